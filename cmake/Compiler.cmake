@@ -1,0 +1,28 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    # Without the sloppiness, ccache passes on every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+        CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+    set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+endif()
+
+# Contraction is off because a fused multiply-add breaks the ties of a resize differently.
+add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wpedantic;-Wshadow>"
+    "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SLICEWISE_WERROR}>>:-Werror>")
+include_directories(${PROJECT_SOURCE_DIR})
+
+# slicewise_library(NAME SOURCE... [LINK TARGET...]) makes the target slicewise_NAME.
+function(slicewise_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
+    add_library(slicewise_${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+    target_link_libraries(slicewise_${name} PUBLIC ${arg_LINK})
+endfunction()

@@ -1,0 +1,130 @@
+#pragma once
+
+// The order of operations that all kernels share, so that fused and separate steps give the same
+// bits. The compilers are told not to contract, so a multiply-add is fused only where it says so.
+
+#include "gpu/core/modes.h"
+#include "gpu/core/pixel_type.h"
+
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+namespace slicewise {
+
+// The type in which pixels of type T are computed.
+template <class T>
+using RealFor = std::conditional_t<std::is_same_v<T, float> || (sizeof(T) < 4), float, double>;
+
+// c b a | a b c | c b a
+SLICEWISE_PORTABLE int mirrorIndex(int index, int size)
+{
+    if (index >= 0 && index < size)
+        return index;
+    const int folded = (index < 0 ? -1 - index : index) % (2 * size);
+    return folded < size ? folded : 2 * size - 1 - folded;
+}
+
+template <class Real>
+struct Range {
+    Real low;
+    Real high;
+};
+
+template <class Real>
+SLICEWISE_PORTABLE Range<Real> integerRange(PixelType type)
+{
+    return visitType(type, [](auto pixel) {
+        using Limits = std::numeric_limits<decltype(pixel)>;
+        return Range<Real>{static_cast<Real>(Limits::lowest()), static_cast<Real>(Limits::max())};
+    });
+}
+
+// Adding a whole half would carry the number just below 0.5 up to 1.
+template <class Real>
+inline constexpr Real almostHalf = Real(0.5) - std::numeric_limits<Real>::epsilon() / 4;
+
+// Saturates, and moves the value so that truncating it rounds half away from zero.
+template <class Real>
+SLICEWISE_PORTABLE Real saturateForTruncation(Real value, Range<Real> range)
+{
+#ifdef __CUDA_ARCH__
+    value = fmin(fmax(value, range.low), range.high);
+#else // The same, in the form that host compilers vectorise.
+    value = value > range.low ? value : range.low;
+    value = value < range.high ? value : range.high;
+#endif
+    return value + std::copysign(almostHalf<Real>, value);
+}
+
+// What a value becomes when it is stored as an integer and read again.
+template <class Real>
+SLICEWISE_PORTABLE Real quantize(Real value, Range<Real> range)
+{
+    // Adding zero turns -0 into the +0 that a stored integer would give.
+    return std::trunc(saturateForTruncation(value, range)) + Real(0);
+}
+
+template <class To, class Real>
+SLICEWISE_PORTABLE To convertPixel(Real value)
+{
+    if constexpr (std::is_floating_point_v<To>) {
+        return static_cast<To>(value);
+    } else {
+        using Wide = std::common_type_t<Real, RealFor<To>>;
+        constexpr Range<Wide> range{std::numeric_limits<To>::lowest(),
+                                    std::numeric_limits<To>::max()};
+        const Wide number = std::isnan(value) ? Wide(0) : Wide(value);
+        return static_cast<To>(saturateForTruncation(number, range));
+    }
+}
+
+// Of a pixel with two samples the second is alpha, and so is the fourth of four.
+template <class T>
+SLICEWISE_PORTABLE T grayOf(const T* pixel, int samples)
+{
+    if (samples < 3)
+        return pixel[0];
+    return convertPixel<T>(0.298936021293775 * pixel[0] + 0.587043074451121 * pixel[1]
+                           + 0.114020904255103 * pixel[2]);
+}
+
+// The value that any plane replaces.
+template <class T>
+SLICEWISE_PORTABLE T startOfReduction(Reduction reduction)
+{
+    using Limits = std::numeric_limits<T>;
+    if (reduction != Reduction::Max && reduction != Reduction::Min)
+        return T(0);
+    if constexpr (Limits::has_quiet_NaN)
+        return Limits::quiet_NaN();
+    else
+        return reduction == Reduction::Max ? Limits::lowest() : Limits::max();
+}
+
+template <class T>
+SLICEWISE_PORTABLE T reducePixel(Reduction reduction, T total, T value)
+{
+    if (reduction != Reduction::Max && reduction != Reduction::Min)
+        return static_cast<T>(total + value);
+    bool replaces = reduction == Reduction::Max ? value > total : value < total;
+    if constexpr (std::is_floating_point_v<T>)
+        replaces = replaces || std::isnan(total);
+    return replaces ? value : total;
+}
+
+// The largest Real that is not above the square, so that comparing with either gives one answer.
+template <class Real>
+SLICEWISE_PORTABLE Real squaredLimit(double square)
+{
+    const auto nearest = static_cast<Real>(square);
+    return nearest > square ? std::nextafter(nearest, Real(0)) : nearest;
+}
+
+template <class Real>
+SLICEWISE_PORTABLE Real automaticLimit(double sumOfFiniteSquares, double finiteCount)
+{
+    return squaredLimit<Real>(finiteCount > 0 ? 4 * (sumOfFiniteSquares / finiteCount) : 0);
+}
+
+} // namespace slicewise

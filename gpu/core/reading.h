@@ -1,0 +1,71 @@
+#pragma once
+
+#include "gpu/core/names.h"
+
+#include <chrono>
+#include <cstdint>
+
+namespace slicewise {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+inline double secondsSince(Clock::time_point start)
+{
+    return Seconds(Clock::now() - start).count();
+}
+
+// Allocate and Free are on the host's clock; Upload, Compute and Download on the device's.
+// Other is the time that none of them explains.
+enum class Phase { Allocate, Upload, Compute, Download, Free, Other };
+
+inline constexpr Names<Phase, 6> phaseNames{{{
+    {Phase::Allocate, "allocate"},
+    {Phase::Upload, "upload"},
+    {Phase::Compute, "compute"},
+    {Phase::Download, "download"},
+    {Phase::Free, "free"},
+    {Phase::Other, "other"},
+}}};
+
+class PhaseTimes {
+public:
+    double& operator[](Phase phase) { return m_seconds[static_cast<std::size_t>(phase)]; }
+    double operator[](Phase phase) const { return m_seconds[static_cast<std::size_t>(phase)]; }
+
+    double total() const
+    {
+        double sum = 0;
+        for (const double seconds : m_seconds)
+            sum += seconds;
+        return sum;
+    }
+
+private:
+    std::array<double, phaseNames.entries.size()> m_seconds{};
+};
+
+struct Counts {
+    std::uint64_t allocations = 0;
+    std::uint64_t frees = 0;
+    std::uint64_t bytesUploaded = 0;
+    std::uint64_t bytesDownloaded = 0;
+};
+
+struct Reading {
+    Counts counts;
+    PhaseTimes seconds;
+
+    Reading& operator+=(const Reading& more)
+    {
+        counts.allocations += more.counts.allocations;
+        counts.frees += more.counts.frees;
+        counts.bytesUploaded += more.counts.bytesUploaded;
+        counts.bytesDownloaded += more.counts.bytesDownloaded;
+        for (const auto& phase : phaseNames.entries)
+            seconds[phase.value] += more.seconds[phase.value];
+        return *this;
+    }
+};
+
+} // namespace slicewise

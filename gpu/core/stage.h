@@ -1,0 +1,66 @@
+#pragma once
+
+#include "gpu/core/arithmetic.h"
+#include "gpu/core/plane.h"
+
+#include <optional>
+#include <span>
+#include <variant>
+
+namespace slicewise {
+
+struct GrayStep { };
+
+struct ResizeStep {
+    double scaleX = 1;
+    double scaleY = 1;
+    Method method = Method::Bicubic;
+    bool antialias = true;
+
+    bool verticalFirst() const { return scaleY <= scaleX; }
+};
+
+struct EdgesStep {
+    EdgeMode mode = EdgeMode::Magnitude;
+    Border border = Border::Replicate;
+    std::optional<double> threshold;
+
+    bool isAutomatic() const { return mode != EdgeMode::Magnitude && !threshold; }
+
+    // What the squared gradients of such pixels are compared with, if the threshold is given.
+    double limitFor(PixelType type) const
+    {
+        const double square = threshold.value_or(0) * threshold.value_or(0);
+        return needsDouble(type) ? square : squaredLimit<float>(square);
+    }
+};
+
+// Fills a running total with the value that a reduction starts from. It has no input.
+struct ClearStep {
+    Reduction reduction = Reduction::Sum;
+};
+
+// Folds every plane of its input, in order, into the one plane of its output.
+struct ReduceStep {
+    Reduction reduction = Reduction::Sum;
+};
+
+struct ConvertStep {
+    int divisor = 1; // Turns a sum into a mean, in the sum's own type.
+};
+
+struct Stage {
+    std::variant<GrayStep, ResizeStep, EdgesStep, ClearStep, ReduceStep, ConvertStep> step;
+    Shape in;
+    Shape out;
+
+    template <class Step>
+    const Step* as() const
+    {
+        return std::get_if<Step>(&step);
+    }
+};
+
+using Stages = std::span<const Stage>;
+
+} // namespace slicewise

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gpu/core/stage.h"
+
+#include <vector>
+
+namespace slicewise {
+
+// The filter of one axis of a resize: output i is the sum over k, in rising order, of
+// weight(i, k) times source pixel mirrorIndex(first[i] + k, sourceSize).
+struct AxisTaps {
+    int sourceSize = 0;
+    int count = 0;
+    std::vector<int> first;
+    std::vector<double> weights;
+    bool isIdentity = false;
+
+    int outputSize() const { return static_cast<int>(first.size()); }
+    double weight(int output, int tap) const
+    {
+        return weights[static_cast<std::size_t>(output) * count + tap];
+    }
+};
+
+AxisTaps identityTaps(int size);
+
+struct ResizeTaps {
+    explicit ResizeTaps(const Stage& resize);
+
+    AxisTaps horizontal;
+    AxisTaps vertical;
+    bool verticalFirst;
+    bool addsInDouble;
+};
+
+} // namespace slicewise

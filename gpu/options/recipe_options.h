@@ -1,0 +1,30 @@
+#pragma once
+
+#include "gpu/core/error.h"
+#include "gpu/core/recipe.h"
+
+namespace CLI { // NOLINT(readability-identifier-naming): CLI11's own name.
+class App;
+}
+
+namespace slicewise {
+
+// Parsing then fills in the recipe, and throws UsageError for a bad value.
+void addRecipeOptions(CLI::App& command, Recipe& recipe);
+
+// Options that give the same results, with those that would change nothing left out.
+std::string optionText(const Recipe& recipe);
+
+// The reverse of optionText. Throws UsageError.
+Recipe parseRecipe(const std::string& options);
+
+template <class Value, std::size_t Count>
+Value parseChoice(const Names<Value, Count>& names, const char* option, const std::string& text)
+{
+    if (const auto value = names.find(text))
+        return *value;
+    throw UsageError(std::string(option) + " cannot be \"" + text + "\". Choose from "
+                     + names.joined(", ") + ".");
+}
+
+} // namespace slicewise
