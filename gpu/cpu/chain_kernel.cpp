@@ -1,0 +1,198 @@
+#include "gpu/cpu/cpu_kernel.h"
+#include "gpu/cpu/edge_rows.h"
+#include "gpu/cpu/resize_rows.h"
+#include "gpu/cpu/source_rows.h"
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+namespace slicewise::cpu {
+namespace {
+
+template <class Step>
+const Stage* findStage(Stages stages)
+{
+    const auto found = std::ranges::find_if(stages, [](const Stage& s) { return s.as<Step>(); });
+    return found == stages.end() ? nullptr : &*found;
+}
+
+struct Band {
+    int plane;
+    int top;
+    int bottom;
+};
+
+// Each band makes a few rows of its neighbours again, so bands are as tall as the threads allow.
+template <class Body>
+void forEachBand(const Stage& whole, int planes, Body body)
+{
+    constexpr std::size_t leastElements = 16384;
+    const int height = whole.out.height;
+    const std::size_t elements = std::max(whole.in.elements(), whole.out.elements());
+    const auto wanted =
+        static_cast<std::size_t>(divideUp(4 * tbb::this_task_arena::max_concurrency(), planes));
+    const int rows = divideUp(
+        height, static_cast<int>(std::clamp<std::size_t>(elements / leastElements, 1, wanted)));
+    const long bands = divideUp(height, rows);
+    tbb::parallel_for(0L, bands * planes, [&](long task) {
+        const int top = static_cast<int>(task % bands) * rows;
+        body(Band{static_cast<int>(task / bands), top, std::min(top + rows, height)});
+    });
+}
+
+template <class Real>
+class ChainKernel final : public CpuKernel {
+public:
+    ChainKernel(Stages stages, std::optional<ResizeTaps> taps)
+        : m_stages(stages.begin(), stages.end()),
+          m_edges(findStage<EdgesStep>(m_stages)),
+          m_whole{stages.back().step, stages.front().in, stages.back().out}
+    {
+        if (taps)
+            m_resizer.emplace(*findStage<ResizeStep>(stages), std::move(*taps));
+    }
+
+    std::size_t scratchBytesPerPlane() const override
+    {
+        return isAutomatic() ? m_whole.out.height * sizeof(Tally) : 0;
+    }
+
+    void run(const Batch& in, const Batch& out, std::byte* scratch) override
+    {
+        auto* tallies = reinterpret_cast<Tally*>(scratch);
+        if (isAutomatic())
+            tallySquares(in, tallies);
+        const auto sliceOf = [&](int plane) { return Slice{in[plane], limitOf(plane, tallies)}; };
+        if (m_whole.as<ReduceStep>()) {
+            forEachBand(m_whole, 1, [&](const Band& band) {
+                for (int plane = 0; plane < in.count; ++plane)
+                    makeBand(sliceOf(plane), band, out.first);
+            });
+        } else {
+            forEachBand(m_whole, in.count, [&](const Band& band) {
+                makeBand(sliceOf(band.plane), band, out[band.plane]);
+            });
+        }
+    }
+
+private:
+    struct Tally {
+        double sum = 0;
+        double count = 0;
+    };
+
+    struct Workspace {
+        RowsPointer<Real> results;
+        RowsPointer<Real> squares;
+        std::vector<Real> row;
+    };
+
+    bool isAutomatic() const { return m_edges && m_edges->as<EdgesStep>()->isAutomatic(); }
+
+    RowsPointer<Real> chainBeforeEdges() const
+    {
+        RowsPointer<Real> chain =
+            std::make_unique<SourceRows<Real>>(findStage<GrayStep>(m_stages) != nullptr);
+        return m_resizer ? m_resizer->appendTo(std::move(chain)) : std::move(chain);
+    }
+
+    Workspace& workspace()
+    {
+        Workspace& own = m_workspaces.local();
+        if (!own.results) {
+            own.row = paddedRow<Real>(m_whole.out.rowElements());
+            if (isAutomatic())
+                own.squares = appendSquares(chainBeforeEdges(), *m_edges);
+            own.results = m_edges ? appendEdges(chainBeforeEdges(), *m_edges) : chainBeforeEdges();
+        }
+        return own;
+    }
+
+    void makeBand(const Slice& slice, const Band& band, const Plane& out)
+    {
+        Workspace& own = workspace();
+        const RowOps<Real>& ops = rowOps<Real>();
+        const int count = out.shape.rowElements();
+        const auto* reduce = m_whole.as<ReduceStep>();
+        const auto* convert = m_whole.as<ConvertStep>();
+        own.results->begin(slice);
+        for (int y = band.top; y < band.bottom; ++y) {
+            own.results->make(y, own.row.data());
+            if (convert && convert->divisor != 1) {
+                for (Real& value : own.row)
+                    value /= static_cast<Real>(convert->divisor);
+            }
+            if (reduce)
+                ops.reduce(own.row.data(), count, reduce->reduction, out.shape.type, out.row(y));
+            else
+                ops.store(own.row.data(), count, out.shape.type, out.row(y));
+        }
+    }
+
+    // One tally for each row, so that the sum does not depend on how rows are shared out.
+    // The plane's total ends up in its first.
+    void tallySquares(const Batch& in, Tally* tallies)
+    {
+        const Shape& shape = m_whole.out;
+        forEachBand(m_whole, in.count, [&](const Band& band) {
+            Workspace& own = workspace();
+            own.squares->begin({in[band.plane]});
+            for (int y = band.top; y < band.bottom; ++y) {
+                own.squares->make(y, own.row.data());
+                tallies[std::size_t(band.plane) * shape.height + y] =
+                    tallyRow(std::span(own.row).first(shape.width));
+            }
+        });
+        for (int plane = 0; plane < in.count; ++plane) {
+            Tally* rows = tallies + std::size_t(plane) * shape.height;
+            for (int y = 1; y < shape.height; ++y)
+                rows[0] = {rows[0].sum + rows[y].sum, rows[0].count + rows[y].count};
+        }
+    }
+
+    static Tally tallyRow(std::span<const Real> squares)
+    {
+        std::array<double, 4> sums{}; // Separate sums do not wait for each other.
+        std::size_t count = 0;
+        for (std::size_t x = 0; x < squares.size(); ++x) {
+            const bool isFinite = std::isfinite(squares[x]);
+            sums[x % sums.size()] += isFinite ? squares[x] : 0;
+            count += isFinite;
+        }
+        return {(sums[0] + sums[1]) + (sums[2] + sums[3]), static_cast<double>(count)};
+    }
+
+    double limitOf(int plane, const Tally* tallies) const
+    {
+        if (!isAutomatic())
+            return m_edges ? m_edges->as<EdgesStep>()->limitFor(m_edges->in.type) : 0;
+        const Tally& total = tallies[std::size_t(plane) * m_whole.out.height];
+        return automaticLimit<Real>(total.sum, total.count);
+    }
+
+    std::vector<Stage> m_stages;
+    const Stage* m_edges;
+    Stage m_whole; // From the first stage's input to the last one's output, with its step.
+    std::optional<Resizer<Real>> m_resizer;
+    tbb::enumerable_thread_specific<Workspace> m_workspaces;
+};
+
+} // namespace
+
+std::unique_ptr<CpuKernel> prepareChain(Stages stages)
+{
+    bool inDouble = needsDouble(stages.front().in.type);
+    std::optional<ResizeTaps> taps;
+    if (const Stage* resize = findStage<ResizeStep>(stages)) {
+        taps.emplace(*resize);
+        if (taps->addsInDouble && !inDouble && stages.size() > 1)
+            return nullptr; // The other stages would round differently than they do alone.
+        inDouble = taps->addsInDouble;
+    }
+    if (inDouble)
+        return std::make_unique<ChainKernel<double>>(stages, std::move(taps));
+    return std::make_unique<ChainKernel<float>>(stages, std::move(taps));
+}
+
+} // namespace slicewise::cpu

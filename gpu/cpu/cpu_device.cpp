@@ -1,0 +1,139 @@
+#include "gpu/cpu/cpu_device.h"
+
+#include "gpu/core/error.h"
+#include "gpu/core/reading.h"
+#include "gpu/cpu/cpu_kernel.h"
+#include "gpu/cpu/row_ops.h"
+
+#include <oneapi/tbb/info.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+namespace slicewise::cpu {
+namespace {
+
+constexpr std::size_t cacheLine = 64;
+
+struct CpuEvent final : Event {
+    double secondsSince(const Event& earlier) const override
+    {
+        return Seconds(time - static_cast<const CpuEvent&>(earlier).time).count();
+    }
+
+    Clock::time_point time;
+};
+
+// Every call has finished when it returns.
+class CpuQueue final : public Queue {
+public:
+    void copy(const Batch& from, const Batch& to) override
+    {
+        for (int i = 0; i < from.count; ++i) {
+            for (int y = 0; y < from.shape().height; ++y)
+                std::memcpy(to[i].row(y), from[i].row(y), from.shape().rowBytes());
+        }
+    }
+
+    void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) override
+    {
+        static_cast<CpuKernel&>(kernel).run(in, out, scratch);
+    }
+
+    void mark(Event& event) override { static_cast<CpuEvent&>(event).time = Clock::now(); }
+    void wait() override { }
+};
+
+class HeapMemory final : public MemoryResource {
+public:
+    std::size_t pitchFor(std::size_t rowBytes, Layout layout) const override
+    {
+        return layout == Layout::Pitched ? roundUp(rowBytes, cacheLine) : rowBytes;
+    }
+
+    Block allocate(std::size_t bytes, Lifetime /*lifetime*/, Queue& /*queue*/) override
+    {
+        void* data = std::malloc(bytes);
+        if (!data) {
+            throw OutOfMemory("Could not allocate " + std::to_string(bytes / 1000000)
+                              + " MB of memory. Lower the output size or race fewer strategies.");
+        }
+        return {static_cast<std::byte*>(data), bytes};
+    }
+
+    void deallocate(const Block& block, Queue& /*queue*/) noexcept override
+    {
+        std::free(block.data);
+    }
+};
+
+class ClearKernel final : public CpuKernel {
+public:
+    explicit ClearKernel(Reduction reduction) : m_reduction(reduction) { }
+
+    void run(const Batch& /*in*/, const Batch& out, std::byte* /*scratch*/) override
+    {
+        visitType(out.shape().type, [&](auto pixel) {
+            using T = decltype(pixel);
+            for (int y = 0; y < out.shape().height; ++y) {
+                std::fill_n(out.first.row<T>(y), out.shape().rowElements(),
+                            startOfReduction<T>(m_reduction));
+            }
+        });
+    }
+
+private:
+    Reduction m_reduction;
+};
+
+std::string processorName()
+{
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);) {
+        if (const auto colon = line.find(": ");
+            line.starts_with("model name") && colon < line.size())
+            return line.substr(colon + 2);
+    }
+    return "CPU";
+}
+
+class CpuDevice final : public Device {
+public:
+    CpuDevice()
+    {
+        const int threads = tbb::info::default_concurrency();
+        m_capabilities.backend = "cpu";
+        m_capabilities.name = processorName() + " (" + std::to_string(threads)
+                              + (threads == 1 ? " thread, " : " threads, ") + instructionSet().name
+                              + ")";
+        m_capabilities.memoryBytes =
+            static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+        m_capabilities.batchBytes = 16 << 20; // Results are still in the cache when they are used.
+    }
+
+    const Capabilities& capabilities() const override { return m_capabilities; }
+    std::unique_ptr<MemoryResource> memory() override { return std::make_unique<HeapMemory>(); }
+    std::unique_ptr<Queue> queue() override { return std::make_unique<CpuQueue>(); }
+    std::unique_ptr<Event> event() override { return std::make_unique<CpuEvent>(); }
+
+    std::unique_ptr<Kernel> prepare(Stages stages) override
+    {
+        if (const auto* clear = stages.front().as<ClearStep>())
+            return std::make_unique<ClearKernel>(clear->reduction);
+        return prepareChain(stages);
+    }
+
+private:
+    Capabilities m_capabilities;
+};
+
+} // namespace
+
+std::unique_ptr<Device> openDevice()
+{
+    return std::make_unique<CpuDevice>();
+}
+
+} // namespace slicewise::cpu

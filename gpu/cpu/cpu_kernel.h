@@ -1,0 +1,15 @@
+#pragma once
+
+#include "gpu/core/device.h"
+
+namespace slicewise::cpu {
+
+class CpuKernel : public Kernel {
+public:
+    virtual void run(const Batch& in, const Batch& out, std::byte* scratch) = 0;
+};
+
+// Fuses any of grey, resize, edges and then a reduction or a conversion, in that order.
+std::unique_ptr<CpuKernel> prepareChain(Stages stages);
+
+} // namespace slicewise::cpu

@@ -1,0 +1,259 @@
+#include "gpu/cpu/row_ops.h"
+
+#include <cstring>
+
+// Highway includes this file again for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/cpu/row_ops.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace slicewise::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class Real>
+using Tag = hn::CappedTag<Real, widestVector>;
+template <class Real>
+using Vector = hn::Vec<Tag<Real>>;
+
+// The loops over pixels of other types are plain, and left to the compiler to vectorise.
+template <class Pixel, class Real>
+HWY_NOINLINE void loadAs(const std::byte* pixels, int count, Real* HWY_RESTRICT row)
+{
+    const auto* typed = reinterpret_cast<const Pixel*>(pixels);
+    for (int x = 0; x < count; ++x)
+        row[x] = static_cast<Real>(typed[x]);
+}
+
+template <class Pixel, class Real>
+HWY_NOINLINE void storeAs(const Real* HWY_RESTRICT row, int count, std::byte* pixels)
+{
+    auto* typed = reinterpret_cast<Pixel*>(pixels);
+    for (int x = 0; x < count; ++x)
+        typed[x] = convertPixel<Pixel>(row[x]);
+}
+
+template <class Pixel, Reduction Kind, class Real>
+HWY_NOINLINE void reduceAs(const Real* HWY_RESTRICT row, int count, std::byte* totals)
+{
+    auto* typed = reinterpret_cast<Pixel*>(totals);
+    for (int x = 0; x < count; ++x)
+        typed[x] = reducePixel(Kind, typed[x], static_cast<Pixel>(row[x]));
+}
+
+template <class Real>
+void load(const std::byte* pixels, PixelType type, int count, Real* row)
+{
+    visitType(type, [](auto pixel) { return &loadAs<decltype(pixel), Real>; })(pixels, count, row);
+}
+
+template <class Real>
+void store(const Real* row, int count, PixelType type, std::byte* pixels)
+{
+    visitType(type, [](auto pixel) { return &storeAs<decltype(pixel), Real>; })(row, count, pixels);
+}
+
+template <class Real>
+void reduce(const Real* row, int count, Reduction reduction, PixelType type, std::byte* totals)
+{
+    visitType(type, [reduction](auto pixel) {
+        using Pixel = decltype(pixel);
+        if (reduction == Reduction::Max)
+            return &reduceAs<Pixel, Reduction::Max, Real>;
+        if (reduction == Reduction::Min)
+            return &reduceAs<Pixel, Reduction::Min, Real>;
+        return &reduceAs<Pixel, Reduction::Sum, Real>;
+    })(row, count, totals);
+}
+
+template <class Real>
+void quantizeRow(Real* HWY_RESTRICT row, int count, Range<Real> range)
+{
+    for (int x = 0; x < count; ++x)
+        row[x] = quantize(row[x], range);
+}
+
+template <class Real, int RowCount>
+void weighFixedRows(const Real* const* rows, const Real* weights, bool adds, int count, Real* out)
+{
+    const Tag<Real> d;
+    const Real* source[RowCount];
+    Real weight[RowCount];
+    std::memcpy(source, rows, sizeof(source));
+    std::memcpy(weight, weights, sizeof(weight));
+    for (int x = 0; x < count; x += static_cast<int>(hn::Lanes(d))) {
+        auto sum = adds ? hn::LoadU(d, out + x) : hn::Set(d, Real(-0.0));
+        for (int k = 0; k < RowCount; ++k)
+            sum = hn::MulAdd(hn::Set(d, weight[k]), hn::LoadU(d, source[k] + x), sum);
+        hn::StoreU(sum, d, out + x);
+    }
+}
+
+template <class Real>
+void weighRows(const Real* const* rows, const Real* weights, int rowCount, bool adds, int count,
+               Real* out)
+{
+    constexpr std::array byCount{weighFixedRows<Real, 1>, weighFixedRows<Real, 2>,
+                                 weighFixedRows<Real, 3>, weighFixedRows<Real, 4>};
+    static_assert(byCount.size() == RowOps<Real>::mostRows);
+    byCount[rowCount - 1](rows, weights, adds, count, out);
+}
+
+// Taps of 0 means any number. A dense filter permutes one load, which is far cheaper than a gather.
+template <class Real, int Taps, bool Dense>
+void weighFixedColumns(const Real* row, const ColumnFilter<Real> filter, Real* out)
+{
+    const Tag<Real> d;
+    const hn::RebindToSigned<Tag<Real>> di;
+    const int taps = Taps > 0 ? Taps : filter.taps;
+    for (unsigned x = 0; x < static_cast<unsigned>(filter.count); x += hn::Lanes(d)) {
+        const Real* weights =
+            filter.weights + std::size_t(x / widestVector * widestVector) * taps + x % widestVector;
+        const auto first = hn::LoadU(di, filter.first + x);
+        auto sum = hn::Set(d, Real(-0.0));
+        if constexpr (Dense) {
+            const auto base = filter.first[x];
+            const auto lanes = hn::IndicesFromVec(d, hn::Sub(first, hn::Set(di, base)));
+            for (int k = 0; k < taps; ++k, weights += widestVector) {
+                const auto pixels = hn::TableLookupLanes(hn::LoadU(d, row + base + k), lanes);
+                sum = hn::MulAdd(hn::LoadU(d, weights), pixels, sum);
+            }
+        } else {
+            const Real* shifted = row;
+            for (int k = 0; k < taps; ++k, weights += widestVector, shifted += filter.tapStep)
+                sum = hn::MulAdd(hn::LoadU(d, weights), hn::GatherIndex(d, shifted, first), sum);
+        }
+        hn::StoreU(sum, d, out + x);
+    }
+}
+
+template <class Real>
+void weighColumns(const Real* row, const ColumnFilter<Real>& filter, Real* out)
+{
+    if (!filter.isDense)
+        weighFixedColumns<Real, 0, false>(row, filter, out);
+    else if (filter.taps == 4)
+        weighFixedColumns<Real, 4, true>(row, filter, out);
+    else
+        weighFixedColumns<Real, 0, true>(row, filter, out);
+}
+
+// Calls use(x, gx, gy, squared) for each vector. Differences come first, as on the GPU.
+template <class Real, class Use>
+HWY_INLINE void forEachGradient(const typename RowOps<Real>::Rows& rows, int count, Use use)
+{
+    const Tag<Real> d;
+    const auto two = hn::Set(d, Real(2));
+    const Real* const above = rows[0];
+    const Real* const middle = rows[1];
+    const Real* const below = rows[2];
+    for (int x = 0; x < count; x += static_cast<int>(hn::Lanes(d))) {
+        const auto aboveLeft = hn::LoadU(d, above + x);
+        const auto aboveRight = hn::LoadU(d, above + x + 2);
+        const auto belowLeft = hn::LoadU(d, below + x);
+        const auto belowRight = hn::LoadU(d, below + x + 2);
+        const auto gx =
+            hn::MulAdd(two, hn::Sub(hn::LoadU(d, middle + x + 2), hn::LoadU(d, middle + x)),
+                       hn::Add(hn::Sub(aboveRight, aboveLeft), hn::Sub(belowRight, belowLeft)));
+        const auto gy =
+            hn::MulAdd(two, hn::Sub(hn::LoadU(d, below + x + 1), hn::LoadU(d, above + x + 1)),
+                       hn::Add(hn::Sub(belowLeft, aboveLeft), hn::Sub(belowRight, aboveRight)));
+        use(x, gx, gy, hn::MulAdd(gx, gx, hn::Mul(gy, gy)));
+    }
+}
+
+template <class Real>
+void magnitude(const typename RowOps<Real>::Rows& rows, int count, Real* out)
+{
+    forEachGradient<Real>(rows, count, [out](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
+        hn::StoreU(hn::Sqrt(squared), Tag<Real>(), out + x);
+    });
+}
+
+template <class Real>
+void threshold(const typename RowOps<Real>::Rows& rows, int count, Real limit, Real* out)
+{
+    forEachGradient<Real>(rows, count, [=](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
+        const Tag<Real> d;
+        hn::StoreU(hn::IfThenElseZero(hn::Gt(squared, hn::Set(d, limit)), hn::Set(d, Real(255))), d,
+                   out + x);
+    });
+}
+
+template <class Real>
+void gradients(const typename RowOps<Real>::Rows& rows, int count, Real* squares, Real* leanings)
+{
+    forEachGradient<Real>(
+        rows, count, [=](int x, Vector<Real> gx, Vector<Real> gy, Vector<Real> squared) HWY_ATTR {
+            const Tag<Real> d;
+            const auto across = hn::Abs(gx);
+            const auto down = hn::Abs(gy);
+            hn::StoreU(squared, d, squares + x);
+            // Two infinities are a tie too, although their difference is NaN.
+            hn::StoreU(hn::IfThenZeroElse(hn::Eq(across, down), hn::Sub(across, down)), d,
+                       leanings + x);
+        });
+}
+
+template <class Real>
+void thin(const typename RowOps<Real>::Rows& squares, const Real* leanings, int count, Real limit,
+          Real* out)
+{
+    const Tag<Real> d;
+    for (int x = 0; x < count; x += static_cast<int>(hn::Lanes(d))) {
+        const auto own = hn::LoadU(d, squares[1] + x);
+        const auto leaning = hn::LoadU(d, leanings + x);
+        const auto across = hn::And(hn::Ge(leaning, hn::Zero(d)),
+                                    hn::And(hn::Le(hn::LoadU(d, squares[1] + x - 1), own),
+                                            hn::Gt(own, hn::LoadU(d, squares[1] + x + 1))));
+        const auto down = hn::And(hn::Le(leaning, hn::Zero(d)),
+                                  hn::And(hn::Le(hn::LoadU(d, squares[0] + x), own),
+                                          hn::Gt(own, hn::LoadU(d, squares[2] + x))));
+        const auto isEdge = hn::And(hn::Gt(own, hn::Set(d, limit)), hn::Or(across, down));
+        hn::StoreU(hn::IfThenElseZero(isEdge, hn::Set(d, Real(255))), d, out + x);
+    }
+}
+
+template <class Real>
+RowOps<Real> makeOps()
+{
+    return {static_cast<int>(hn::Lanes(Tag<Real>())),
+            load<Real>,
+            store<Real>,
+            reduce<Real>,
+            quantizeRow<Real>,
+            weighRows<Real>,
+            weighColumns<Real>,
+            magnitude<Real>,
+            threshold<Real>,
+            gradients<Real>,
+            thin<Real>};
+}
+
+} // namespace
+
+InstructionSet describeTarget()
+{
+    return {hwy::TargetName(HWY_TARGET), makeOps<float>(), makeOps<double>()};
+}
+
+} // namespace slicewise::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace slicewise::cpu {
+
+HWY_EXPORT(describeTarget); // NOLINT(readability-identifier-naming): Highway makes the name.
+
+const InstructionSet& instructionSet()
+{
+    static const InstructionSet best = HWY_DYNAMIC_DISPATCH(describeTarget)();
+    return best;
+}
+
+} // namespace slicewise::cpu
+#endif

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "gpu/core/arithmetic.h"
+
+namespace slicewise::cpu {
+
+// Rows of Real are padded to a multiple of this, so no loop has a scalar tail with other rounding.
+inline constexpr int widestVector = 16;
+
+// The integer that has as many lanes in a vector as Real.
+template <class Real>
+using LaneIndex = std::conditional_t<std::is_same_v<Real, float>, std::int32_t, std::int64_t>;
+
+// The horizontal filter of a resize, for every element of a padded output row.
+template <class Real>
+struct ColumnFilter {
+    int count = 0; // A multiple of widestVector.
+    int taps = 0;
+    int tapStep = 1;
+    const LaneIndex<Real>* first = nullptr;
+    const Real* weights = nullptr; // [count / widestVector][taps][widestVector]
+    bool isDense = false;          // The first taps of a vector of outputs lie within one vector.
+};
+
+// Operations on whole rows, compiled for each instruction set and chosen when the program runs.
+template <class Real>
+struct RowOps {
+    static constexpr int mostRows = 4;
+
+    int lanes;
+
+    // These take pixels of any type, and touch exactly count of them.
+    void (*load)(const std::byte* pixels, PixelType type, int count, Real* row);
+    void (*store)(const Real* row, int count, PixelType type, std::byte* pixels);
+    void (*reduce)(const Real* row, int count, Reduction reduction, PixelType type,
+                   std::byte* totals);
+
+    // These may read and write the padding.
+    void (*quantize)(Real* row, int count, Range<Real> range);
+    void (*weighRows)(const Real* const* rows, const Real* weights, int rowCount, bool adds,
+                      int count, Real* out);
+    void (*weighColumns)(const Real* row, const ColumnFilter<Real>& filter, Real* out);
+
+    // The three rows start one pixel to the left of the first output.
+    using Rows = const Real* [3];
+    void (*magnitude)(const Rows& rows, int count, Real* out);
+    void (*threshold)(const Rows& rows, int count, Real limit, Real* out);
+    // Squares, and |gx| - |gy|.
+    void (*gradients)(const Rows& rows, int count, Real* squares, Real* leanings);
+    // The rows are of squares, and start at the first output.
+    void (*thin)(const Rows& squares, const Real* leanings, int count, Real limit, Real* out);
+};
+
+struct InstructionSet {
+    const char* name;
+    RowOps<float> floats;
+    RowOps<double> doubles;
+};
+
+// The best that this processor has.
+const InstructionSet& instructionSet();
+
+template <class Real>
+const RowOps<Real>& rowOps()
+{
+    if constexpr (std::is_same_v<Real, float>)
+        return instructionSet().floats;
+    else
+        return instructionSet().doubles;
+}
+
+} // namespace slicewise::cpu

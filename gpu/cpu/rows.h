@@ -1,0 +1,84 @@
+#pragma once
+
+#include "gpu/core/plane.h"
+#include "gpu/cpu/row_ops.h"
+
+#include <algorithm>
+#include <bit>
+#include <memory>
+#include <vector>
+
+namespace slicewise::cpu {
+
+// What one launch works on just now.
+struct Slice {
+    Plane plane;
+    double limit = 0; // The squared threshold.
+};
+
+// A step that makes any row of its output on demand, from rows of the step before it. A chain of
+// these keeps everything between its ends in the processor's cache. Each thread has its own chain.
+template <class Real>
+class Rows {
+public:
+    virtual ~Rows() = default;
+    virtual void begin(const Slice& slice) = 0;
+    // out has room for the row padded to a multiple of widestVector.
+    virtual void make(int y, Real* out) = 0;
+};
+
+template <class Real>
+using RowsPointer = std::unique_ptr<Rows<Real>>;
+
+// The last few rows of something, each with a margin at either end.
+template <class Real>
+class RowRing {
+public:
+    RowRing(int elements, int rows, int margin)
+        : m_margin(roundUp(margin, widestVector)),
+          m_pitch(roundUp<std::size_t>(elements, widestVector) + 2 * m_margin + widestVector),
+          m_held(std::bit_ceil(static_cast<unsigned>(rows)), nothing),
+          m_values(m_pitch * m_held.size() + widestVector)
+    {
+    }
+
+    void forget() { std::ranges::fill(m_held, nothing); }
+
+    // Calls make(row) first if row y is not held. Rows fewer than `rows` apart never displace
+    // each other.
+    template <class Make>
+    const Real* at(int y, Make make)
+    {
+        const std::size_t slot = static_cast<unsigned>(y) & (m_held.size() - 1);
+        Real* row = alignedStart() + slot * m_pitch + m_margin;
+        if (m_held[slot] != y) {
+            make(row);
+            m_held[slot] = y;
+        }
+        return row;
+    }
+
+private:
+    static constexpr int nothing = std::numeric_limits<int>::min();
+
+    Real* alignedStart()
+    {
+        constexpr std::size_t cacheLine = 64;
+        const auto address = reinterpret_cast<std::uintptr_t>(m_values.data());
+        return m_values.data() + (roundUp(address, cacheLine) - address) / sizeof(Real);
+    }
+
+    std::size_t m_margin;
+    std::size_t m_pitch;
+    std::vector<int> m_held;
+    std::vector<Real> m_values;
+};
+
+// One padded row to work in.
+template <class Real>
+std::vector<Real> paddedRow(int elements)
+{
+    return std::vector<Real>(roundUp(elements, widestVector));
+}
+
+} // namespace slicewise::cpu
