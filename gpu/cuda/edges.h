@@ -1,0 +1,35 @@
+#pragma once
+
+#include "gpu/core/modes.h"
+#include "gpu/core/plane.h"
+
+#include <cuda_runtime_api.h>
+
+namespace slicewise::cuda {
+
+struct EdgesLaunch {
+    Batch in;
+    Batch out;
+    EdgeMode mode = EdgeMode::Magnitude;
+    Border border = Border::Replicate;
+    double limit = 0;                    // The squared threshold, from squaredLimit().
+    const double* planeLimits = nullptr; // On the device. If given, it replaces limit.
+
+    SLICEWISE_PORTABLE double limitOf(int plane) const
+    {
+        return planeLimits ? planeLimits[plane] : limit;
+    }
+};
+
+// Any type, border, mode and pitch.
+void launchGeneralEdges(const EdgesLaunch& edges, cudaStream_t stream);
+
+// Returns false, having done nothing, if it does not match.
+bool launchPackedEdges(const EdgesLaunch& edges, cudaStream_t stream);
+
+// Leaves each plane's automatic limit on the device, within scratch, and returns where.
+const double* launchAutomaticLimits(const EdgesLaunch& edges, std::byte* scratch,
+                                    cudaStream_t stream);
+std::size_t automaticLimitBytesPerPlane();
+
+} // namespace slicewise::cuda

@@ -1,0 +1,199 @@
+#include "gpu/cuda/edges.h"
+
+#include "gpu/cuda/check.h"
+#include "gpu/cuda/grid.cuh"
+#include "gpu/cuda/sobel.cuh"
+
+#include <cub/block/block_reduce.cuh>
+
+namespace slicewise::cuda {
+namespace {
+
+constexpr int rowsPerThread = 8;
+constexpr int sumThreads = 256;
+constexpr int mostSumBlocks = 512;
+
+// Reads the three source pixels round output column x, in the source row for output row y.
+template <class Real>
+__device__ __forceinline__ void loadThree(const Plane& in, Border border, int x, int y,
+                                          Real (&values)[3])
+{
+    const int shift = border == Border::Valid ? 1 : 0;
+    const int row = min(max(y + shift, 0), in.shape.height - 1);
+    visitType(in.shape.type, [&](auto pixel) {
+#pragma unroll
+        for (int i = 0; i < 3; ++i) {
+            const int wanted = x + shift + i - 1;
+            const int column = min(max(wanted, 0), in.shape.width - 1);
+            const bool isZero = border == Border::Zero && (column != wanted || row != y);
+            const auto value = static_cast<Real>(__ldg(in.row<decltype(pixel)>(row) + column));
+            values[i] = isZero ? Real(0) : value;
+        }
+    });
+}
+
+// Calls use(y, gradient) for output rows top to bottom - 1 of column x.
+template <class Real, class Use>
+__device__ __forceinline__ void walkColumn(const Plane& in, Border border, int x, int top,
+                                           int bottom, Use use)
+{
+    SobelWindow<Real, 1> window;
+#pragma unroll 1
+    for (int y = top - 1; y <= bottom; ++y) {
+        Real below[3];
+        loadThree(in, border, x, y, below);
+        if (y > top)
+            use(y - 1, sobel(window.above, window.middle, below));
+        window.push(below);
+    }
+}
+
+// True if the gradient at (x, y) is the largest along the direction (dx, dy).
+template <class Real>
+__device__ __noinline__ bool isRidge(Plane in, Shape out, Border border, int x, int y, int dx,
+                                     int dy, Real squared)
+{
+    bool isLargest = true;
+#pragma unroll 1
+    for (int side = -1; side <= 1; side += 2) {
+        const int column = x + side * dx;
+        const int row = y + side * dy;
+        if (column < 0 || column >= out.width || row < 0 || row >= out.height)
+            continue;
+        walkColumn<Real>(in, border, column, row, row + 1, [&](int, Gradient<Real> neighbour) {
+            isLargest &= side < 0 ? neighbour.squared() <= squared : squared > neighbour.squared();
+        });
+    }
+    return isLargest;
+}
+
+template <class Real>
+__global__ void findEdges(EdgesLaunch edges)
+{
+    const Shape shape = edges.out.shape();
+    const int pieces = divideUp(shape.height, rowsPerThread);
+    forEachCell(shape.width, pieces, edges.in.count, [&](int x, int piece, int plane) {
+        const Plane in = edges.in[plane];
+        const Plane out = edges.out[plane];
+        const auto limit = static_cast<Real>(edges.limitOf(plane));
+        const int top = piece * rowsPerThread;
+        const int bottom = min(top + rowsPerThread, shape.height);
+        walkColumn<Real>(in, edges.border, x, top, bottom, [&](int y, Gradient<Real> gradient) {
+            const Real squared = gradient.squared();
+            if (edges.mode == EdgeMode::Magnitude) {
+                out.row<Real>(y)[x] = magnitudeOf(squared);
+                return;
+            }
+            bool isEdge = squared > limit;
+            if (isEdge && edges.mode == EdgeMode::Thin) {
+                const Real across = abs(gradient.x);
+                const Real down = abs(gradient.y);
+                isEdge =
+                    (across >= down && isRidge(in, shape, edges.border, x, y, 1, 0, squared))
+                    || (down >= across && isRidge(in, shape, edges.border, x, y, 0, 1, squared));
+            }
+            out.row<std::uint8_t>(y)[x] = isEdge ? 255 : 0;
+        });
+    });
+}
+
+struct Tally {
+    double sum;
+    double count;
+};
+
+// Thread 0 gets the block's total. The order of the additions is fixed.
+__device__ Tally addAcrossBlock(Tally own)
+{
+    using Reduce = cub::BlockReduce<Tally, sumThreads>;
+    __shared__ Reduce::TempStorage storage;
+    __syncthreads();
+    return Reduce(storage).Reduce(own, [](Tally a, Tally b) {
+        return Tally{a.sum + b.sum, a.count + b.count};
+    });
+}
+
+// The share of each block depends on the plane's shape alone, so every batch gives the same bits.
+template <class Real>
+__global__ void tallySquares(EdgesLaunch edges, Tally* tallies)
+{
+    const Shape shape = edges.out.shape();
+    const int tilesAcross = divideUp(shape.width, sumThreads);
+    const long tiles = long(tilesAcross) * divideUp(shape.height, rowsPerThread);
+    for (int plane = blockIdx.y; plane < edges.in.count; plane += gridDim.y) {
+        Tally tally{};
+        for (long tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
+            const int x = int(tile % tilesAcross) * sumThreads + threadIdx.x;
+            const int top = int(tile / tilesAcross) * rowsPerThread;
+            if (x >= shape.width)
+                continue;
+            int finiteCount = 0;
+            walkColumn<Real>(edges.in[plane], edges.border, x, top,
+                             min(top + rowsPerThread, shape.height),
+                             [&](int, Gradient<Real> gradient) {
+                                 if (const Real squared = gradient.squared(); isfinite(squared)) {
+                                     tally.sum += squared;
+                                     ++finiteCount;
+                                 }
+                             });
+            tally.count += finiteCount;
+        }
+        tally = addAcrossBlock(tally);
+        if (threadIdx.x == 0)
+            tallies[long(plane) * gridDim.x + blockIdx.x] = tally;
+    }
+}
+
+template <class Real>
+__global__ void limitsFromTallies(const Tally* tallies, int talliesPerPlane, double* limits)
+{
+    Tally tally{};
+    for (int i = threadIdx.x; i < talliesPerPlane; i += sumThreads) {
+        const Tally part = tallies[long(blockIdx.x) * talliesPerPlane + i];
+        tally = {tally.sum + part.sum, tally.count + part.count};
+    }
+    tally = addAcrossBlock(tally);
+    if (threadIdx.x == 0)
+        limits[blockIdx.x] = automaticLimit<Real>(tally.sum, tally.count);
+}
+
+} // namespace
+
+void launchGeneralEdges(const EdgesLaunch& edges, cudaStream_t stream)
+{
+    const Shape& shape = edges.out.shape();
+    const dim3 block(64, 4);
+    const dim3 grid =
+        gridFor(block, shape.width, divideUp(shape.height, rowsPerThread), edges.in.count);
+    const auto kernel = needsDouble(edges.in.shape().type) ? findEdges<double> : findEdges<float>;
+    kernel<<<grid, block, 0, stream>>>(edges);
+    checkLaunch("start the edge kernel");
+}
+
+std::size_t automaticLimitBytesPerPlane()
+{
+    return mostSumBlocks * sizeof(Tally) + sizeof(double);
+}
+
+const double* launchAutomaticLimits(const EdgesLaunch& edges, std::byte* scratch,
+                                    cudaStream_t stream)
+{
+    const Shape& shape = edges.out.shape();
+    const int planes = edges.in.count;
+    const long tiles =
+        long(divideUp(shape.width, sumThreads)) * divideUp(shape.height, rowsPerThread);
+    const auto blocks = static_cast<int>(std::min<long>(tiles, mostSumBlocks));
+    auto* tallies = reinterpret_cast<Tally*>(scratch);
+    auto* limits = reinterpret_cast<double*>(tallies + long(planes) * blocks);
+
+    const bool inDouble = needsDouble(edges.in.shape().type);
+    const auto tally = inDouble ? tallySquares<double> : tallySquares<float>;
+    tally<<<gridFor(dim3(1), blocks, planes, 1), sumThreads, 0, stream>>>(edges, tallies);
+    checkLaunch("start the automatic threshold");
+    const auto finish = inDouble ? limitsFromTallies<double> : limitsFromTallies<float>;
+    finish<<<planes, sumThreads, 0, stream>>>(tallies, blocks, limits);
+    checkLaunch("finish the automatic threshold");
+    return limits;
+}
+
+} // namespace slicewise::cuda

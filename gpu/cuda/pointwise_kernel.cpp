@@ -1,0 +1,55 @@
+#include "gpu/cuda/cuda_kernel.h"
+#include "gpu/cuda/pointwise.h"
+
+namespace slicewise::cuda {
+namespace {
+
+template <class Launch>
+class PointwiseKernel final : public CudaKernel {
+public:
+    explicit PointwiseKernel(Launch launcher) : m_launch(launcher) { }
+
+    void launch(const Batch& in, const Batch& out, std::byte* /*scratch*/,
+                cudaStream_t stream) override
+    {
+        m_launch(in, out, stream);
+    }
+
+private:
+    Launch m_launch;
+};
+
+template <class Launch>
+std::unique_ptr<CudaKernel> kernelFrom(Launch launch)
+{
+    return std::make_unique<PointwiseKernel<Launch>>(launch);
+}
+
+} // namespace
+
+std::unique_ptr<CudaKernel> preparePointwise(Stages stages)
+{
+    if (stages.size() != 1)
+        return nullptr;
+    const Stage& stage = stages.front();
+    if (stage.as<GrayStep>())
+        return kernelFrom(launchGray);
+    if (const auto* step = stage.as<ConvertStep>()) {
+        return kernelFrom([step = *step](const Batch& in, const Batch& out, cudaStream_t stream) {
+            launchConvert(in, out, step.divisor, stream);
+        });
+    }
+    if (const auto* step = stage.as<ClearStep>()) {
+        return kernelFrom([step = *step](const Batch&, const Batch& out, cudaStream_t stream) {
+            launchClear(out.first, step.reduction, stream);
+        });
+    }
+    if (const auto* step = stage.as<ReduceStep>()) {
+        return kernelFrom([step = *step](const Batch& in, const Batch& out, cudaStream_t stream) {
+            launchReduce(in, out.first, step.reduction, stream);
+        });
+    }
+    return nullptr;
+}
+
+} // namespace slicewise::cuda

@@ -1,0 +1,150 @@
+#include "gpu/cuda/cuda_kernel.h"
+#include "gpu/cuda/resize_pass.h"
+#include "gpu/cuda/strip_tables.h"
+
+#include <functional>
+
+namespace slicewise::cuda {
+namespace {
+
+using Pass = std::function<void(const Batch& in, const Batch& out, cudaStream_t stream)>;
+
+// What the strip kernels can do after the resize, if they can do all of these stages.
+std::optional<StripOutput> stripOutputFor(Stages after)
+{
+    if (after.empty())
+        return StripOutput::Resized;
+    const auto* edges = after.front().as<EdgesStep>();
+    if (!edges || edges->border == Border::Zero || edges->mode == EdgeMode::Thin
+        || edges->isAutomatic())
+        return std::nullopt;
+    const bool isMagnitude = edges->mode == EdgeMode::Magnitude;
+    if (after.size() == 1)
+        return isMagnitude ? StripOutput::Magnitude : StripOutput::Threshold;
+    const auto* reduce = after[1].as<ReduceStep>();
+    if (after.size() == 2 && isMagnitude && reduce
+        && (reduce->reduction == Reduction::Sum || reduce->reduction == Reduction::Mean))
+        return StripOutput::MagnitudeSum;
+    return std::nullopt;
+}
+
+// One pass where a strip kernel can do both axes; otherwise one for each, with the plane between
+// them in scratch memory. Every choice adds the same taps in the same order.
+template <class Real>
+class ResizeKernel final : public CudaKernel {
+public:
+    // False if the stages after the resize cannot be fused with it after all.
+    bool build(Stages stages, const ResizeTaps& taps, StripOutput output)
+    {
+        const Shape& in = stages.front().in;
+        const Shape& out = stages.back().out;
+        // Strip kernels compute in the type that the pixels call for.
+        m_canUseStrips = needsDouble(in.type) == std::is_same_v<Real, double>;
+        if (output == StripOutput::Threshold)
+            m_limit = static_cast<Real>(stages[1].as<EdgesStep>()->limitFor(in.type));
+
+        if (taps.verticalFirst || taps.horizontal.isIdentity || taps.vertical.isIdentity) {
+            m_last = stripPass({taps.horizontal, taps.vertical, out, output});
+            if (m_last)
+                return true;
+        }
+        m_between = in;
+        if (taps.verticalFirst) {
+            m_between.height = taps.vertical.outputSize();
+            m_first = axisPass(taps.vertical, true, m_between, StripOutput::Resized);
+        } else {
+            m_between.width = taps.horizontal.outputSize();
+            m_first = axisPass(taps.horizontal, false, m_between, StripOutput::Resized);
+        }
+        m_last = axisPass(taps.verticalFirst ? taps.horizontal : taps.vertical, !taps.verticalFirst,
+                          out, output);
+        return static_cast<bool>(m_last);
+    }
+
+    std::size_t scratchBytesPerPlane() const override
+    {
+        return m_first ? betweenPitch() * m_between.height : 0;
+    }
+
+    void launch(const Batch& in, const Batch& out, std::byte* scratch, cudaStream_t stream) override
+    {
+        if (!m_first) {
+            m_last(in, out, stream);
+            return;
+        }
+        const Batch between{
+            {scratch, m_between, betweenPitch(), Place::Device}, in.count, scratchBytesPerPlane()};
+        m_first(in, between, stream);
+        m_last(between, out, stream);
+    }
+
+private:
+    std::size_t betweenPitch() const { return roundUp<std::size_t>(m_between.rowBytes(), 128); }
+
+    Pass axisPass(const AxisTaps& taps, bool isVertical, const Shape& out, StripOutput output)
+    {
+        const AxisTaps other = identityTaps(isVertical ? m_between.width : m_between.height);
+        if (Pass pass =
+                stripPass({isVertical ? other : taps, isVertical ? taps : other, out, output}))
+            return pass;
+        return output == StripOutput::Resized ? generalPass(taps, isVertical) : nullptr;
+    }
+
+    Pass stripPass(const StripProblem& problem)
+    {
+        const auto tables =
+            m_canUseStrips ? makeStripTables<Real>(problem, m_tables) : std::nullopt;
+        if (!tables)
+            return nullptr;
+        const StripOutput output = problem.output;
+        const auto launcher = output == StripOutput::Resized        ? launchStripResize<Real>
+                              : output == StripOutput::MagnitudeSum ? launchStripSum<Real>
+                                                                    : launchStripEdges<Real>;
+        return [=, limit = m_limit](const Batch& in, const Batch& out, cudaStream_t stream) {
+            launcher({*tables, in, out, output, limit}, stream);
+        };
+    }
+
+    Pass generalPass(const AxisTaps& taps, bool isVertical)
+    {
+        std::vector<Real> weights;
+        weights.reserve(taps.weights.size());
+        for (int tap = 0; tap < taps.count; ++tap) {
+            for (int output = 0; output < taps.outputSize(); ++output)
+                weights.push_back(static_cast<Real>(taps.weight(output, tap)));
+        }
+        const ResizePass<Real> pass{isVertical, taps.count, m_tables.upload(taps.first),
+                                    m_tables.upload(weights)};
+        return [pass](const Batch& in, const Batch& out, cudaStream_t stream) {
+            launchResizePass(pass, in, out, stream);
+        };
+    }
+
+    DeviceTables m_tables;
+    bool m_canUseStrips = false;
+    Real m_limit = 0;
+    Shape m_between;
+    Pass m_first;
+    Pass m_last;
+};
+
+template <class Real>
+std::unique_ptr<CudaKernel> build(Stages stages, const ResizeTaps& taps, StripOutput output)
+{
+    auto kernel = std::make_unique<ResizeKernel<Real>>();
+    return kernel->build(stages, taps, output) ? std::move(kernel) : nullptr;
+}
+
+} // namespace
+
+std::unique_ptr<CudaKernel> prepareResize(Stages stages)
+{
+    const auto output = stripOutputFor(stages.subspan(1));
+    if (!stages.front().as<ResizeStep>() || !output)
+        return nullptr;
+    const ResizeTaps taps(stages.front());
+    return taps.addsInDouble ? build<double>(stages, taps, *output)
+                             : build<float>(stages, taps, *output);
+}
+
+} // namespace slicewise::cuda

@@ -1,0 +1,101 @@
+#pragma once
+
+// The strip kernels resize both axes at once, vertical first, and can go on to find edges and add
+// them up. Each warp works alone on a strip of 128 output columns, in bands of four rows:
+//
+//  1. Its lanes share out the vertical pass for the source columns under the strip, and leave the
+//     result in shared memory, with the four rows of a column side by side.
+//  2. Each lane does the horizontal pass for four neighbouring columns, four rows to a load.
+//
+// Mirroring, borders, colour and the layout of shared memory are all worked into tables on the
+// host, so the kernels know nothing of them.
+
+#include "gpu/cuda/pack.h"
+
+#include <cuda_runtime_api.h>
+
+namespace slicewise::cuda {
+
+inline constexpr int warpLanes = 32;
+inline constexpr int bandRows = 4;
+inline constexpr int warpsPerBlock = 4;
+inline constexpr int stripThreads = warpLanes * warpsPerBlock;
+inline constexpr std::size_t sharedBytesPerWarp = 12 << 10; // Every card gives a block 48 KB.
+
+enum class StripOutput { Resized, Magnitude, Threshold, MagnitudeSum };
+
+// Edges need a neighbour on every side: one lane at each end of the warp, and one row.
+SLICEWISE_PORTABLE constexpr int haloOf(StripOutput output)
+{
+    return output == StripOutput::Resized ? 0 : 1;
+}
+
+SLICEWISE_PORTABLE constexpr int stripColumns(int halo)
+{
+    return 4 * (warpLanes - 2 * halo);
+}
+
+// Band b starts at row b * bandStep - halo. With a halo a tile gives two rows fewer than its bands
+// hold, so tiles start on any even row.
+SLICEWISE_PORTABLE constexpr int bandStep(int halo)
+{
+    return bandRows - 2 * halo;
+}
+
+// One gap in every eight keeps lanes that are two or four columns apart in different banks.
+SLICEWISE_PORTABLE constexpr int sharedIndexOf(int column)
+{
+    return column + (column >> 3);
+}
+
+// Source rows are loaded six at a time, which is all that a band of a bicubic doubling needs.
+inline constexpr int rowsInFlight = 6;
+
+struct alignas(8) RowGroup {
+    int values[rowsInFlight];
+};
+
+inline constexpr int inverseBits = 20;
+
+struct alignas(16) StripSource {
+    int firstColumn; // A multiple of four.
+    int quads;       // The strip reads 4 * quads source columns.
+    int inverse;     // n / quads is n * inverse >> inverseBits.
+};
+
+template <class Real>
+struct StripTables {
+    int strips = 0;
+    int taps = 0;      // Horizontal.
+    int rowGroups = 0; // Under a band.
+    int mostQuads = 0; // Of any strip.
+
+    const StripSource* sources = nullptr;     // [strip]
+    const Quad<int>* columnOffsets = nullptr; // [strip][tap][lane]: bytes into a band.
+    const Quad<Real>* columnWeights = nullptr;
+    const RowGroup* rows = nullptr;         // [band][group]
+    const Quad<Real>* rowWeights = nullptr; // For each of those rows. NaN where it is no tap.
+
+    SLICEWISE_PORTABLE int bandBytes() const
+    {
+        return (sharedIndexOf(4 * mostQuads - 1) + 1) * int(sizeof(Quad<Real>));
+    }
+};
+
+template <class Real>
+struct StripLaunch {
+    StripTables<Real> tables;
+    Batch in;
+    Batch out;
+    StripOutput output = StripOutput::Resized;
+    Real limit = 0; // The squared threshold.
+};
+
+template <class Real>
+void launchStripResize(const StripLaunch<Real>& launch, cudaStream_t stream);
+template <class Real>
+void launchStripEdges(const StripLaunch<Real>& launch, cudaStream_t stream);
+template <class Real>
+void launchStripSum(const StripLaunch<Real>& launch, cudaStream_t stream);
+
+} // namespace slicewise::cuda

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "gpu/core/arithmetic.h"
+#include "gpu/cuda/strip.h"
+
+namespace slicewise::cuda {
+
+inline constexpr int sumTileBands = 2; // The sums of a tile stay in registers.
+
+// A launch, cut into tiles. A tile is the work of one warp.
+template <class Real>
+struct StripJob : StripLaunch<Real> {
+    int tileRows = 0;
+    int bandsAtOnce = 0; // In a warp's shared memory.
+    int bandBytes = 0;
+    bool outAligned = false;
+    Range<Real> range{}; // Of an integer type.
+};
+
+template <class Real>
+StripJob<Real> schedule(const StripLaunch<Real>& launch);
+
+} // namespace slicewise::cuda

@@ -1,0 +1,84 @@
+// Matches a resize, magnitude with any border but zero, and a sum or mean. The loop over slices is
+// inside the kernel, and the running total stays in registers.
+
+#include "gpu/cuda/strip_passes.cuh"
+
+namespace slicewise::cuda {
+namespace {
+
+constexpr int tileRows = sumTileBands * bandRows - 2;
+
+template <class Real, class Horizontal>
+__device__ __forceinline__ void addSlice(const StripJob<Real>& job, const Horizontal& horizontal,
+                                         const std::byte* bands, Quad<Real> (&totals)[tileRows])
+{
+    SobelWindow<Real, 4> window;
+#pragma unroll
+    for (int band = 0; band < sumTileBands; ++band) {
+        Block4x4<Real> values;
+        horizontal(job, bands + band * job.bandBytes, values);
+#pragma unroll
+        for (int row = 0; row < bandRows; ++row) {
+            Real below[6];
+            withNeighbours(values[row], below);
+            Real squared[4];
+            window.push(below, squared);
+            if (const int outRow = band * bandRows + row - 2; outRow >= 0) {
+#pragma unroll
+                for (int i = 0; i < 4; ++i)
+                    totals[outRow].values[i] += magnitudeOf(squared[i]);
+            }
+        }
+    }
+}
+
+template <class Pixels, int Taps, class Real = typename Pixels::Real>
+__global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? TUNE_SUM_BLOCKS : 2)
+    resizeAndSumEdges(StripJob<Real> job, GridOrigin origin)
+{
+    const HorizontalPass<Pixels, Taps> horizontal(job, blockIdx.x);
+    std::byte* const shared = sharedMemoryOfWarp(job);
+    const StripSource source = job.tables.sources[blockIdx.x];
+    const StripPlace place = placeOfLane(job, 1);
+    const int top = topOfTile(job, origin);
+    const int rowsLeft = job.out.shape().height - top;
+    if (rowsLeft <= 0)
+        return;
+
+    Real* const corner = job.out.first.template row<Real>(top) + place.x;
+    Quad<Real> totals[tileRows] = {};
+#pragma unroll
+    for (int i = 0; i < tileRows * 4; ++i) {
+        if (i / 4 < rowsLeft && i % 4 < place.count)
+            totals[i / 4].values[i % 4] = rowOf(corner, job.out, i / 4)[i % 4];
+    }
+
+    const int planesAtOnce = job.bandsAtOnce / sumTileBands;
+#pragma unroll 1
+    for (int done = 0; done < job.in.count; done += planesAtOnce) {
+        const int slots = min(planesAtOnce, job.in.count - done) * sumTileBands;
+        verticalPass<Pixels>(job, shared, source, slots, [&](unsigned slot) {
+            return BandSource{planeStart(job.in, done + slot / sumTileBands),
+                              int((top + slot % sumTileBands * bandRows) / bandStep(1))};
+        });
+#pragma unroll 1
+        for (int slot = 0; slot < slots; slot += sumTileBands)
+            addSlice(job, horizontal, shared + slot * job.bandBytes, totals);
+    }
+    storeRows(corner, job.out, totals, rowsLeft, place.count, job.outAligned);
+}
+
+} // namespace
+
+template <class Real>
+void launchStripSum(const StripLaunch<Real>& launch, cudaStream_t stream)
+{
+    launchStrips(launch, stream, [](auto variant) {
+        return &resizeAndSumEdges<typename decltype(variant)::Pixels, variant.taps>;
+    });
+}
+
+template void launchStripSum(const StripLaunch<float>&, cudaStream_t);
+template void launchStripSum(const StripLaunch<double>&, cudaStream_t);
+
+} // namespace slicewise::cuda

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "gpu/core/taps.h"
+#include "gpu/cuda/device_tables.h"
+#include "gpu/cuda/strip.h"
+
+#include <optional>
+
+namespace slicewise::cuda {
+
+struct StripProblem {
+    const AxisTaps& horizontal;
+    const AxisTaps& vertical;
+    Shape out; // Of the kernel, so without the rim that a valid border drops.
+    StripOutput output = StripOutput::Resized;
+};
+
+// Null if the source under a strip does not fit in shared memory.
+template <class Real>
+std::optional<StripTables<Real>> makeStripTables(const StripProblem& problem, DeviceTables& device);
+
+} // namespace slicewise::cuda
