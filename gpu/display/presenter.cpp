@@ -1,0 +1,44 @@
+#include "gpu/display/presenter.h"
+
+#include "gpu/core/error.h"
+#include "gpu/core/pipeline.h"
+#include "gpu/display/gl.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace slicewise {
+
+void Presenter::take(const Batch& results, Queue& queue)
+{
+    const Plane plane = results[results.count - 1];
+    const TextureLayout layout = textureLayoutFor(plane.shape);
+    const int index = m_exchange.acquire();
+    Slot& slot = m_slots[index];
+    if (!slot.writer || !slot.texture->layout().hasStorageOf(layout)) {
+        slot.writer.reset(); // CUDA must let go of a texture before it is deleted.
+        slot.texture = std::make_unique<Texture>(layout);
+        slot.writer = m_makeWriter(*slot.texture);
+    }
+    const Range<float> range = slot.writer->write(plane, layout, queue);
+    glFinish(); // The widget draws in another context, which is not ordered after this one.
+    m_exchange.publish(index,
+                       {slot.texture->name(), layout, plane.shape, range, m_caption, ++m_serial});
+}
+
+void checkRoundTrip(Device& device, TextureWriterFactory makeWriter)
+{
+    const HostStack ramp({37, 11, 1, PixelType::Float32}, 1);
+    const std::span values(ramp[0].row<float>(0), ramp.shape().elements());
+    std::iota(values.begin(), values.end(), 1.0F);
+
+    FrameExchange exchange;
+    Presenter presenter(exchange, makeWriter);
+    Pipeline pipeline(device, {}, {});
+    pipeline.push(ramp.batch(), presenter);
+    pipeline.drain();
+    if (!std::ranges::equal(texelsOf(*exchange.peek()), values))
+        throw DeviceError("A test picture came back from OpenGL with other pixels.");
+}
+
+} // namespace slicewise

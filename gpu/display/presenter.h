@@ -1,0 +1,52 @@
+#pragma once
+
+#include "gpu/core/sink.h"
+#include "gpu/display/frame_exchange.h"
+#include "gpu/display/texture.h"
+
+namespace slicewise {
+
+// A way of getting planes into one texture. It lives no longer than the texture.
+class TextureWriter {
+public:
+    virtual ~TextureWriter() = default;
+    // Returns the range of the finite values, once the texture is written.
+    virtual Range<float> write(const Plane& plane, const TextureLayout& layout, Queue& queue) = 0;
+};
+
+using TextureWriterFactory = std::unique_ptr<TextureWriter> (*)(Texture& texture);
+
+// Works everywhere: brings the plane to the host, if it is not there, and uploads it.
+std::unique_ptr<TextureWriter> makeHostWriter(Texture& texture);
+
+// Shows the last plane of each batch in one pane, through persistent textures. It needs a current
+// GL context throughout.
+class Presenter final : public Sink {
+public:
+    Presenter(FrameExchange& exchange, TextureWriterFactory makeWriter)
+        : m_exchange(exchange), m_makeWriter(makeWriter)
+    {
+    }
+    ~Presenter() override { m_exchange.clear(); }
+
+    void setCaption(const FrameCaption& caption) { m_caption = caption; }
+    void take(const Batch& results, Queue& queue) override;
+
+private:
+    struct Slot {
+        std::unique_ptr<Texture> texture;
+        std::unique_ptr<TextureWriter> writer;
+    };
+
+    FrameExchange& m_exchange;
+    TextureWriterFactory m_makeWriter;
+    std::array<Slot, FrameExchange::slotCount> m_slots;
+    FrameCaption m_caption;
+    std::uint64_t m_serial = 0;
+};
+
+// Sends a known plane from the device through such a writer and reads it back from OpenGL.
+// Throws DeviceError if that fails or the pixels differ.
+void checkRoundTrip(Device& device, TextureWriterFactory makeWriter);
+
+} // namespace slicewise

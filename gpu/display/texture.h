@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gpu/display/frame.h"
+
+#include <vector>
+
+namespace slicewise {
+
+// A texture of floats. Its GL context, or one that shares with it, must be current throughout.
+class Texture {
+public:
+    explicit Texture(const TextureLayout& layout);
+    ~Texture();
+    Texture(const Texture&) = delete;
+    Texture& operator=(const Texture&) = delete;
+
+    unsigned name() const { return m_name; }
+    const TextureLayout& layout() const { return m_layout; }
+    void upload(const float* texels);
+
+private:
+    unsigned m_name = 0;
+    TextureLayout m_layout;
+};
+
+TextureLayout textureLayoutFor(const Shape& shape);
+
+// Reads a frame back, to check what was written.
+std::vector<float> texelsOf(const Frame& frame);
+
+} // namespace slicewise

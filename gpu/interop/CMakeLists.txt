@@ -1,0 +1,1 @@
+slicewise_library(interop interop_writer.cpp write_surface.cu LINK slicewise_cuda slicewise_display)

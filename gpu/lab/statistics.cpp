@@ -1,0 +1,39 @@
+#include "gpu/lab/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace slicewise {
+namespace {
+
+// How many samples can be left out at each end. The number below the true median is binomial.
+std::size_t samplesOutside(std::size_t count)
+{
+    const auto n = static_cast<double>(count);
+    double logChance = -n * std::log(2.0);
+    double tail = std::exp(logChance);
+    std::size_t outside = 0;
+    for (; outside < count / 2; ++outside) {
+        const auto k = static_cast<double>(outside + 1);
+        logChance += std::log((n - k + 1) / k);
+        tail += std::exp(logChance);
+        if (tail > 0.025)
+            break;
+    }
+    return outside;
+}
+
+} // namespace
+
+Estimate estimateMedian(std::vector<double> samples)
+{
+    if (samples.empty())
+        return {};
+    std::ranges::sort(samples);
+    const std::size_t count = samples.size();
+    const std::size_t outside = samplesOutside(count);
+    return {(samples[(count - 1) / 2] + samples[count / 2]) / 2, samples[outside],
+            samples[count - 1 - outside]};
+}
+
+} // namespace slicewise

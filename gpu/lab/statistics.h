@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+namespace slicewise {
+
+struct Estimate {
+    double median = 0;
+    double low = 0; // With high, a 95% interval for the median.
+    double high = 0;
+};
+
+// The interval comes from the ranks of the samples, so it assumes nothing about their
+// distribution. With fewer than six it is their whole range, which is less than 95% sure.
+Estimate estimateMedian(std::vector<double> samples);
+
+} // namespace slicewise
