@@ -1,0 +1,133 @@
+#include "app/cli/arguments.h"
+
+#include "gpu/core/number_text.h"
+#include "gpu/options/recipe_options.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace slicewise {
+namespace {
+
+SliceRange parseSlices(const std::string& text)
+{
+    const auto ends = splitText(text, ":");
+    const auto isValid = [](auto end) { return end.empty() || parseNumber<int>(end) >= 0; };
+    if (ends.size() != 2 || !isValid(ends[0]) || !isValid(ends[1])) {
+        throw UsageError("--slices needs A:B, counted from 0, such as 0:10 or 5:, not \"" + text
+                         + "\".");
+    }
+    return {parseNumber<int>(ends[0]), parseNumber<int>(ends[1])};
+}
+
+CLI::Option* addInput(CLI::App& command, Arguments& arguments)
+{
+    command
+        .add_option_function<std::string>(
+            "--slices", [&](const std::string& text) { arguments.slices = parseSlices(text); },
+            "Take planes A to B-1, counted from 0")
+        ->type_name("A:B");
+    return command
+        .add_option("INPUT", arguments.input,
+                    "A TIFF, PNG, JPEG or .npy file, sample:phantom or sample:noise:WxHxN:TYPE")
+        ->type_name("");
+}
+
+void addBackend(CLI::App& command, Arguments& arguments)
+{
+    const auto set = [&](const std::string& text) {
+        arguments.backend = parseChoice(backendNames, "--backend", text);
+    };
+    command.add_option_function<std::string>("--backend", set, "auto falls back to the CPU [auto]")
+        ->type_name(backendNames.joined("|"));
+}
+
+void addWindowOptions(CLI::App& program, Arguments& arguments)
+{
+    addInput(program, arguments);
+    addBackend(program, arguments);
+    const auto setView = [&](const std::string& text) {
+        arguments.view = parseChoice(viewNames, "--view", text);
+    };
+    program.add_option_function<std::string>("--view", setView, "The view to start in [compare]")
+        ->type_name(viewNames.joined("|"));
+    program
+        .add_option("--screenshot", arguments.screenshot,
+                    "Save the window at its first full result, and exit")
+        ->type_name("FILE.png");
+    addRecipeOptions(program, arguments.recipe);
+}
+
+void addCommands(CLI::App& program, Arguments& arguments)
+{
+    const auto add = [&](Command command, const char* name, const char* help) -> CLI::App& {
+        CLI::App& added = *program.add_subcommand(name, help)->group("Commands");
+        added.callback([&arguments, command] { arguments.command = command; });
+        addBackend(added, arguments);
+        if (command != Command::Process)
+            added.add_flag("--json", arguments.json, "Print JSON");
+        return added;
+    };
+
+    addInput(add(Command::Info, "info", "Describe a stack"), arguments);
+
+    CLI::App& process = add(Command::Process, "process", "Apply a recipe and save the result");
+    addInput(process, arguments)->required();
+    process.add_option("-o,--output", arguments.output, "A .npy or .tif file")
+        ->type_name("FILE")
+        ->required();
+    process.add_flag("--force", arguments.force, "Replace the output if it exists");
+    process.add_option("--strategy", arguments.strategy, "How to treat memory [fastest]")
+        ->type_name("NAME");
+    addRecipeOptions(process, arguments.recipe);
+
+    CLI::App& compare = add(Command::Compare, "compare", "Race strategies and say what to change");
+    addInput(compare, arguments);
+    compare.add_option("--strategies", arguments.strategies, "[" + arguments.strategies + "]")
+        ->type_name("A,B,...|all");
+    addRecipeOptions(compare, arguments.recipe);
+
+    add(Command::Doctor, "doctor", "Check the GPU and the display, and say how to mend them");
+}
+
+// The program's own options would otherwise be taken before a command, and have no effect.
+void refuseWindowOptions(const CLI::App& program, const CLI::App& command)
+{
+    for (const CLI::Option* option : program.get_options()) {
+        if (option->count() > 0 && option->get_name() != "--backend") {
+            const std::string given =
+                option->get_positional() ? "\"" + option->results()[0] + "\"" : option->get_name();
+            throw UsageError(given + " is out of place. See slicewise " + command.get_name()
+                             + " --help.");
+        }
+    }
+}
+
+} // namespace
+
+std::optional<Arguments> parseArguments(int count, const char* const* words)
+{
+    Arguments arguments;
+    CLI::App program("Resizes image stacks and finds their edges on the GPU, and races ways of "
+                     "treating memory.\nWithout a command it opens the window.",
+                     "slicewise");
+    program.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    program.set_version_flag("--version", "slicewise " SLICEWISE_VERSION);
+    program.require_subcommand(0, 1);
+    addWindowOptions(program, arguments);
+    addCommands(program, arguments);
+    try {
+        program.parse(count, words);
+    } catch (const CLI::Success& success) {
+        program.exit(success);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(std::string(error.what()) + ". See slicewise --help.");
+    }
+    for (const CLI::App* command : program.get_subcommands())
+        refuseWindowOptions(program, *command);
+    return arguments;
+}
+
+} // namespace slicewise

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+
+namespace slicewise {
+
+// Each returns the exit status, or throws an Error.
+int runInfo(const Arguments& arguments);
+int runProcess(const Arguments& arguments);
+int runCompare(const Arguments& arguments);
+int runDoctor(const Arguments& arguments);
+
+} // namespace slicewise

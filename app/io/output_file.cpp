@@ -1,0 +1,110 @@
+#include "app/io/output_file.h"
+
+#include "gpu/core/error.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <random>
+
+namespace slicewise {
+namespace {
+
+constexpr const char* alreadyExists = "it exists already. Add --force to replace it";
+constexpr mode_t everyone = 0666; // The umask takes away from this.
+
+} // namespace
+
+OutputFile::OutputFile(std::string path, bool replaces)
+    : m_path(std::move(path)), m_replaces(replaces)
+{
+    std::error_code error;
+    m_target = std::filesystem::weakly_canonical(std::filesystem::absolute(m_path, error), error);
+    if (error)
+        fail(error.message());
+    struct stat existing = {};
+    const bool exists = lstat(m_target.c_str(), &existing) == 0;
+    if (exists && !S_ISREG(existing.st_mode))
+        fail(S_ISDIR(existing.st_mode) ? "it is a folder" : "it is not an ordinary file");
+    if (exists && !replaces)
+        fail(alreadyExists);
+
+    // A file without a name leaves nothing behind, even if the program is killed. Naming it later
+    // needs /proc, and not every file system can make one.
+    constexpr int flags = O_RDWR | O_CLOEXEC;
+    if (access("/proc/self/fd", X_OK) == 0)
+        m_descriptor =
+            Descriptor(open(m_target.parent_path().c_str(), flags | O_TMPFILE, everyone));
+    if (!m_descriptor.isOpen()) {
+        const std::string name = temporaryName();
+        m_descriptor = Descriptor(open(name.c_str(), flags | O_CREAT | O_EXCL, everyone));
+        if (!m_descriptor.isOpen())
+            fail(errno == ENOENT ? "its folder does not exist" : lastSystemError());
+        m_temporary = name;
+    }
+    if (exists) // As far as the file system allows: a private file stays private.
+        fchmod(m_descriptor.get(), existing.st_mode & 0777);
+}
+
+OutputFile::~OutputFile()
+{
+    if (!m_temporary.empty())
+        unlink(m_temporary.c_str());
+}
+
+void OutputFile::write(std::span<const std::byte> bytes)
+{
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(m_descriptor.get(), bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR)
+            fail(lastSystemError());
+        bytes = bytes.subspan(std::max<ssize_t>(count, 0));
+    }
+}
+
+Descriptor OutputFile::duplicate() const
+{
+    Descriptor copy(fcntl(m_descriptor.get(), F_DUPFD_CLOEXEC, 0));
+    if (!copy.isOpen())
+        fail(lastSystemError());
+    return copy;
+}
+
+void OutputFile::commit()
+{
+    if (m_temporary.empty()) {
+        const std::string name = temporaryName();
+        const std::string self = fmt::format("/proc/self/fd/{}", m_descriptor.get());
+        if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0)
+            fail(lastSystemError());
+        m_temporary = name;
+    }
+    if (close(m_descriptor.release()) != 0) // A network file system reports a full disk here.
+        fail(lastSystemError());
+    if (!m_replaces && access(m_target.c_str(), F_OK) == 0)
+        fail(alreadyExists);
+    if (rename(m_temporary.c_str(), m_target.c_str()) != 0)
+        fail(lastSystemError());
+    m_temporary.clear();
+}
+
+void OutputFile::fail(const std::string& cause) const
+{
+    throw OutputError(fmt::format("Could not write \"{}\": {}.", m_path, cause));
+}
+
+std::string OutputFile::temporaryName() const
+{
+    return m_target.parent_path() / fmt::format(".slicewise-{:08x}.part", std::random_device()());
+}
+
+void refuseToReplaceInput(const std::string& output, const std::string& input)
+{
+    if (std::error_code missing; std::filesystem::equivalent(input, output, missing)) {
+        throw OutputError(
+            fmt::format("Could not write \"{}\": it is the input. Choose another name.", output));
+    }
+}
+
+} // namespace slicewise

@@ -1,0 +1,145 @@
+#include "app/io/formats.h"
+
+#include "gpu/core/arithmetic.h"
+#include "gpu/core/error.h"
+#include "gpu/core/number_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+namespace slicewise {
+namespace {
+
+// Like a CT scan of a tube that holds a gyroid foam and three twisted rods.
+class Phantom final : public PlaneSource {
+public:
+    const StackInfo& info() const override { return m_info; }
+
+    void read(int index, const Plane& destination) const override
+    {
+        const double angle = 2 * std::numbers::pi * index / m_info.planes;
+        std::array<Wave, side> waves;
+        for (int i = 0; i < side; ++i)
+            waves[i] = Wave(13 * coordinate(i));
+        const Wave depth(angle + 0.7);
+        const std::array rods{Wave(angle / 3), Wave((angle + 2 * std::numbers::pi) / 3),
+                              Wave((angle + 4 * std::numbers::pi) / 3)};
+
+        for (int row = 0; row < side; ++row) {
+            for (int column = 0; column < side; ++column) {
+                const double x = coordinate(column);
+                const double y = coordinate(row);
+                const double radius = std::sqrt(x * x + y * y);
+                const double gyroid = waves[column].sine * waves[row].cosine
+                                      + waves[row].sine * depth.cosine
+                                      + depth.sine * waves[column].cosine;
+                double value = 0.12 + (0.58 - 0.25 * radius) * inside(std::abs(gyroid) / 15, 0.024);
+                for (const Wave& rod : rods) {
+                    const double dx = x - 0.46 * rod.cosine;
+                    const double dy = y - 0.46 * rod.sine;
+                    const double distance = std::sqrt(dx * dx + dy * dy);
+                    value = std::lerp(value, 0.12, inside(distance, 0.17));
+                    value = std::lerp(value, 0.9 - 2 * distance, inside(distance, 0.12));
+                }
+                value = std::lerp(0.62, value, inside(radius, 0.86)) * inside(radius, 0.93);
+                destination.row<std::uint16_t>(row)[column] =
+                    convertPixel<std::uint16_t>(65535 * value);
+            }
+        }
+    }
+
+private:
+    static constexpr int side = 256;
+
+    struct Wave {
+        explicit Wave(double angle = 0) : sine(std::sin(angle)), cosine(std::cos(angle)) { }
+        double sine;
+        double cosine;
+    };
+
+    static double coordinate(int pixel) { return (2 * pixel + 1.0) / side - 1; }
+
+    // From 1 to 0 over three pixels, as the distance passes the limit.
+    static double inside(double distance, double limit)
+    {
+        const double t = std::clamp(0.5 + (limit - distance) * side / 6, 0.0, 1.0);
+        return t * t * (3 - 2 * t);
+    }
+
+    StackInfo m_info{"sample", {side, side, 1, PixelType::UInt16}, 64};
+};
+
+// Uniform over an integer type's whole range, or from 0 up to 1. Each value is a function of its
+// position (SplitMix64), so planes can be read in any order.
+class Noise final : public PlaneSource {
+public:
+    Noise(const Shape& shape, int planes) : m_info{"sample", shape, planes} { }
+
+    const StackInfo& info() const override { return m_info; }
+
+    void read(int index, const Plane& destination) const override
+    {
+        const Shape& shape = m_info.shape;
+        visitType(shape.type, [&](auto pixel) {
+            using T = decltype(pixel);
+            std::uint64_t position = index * shape.elements();
+            for (int y = 0; y < shape.height; ++y)
+                std::generate_n(destination.row<T>(y), shape.width,
+                                [&] { return at<T>(++position); });
+        });
+    }
+
+private:
+    template <class T>
+    static T at(std::uint64_t position)
+    {
+        std::uint64_t bits = position * 0x9E3779B97F4A7C15;
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+        bits ^= bits >> 31;
+        constexpr int digits = std::numeric_limits<T>::digits;
+        if constexpr (std::is_floating_point_v<T>)
+            return static_cast<T>(bits >> (64 - digits)) / static_cast<T>(1ULL << digits);
+        else
+            return static_cast<T>(bits);
+    }
+
+    StackInfo m_info;
+};
+
+SourcePointer openNoise(std::string_view size, std::string_view typeName)
+{
+    const auto sides = splitText(size, "xX");
+    const auto type = pixelTypeNames.find(typeName);
+    if (sides.size() != 3 || !type)
+        return nullptr;
+    const Shape shape{parseNumber<int>(sides[0]).value_or(0),
+                      parseNumber<int>(sides[1]).value_or(0), 1, *type};
+    const int planes = parseNumber<int>(sides[2]).value_or(0);
+    if (std::min({shape.width, shape.height, planes}) < 1
+        || std::max(shape.width, shape.height) > maxSide)
+        return nullptr;
+    return std::make_shared<Noise>(shape, planes);
+}
+
+} // namespace
+
+SourcePointer openSample(std::string_view name)
+{
+    if (name == "phantom")
+        return std::make_shared<Phantom>();
+    const auto parts = splitText(name, ":");
+    if (parts[0] == "noise" && parts.size() <= 3) {
+        if (SourcePointer noise = openNoise(parts.size() > 1 ? parts[1] : "100x100x1000",
+                                            parts.size() > 2 ? parts[2] : "float64"))
+            return noise;
+    }
+    throw UsageError(
+        fmt::format("There is no sample \"sample:{}\". Use sample:phantom or "
+                    "sample:noise:WxHxN:TYPE, with sides from 1 to {} and a TYPE of {}.",
+                    name, maxSide, pixelTypeNames.joined(", ")));
+}
+
+} // namespace slicewise

@@ -1,0 +1,44 @@
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "gpu/core/error.h"
+#include "ui/run_window.h"
+
+#include <csignal>
+
+namespace slicewise {
+namespace {
+
+int run(const Arguments& arguments)
+{
+    switch (arguments.command) {
+    case Command::Info:
+        return runInfo(arguments);
+    case Command::Process:
+        return runProcess(arguments);
+    case Command::Compare:
+        return runCompare(arguments);
+    case Command::Doctor:
+        return runDoctor(arguments);
+    case Command::Window:
+        break;
+    }
+    runWindow({arguments.input, arguments.slices, withDefaultSteps(arguments.recipe),
+               arguments.backend, arguments.view, arguments.screenshot, printMessage});
+    return 0;
+}
+
+} // namespace
+} // namespace slicewise
+
+int main(int count, char** words)
+{
+    using namespace slicewise;
+    std::signal(SIGXFSZ, SIG_IGN); // A limit on file size then gives an error, and not a kill.
+    try {
+        const auto arguments = parseArguments(count, words);
+        return arguments ? run(*arguments) : 0;
+    } catch (const std::exception& error) {
+        printMessage(messageOf(error));
+        return dynamic_cast<const UsageError*>(&error) ? 2 : 1;
+    }
+}

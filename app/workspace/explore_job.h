@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/io/plane_source.h"
+#include "app/workspace/job.h"
+#include "gpu/core/recipe.h"
+
+namespace slicewise {
+
+struct ExploreSetup {
+    SourcePointer source;
+    Recipe recipe;
+    // On the worker thread. Complete means that both panes show all that was asked for.
+    std::function<void(bool isComplete)> presented;
+};
+
+// Shows the slice that the controls ask for, beside its result or the whole stack's reduction.
+std::unique_ptr<Job> makeExploreJob(Workbench& bench, const Controls& controls, ExploreSetup setup);
+
+} // namespace slicewise

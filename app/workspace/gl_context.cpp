@@ -1,0 +1,67 @@
+#include "app/workspace/gl_context.h"
+
+#include "gpu/core/error.h"
+
+#include <QCoreApplication>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
+
+#include <xcb/xcb.h>
+
+namespace slicewise {
+
+std::string displayProblem()
+{
+    const QByteArray platform = qgetenv("QT_QPA_PLATFORM");
+    if (!platform.isEmpty() && platform != "xcb")
+        return {};
+    const std::string display = qgetenv("DISPLAY").toStdString();
+    if (display.empty()) {
+        const bool hasWayland =
+            platform.isEmpty() && !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+        return hasWayland ? "" : "There is no display: DISPLAY is not set.";
+    }
+    const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection(
+        xcb_connect(nullptr, nullptr), xcb_disconnect);
+    if (xcb_connection_has_error(connection.get()))
+        return "There is no display: \"" + display + "\" does not answer.";
+    return {};
+}
+
+void requestSharedOpenGl()
+{
+    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+    QSurfaceFormat format;
+    format.setVersion(3, 3);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    QSurfaceFormat::setDefaultFormat(format);
+}
+
+std::unique_ptr<QOffscreenSurface> makeSurface()
+{
+    auto surface = std::make_unique<QOffscreenSurface>();
+    surface->create();
+    return surface;
+}
+
+GlContext::GlContext(QOffscreenSurface& surface) : m_context(std::make_unique<QOpenGLContext>())
+{
+    m_context->setShareContext(QOpenGLContext::globalShareContext());
+    if (!m_context->create() || m_context->format().version() < qMakePair(3, 3)
+        || !m_context->makeCurrent(&surface)) {
+        throw DeviceUnavailable(
+            "This display has no OpenGL 3.3. Install the graphics card's driver, "
+            "or Mesa (libgl1-mesa-dri). The commands work without it.");
+    }
+}
+
+GlContext::~GlContext() = default;
+
+std::string GlContext::renderer() const
+{
+    const GLubyte* name = m_context->functions()->glGetString(GL_RENDERER);
+    return name ? reinterpret_cast<const char*>(name) : "an unnamed renderer";
+}
+
+} // namespace slicewise

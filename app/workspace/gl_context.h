@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+
+class QOffscreenSurface;
+class QOpenGLContext;
+
+namespace slicewise {
+
+// Why no window can open here, or nothing if one can. Qt would abort instead of saying so.
+std::string displayProblem();
+
+// Call before making the Qt application.
+void requestSharedOpenGl();
+
+// Qt's application, without the command line: that is ours to interpret.
+template <class Application>
+Application makeApplication()
+{
+    static std::string name = "slicewise";
+    static std::array<char*, 2> words{name.data()};
+    static int count = 1;
+    requestSharedOpenGl();
+    return Application(count, words.data());
+}
+
+// Only the GUI thread may make one.
+std::unique_ptr<QOffscreenSurface> makeSurface();
+
+// A context that shares its textures with the widgets, and is current on the thread that makes it.
+class GlContext {
+public:
+    // Throws DeviceUnavailable if there is no OpenGL 3.3.
+    explicit GlContext(QOffscreenSurface& surface);
+    ~GlContext();
+
+    std::string renderer() const;
+
+private:
+    std::unique_ptr<QOpenGLContext> m_context;
+};
+
+} // namespace slicewise

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "gpu/display/presenter.h"
+
+#include <atomic>
+#include <functional>
+
+namespace slicewise {
+
+inline constexpr int sourcePane = 0;
+inline constexpr int resultPane = 1;
+inline constexpr int firstLanePane = 2;
+inline constexpr int mostLanes = 4;
+inline constexpr int paneCount = firstLanePane + mostLanes;
+
+// What the worker thread lends to its jobs.
+struct Workbench {
+    Device& device;
+    std::vector<std::unique_ptr<Presenter>> presenters; // By pane.
+    bool isDisplayShared = false;
+};
+
+// What the window can change without replacing a job.
+struct Controls {
+    std::atomic<bool> isRacing = false;
+    std::atomic<bool> isExploring = false;
+    std::atomic<int> slice = 0;
+};
+
+enum class Progress {
+    Working,
+    Idle, // Until the controls change.
+};
+
+class Job {
+public:
+    virtual ~Job() = default;
+    // Works for about 5 ms, and leaves the device idle.
+    virtual Progress step() = 0;
+};
+
+enum class JobKind { Picture, Race };
+inline constexpr int jobKindCount = 2;
+
+struct JobRequest {
+    std::function<std::unique_ptr<Job>(Workbench&)> make;
+    std::function<void(const std::exception&)> failed; // On the worker thread. The job is gone.
+};
+
+} // namespace slicewise

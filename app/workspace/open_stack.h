@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/io/plane_source.h"
+#include "gpu/core/recipe.h"
+#include "gpu/lab/comparison.h"
+
+namespace slicewise {
+
+// A stack, with as much of its start in memory as a race may use.
+struct OpenStack {
+    OpenStack(std::string inputName, const SliceRange& slices, std::size_t mostBytes);
+
+    // Adds what a race cannot know.
+    Comparison labelled(Comparison comparison, const Recipe& recipe) const;
+
+    std::string input;
+    SourcePointer source;
+    HostStack firstPlanes;
+};
+
+} // namespace slicewise

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/io/output_file.h"
+
+class QImage;
+
+namespace slicewise {
+
+// A PNG of something on screen. It is opened first, so that a bad name fails before any work.
+class PictureFile {
+public:
+    // It replaces an existing file, unless that is the input.
+    PictureFile(const std::string& path, const std::string& input);
+    void save(const QImage& picture);
+
+private:
+    OutputFile m_file;
+};
+
+} // namespace slicewise

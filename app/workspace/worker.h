@@ -1,0 +1,59 @@
+#pragma once
+
+#include "app/workspace/job.h"
+#include "gpu/backends/backends.h"
+
+#include <condition_variable>
+#include <thread>
+
+class QOffscreenSurface;
+
+namespace slicewise {
+
+struct MachineStatus {
+    Capabilities device;
+    std::string fallbackReason;
+    bool isDisplayShared = false;
+    std::string displayReason;
+    std::string displayDetail;
+};
+
+// The one thread that owns the device. It has its own GL context, and steps its jobs in turn.
+class Worker {
+public:
+    // One of these is called, once, on the worker thread.
+    struct Startup {
+        std::function<void(const MachineStatus&)> succeeded;
+        std::function<void(const std::exception&)> failed;
+    };
+
+    // The panes must outlive the worker.
+    Worker(Backend backend, std::span<FrameExchange, paneCount> panes, Startup startup);
+    ~Worker();
+
+    // The newest job of a kind replaces any other.
+    void submit(JobKind kind, JobRequest request);
+
+    // Call after changing the controls.
+    void wake();
+
+private:
+    struct Running {
+        JobRequest request;
+        std::unique_ptr<Job> job;
+    };
+
+    void run(const std::stop_token& stop, Backend backend, std::span<FrameExchange> panes,
+             const Startup& startup);
+    void stepJobs(const std::stop_token& stop, Workbench& bench);
+    static Progress stepOne(Running& running, Workbench& bench);
+
+    std::unique_ptr<QOffscreenSurface> m_surface;
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    std::array<std::optional<JobRequest>, jobKindCount> m_requests;
+    bool m_isAwake = false;
+    std::jthread m_thread; // Last, so that it stops before anything that it uses goes.
+};
+
+} // namespace slicewise
