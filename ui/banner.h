@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+
+#include <QLabel>
+
+namespace slicewise {
+
+// Errors and warnings, above the view and in nobody's way.
+class Banner : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit Banner(Workspace& workspace);
+
+private:
+    enum class Kind { Warning, OpenError, JobError };
+
+    void say(Kind kind, const QString& text);
+
+    QLabel* m_text;
+    Kind m_kind = Kind::Warning;
+};
+
+} // namespace slicewise

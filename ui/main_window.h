@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+#include "ui/viewport.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace slicewise {
+
+class CompareView;
+class ExploreView;
+class ImageView;
+class StatusLine;
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    // The workspace must outlive the window.
+    MainWindow(Workspace& workspace, View view);
+    ~MainWindow() override;
+
+protected:
+    bool event(QEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void addFileMenu();
+    void addViewMenu();
+    void addRunMenu();
+    void addHelpMenu();
+    void layOut();
+    void chooseFile();
+    void showView(View view);
+    void reportVisibility();
+    ImageView* mainPicture() const;
+
+    Workspace& m_workspace;
+    View m_view;
+    bool m_isOnScreen = false;
+    Viewport m_viewport;
+    QList<QAction*> m_viewActions; // By View.
+    QList<QAction*> m_raceActions;
+    QList<QAction*> m_sliceActions;
+    QStackedWidget* m_views = nullptr;
+    CompareView* m_compare = nullptr;
+    ExploreView* m_explore = nullptr;
+    StatusLine* m_status = nullptr;
+};
+
+} // namespace slicewise

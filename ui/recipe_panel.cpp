@@ -1,0 +1,225 @@
+#include "ui/recipe_panel.h"
+
+#include "ui/theme.h"
+
+#include <QCheckBox>
+#include <QLabel>
+#include <QSpinBox>
+
+namespace slicewise {
+namespace {
+
+// In the order of Recipe::resize.
+enum class ResizeBy { Nothing, Factor, Size };
+
+// Shows 2 and not 2.000000.
+class NumberBox : public QDoubleSpinBox {
+public:
+    NumberBox(double least, double most, double step, double value)
+    {
+        setDecimals(6);
+        setRange(least, most);
+        setSingleStep(step);
+        setValue(value);
+        setLocale(QLocale::c()); // As on the command line.
+    }
+
+    QString textFromValue(double value) const override
+    {
+        return QString::number(value, 'f', QLocale::FloatingPointShortest);
+    }
+};
+
+QSpinBox* makeSideBox(int value)
+{
+    auto* box = new QSpinBox;
+    box->setRange(1, maxSide);
+    box->setSingleStep(64);
+    box->setValue(value);
+    return box;
+}
+
+} // namespace
+
+RecipePanel::RecipePanel(Workspace& workspace)
+    : m_workspace(workspace), m_form(new QFormLayout(this))
+{
+    m_form->setContentsMargins({});
+    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    m_gray = addSwitch("gray", tr("Turn colour to grey"), &Recipe::gray,
+                       tr("Edges always work on grey"));
+    addResize();
+    addEdges();
+    addOutput();
+    connect(&workspace, &Workspace::opened, this, &RecipePanel::showWhatApplies);
+    showWhatApplies();
+}
+
+void RecipePanel::addResize()
+{
+    const auto& resize = m_workspace.recipe().resize;
+    const auto* scale = std::get_if<Scale>(&resize);
+    const Size size =
+        std::holds_alternative<Size>(resize) ? std::get<Size>(resize) : Size{1024, 1024};
+
+    addHeading(tr("Resize"));
+    m_resizeBy = new QComboBox;
+    m_resizeBy->addItems({tr("none"), tr("by a factor"), tr("to a size")});
+    m_resizeBy->setCurrentIndex(static_cast<int>(resize.index()));
+    addRow("resize", tr("Mode"), m_resizeBy, tr("Resize as MATLAB's imresize does"));
+    m_scale = new NumberBox(1e-6, 1e6, 0.25, scale ? scale->factor : 2);
+    addRow("scale", tr("Factor"), m_scale, tr("Each side becomes this much longer, rounded up"));
+    m_width = makeSideBox(size.width);
+    addRow("width", tr("Width"), m_width, tr("Columns of the resized plane"));
+    m_height = makeSideBox(size.height);
+    addRow("height", tr("Height"), m_height, tr("Rows of the resized plane"));
+    m_method = addChoice("method", tr("Method"), methodNames, &Recipe::method,
+                         tr("The interpolation filter"));
+    m_antialias = addSwitch("antialias", tr("Antialias"), &Recipe::antialias,
+                            tr("Widen the filter when shrinking"));
+
+    connect(m_resizeBy, &QComboBox::currentIndexChanged, this, &RecipePanel::applyResize);
+    connect(m_scale, &QDoubleSpinBox::valueChanged, this, &RecipePanel::applyResize);
+    connect(m_width, &QSpinBox::valueChanged, this, &RecipePanel::applyResize);
+    connect(m_height, &QSpinBox::valueChanged, this, &RecipePanel::applyResize);
+}
+
+void RecipePanel::addEdges()
+{
+    const std::optional<double> threshold = m_workspace.recipe().threshold;
+    addHeading(tr("Edges"));
+    addChoice("edges", tr("Mode"), edgeModeNames, &Recipe::edges, tr("Sobel edges"));
+    m_automatic = new QCheckBox(tr("Automatic threshold"));
+    m_automatic->setChecked(!threshold);
+    addRow("automatic", {}, m_automatic, tr("Twice each plane's root mean square gradient"));
+    m_threshold = new NumberBox(0, 1e18, 10, threshold.value_or(60));
+    addRow("threshold", tr("Threshold"), m_threshold,
+           tr("The gradient above which a pixel is an edge. A step of 1 has a gradient of 4."));
+    m_border = addChoice("border", tr("Border"), borderNames, &Recipe::border,
+                         tr("What lies outside the plane. Valid drops the outermost pixels."));
+
+    connect(m_automatic, &QCheckBox::toggled, this, &RecipePanel::applyThreshold);
+    connect(m_threshold, &QDoubleSpinBox::valueChanged, this, &RecipePanel::applyThreshold);
+}
+
+void RecipePanel::addOutput()
+{
+    addHeading(tr("Result"));
+    addChoice("reduce", tr("Reduce"), reductionNames, &Recipe::reduce,
+              tr("Fold all slices into one plane"));
+
+    std::vector<decltype(Recipe::convert)> conversions{std::monostate(), InputType()};
+    auto* type = new QComboBox;
+    type->addItems({tr("as computed"), tr("as the input")});
+    for (const auto& entry : pixelTypeNames.entries) {
+        conversions.emplace_back(entry.value);
+        type->addItem(qt(std::string(entry.name)));
+    }
+    type->setCurrentIndex(static_cast<int>(
+        std::ranges::find(conversions, m_workspace.recipe().convert) - conversions.begin()));
+    addRow("type", tr("Type"), type, tr("Integers are rounded and saturate"));
+    connect(type, &QComboBox::currentIndexChanged, this, [=, this](int index) {
+        edit([&](Recipe& recipe) { recipe.convert = conversions[index]; });
+    });
+}
+
+void RecipePanel::addHeading(const QString& title)
+{
+    QLabel* heading = makeLabel("", "title");
+    heading->setText(title);
+    heading->setContentsMargins(0, 12, 0, 0);
+    m_form->addRow(heading);
+}
+
+void RecipePanel::addRow(const char* name, const QString& label, QWidget* control,
+                         const QString& help)
+{
+    control->setObjectName(name);
+    control->setToolTip(help);
+    control->setAccessibleDescription(help);
+    control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    if (label.isEmpty()) {
+        m_form->addRow(control);
+        return;
+    }
+    control->setAccessibleName(label);
+    m_form->addRow(label, control);
+    m_form->labelForField(control)->setMinimumWidth(
+        fontMetrics().horizontalAdvance(tr("Threshold")));
+}
+
+template <class Value, std::size_t Count>
+QComboBox* RecipePanel::addChoice(const char* name, const QString& label,
+                                  const Names<Value, Count>& names, Value Recipe::*part,
+                                  const QString& help)
+{
+    auto* box = new QComboBox;
+    for (const auto& entry : names.entries)
+        box->addItem(qt(std::string(entry.name)));
+    box->setCurrentText(qt(names.nameOf(m_workspace.recipe().*part)));
+    addRow(name, label, box, help);
+    connect(box, &QComboBox::currentIndexChanged, this, [this, &names, part](int index) {
+        edit([&](Recipe& recipe) { recipe.*part = names.entries[index].value; });
+    });
+    return box;
+}
+
+QCheckBox* RecipePanel::addSwitch(const char* name, const QString& label, bool Recipe::*part,
+                                  const QString& help)
+{
+    auto* box = new QCheckBox(label);
+    box->setChecked(m_workspace.recipe().*part);
+    addRow(name, {}, box, help);
+    connect(box, &QCheckBox::toggled, this,
+            [this, part](bool isOn) { edit([&](Recipe& recipe) { recipe.*part = isOn; }); });
+    return box;
+}
+
+template <class Change>
+void RecipePanel::edit(Change change)
+{
+    Recipe recipe = m_workspace.recipe();
+    change(recipe);
+    m_workspace.setRecipe(recipe);
+    showWhatApplies();
+}
+
+void RecipePanel::applyResize()
+{
+    edit([this](Recipe& recipe) {
+        const auto by = static_cast<ResizeBy>(m_resizeBy->currentIndex());
+        recipe.resize = {};
+        if (by == ResizeBy::Factor)
+            recipe.resize = Scale{m_scale->value()};
+        if (by == ResizeBy::Size)
+            recipe.resize = Size{m_width->value(), m_height->value()};
+    });
+}
+
+void RecipePanel::applyThreshold()
+{
+    edit([this](Recipe& recipe) {
+        recipe.threshold = m_threshold->value();
+        if (m_automatic->isChecked())
+            recipe.threshold.reset();
+    });
+}
+
+void RecipePanel::showWhatApplies()
+{
+    const Recipe& recipe = m_workspace.recipe();
+    const OpenStack* stack = m_workspace.stack();
+    const bool thresholds = recipe.edges == EdgeMode::Threshold || recipe.edges == EdgeMode::Thin;
+    const bool hasSize = std::holds_alternative<Size>(recipe.resize);
+    m_form->setRowVisible(m_gray, stack && stack->source->info().shape.samples > 1);
+    m_form->setRowVisible(m_scale, std::holds_alternative<Scale>(recipe.resize));
+    m_form->setRowVisible(m_width, hasSize);
+    m_form->setRowVisible(m_height, hasSize);
+    m_form->setRowVisible(m_method, recipe.resizes());
+    m_form->setRowVisible(m_antialias, recipe.resizes());
+    m_form->setRowVisible(m_automatic, thresholds);
+    m_form->setRowVisible(m_threshold, thresholds && recipe.threshold);
+    m_form->setRowVisible(m_border, recipe.edges != EdgeMode::None);
+}
+
+} // namespace slicewise

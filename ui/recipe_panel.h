@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+
+class QCheckBox;
+class QDoubleSpinBox;
+class QSpinBox;
+
+namespace slicewise {
+
+// Each control changes its own part of the recipe, so the rest keeps its exact values.
+class RecipePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit RecipePanel(Workspace& workspace);
+
+private:
+    void addResize();
+    void addEdges();
+    void addOutput();
+    void addHeading(const QString& title);
+    void addRow(const char* name, const QString& label, QWidget* control, const QString& help);
+
+    template <class Value, std::size_t Count>
+    QComboBox* addChoice(const char* name, const QString& label, const Names<Value, Count>& names,
+                         Value Recipe::*part, const QString& help);
+    QCheckBox* addSwitch(const char* name, const QString& label, bool Recipe::*part,
+                         const QString& help);
+
+    template <class Change>
+    void edit(Change change);
+    void applyResize();
+    void applyThreshold();
+    void showWhatApplies();
+
+    Workspace& m_workspace;
+    QFormLayout* m_form;
+    QCheckBox* m_gray = nullptr;
+    QComboBox* m_resizeBy = nullptr;
+    QDoubleSpinBox* m_scale = nullptr;
+    QSpinBox* m_width = nullptr;
+    QSpinBox* m_height = nullptr;
+    QComboBox* m_method = nullptr;
+    QCheckBox* m_antialias = nullptr;
+    QCheckBox* m_automatic = nullptr;
+    QDoubleSpinBox* m_threshold = nullptr;
+    QComboBox* m_border = nullptr;
+};
+
+} // namespace slicewise

@@ -1,0 +1,90 @@
+#include "ui/run_window.h"
+
+#include "app/workspace/gl_context.h"
+#include "app/workspace/picture_file.h"
+#include "gpu/core/error.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+
+#include <QApplication>
+#include <QTimer>
+
+namespace slicewise {
+namespace {
+
+// Time for the status line to have counted a whole second of frames.
+constexpr std::chrono::milliseconds screenshotDelay(2100);
+
+void showSampleIfNothingOpens(Workspace& workspace, const WindowRequest& request)
+{
+    const auto fallBack = [&workspace, &request](const Failure& failure) {
+        if (workspace.stack())
+            return;
+        request.printMessage(failure.message.toStdString());
+        const auto sayWhy = [&workspace, failure] { emit workspace.openFailed(failure); };
+        QObject::connect(&workspace, &Workspace::opened, &workspace, sayWhy,
+                         Qt::SingleShotConnection);
+        workspace.open("sample:phantom");
+    };
+    QObject::connect(&workspace, &Workspace::openFailed, &workspace, fallBack,
+                     Qt::SingleShotConnection);
+}
+
+} // namespace
+
+void runWindow(const WindowRequest& request)
+{
+    if (const std::string problem = displayProblem(); !problem.empty()) {
+        throw DeviceUnavailable(problem
+                                + " The window needs one, or xvfb-run. The commands in "
+                                  "slicewise --help do not.");
+    }
+    std::optional<PictureFile> screenshot;
+    if (!request.screenshot.empty())
+        screenshot.emplace(request.screenshot, request.input);
+
+    const auto application = makeApplication<QApplication>();
+    applyTheme();
+    Workspace workspace(request.backend, request.recipe);
+    MainWindow window(workspace, request.view);
+
+    std::optional<Failure> fatal;
+    const auto stop = [&](const Failure& failure) {
+        fatal = fatal.value_or(failure);
+        QApplication::exit();
+    };
+    QObject::connect(&workspace, &Workspace::startFailed, stop);
+    QObject::connect(&workspace, &Workspace::started, [&] {
+        if (const std::string& reason = workspace.machine()->fallbackReason; !reason.empty())
+            request.printMessage("Using the CPU back end. " + reason);
+        window.show(); // Not before: without OpenGL, showing it could crash.
+    });
+
+    QImage picture;
+    if (screenshot) {
+        QObject::connect(&workspace, &Workspace::openFailed, stop);
+        QObject::connect(&workspace, &Workspace::jobFailed, stop);
+        const auto grab = [&] {
+            picture = window.grab().toImage();
+            QApplication::exit();
+        };
+        const auto delay = request.view == View::Compare ? screenshotDelay : screenshotDelay.zero();
+        QObject::connect(
+            &workspace, &Workspace::resultCompleted, &window,
+            [&, grab, delay] { QTimer::singleShot(delay, &window, grab); },
+            Qt::SingleShotConnection);
+    } else {
+        showSampleIfNothingOpens(workspace, request);
+    }
+    workspace.open(request.input, request.slices);
+    QApplication::exec();
+
+    if (fatal && fatal->isUsage)
+        throw UsageError(fatal->message.toStdString());
+    if (fatal)
+        throw Error(fatal->message.toStdString());
+    if (screenshot)
+        screenshot->save(picture);
+}
+
+} // namespace slicewise

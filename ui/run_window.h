@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/io/plane_source.h"
+#include "app/workspace/view.h"
+#include "gpu/backends/backends.h"
+#include "gpu/core/recipe.h"
+
+namespace slicewise {
+
+struct WindowRequest {
+    std::string input;
+    SliceRange slices;
+    Recipe recipe;
+    Backend backend = Backend::Auto;
+    View view = View::Compare;
+    std::string screenshot; // If given: save the window there at its first full result, and return.
+    void (*printMessage)(const std::string& sentence) = nullptr;
+};
+
+// Returns when the window closes. Throws an Error if it cannot open, or the screenshot fails.
+void runWindow(const WindowRequest& request);
+
+} // namespace slicewise

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QWidget>
+
+namespace slicewise {
+
+// Coloured lengths, end to end on a track.
+class SegmentBar : public QWidget {
+public:
+    struct Segment {
+        double fraction = 0; // Of the track.
+        QColor colour;
+    };
+
+    explicit SegmentBar(int thickness);
+    void setSegments(std::vector<Segment> segments);
+    const std::vector<Segment>& segments() const { return m_segments; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    std::vector<Segment> m_segments;
+};
+
+} // namespace slicewise

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+
+#include <QLabel>
+#include <QScrollArea>
+
+namespace slicewise {
+
+// The switch between the views, what is open, and the recipe.
+class Sidebar : public QScrollArea {
+    Q_OBJECT
+
+public:
+    Sidebar(Workspace& workspace, const QList<QAction*>& viewActions);
+
+private:
+    void showStack();
+
+    Workspace& m_workspace;
+    QLabel* m_name;
+    QLabel* m_summary;
+};
+
+// The last part of a path, or the whole name of a sample.
+QString shortNameOf(const std::string& input);
+
+} // namespace slicewise

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QObject>
+#include <QRectF>
+
+namespace slicewise {
+
+// Pan and zoom as fractions of a picture, so that panes with planes of different sizes can share
+// them. All lengths are in device pixels.
+class Viewport : public QObject {
+    Q_OBJECT
+
+public:
+    struct Sizes {
+        QSizeF pane;
+        QSizeF picture;
+    };
+
+    QRectF placement(const Sizes& sizes) const;
+
+    void fit();
+    void showActualSize(const Sizes& sizes);
+    void zoomAbout(QPointF anchor, double factor, const Sizes& sizes);
+    void pan(QPointF distance, const Sizes& sizes);
+
+signals:
+    void changed();
+
+private:
+    void moveTo(QPointF centre);
+
+    QPointF m_centre{0.5, 0.5};
+    double m_zoom = 1; // 1 fits the pane.
+};
+
+} // namespace slicewise
