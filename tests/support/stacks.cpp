@@ -1,0 +1,172 @@
+#include "tests/support/stacks.h"
+
+#include "gpu/core/number_text.h"
+#include "gpu/options/recipe_options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+namespace slicewise::test {
+namespace {
+
+Shape shapeOf(const Image& image)
+{
+    return {image.width, image.height, image.samples, pixelTypeNames.find(image.type).value()};
+}
+
+template <class Agree>
+std::string firstDifference(const Image& actual, const Image& expected, Agree agree)
+{
+    if (!(shapeOf(actual) == shapeOf(expected)))
+        return describe(shapeOf(actual)) + " instead of " + describe(shapeOf(expected));
+    for (std::size_t i = 0; i < actual.values.size(); ++i) {
+        if (!agree(actual.values[i], expected.values[i])) {
+            const std::size_t pixel = i / actual.samples;
+            return fmt::format("{} instead of {} at column {}, row {}", actual.values[i],
+                               expected.values[i], pixel % actual.width, pixel / actual.width);
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Image imageOf(const Plane& plane)
+{
+    const Shape& shape = plane.shape;
+    Image image(shape.width, shape.height, shape.samples, pixelTypeNames.nameOf(shape.type));
+    visitType(shape.type, [&](auto pixel) {
+        for (int y = 0; y < shape.height; ++y)
+            std::copy_n(plane.row<decltype(pixel)>(y), shape.rowElements(), &image.at(0, y));
+    });
+    return image;
+}
+
+void fillPlane(const Plane& plane, const Image& image)
+{
+    visitType(plane.shape.type, [&](auto pixel) {
+        for (int y = 0; y < image.height; ++y) {
+            std::copy_n(&image.values[image.index(0, y, 0)], plane.shape.rowElements(),
+                        plane.row<decltype(pixel)>(y));
+        }
+    });
+}
+
+HostStack hostStackOf(const Stack& stack)
+{
+    HostStack planes(shapeOf(stack.front()), static_cast<int>(stack.size()));
+    for (int i = 0; i < planes.count(); ++i)
+        fillPlane(planes[i], stack[i]);
+    return planes;
+}
+
+Stack readStack(const std::string& input)
+{
+    const HostStack planes = readFirstPlanes(*openSource(input), SIZE_MAX);
+    Stack stack;
+    for (int i = 0; i < planes.count(); ++i)
+        stack.push_back(imageOf(planes[i]));
+    return stack;
+}
+
+Image parseImage(const std::string& text, const std::string& type)
+{
+    const auto rows = splitText(text, ";");
+    Image image(static_cast<int>(splitText(rows[0], " ").size()), static_cast<int>(rows.size()), 1,
+                type);
+    image.values.clear();
+    for (const std::string_view row : rows) {
+        for (const std::string_view value : splitText(row, " "))
+            image.values.push_back(parseNumber<double>(value).value());
+    }
+    return image;
+}
+
+Image ramp(int width, int height, const std::string& type)
+{
+    Image image(width, height, 1, type);
+    std::iota(image.values.begin(), image.values.end(), 0);
+    return image;
+}
+
+Stack noise(const Shape& shape, int planes, unsigned seed)
+{
+    std::mt19937 random(seed);
+    Stack stack(planes,
+                Image(shape.width, shape.height, shape.samples, pixelTypeNames.nameOf(shape.type)));
+    visitType(shape.type, [&](auto pixel) {
+        using T = decltype(pixel);
+        for (Image& image : stack) {
+            for (double& value : image.values) {
+                if constexpr (std::is_integral_v<T>)
+                    value = static_cast<T>(random());
+                else
+                    value = std::uniform_real_distribution<T>(-1, 1)(random);
+            }
+        }
+    });
+    return stack;
+}
+
+double sumOf(const Stack& stack)
+{
+    double sum = 0;
+    for (const Image& image : stack)
+        sum = std::accumulate(image.values.begin(), image.values.end(), sum);
+    return sum;
+}
+
+Stack run(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices)
+{
+    Collector collector;
+    Pipeline pipeline(device, recipe, strategy);
+    pipeline.push(slices, collector);
+    pipeline.finish(collector);
+    pipeline.drain();
+    return std::move(collector.results);
+}
+
+Stack run(Device& device, const Recipe& recipe, const Stack& stack, const char* strategy)
+{
+    return run(device, recipe, strategyNamed(strategy), hostStackOf(stack).batch());
+}
+
+Stack run(Device& device, const std::string& options, const Stack& stack, const char* strategy)
+{
+    return run(device, parseRecipe(options), stack, strategy);
+}
+
+std::string bitDifference(const Stack& actual, const Stack& expected)
+{
+    if (actual.size() != expected.size())
+        return fmt::format("{} planes instead of {}", actual.size(), expected.size());
+    const auto agree = [](double a, double b) {
+        return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+    };
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+        if (const auto difference = firstDifference(actual[i], expected[i], agree);
+            !difference.empty())
+            return fmt::format("plane {}: {}", i, difference);
+    }
+    return {};
+}
+
+std::string differenceBeyond(double tolerance, const Image& actual, const Image& expected)
+{
+    return firstDifference(actual, expected, [tolerance](double a, double b) {
+        return std::isfinite(b) ? std::abs(a - b) <= tolerance : !std::isfinite(a);
+    });
+}
+
+double largestFinite(const Image& image)
+{
+    double largest = 0;
+    for (const double value : image.values)
+        largest = std::isfinite(value) ? std::max(largest, std::abs(value)) : largest;
+    return largest;
+}
+
+} // namespace slicewise::test

@@ -1,0 +1,136 @@
+#pragma once
+
+#include "app/workspace/gl_context.h"
+#include "gpu/options/recipe_options.h"
+#include "tests/support/environment.h"
+#include "tests/support/stacks.h"
+#include "ui/image_view.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QTest>
+
+namespace slicewise::test {
+
+inline constexpr int patience = 60'000;
+
+// The real window, on the back end under test.
+struct TestWindow {
+    TestWindow(const std::string& input, const std::string& options, View view = View::Compare)
+        : workspace(backendUnderTest(), parseRecipe(options)), window(workspace, view)
+    {
+        window.resize(1100, 720);
+        window.show();
+        workspace.open(input);
+        const auto isReady = [this] { return workspace.stack() && workspace.machine(); };
+        if (!QTest::qWaitForWindowExposed(&window) || !QTest::qWaitFor(isReady, patience))
+            qFatal("The window did not open.");
+        activate();
+    }
+
+    // There is no window manager to do this.
+    void activate()
+    {
+        window.activateWindow();
+        if (!QTest::qWaitForWindowActive(&window))
+            qFatal("The window did not get the focus.");
+    }
+
+    // Through the window, so that focus and shortcuts are under test too.
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {})
+    {
+        QTest::keyClick(window.windowHandle(), key, modifiers);
+    }
+
+    // Moves through a list with the arrow keys.
+    void choose(QComboBox* box, const QString& text)
+    {
+        box->setFocus();
+        const int wanted = box->findText(text);
+        for (int i = 0; i < box->count() && box->currentIndex() != wanted; ++i)
+            press(box->currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
+    }
+
+    template <class Widget = QWidget>
+    Widget* find(const char* name) const
+    {
+        return window.findChild<Widget*>(name);
+    }
+
+    QWidget* lane(int index) const { return find(index == 0 ? "lane0" : "lane1"); }
+    ImageView* lanePicture(int index) const { return lane(index)->findChild<ImageView*>(); }
+    QString text(const char* name) const { return find<QLabel>(name)->text(); }
+    QString laneText(int index, const char* name) const
+    {
+        return lane(index)->findChild<QLabel*>(name)->text();
+    }
+
+    bool shows(const char* picture, int slice) const
+    {
+        const auto& frame = find<ImageView>(picture)->frame();
+        return frame && frame->caption.slice == slice;
+    }
+
+    Workspace workspace;
+    MainWindow window;
+};
+
+// Compares the middle of each pixel on screen with the plane, stretched from its lowest finite
+// value to its highest. The picture must not be shrunk. Returns an empty string, or the first
+// difference.
+inline std::string drawnDifference(ImageView* view, const Image& plane)
+{
+    const QImage drawn = view->grabFramebuffer();
+    if (!view->frame() || view->frame()->shape.width != plane.width
+        || view->frame()->shape.height != plane.height)
+        return "the size differs";
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (const double value : plane.values) {
+        low = std::isfinite(value) ? std::min(low, value) : low;
+        high = std::isfinite(value) ? std::max(high, value) : high;
+    }
+    const QRectF place = view->placement();
+    int compared = 0;
+    for (int y = 0; y < plane.height; ++y) {
+        for (int x = 0; x < plane.width; ++x) {
+            const QPoint at(qFloor(place.left() + (x + 0.5) * place.width() / plane.width),
+                            qFloor(place.top() + (y + 0.5) * place.height() / plane.height));
+            if (!drawn.rect().contains(at))
+                continue;
+            const QRgb pixel = drawn.pixel(at);
+            const std::array colour{qRed(pixel), qGreen(pixel), qBlue(pixel)};
+            for (int i = 0; i < 3; ++i, ++compared) {
+                const double value = plane.at(x, y, plane.samples < 3 ? 0 : i);
+                const double expected =
+                    std::isnan(value) ? 0
+                                      : 255 * std::clamp((value - low) / (high - low), 0.0, 1.0);
+                if (!(std::abs(colour[i] - expected) <= 0.6)) {
+                    return QString::asprintf("%d instead of %g at column %d, row %d", colour[i],
+                                             expected, x, y)
+                        .toStdString();
+                }
+            }
+        }
+    }
+    return compared > 0 ? "" : "nothing is in view";
+}
+
+} // namespace slicewise::test
+
+// Waits for the picture to become this plane.
+#define TRY_VERIFY_DRAWN(view, plane)                                                              \
+    QTRY_COMPARE_WITH_TIMEOUT(QString::fromStdString(drawnDifference(view, plane)), QString(),     \
+                              20'000)
+
+#define WINDOW_TEST_MAIN(Test)                                                                     \
+    int main(int count, char** words)                                                              \
+    {                                                                                              \
+        const auto application = slicewise::makeApplication<QApplication>();                       \
+        slicewise::applyTheme();                                                                   \
+        Test test;                                                                                 \
+        return QTest::qExec(&test, count, words);                                                  \
+    }
