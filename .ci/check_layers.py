@@ -1,0 +1,68 @@
+"""Checks that each source includes only what its folder may use. See docs/architecture.md."""
+
+import re
+import sys
+from pathlib import Path
+
+# By the start of a header's path.
+LIBRARIES = {
+    "CLI11": "CLI/",
+    "CUDA": r"cuda|cub/|nvtx3/",
+    "fmt": "fmt/",
+    "Highway": "hwy/",
+    "libtiff": "tiff",
+    "oneTBB": "oneapi/",
+    "OpenGL": "GL/",
+    "POSIX": r"sys/|fcntl\.h|unistd\.h",
+    "Qt": "Q",
+    "xcb": "xcb/",
+    "xxHash": "xxhash",
+}
+
+# Beside itself, gpu/core and standard C++. An entry is a library, a folder or one header.
+MAY_USE = {
+    "gpu/core": "",
+    "gpu/lab": "fmt xxHash",
+    "gpu/options": "CLI11",
+    "gpu/cuda": "CUDA",
+    "gpu/cpu": "Highway oneTBB POSIX",
+    "gpu/backends": "gpu/cpu gpu/cuda",
+    "gpu/display": "OpenGL",
+    "gpu/interop": "gpu/cuda gpu/display CUDA",
+    "app/io": "fmt libtiff POSIX Qt",
+    "app/report": "gpu/lab fmt Qt",
+    "app/workspace": "app/io app/report gpu/backends gpu/display gpu/interop gpu/lab gpu/options"
+    " fmt Qt xcb",
+    "app/cli": "app/io app/report app/workspace gpu/backends gpu/lab gpu/options CLI11 fmt Qt",
+    "app": "app/cli ui",
+    "ui": "app/workspace app/io/plane_source.h app/report/figures.h gpu/backends/backends.h"
+    " gpu/display/frame_exchange.h gpu/lab/comparison.h gpu/lab/verdict.h Qt",
+}
+
+INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+)[>"]')
+
+
+def is_allowed(folder: str, header: str, is_ours: bool) -> bool:
+    allowed = {folder, "gpu/core", *MAY_USE[folder].split()}
+    if is_ours:
+        return header in allowed or str(Path(header).parent) in allowed
+    for library, start in LIBRARIES.items():
+        if re.match(start, header):
+            return library in allowed
+    return re.fullmatch("[a-z_]+", header) is not None
+
+
+def problems_in(source: Path) -> list[str]:
+    folder = str(source.parent)
+    if folder not in MAY_USE:
+        return [f"{source}: {folder} is not in the table of folders."]
+    return [
+        f"{source}:{number}: {folder} may not use {found[2]}."
+        for number, line in enumerate(source.read_text(encoding="utf-8").splitlines(), 1)
+        if (found := INCLUDE.match(line)) and not is_allowed(folder, found[2], found[1] == '"')
+    ]
+
+
+if __name__ == "__main__":
+    sources = [Path(name) for name in sys.argv[1:] if not name.startswith("tests/")]
+    sys.exit("\n".join(problem for source in sources for problem in problems_in(source)) or None)

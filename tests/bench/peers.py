@@ -1,0 +1,107 @@
+"""The same workloads in other libraries. Each function gives milliseconds for one pass."""
+
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from workloads import THRESHOLD, Workload
+
+
+def median_milliseconds(action: Callable[[], object]) -> float:
+    samples = []
+    for _ in range(13):
+        start = time.perf_counter()
+        action()
+        samples.append(1000 * (time.perf_counter() - start))
+    return statistics.median(samples[2:])
+
+
+def build_npp(folder: Path) -> Path | None:
+    """None where the CUDA toolkit comes without NPP."""
+    program = folder / "npp_peer"
+    source = Path(__file__).with_name("npp_peer.cu")
+    libraries = ["-lnppif", "-lnppig", "-lnppc"]
+    built = subprocess.run(
+        ["nvcc", "-O2", "-arch=native", str(source), "-o", str(program), *libraries], check=False
+    )
+    return program if built.returncode == 0 else None
+
+
+def time_npp(program: Path, work: Workload) -> float | None:
+    if work.shrinks or work.sums:  # NPP has no antialiased cubic filter, and no fused sum.
+        return None
+    method = work.method if work.out_side else "none"
+    edges = int(work.edges is not None)
+    words = [program, work.dtype, work.planes, work.side, work.out_side or work.side, method, edges]
+    return float(subprocess.check_output([str(word) for word in words]))
+
+
+def time_torch(work: Workload, compiled: bool) -> float:
+    import torch
+    from torch.nn import functional
+
+    def apply(planes: Any) -> Any:
+        if work.out_side:
+            planes = functional.interpolate(
+                planes, (work.out_side, work.out_side), mode=work.method, antialias=work.shrinks
+            )
+        if work.edges:
+            padded = functional.pad(planes.float(), (1, 1, 1, 1), mode="replicate")
+            across = padded[..., 2:] - padded[..., :-2]
+            down = padded[..., 2:, :] - padded[..., :-2, :]
+            gx = across[..., :-2, :] + 2 * across[..., 1:-1, :] + across[..., 2:, :]
+            gy = down[..., :-2] + 2 * down[..., 1:-1] + down[..., 2:]
+            squared = gx * gx + gy * gy
+            if work.edges == "threshold":
+                return (squared > THRESHOLD**2).to(torch.uint8) * 255
+            planes = squared.sqrt()
+        return planes.sum(0) if work.sums else planes
+
+    shape = (work.planes, 1, work.side, work.side)
+    if work.dtype == "uint8":
+        stack = torch.randint(256, shape, dtype=torch.uint8, device="cuda")
+    else:
+        stack = torch.rand(shape, device="cuda")
+    torch.compiler.reset()
+    function = torch.compile(apply, dynamic=False) if compiled else apply
+
+    def one_pass() -> None:
+        function(stack)
+        torch.cuda.synchronize()
+
+    milliseconds = median_milliseconds(one_pass)
+    torch.cuda.empty_cache()
+    return milliseconds
+
+
+def time_opencv(work: Workload, threads: int) -> float:
+    """The better of OpenCV's own threads and of one plane to each thread. Neither allocates."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    import cv2
+    import numpy
+
+    side = work.out_side or work.side
+    stack = numpy.random.default_rng(0).random((work.planes, work.side, work.side), numpy.float32)
+    results = numpy.empty((work.planes, side, side), numpy.float32)
+    scratch = numpy.empty((threads, 3, side, side), numpy.float32)
+
+    def apply(thread: int, step: int) -> None:
+        resized, gx, gy = scratch[thread]
+        for i in range(thread, work.planes, step):
+            cv2.resize(stack[i], (side, side), resized, interpolation=cv2.INTER_CUBIC)
+            cv2.Sobel(resized, cv2.CV_32F, 1, 0, gx, borderType=cv2.BORDER_REPLICATE)
+            cv2.Sobel(resized, cv2.CV_32F, 0, 1, gy, borderType=cv2.BORDER_REPLICATE)
+            cv2.magnitude(gx, gy, results[i])
+
+    cv2.setNumThreads(threads)
+    within_planes = median_milliseconds(lambda: apply(0, 1))
+    cv2.setNumThreads(1)
+    with ThreadPoolExecutor(threads) as pool:
+        across_planes = median_milliseconds(
+            lambda: list(pool.map(apply, range(threads), [threads] * threads))
+        )
+    return min(within_planes, across_planes)
