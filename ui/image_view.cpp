@@ -114,6 +114,8 @@ void ImageView::draw(const Frame& frame)
     gl->glUniform2i(program.uniformLocation("samples"), samplesFor(texelsPerPixel.x()),
                     samplesFor(texelsPerPixel.y()));
     gl->glBindTexture(GL_TEXTURE_2D, frame.texture);
+    // At a fractional scale, the viewport that Qt sets can be a pixel short.
+    gl->glViewport(0, 0, static_cast<int>(pane.width()), static_cast<int>(pane.height()));
     gl->glEnable(GL_SCISSOR_TEST);
     gl->glScissor(covered.left(),
                   static_cast<int>(pane.height()) - covered.top() - covered.height(),

@@ -138,7 +138,7 @@ private slots:
     void colourAndValuesThatAreNotFiniteAreDrawn()
     {
         for (const Image& plane : {noise({9, 7, 3, PixelType::UInt8}, 1, 1)[0],
-                                   parseImage("-3 nan 5; inf 1 -inf", "float32")}) {
+                                   parseImage("-3 nan 5 2; inf 1 -inf 0", "float32")}) {
             const TestWindow window(m_folder.save("plane.npy", {plane}), "", View::Explore);
             TRY_VERIFY_DRAWN(window.find<ImageView>("result"), plane);
         }
