@@ -160,8 +160,10 @@ void MainWindow::layOut()
 
     m_status = new StatusLine(m_workspace);
     setStatusBar(m_status);
-    for (ImageView* picture : findChildren<ImageView*>())
+    for (ImageView* picture : findChildren<ImageView*>()) {
         m_status->countFramesOf(picture);
+        connect(picture, &ImageView::frameSwapped, &m_workspace, &Workspace::noteFrameShown);
+    }
     // A button that kept the focus after a click would take Space from the race.
     for (QAbstractButton* button : findChildren<QAbstractButton*>())
         button->setFocusPolicy(Qt::TabFocus);

@@ -35,7 +35,7 @@ int runCompare(const Arguments& arguments)
     printWarnings(stack.source->info());
     const auto device = openDeviceAloud(arguments.backend);
 
-    Race race(*device, recipe, strategies, stack.firstPlanes.batch());
+    Race race(*device, recipe, strategies, stack.slicesFor(recipe));
     for (ProgressLine progress; !race.isComplete() || race.elapsed() < leastSeconds;) {
         race.step();
         if (progress.isDue()) {

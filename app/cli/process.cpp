@@ -18,18 +18,23 @@ int runProcess(const Arguments& arguments)
     const StackInfo& info = source->info();
     printWarnings(info);
 
+    // Channels are never reduced together.
+    const int parts = arguments.recipe.reduces() ? info.axes.c : 1;
     const OutputRequest request{arguments.output, arguments.force,
                                 plan(arguments.recipe, info.shape).output,
-                                arguments.recipe.reduces() ? 1 : info.planes};
+                                arguments.recipe.reduces() ? parts : info.planes};
     const auto writer = openWriter(request);
     const auto device = openDeviceAloud(arguments.backend);
-    StackRun run(*device, source, arguments.recipe, strategy);
-    for (ProgressLine progress; !run.isDone();) {
-        run.step(*writer, std::chrono::milliseconds(50));
-        if (progress.isDue())
-            progress.show(fmt::format("Slice {} of {}", run.planesDone(), info.planes));
+    for (int part = 0; part < parts; ++part) {
+        StackRun run(*device, parts > 1 ? channelOf(source, part) : source, arguments.recipe,
+                     strategy);
+        for (ProgressLine progress; !run.isDone();) {
+            run.step(*writer, std::chrono::milliseconds(50));
+            if (const int done = info.planes / parts * part + run.planesDone(); progress.isDue())
+                progress.show(fmt::format("Slice {} of {}", done, info.planes));
+        }
+        run.finish(*writer);
     }
-    run.finish(*writer);
     writer->commit();
     printResult(fmt::format("Wrote {}: {} of {}.\n", arguments.output,
                             countText(request.planes, "plane"), describe(request.shape)));

@@ -9,24 +9,25 @@ namespace {
 
 class RangeSource final : public PlaneSource {
 public:
-    RangeSource(SourcePointer inner, int begin, int end)
-        : m_inner(std::move(inner)), m_begin(begin), m_info(m_inner->info())
+    RangeSource(SourcePointer inner, int begin, int step, const Axes& axes)
+        : m_inner(std::move(inner)), m_begin(begin), m_step(step), m_info(m_inner->info())
     {
         m_info.shape = m_inner->shape(begin);
-        m_info.planes = end - begin;
-        m_info.axes = {1, m_info.planes, 1};
+        m_info.planes = axes.c * axes.z * axes.t;
+        m_info.axes = axes;
     }
 
     const StackInfo& info() const override { return m_info; }
-    Shape shape(int index) const override { return m_inner->shape(m_begin + index); }
+    Shape shape(int index) const override { return m_inner->shape(m_begin + m_step * index); }
     void read(int index, const Plane& destination) const override
     {
-        m_inner->read(m_begin + index, destination);
+        m_inner->read(m_begin + m_step * index, destination);
     }
 
 private:
     SourcePointer m_inner;
     int m_begin;
+    int m_step;
     StackInfo m_info;
 };
 
@@ -58,7 +59,15 @@ SourcePointer openSource(const std::string& input, const SliceRange& slices)
         throw UsageError("--slices selects nothing: \"" + input + "\" has planes 0 to "
                          + std::to_string(planes - 1) + ".");
     }
-    return end - begin == planes ? source : std::make_shared<RangeSource>(source, begin, end);
+    if (end - begin == planes)
+        return source;
+    return std::make_shared<RangeSource>(source, begin, 1, Axes{1, end - begin, 1});
+}
+
+SourcePointer channelOf(const SourcePointer& source, int channel)
+{
+    const Axes& axes = source->info().axes;
+    return std::make_shared<RangeSource>(source, channel, axes.c, Axes{1, axes.z, axes.t});
 }
 
 HostStack readFirstPlanes(const PlaneSource& source, std::size_t mostBytes)

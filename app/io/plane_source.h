@@ -43,6 +43,9 @@ struct SliceRange {
 // sample that does not exist or a range outside the stack.
 SourcePointer openSource(const std::string& input, const SliceRange& slices = {});
 
+// The planes of one channel, counted from 0.
+SourcePointer channelOf(const SourcePointer& source, int channel);
+
 // As many planes from the start as fit in mostBytes, and at least one.
 HostStack readFirstPlanes(const PlaneSource& source, std::size_t mostBytes);
 

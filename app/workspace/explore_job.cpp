@@ -3,6 +3,7 @@
 #include "app/workspace/stack_run.h"
 
 #include <future>
+#include <utility>
 
 namespace slicewise {
 namespace {
@@ -66,10 +67,14 @@ private:
         pipeline.drain();
     }
 
+    // Of the channel that the source pane shows.
     bool stepReduction()
     {
-        if (m_setup.recipe.reduces() && !m_reduction)
-            m_reduction.emplace(m_bench.device, m_setup.source, m_setup.recipe, m_strategy);
+        const int channel = m_slice % m_setup.source->info().axes.c;
+        if (m_setup.recipe.reduces() && std::exchange(m_reducedChannel, channel) != channel) {
+            m_reduction.emplace(m_bench.device, channelOf(m_setup.source, channel), m_setup.recipe,
+                                m_strategy);
+        }
         if (!m_reduction || m_reduction->isDone())
             return false;
         Presenter& presenter = *m_bench.presenters[resultPane];
@@ -91,6 +96,7 @@ private:
     std::optional<StackRun> m_reduction;
     Clock::time_point m_nextPicture;
     int m_slice = -1;
+    int m_reducedChannel = -1;
     HostStack m_plane;
     std::future<void> m_reading; // Last: it waits for its thread, which uses the members above.
 };

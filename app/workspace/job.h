@@ -25,6 +25,7 @@ struct Controls {
     std::atomic<bool> isRacing = false;
     std::atomic<bool> isExploring = false;
     std::atomic<int> slice = 0;
+    std::atomic<std::uint64_t> framesShown = 0;
 };
 
 enum class Progress {

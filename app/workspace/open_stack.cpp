@@ -11,11 +11,20 @@ OpenStack::OpenStack(std::string inputName, const SliceRange& slices, std::size_
 {
 }
 
+Batch OpenStack::slicesFor(const Recipe& recipe) const
+{
+    const int step = recipe.reduces() ? source->info().axes.c : 1;
+    const Batch& held = firstPlanes.batch();
+    return {held.first, divideUp(held.count, step), held.stride * step};
+}
+
 Comparison OpenStack::labelled(Comparison comparison, const Recipe& recipe) const
 {
     comparison.input = input;
     comparison.recipe = optionText(recipe);
-    comparison.slicesInStack = source->info().planes;
+    const StackInfo& info = source->info();
+    comparison.isOneChannel = recipe.reduces() && info.axes.c > 1;
+    comparison.slicesInStack = comparison.isOneChannel ? info.planes / info.axes.c : info.planes;
     return comparison;
 }
 

@@ -10,6 +10,9 @@ namespace slicewise {
 struct OpenStack {
     OpenStack(std::string inputName, const SliceRange& slices, std::size_t mostBytes);
 
+    // Those in memory. Channels are never reduced together, so a reduction gets only the first.
+    Batch slicesFor(const Recipe& recipe) const;
+
     // Adds what a race cannot know.
     Comparison labelled(Comparison comparison, const Recipe& recipe) const;
 

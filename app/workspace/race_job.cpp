@@ -4,6 +4,7 @@
 #include "gpu/lab/race.h"
 
 #include <cmath>
+#include <thread>
 
 namespace slicewise {
 namespace {
@@ -12,13 +13,14 @@ using namespace std::chrono_literals;
 
 constexpr Clock::duration framePeriod = 16667us;
 constexpr Clock::duration reportPeriod = 200ms;
+constexpr Clock::duration longestDrawing = 100ms;
 
 // Few enough that a pass takes a fraction of a second, so that a verdict comes soon.
 Batch slicesToRace(const RaceSetup& setup, const Capabilities& device)
 {
     constexpr std::size_t mostSlices = 1000;
     const std::size_t mostElements = device.place == Place::Device ? 1 << 30 : 1 << 25;
-    const Batch& held = setup.stack->firstPlanes.batch();
+    const Batch held = setup.stack->slicesFor(setup.recipe);
     const std::size_t elements =
         std::max(held.shape().elements(), plan(setup.recipe, held.shape()).output.elements());
     const std::size_t count = std::clamp<std::size_t>(mostElements / elements, 1, mostSlices);
@@ -52,9 +54,11 @@ public:
         const auto now = Clock::now();
         if (now >= m_nextFrame) {
             advancePictures(Seconds(now - m_lastFrame.value_or(now)).count());
-            present();
+            const std::uint64_t shown = m_controls.framesShown;
             m_lastFrame = now;
             m_nextFrame = std::max(m_nextFrame + framePeriod, now);
+            if (present() && m_bench.device.capabilities().place == Place::Host)
+                standAsideUntilDrawn(shown);
         }
         m_race.step(std::clamp<Seconds>(m_nextFrame - Clock::now(), 1ms, slotLength));
         if (now >= m_nextReport)
@@ -69,7 +73,17 @@ private:
             m_pictures[i]->advance(seconds * m_slicesPerSecond[i]);
     }
 
-    void present()
+    // Drawing may use the very cores that are being measured. The lanes still get half the time.
+    void standAsideUntilDrawn(std::uint64_t framesShown)
+    {
+        const auto start = Clock::now();
+        while (m_controls.framesShown == framesShown && Clock::now() < start + longestDrawing)
+            std::this_thread::sleep_for(500us);
+        const auto end = Clock::now();
+        m_nextFrame = std::max(m_nextFrame, end + (end - start));
+    }
+
+    bool present()
     {
         bool presented = false;
         for (std::size_t i = 0; i < m_pictures.size(); ++i) {
@@ -85,6 +99,7 @@ private:
         }
         if (presented)
             m_setup.presented();
+        return presented;
     }
 
     void report()

@@ -31,6 +31,7 @@ public:
     void restartRace();
     // Only the view that can be seen works.
     void setVisibleView(std::optional<View> view);
+    void noteFrameShown() { ++m_controls.framesShown; }
 
     const OpenStack* stack() const { return m_stack.get(); }
     const Recipe& recipe() const { return m_recipe; }

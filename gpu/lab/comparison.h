@@ -46,6 +46,7 @@ struct Comparison {
     std::string recipe;
     int slices = 0; // In one pass.
     int slicesInStack = 0;
+    bool isOneChannel = false; // Of several: the first.
     double elapsed = 0;
     std::vector<LaneResult> lanes;
 
