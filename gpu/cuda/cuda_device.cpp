@@ -6,9 +6,15 @@
 #include "gpu/cuda/handles.h"
 
 #include <algorithm>
+#include <cstring>
+#include <vector>
 
 namespace slicewise::cuda {
 namespace {
+
+// The driver sends an upload this small row by row, which takes several times as long as padding
+// the rows on the host and sending them in one piece.
+constexpr std::size_t smallUploadBytes = 128 << 10;
 
 class CudaEvent final : public Event {
 public:
@@ -81,6 +87,14 @@ private:
         cudaStream_t stream = m_stream.get();
         if (from.pitch == width && to.pitch == width) {
             check(cudaMemcpyAsync(to.data, from.data, width * rows, kind, stream), attempt);
+        } else if (fromHost && to.place == Place::Device && to.pitch * rows <= smallUploadBytes) {
+            // The call takes its own copy of ordinary memory before it returns.
+            m_padded.resize(smallUploadBytes);
+            for (std::size_t y = 0; y < rows; ++y)
+                std::memcpy(&m_padded[y * to.pitch], from.data + y * from.pitch, width);
+            check(cudaMemcpyAsync(to.data, m_padded.data(), to.pitch * (rows - 1) + width, kind,
+                                  stream),
+                  attempt);
         } else if (std::max(from.pitch, to.pitch) <= m_maxPitch) {
             check(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, width, rows, kind,
                                     stream),
@@ -96,6 +110,7 @@ private:
 
     StreamHandle m_stream;
     std::size_t m_maxPitch;
+    std::vector<std::byte> m_padded;
 };
 
 class PlainMemory final : public MemoryResource {

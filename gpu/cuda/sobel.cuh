@@ -41,11 +41,9 @@ __device__ __forceinline__ double magnitudeOf(double squared)
     return sqrt(squared);
 }
 
-// Four bytes: 255 where the value is above the limit, else 0.
-__device__ __forceinline__ std::uint32_t marksOf(const float* squared, float limit)
+// Four bytes: 255 where the value's sign is set, else 0. prmt spreads a sign over a byte.
+__device__ __forceinline__ std::uint32_t marksOfNegatives(const float* values)
 {
-    // The sign of limit - value is the answer, and prmt spreads a sign over a byte. A NaN that
-    // comes out of an addition is always positive.
     const auto spreadSigns = [](float first, float second) {
         std::uint32_t bytes;
         asm("prmt.b32 %0, %1, %2, 0xFB;"
@@ -53,8 +51,17 @@ __device__ __forceinline__ std::uint32_t marksOf(const float* squared, float lim
             : "r"(__float_as_uint(first)), "r"(__float_as_uint(second)));
         return bytes;
     };
-    return __byte_perm(spreadSigns(limit - squared[0], limit - squared[1]),
-                       spreadSigns(limit - squared[2], limit - squared[3]), 0x5410);
+    return __byte_perm(spreadSigns(values[0], values[1]), spreadSigns(values[2], values[3]),
+                       0x5410);
+}
+
+// Four bytes: 255 where the value is above the limit, else 0.
+__device__ __forceinline__ std::uint32_t marksOf(const float* squared, float limit)
+{
+    // A NaN that comes out of an addition is always positive.
+    const float margins[] = {limit - squared[0], limit - squared[1], limit - squared[2],
+                             limit - squared[3]};
+    return marksOfNegatives(margins);
 }
 
 __device__ __forceinline__ std::uint32_t marksOf(const double* squared, double limit)

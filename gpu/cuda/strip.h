@@ -10,6 +10,7 @@
 // Mirroring, borders, colour and the layout of shared memory are all worked into tables on the
 // host, so the kernels know nothing of them.
 
+#include "gpu/core/portable.h"
 #include "gpu/cuda/pack.h"
 
 #include <cuda_runtime_api.h>
@@ -20,7 +21,7 @@ inline constexpr int warpLanes = 32;
 inline constexpr int bandRows = 4;
 inline constexpr int warpsPerBlock = 4;
 inline constexpr int stripThreads = warpLanes * warpsPerBlock;
-inline constexpr std::size_t sharedBytesPerWarp = 12 << 10; // Every card gives a block 48 KB.
+inline constexpr int sharedBytesPerWarp = 12 << 10; // Every card gives a block 48 KB.
 
 enum class StripOutput { Resized, Magnitude, Threshold, MagnitudeSum };
 
@@ -35,24 +36,30 @@ SLICEWISE_PORTABLE constexpr int stripColumns(int halo)
     return 4 * (warpLanes - 2 * halo);
 }
 
-// Band b starts at row b * bandStep - halo. With a halo a tile gives two rows fewer than its bands
-// hold, so tiles start on any even row.
-SLICEWISE_PORTABLE constexpr int bandStep(int halo)
+// Shuffles each run of eight columns, to keep lanes that are some columns apart in different banks.
+SLICEWISE_PORTABLE constexpr int sharedIndexOf(int column, int swizzle)
 {
-    return bandRows - 2 * halo;
+    return column ^ (column >> 3 & swizzle);
 }
 
-// One gap in every eight keeps lanes that are two or four columns apart in different banks.
-SLICEWISE_PORTABLE constexpr int sharedIndexOf(int column)
-{
-    return column + (column >> 3);
-}
+// In an enlargement a lane's four columns share most of their taps, so it loads them once: taps + 3
+// source columns at most. The taps of its column i start shift(i) into this window.
+struct alignas(16) TapWindow {
+    int offsets[7]; // Bytes into a band.
+    int shifts;     // A byte for each column.
+
+    SLICEWISE_PORTABLE int shift(int column) const { return shifts >> 8 * column & 0xFF; }
+};
 
 // Source rows are loaded six at a time, which is all that a band of a bicubic doubling needs.
 inline constexpr int rowsInFlight = 6;
 
-struct alignas(8) RowGroup {
-    int values[rowsInFlight];
+using SourceRows = Pack<int, 8>; // The last two are padding.
+
+template <class Real>
+struct RowGroup {
+    SourceRows rows;
+    Quad<Real> weights[rowsInFlight]; // For each row of the band. NaN where it is no tap.
 };
 
 inline constexpr int inverseBits = 20;
@@ -67,18 +74,30 @@ template <class Real>
 struct StripTables {
     int strips = 0;
     int taps = 0;      // Horizontal.
+    int bands = 0;     // In a phase.
     int rowGroups = 0; // Under a band.
     int mostQuads = 0; // Of any strip.
+    int swizzle = 0;
+    int mostShift = 0; // In any window.
 
     const StripSource* sources = nullptr;     // [strip]
     const Quad<int>* columnOffsets = nullptr; // [strip][tap][lane]: bytes into a band.
     const Quad<Real>* columnWeights = nullptr;
-    const RowGroup* rows = nullptr;         // [band][group]
-    const Quad<Real>* rowWeights = nullptr; // For each of those rows. NaN where it is no tap.
+    const TapWindow* windows = nullptr; // [strip][lane]. Null if the taps do not fit in windows.
+    const Quad<Real>* windowWeights = nullptr; // [strip][place in the window % taps][lane]
+    const RowGroup<Real>* rows = nullptr;      // [phase][band][group]
 
+    // With a halo, a tile gives two rows fewer than its bands hold, so tiles start on any even row.
+    // The second phase has the bands that start two rows later.
+    SLICEWISE_PORTABLE const RowGroup<Real>* rowsFrom(unsigned top) const
+    {
+        return rows + std::size_t(top / 2 % 2 * bands + top / bandRows) * rowGroups;
+    }
+
+    SLICEWISE_PORTABLE int rowTableBytes() const { return rowGroups * int(sizeof(RowGroup<Real>)); }
     SLICEWISE_PORTABLE int bandBytes() const
     {
-        return (sharedIndexOf(4 * mostQuads - 1) + 1) * int(sizeof(Quad<Real>));
+        return roundUp(4 * mostQuads, 8) * int(sizeof(Quad<Real>));
     }
 };
 

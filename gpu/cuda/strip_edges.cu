@@ -1,5 +1,7 @@
 // Matches a resize followed by magnitude, or by a given threshold, with any border but zero.
 
+#include "gpu/cuda/sobel.cuh"
+#include "gpu/cuda/strip_launch.cuh"
 #include "gpu/cuda/strip_passes.cuh"
 
 namespace slicewise::cuda {

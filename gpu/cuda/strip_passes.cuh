@@ -1,10 +1,8 @@
 #pragma once
 
-// The two passes of a strip kernel. strip.h describes the scheme.
+// How a warp works through a tile. strip.h describes the scheme.
 
-#include "gpu/cuda/check.h"
-#include "gpu/cuda/sobel.cuh"
-#include "gpu/cuda/strip_pixels.cuh"
+#include "gpu/cuda/strip_horizontal.cuh"
 
 namespace slicewise::cuda {
 
@@ -16,30 +14,46 @@ __device__ __forceinline__ int warpInBlock()
     return __shfl_sync(allLanes, threadIdx.y, 0);
 }
 
+// A warp's share of shared memory.
 template <class Real>
-__device__ __forceinline__ std::byte* sharedMemoryOfWarp(const StripJob<Real>& job)
+struct WarpMemory {
+    std::byte* bands;
+    const RowGroup<Real>* rows; // Of the whole tile.
+};
+
+// Rows cannot be loaded until their numbers are known, so the tile's tables are brought close
+// first.
+template <class Real>
+__device__ __forceinline__ WarpMemory<Real> enterTile(const StripJob<Real>& job, int top, int bands)
 {
     extern __shared__ uint4 sharedMemory[];
-    return reinterpret_cast<std::byte*>(sharedMemory)
-           + warpInBlock() * job.bandsAtOnce * job.bandBytes;
-}
-
-template <class Pixels, class Real>
-__device__ __forceinline__ void roundAll(const StripJob<Real>& job, Block4x4<Real>& values)
-{
+    uint4* const own = sharedMemory + warpInBlock() * (job.warpBytes / int(sizeof(uint4)));
+    const auto* const tables = reinterpret_cast<const uint4*>(job.tables.rowsFrom(top));
+    const int words = bands * job.tables.rowTableBytes() / int(sizeof(uint4));
+    constexpr int inFlight = 3;
+#pragma unroll 1
+    for (int first = threadIdx.x; first < words; first += inFlight * warpLanes) {
+        uint4 loaded[inFlight];
 #pragma unroll
-    for (int i = 0; i < bandRows * 4; ++i)
-        values[i / 4][i % 4] = Pixels::round(job, values[i / 4][i % 4]);
+        for (int i = 0; i < inFlight; ++i)
+            loaded[i] = __ldg(tables + min(first + i * warpLanes, words - 1));
+#pragma unroll
+        for (int i = 0; i < inFlight; ++i) {
+            if (first + i * warpLanes < words)
+                own[first + i * warpLanes] = loaded[i];
+        }
+    }
+    return {reinterpret_cast<std::byte*>(own + words), reinterpret_cast<RowGroup<Real>*>(own)};
 }
 
 struct BandSource {
     const std::byte* plane;
-    int band;
+    int band; // Within the tile.
 };
 
 // Fills the warp's first `slots` bands of shared memory. locate(slot) gives a BandSource.
 template <class Pixels, class Real, class Locate>
-__device__ __forceinline__ void verticalPass(const StripJob<Real>& job, std::byte* shared,
+__device__ __forceinline__ void verticalPass(const StripJob<Real>& job, WarpMemory<Real> shared,
                                              StripSource source, int slots, Locate locate)
 {
     const StripTables<Real>& tables = job.tables;
@@ -49,22 +63,19 @@ __device__ __forceinline__ void verticalPass(const StripJob<Real>& job, std::byt
         const int slot = item * source.inverse >> inverseBits;
         const int column = 4 * (item - slot * source.quads);
         const BandSource at = locate(slot);
-        const std::size_t entry = std::size_t(unsigned(at.band)) * unsigned(tables.rowGroups);
-        const RowGroup* rows = tables.rows + entry;
-        const Quad<Real>* rowWeights = tables.rowWeights + entry * rowsInFlight;
+        const RowGroup<Real>* group = shared.rows + at.band * tables.rowGroups;
 
         Block4x4<Real> sums;
-#pragma unroll
-        for (int i = 0; i < bandRows * 4; ++i)
-            sums[i / 4][i % 4] = -0.0; // The one number that adds nothing, even to -0.
+        startSums(sums);
+        int groupsLeft = tables.rowGroups;
 #pragma unroll 1
-        for (int group = 0; group < tables.rowGroups; ++group, rowWeights += rowsInFlight) {
+        do {
             Quad<Real> values[rowsInFlight];
-            Pixels::load(job, at.plane, source.firstColumn + column,
-                         loadPack<RowGroup>(rows + group), values);
+            Pixels::load(job, at.plane, source.firstColumn + column, SourceRows(group->rows),
+                         values);
 #pragma unroll
             for (int k = 0; k < rowsInFlight; ++k) {
-                const auto weights = loadPack<Quad<Real>>(rowWeights + k);
+                const Quad<Real> weights = group->weights[k];
 #pragma unroll
                 for (int i = 0; i < bandRows * 4; ++i) {
                     // Skipped, not weighed with 0, because that would spread a NaN in the source.
@@ -73,77 +84,18 @@ __device__ __forceinline__ void verticalPass(const StripJob<Real>& job, std::byt
                             fma(weight, values[k].values[i % 4], sums[i / 4][i % 4]);
                 }
             }
-        }
+            ++group;
+        } while (--groupsLeft > 0);
         roundAll<Pixels>(job, sums);
 
-        auto* band = reinterpret_cast<Quad<Real>*>(shared + slot * job.bandBytes);
+        auto* band = reinterpret_cast<Quad<Real>*>(shared.bands + slot * job.bandBytes);
 #pragma unroll
         for (int i = 0; i < 4; ++i)
-            band[sharedIndexOf(column) + i] = {sums[0][i], sums[1][i], sums[2][i], sums[3][i]};
+            band[sharedIndexOf(column, tables.swizzle) ^ i] = {sums[0][i], sums[1][i], sums[2][i],
+                                                               sums[3][i]};
     }
     __syncwarp();
 }
-
-// A lane's four columns. Taps of 0 means any number, read from the tables for every band.
-template <class Pixels, int Taps>
-class HorizontalPass {
-public:
-    using Real = typename Pixels::Real;
-
-    __device__ __forceinline__ HorizontalPass(const StripJob<Real>& job, int strip)
-        : m_entry(std::size_t(strip) * job.tables.taps * warpLanes + threadIdx.x)
-    {
-#pragma unroll
-        for (int tap = 0; tap < Taps; ++tap)
-            m_taps[tap] = loadTap(job, tap);
-    }
-
-    __device__ __forceinline__ void operator()(const StripJob<Real>& job, const std::byte* band,
-                                               Block4x4<Real>& sums) const
-    {
-#pragma unroll
-        for (int i = 0; i < bandRows * 4; ++i)
-            sums[i / 4][i % 4] = -0.0;
-        if constexpr (Taps > 0) {
-#pragma unroll
-            for (int tap = 0; tap < Taps; ++tap)
-                add(m_taps[tap], band, sums);
-        } else {
-#pragma unroll 2
-            for (int tap = 0; tap < job.tables.taps; ++tap)
-                add(loadTap(job, tap), band, sums);
-        }
-        roundAll<Pixels>(job, sums);
-    }
-
-private:
-    struct Tap {
-        Quad<int> offsets;
-        Quad<Real> weights;
-    };
-
-    __device__ __forceinline__ Tap loadTap(const StripJob<Real>& job, int tap) const
-    {
-        const std::size_t entry = m_entry + tap * warpLanes;
-        return {loadPack<Quad<int>>(job.tables.columnOffsets + entry),
-                loadPack<Quad<Real>>(job.tables.columnWeights + entry)};
-    }
-
-    static __device__ __forceinline__ void add(const Tap& tap, const std::byte* band,
-                                               Block4x4<Real>& sums)
-    {
-#pragma unroll
-        for (int i = 0; i < 4; ++i) {
-            const auto column = *reinterpret_cast<const Quad<Real>*>(band + tap.offsets.values[i]);
-#pragma unroll
-            for (int row = 0; row < bandRows; ++row)
-                sums[row][i] = fma(tap.weights.values[i], column.values[row], sums[row][i]);
-        }
-    }
-
-    std::size_t m_entry;
-    Tap m_taps[Taps > 0 ? Taps : 1];
-};
 
 // Adds the neighbouring lanes' nearest columns to a lane's four.
 template <class Real>
@@ -177,6 +129,22 @@ __device__ __forceinline__ int topOfTile(const StripJob<Real>& job, GridOrigin o
     return ((origin.y + blockIdx.y) * warpsPerBlock + warpInBlock()) * job.tileRows;
 }
 
+// A tile takes several rounds, and each would otherwise wait for device memory in turn.
+template <class Real>
+__device__ __forceinline__ void prefetchTile(const StripJob<Real>& job, const std::byte* plane,
+                                             StripSource source, int top)
+{
+    constexpr int lineBytes = 128;
+    const int y = int(top * job.sourceRowsPerRow) - job.rowsAbove + threadIdx.x;
+    if (threadIdx.x >= job.rowsToPrefetch || y < 0 || y >= job.in.shape().height)
+        return;
+    const std::byte* const row = rowOf(plane, job.in, y);
+    const int end = (source.firstColumn + 4 * source.quads) * job.pixelBytes;
+#pragma unroll 1
+    for (int at = source.firstColumn * job.pixelBytes & -lineBytes; at < end; at += lineBytes)
+        asm volatile("prefetch.global." TUNE_LEVEL " [%0];" ::"l"(row + at));
+}
+
 // Calls use(y, values) for each band of one tile of one plane, where y is the band's first row.
 template <class Pixels, int Taps, int Halo, class Real, class Use>
 __device__ __forceinline__ void resizeTile(const StripJob<Real>& job, int top, unsigned plane,
@@ -184,75 +152,26 @@ __device__ __forceinline__ void resizeTile(const StripJob<Real>& job, int top, u
 {
     if (top >= job.out.shape().height)
         return;
-    const HorizontalPass<Pixels, Taps> horizontal(job, blockIdx.x);
-    std::byte* const shared = sharedMemoryOfWarp(job);
     const StripSource source = job.tables.sources[blockIdx.x];
+    const std::byte* pixels = planeStart(job.in, plane);
+    prefetchTile(job, pixels, source, top);
+    const HorizontalPass<Pixels, Taps> horizontal(job, blockIdx.x);
     const int bands =
         divideUp(min(job.tileRows, job.out.shape().height - top) + 2 * Halo, bandRows);
-    const std::byte* pixels = planeStart(job.in, plane);
+    const WarpMemory<Real> shared = enterTile(job, top, bands);
 #pragma unroll 1
     for (int done = 0; done < bands; done += job.bandsAtOnce) {
         const int slots = min(job.bandsAtOnce, bands - done);
         verticalPass<Pixels>(job, shared, source, slots, [&](int slot) {
-            return BandSource{pixels,
-                              int(unsigned(top + (done + slot) * bandRows) / bandStep(Halo))};
+            return BandSource{pixels, done + slot};
         });
-#pragma unroll 1
+#pragma unroll tuneUnroll
         for (int slot = 0; slot < slots; ++slot) {
             Block4x4<Real> values;
-            horizontal(job, shared + slot * job.bandBytes, values);
+            horizontal(job, shared.bands + slot * job.bandBytes, values);
             use(top + (done + slot) * bandRows - Halo, values);
         }
     }
-}
-
-// Stands for the template arguments of a kernel.
-template <class P, int T>
-struct Variant {
-    using Pixels = P;
-    static constexpr int taps = T;
-};
-
-template <class T, class KernelFor>
-auto kernelForTaps(int taps, KernelFor kernelFor)
-{
-    if constexpr (std::is_same_v<T, float>) {
-        if (taps == 2)
-            return kernelFor(Variant<PixelsOf<T>, 2>());
-    }
-    return taps == 4 ? kernelFor(Variant<PixelsOf<T>, 4>()) : kernelFor(Variant<PixelsOf<T>, 0>());
-}
-
-template <class Real, class KernelFor>
-auto chooseKernel(const StripLaunch<Real>& launch, KernelFor kernelFor)
-{
-    if (const PixelType type = launch.in.shape().type; holdsPacks(launch.in, 4)) {
-        if (!isInteger(type))
-            return kernelForTaps<Real>(launch.tables.taps, kernelFor);
-        if constexpr (std::is_same_v<Real, float>) {
-            if (type == PixelType::UInt8)
-                return kernelForTaps<std::uint8_t>(launch.tables.taps, kernelFor);
-            if (type == PixelType::UInt16)
-                return kernelForTaps<std::uint16_t>(launch.tables.taps, kernelFor);
-        }
-    }
-    return kernelFor(Variant<AnyPixels<Real>, 0>());
-}
-
-// kernelFor takes a Variant.
-template <class Real, class KernelFor>
-void launchStrips(const StripLaunch<Real>& launch, cudaStream_t stream, KernelFor kernelFor)
-{
-    const auto kernel = chooseKernel(launch, kernelFor);
-    const StripJob<Real> job = schedule(launch);
-    const dim3 block(warpLanes, warpsPerBlock);
-    const int sharedBytes = warpsPerBlock * job.bandsAtOnce * job.bandBytes;
-    forEachGrid(job.tables.strips, divideUp(job.out.shape().height, job.tileRows * warpsPerBlock),
-                job.output == StripOutput::MagnitudeSum ? 1 : job.in.count,
-                [&](dim3 grid, GridOrigin origin) {
-                    kernel<<<grid, block, sharedBytes, stream>>>(job, origin);
-                    checkLaunch("start the resize kernel");
-                });
 }
 
 } // namespace slicewise::cuda

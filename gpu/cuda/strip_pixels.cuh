@@ -11,13 +11,29 @@ namespace slicewise::cuda {
 template <class Real>
 using Block4x4 = Real[bandRows][4];
 
+template <class Real>
+__device__ __forceinline__ void startSums(Block4x4<Real>& sums)
+{
+#pragma unroll
+    for (int i = 0; i < bandRows * 4; ++i)
+        sums[i / 4][i % 4] = -0.0; // The one number that adds nothing, even to -0.
+}
+
+template <class Pixels, class Real>
+__device__ __forceinline__ void roundAll(const StripJob<Real>& job, Block4x4<Real>& values)
+{
+#pragma unroll
+    for (int i = 0; i < bandRows * 4; ++i)
+        values[i / 4][i % 4] = Pixels::round(job, values[i / 4][i % 4]);
+}
+
 // The common types, on aligned rows.
 template <class T>
 struct PixelsOf {
     using Real = RealFor<T>;
 
     static __device__ __forceinline__ void load(const StripJob<Real>& job, const std::byte* plane,
-                                                int column, const RowGroup& rows,
+                                                int column, const SourceRows& rows,
                                                 Quad<Real> (&values)[rowsInFlight])
     {
         const T* const top = reinterpret_cast<const T*>(plane) + column;
@@ -61,7 +77,7 @@ struct AnyPixels {
     using Real = R;
 
     static __device__ __forceinline__ void load(const StripJob<Real>& job, const std::byte* plane,
-                                                int column, const RowGroup& rows,
+                                                int column, const SourceRows& rows,
                                                 Quad<Real> (&values)[rowsInFlight])
     {
         const int last = job.in.shape().rowElements() - 1;

@@ -1,5 +1,6 @@
 // Matches a resize alone.
 
+#include "gpu/cuda/strip_launch.cuh"
 #include "gpu/cuda/strip_passes.cuh"
 
 namespace slicewise::cuda {

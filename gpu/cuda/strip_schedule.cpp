@@ -10,9 +10,9 @@ namespace {
 
 // The multiple of step that wastes the fewest lanes of the vertical pass. More bands take shared
 // memory from the cache, so they have to be clearly better.
-int chooseBandsAtOnce(int quads, int bandBytes, int step, int most)
+int chooseBandsAtOnce(int quads, int bandBytes, int freeBytes, int step, int most)
 {
-    const int preferredBytes = tune("SHARED", 6 << 10);
+    const int preferredBytes = std::min(freeBytes, tune("SHARED", 6 << 10));
     int best = step;
     double bestUse = 0;
     for (int bands = step; bands <= most && bands * bandBytes <= preferredBytes; bands += step) {
@@ -26,11 +26,14 @@ int chooseBandsAtOnce(int quads, int bandBytes, int step, int most)
 }
 
 // Tall tiles spend less on their halo and their taps, but a small job needs many to fill the card.
-int chooseBandsPerTile(long bandsInJob, int halo)
+// In a shrink, bands share many rows. Those stay in the cache only if neighbouring warps read them
+// at the same time.
+int chooseBandsPerTile(long bandsInJob, int rowGroups, int halo)
 {
     constexpr long warpsToFillCard = 8192;
-    return static_cast<int>(
-        std::clamp<long>(bandsInJob / warpsToFillCard, 1 + halo, tune("BANDS", halo ? 12 : 6)));
+    const int most =
+        rowGroups == 1 ? tune("BANDS", 12) : std::max(1 + halo, tune("GB", 6) / rowGroups);
+    return static_cast<int>(std::clamp<long>(bandsInJob / warpsToFillCard, 1 + halo, most));
 }
 
 } // namespace
@@ -49,16 +52,24 @@ StripJob<Real> schedule(const StripLaunch<Real>& launch)
     job.bandBytes = tables.bandBytes();
 
     int bands = sumTileBands;
-    if (sums) {
-        job.bandsAtOnce =
-            chooseBandsAtOnce(tables.mostQuads, job.bandBytes, bands, tune("SUMMOST", 16));
-    } else {
-        bands = chooseBandsPerTile(
-            long(tables.strips) * divideUp(height, bandRows) * launch.in.count, halo);
-        job.bandsAtOnce = chooseBandsAtOnce(tables.mostQuads, job.bandBytes, 1, bands);
-        bands = std::max(bands / job.bandsAtOnce * job.bandsAtOnce, 1 + halo);
+    if (!sums) {
+        const long bandsInJob = long(tables.strips) * divideUp(height, bandRows) * launch.in.count;
+        bands = std::min(chooseBandsPerTile(bandsInJob, tables.rowGroups, halo),
+                         (sharedBytesPerWarp - job.bandBytes) / tables.rowTableBytes());
     }
+    job.bandsAtOnce = chooseBandsAtOnce(tables.mostQuads, job.bandBytes,
+                                        sharedBytesPerWarp - bands * tables.rowTableBytes(),
+                                        sums ? sumTileBands : 1, sums ? 16 : bands);
+    if (!sums)
+        bands = std::max(bands / job.bandsAtOnce * job.bandsAtOnce, 1 + halo);
+    job.warpBytes = job.bandsAtOnce * job.bandBytes + bands * tables.rowTableBytes();
     job.tileRows = bands * bandRows - 2 * halo;
+    job.pixelBytes = static_cast<int>(sizeOf(launch.in.shape().type));
+    job.sourceRowsPerRow = static_cast<float>(launch.in.shape().height) / height;
+    job.rowsAbove = 2;
+    if (tables.rowGroups <= 2 && tune("PF", 1))
+        job.rowsToPrefetch =
+            static_cast<int>(job.tileRows * job.sourceRowsPerRow) + 2 * job.rowsAbove + 1;
     job.outAligned = holdsPacks(launch.out, 4);
     if (isInteger(launch.in.shape().type))
         job.range = integerRange<Real>(launch.in.shape().type);

@@ -13,6 +13,11 @@ struct StripJob : StripLaunch<Real> {
     int tileRows = 0;
     int bandsAtOnce = 0; // In a warp's shared memory.
     int bandBytes = 0;
+    int warpBytes = 0; // Of shared memory.
+    int pixelBytes = 0;
+    float sourceRowsPerRow = 0; // With the next two, roughly the source rows under a tile.
+    int rowsAbove = 0;
+    int rowsToPrefetch = 0;
     bool outAligned = false;
     Range<Real> range{}; // Of an integer type.
 };

@@ -1,6 +1,8 @@
 // Matches a resize, magnitude with any border but zero, and a sum or mean. The loop over slices is
 // inside the kernel, and the running total stays in registers.
 
+#include "gpu/cuda/sobel.cuh"
+#include "gpu/cuda/strip_launch.cuh"
 #include "gpu/cuda/strip_passes.cuh"
 
 namespace slicewise::cuda {
@@ -37,13 +39,13 @@ __global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? TUNE_SUM_BLO
     resizeAndSumEdges(StripJob<Real> job, GridOrigin origin)
 {
     const HorizontalPass<Pixels, Taps> horizontal(job, blockIdx.x);
-    std::byte* const shared = sharedMemoryOfWarp(job);
     const StripSource source = job.tables.sources[blockIdx.x];
     const StripPlace place = placeOfLane(job, 1);
     const int top = topOfTile(job, origin);
     const int rowsLeft = job.out.shape().height - top;
     if (rowsLeft <= 0)
         return;
+    const WarpMemory<Real> shared = enterTile(job, top, sumTileBands);
 
     Real* const corner = job.out.first.template row<Real>(top) + place.x;
     Quad<Real> totals[tileRows] = {};
@@ -59,11 +61,11 @@ __global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? TUNE_SUM_BLO
         const int slots = min(planesAtOnce, job.in.count - done) * sumTileBands;
         verticalPass<Pixels>(job, shared, source, slots, [&](unsigned slot) {
             return BandSource{planeStart(job.in, done + slot / sumTileBands),
-                              int((top + slot % sumTileBands * bandRows) / bandStep(1))};
+                              int(slot % sumTileBands)};
         });
 #pragma unroll 1
         for (int slot = 0; slot < slots; slot += sumTileBands)
-            addSlice(job, horizontal, shared + slot * job.bandBytes, totals);
+            addSlice(job, horizontal, shared.bands + slot * job.bandBytes, totals);
     }
     storeRows(corner, job.out, totals, rowsLeft, place.count, job.outAligned);
 }

@@ -1,7 +1,7 @@
 #pragma once
 #include <cstdlib>
 #ifndef TUNE_NARROW_COLUMNS
-#define TUNE_NARROW_COLUMNS 8
+#define TUNE_NARROW_COLUMNS 16
 #endif
 #ifndef TUNE_NARROW_ROWS
 #define TUNE_NARROW_ROWS 8
@@ -10,7 +10,7 @@
 #define TUNE_WIDE_ROWS 4
 #endif
 #ifndef TUNE_EDGE_BLOCKS
-#define TUNE_EDGE_BLOCKS 4
+#define TUNE_EDGE_BLOCKS 5
 #endif
 inline int tune(const char* name, int fallback)
 {
@@ -24,8 +24,15 @@ inline int tune(const char* name, int fallback)
 #define TUNE_RESIZE_BLOCKS 5
 #endif
 #ifndef TUNE_FUSED_BLOCKS
-#define TUNE_FUSED_BLOCKS 4
+#define TUNE_FUSED_BLOCKS 5
 #endif
 #ifndef TUNE_SUM_BLOCKS
-#define TUNE_SUM_BLOCKS 3
+#define TUNE_SUM_BLOCKS 4
 #endif
+#ifndef TUNE_LEVEL
+#define TUNE_LEVEL "L2"
+#endif
+#ifndef TUNE_UNROLL
+#define TUNE_UNROLL 1
+#endif
+constexpr int tuneUnroll = TUNE_UNROLL;

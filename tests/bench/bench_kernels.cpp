@@ -184,7 +184,6 @@ int main(int count, char** words)
                 unsetenv(strategy.c_str());
                 continue;
             }                                                            // TUNE
-            std::cout << line.substr(line.size() > 13 ? 13 : 0) << "\t"; // TUNE
             if (input == "copy")
                 bench.timeCopy();
             else
