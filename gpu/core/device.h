@@ -30,7 +30,8 @@ public:
     virtual double secondsSince(const Event& earlier) const = 0;
 };
 
-// Work runs in order, and may still be running when a call returns.
+// Work runs in order, and may still be running when a call returns. On the device it may write the
+// padding between the rows of its target.
 class Queue {
 public:
     virtual ~Queue() = default;

@@ -116,8 +116,16 @@ private:
         const int count = out.shape.rowElements();
         const auto* reduce = m_whole.as<ReduceStep>();
         const auto* convert = m_whole.as<ConvertStep>();
+        // Written in place, a row's wait for memory overlaps its arithmetic.
+        const bool isInPlace = !reduce && !convert && !isInteger(out.shape.type)
+                               && sizeOf(out.shape.type) == sizeof(Real)
+                               && out.pitch >= own.row.size() * sizeof(Real);
         own.results->begin(slice);
         for (int y = band.top; y < band.bottom; ++y) {
+            if (isInPlace) {
+                own.results->make(y, out.row<Real>(y));
+                continue;
+            }
             own.results->make(y, own.row.data());
             if (convert && convert->divisor != 1) {
                 for (Real& value : own.row)

@@ -1,6 +1,22 @@
 #include "gpu/cpu/resize_rows.h"
 
 namespace slicewise::cpu {
+namespace {
+
+bool isDoubling(const AxisTaps& taps)
+{
+    for (int x = 2; x < taps.outputSize(); ++x) {
+        if (taps.first[x] != taps.first[x - 2] + 1)
+            return false;
+        for (int k = 0; k < taps.count; ++k) {
+            if (taps.weight(x, k) != taps.weight(x - 2, k))
+                return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
 
 template <class Real>
 class Resizer<Real>::VerticalRows final : public Rows<Real> {
@@ -58,7 +74,8 @@ public:
                    resizer.m_in.samples,
                    resizer.m_first.data(),
                    resizer.m_weights.data(),
-                   resizer.m_isDense}
+                   resizer.m_isDense,
+                   resizer.m_doubles}
     {
     }
 
@@ -107,6 +124,7 @@ Resizer<Real>::Resizer(const Stage& stage, ResizeTaps resizeTaps)
     m_first.resize(roundUp(elements, widestVector));
     m_weights.resize(m_first.size() * taps.count);
     m_isDense = m_in.samples == 1;
+    m_doubles = m_in.samples == 1 && isDoubling(taps);
     for (int x = 0; x < std::ssize(m_first); ++x) {
         const int element = std::min(x, elements - 1);
         const int pixel = element / m_in.samples;

@@ -27,6 +27,7 @@ private:
     std::vector<Real> m_weights;
     int m_margin = 0; // Pixels that the horizontal taps reach beyond either end of a row.
     bool m_isDense = false;
+    bool m_doubles = false;
 };
 
 } // namespace slicewise::cpu

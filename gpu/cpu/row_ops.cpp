@@ -105,12 +105,12 @@ void weighRows(const Real* const* rows, const Real* weights, int rowCount, bool 
 
 // Taps of 0 means any number. A dense filter permutes one load, which is far cheaper than a gather.
 template <class Real, int Taps, bool Dense>
-void weighFixedColumns(const Real* row, const ColumnFilter<Real> filter, Real* out)
+void weighFixedColumns(const Real* row, const ColumnFilter<Real> filter, unsigned begin, Real* out)
 {
     const Tag<Real> d;
     const hn::RebindToSigned<Tag<Real>> di;
     const int taps = Taps > 0 ? Taps : filter.taps;
-    for (unsigned x = 0; x < static_cast<unsigned>(filter.count); x += hn::Lanes(d)) {
+    for (unsigned x = begin; x < static_cast<unsigned>(filter.count); x += hn::Lanes(d)) {
         const Real* weights =
             filter.weights + std::size_t(x / widestVector * widestVector) * taps + x % widestVector;
         const auto first = hn::LoadU(di, filter.first + x);
@@ -131,15 +131,45 @@ void weighFixedColumns(const Real* row, const ColumnFilter<Real> filter, Real* o
     }
 }
 
+// Even and odd outputs are each a plain convolution. Returns how many outputs it has made.
+template <class Real, int Taps>
+unsigned doubleColumns(const Real* row, const ColumnFilter<Real>& filter, Real* out)
+{
+    const Tag<Real> d;
+    const unsigned step = 2 * hn::Lanes(d);
+    const unsigned count = filter.count / step * step;
+    Real weights[Taps][2];
+    for (int k = 0; k < Taps; ++k)
+        std::memcpy(weights[k], filter.weights + k * widestVector, sizeof(weights[k]));
+    const Real* const evens = row + filter.first[0];
+    const Real* const odds = row + filter.first[1];
+    for (std::size_t x = 0; x < count; x += step) {
+        auto even = hn::Set(d, Real(-0.0));
+        auto odd = even;
+        for (int k = 0; k < Taps; ++k) {
+            even = hn::MulAdd(hn::Set(d, weights[k][0]), hn::LoadU(d, evens + x / 2 + k), even);
+            odd = hn::MulAdd(hn::Set(d, weights[k][1]), hn::LoadU(d, odds + x / 2 + k), odd);
+        }
+        hn::StoreInterleaved2(even, odd, d, out + x);
+    }
+    return count;
+}
+
 template <class Real>
 void weighColumns(const Real* row, const ColumnFilter<Real>& filter, Real* out)
 {
+    unsigned done = 0;
+    if (filter.doubles && filter.taps == 2)
+        done = doubleColumns<Real, 2>(row, filter, out);
+    else if (filter.doubles && filter.taps == 4)
+        done = doubleColumns<Real, 4>(row, filter, out);
+
     if (!filter.isDense)
-        weighFixedColumns<Real, 0, false>(row, filter, out);
+        weighFixedColumns<Real, 0, false>(row, filter, done, out);
     else if (filter.taps == 4)
-        weighFixedColumns<Real, 4, true>(row, filter, out);
+        weighFixedColumns<Real, 4, true>(row, filter, done, out);
     else
-        weighFixedColumns<Real, 0, true>(row, filter, out);
+        weighFixedColumns<Real, 0, true>(row, filter, done, out);
 }
 
 // Calls use(x, gx, gy, squared) for each vector. Differences come first, as on the GPU.

@@ -20,6 +20,7 @@ struct ColumnFilter {
     const LaneIndex<Real>* first = nullptr;
     const Real* weights = nullptr; // [count / widestVector][taps][widestVector]
     bool isDense = false;          // The first taps of a vector of outputs lie within one vector.
+    bool doubles = false; // Each pair of outputs has the taps of the pair before, one pixel on.
 };
 
 // Operations on whole rows, compiled for each instruction set and chosen when the program runs.

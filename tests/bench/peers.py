@@ -78,7 +78,10 @@ def time_torch(work: Workload, compiled: bool) -> float:
 
 
 def time_opencv(work: Workload, threads: int) -> float:
-    """The better of OpenCV's own threads and of one plane to each thread. Neither allocates."""
+    """The better of OpenCV's own threads and of one plane to each thread.
+
+    Like ours, its loop allocates nothing and uses its buffer for results again.
+    """
     from concurrent.futures import ThreadPoolExecutor
 
     import cv2
@@ -86,16 +89,15 @@ def time_opencv(work: Workload, threads: int) -> float:
 
     side = work.out_side or work.side
     stack = numpy.random.default_rng(0).random((work.planes, work.side, work.side), numpy.float32)
-    results = numpy.empty((work.planes, side, side), numpy.float32)
-    scratch = numpy.empty((threads, 3, side, side), numpy.float32)
+    scratch = numpy.empty((threads, 4, side, side), numpy.float32)
 
     def apply(thread: int, step: int) -> None:
-        resized, gx, gy = scratch[thread]
+        resized, gx, gy, result = scratch[thread]
         for i in range(thread, work.planes, step):
             cv2.resize(stack[i], (side, side), resized, interpolation=cv2.INTER_CUBIC)
             cv2.Sobel(resized, cv2.CV_32F, 1, 0, gx, borderType=cv2.BORDER_REPLICATE)
             cv2.Sobel(resized, cv2.CV_32F, 0, 1, gy, borderType=cv2.BORDER_REPLICATE)
-            cv2.magnitude(gx, gy, results[i])
+            cv2.magnitude(gx, gy, result)
 
     cv2.setNumThreads(threads)
     within_planes = median_milliseconds(lambda: apply(0, 1))
