@@ -7,7 +7,6 @@
 #include "gpu/cuda/check.h"
 #include "gpu/cuda/edges_bytes.cuh"
 #include "gpu/cuda/grid.cuh"
-#include "gpu/cuda/tune.h"
 #include "gpu/cuda/vectors.cuh"
 
 namespace slicewise::cuda {
@@ -17,13 +16,12 @@ constexpr int blockThreads = 128;
 
 template <class In, bool Thresholds>
 struct Tile {
-    static constexpr int columns = Thresholds && sizeof(In) == 1 ? TUNE_NARROW_COLUMNS : 4;
-    static constexpr int rows = sizeof(In) <= 2 ? TUNE_NARROW_ROWS : TUNE_WIDE_ROWS;
+    static constexpr int columns = Thresholds && sizeof(In) == 1 ? 16 : 4;
+    static constexpr int rows = sizeof(In) <= 2 ? 8 : 4;
 };
 
 template <class In, bool Thresholds, bool Valid>
-__global__ void __launch_bounds__(blockThreads, TUNE_EDGE_BLOCKS)
-    findEdges(EdgesLaunch edges, GridOrigin origin)
+__global__ void __launch_bounds__(blockThreads, 4) findEdges(EdgesLaunch edges, GridOrigin origin)
 {
     using Real = RealFor<In>;
     using Out = EdgePixel<Real, Thresholds>;

@@ -36,10 +36,10 @@ SLICEWISE_PORTABLE constexpr int stripColumns(int halo)
     return 4 * (warpLanes - 2 * halo);
 }
 
-// Shuffles each run of eight columns, to keep lanes that are some columns apart in different banks.
-SLICEWISE_PORTABLE constexpr int sharedIndexOf(int column, int swizzle)
+// Swaps neighbours in every other run of eight, to keep lanes two columns apart in different banks.
+SLICEWISE_PORTABLE constexpr int sharedIndexOf(int column)
 {
-    return column ^ (column >> 3 & swizzle);
+    return column ^ (column >> 3 & 1);
 }
 
 // In an enlargement a lane's four columns share most of their taps, so it loads them once: taps + 3
@@ -77,7 +77,6 @@ struct StripTables {
     int bands = 0;     // In a phase.
     int rowGroups = 0; // Under a band.
     int mostQuads = 0; // Of any strip.
-    int swizzle = 0;
     int mostShift = 0; // In any window.
 
     const StripSource* sources = nullptr;     // [strip]

@@ -8,7 +8,7 @@ namespace slicewise::cuda {
 namespace {
 
 template <class Pixels, int Taps, bool Thresholds, class Real = typename Pixels::Real>
-__global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? TUNE_FUSED_BLOCKS : 2)
+__global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? 5 : 2)
     resizeAndFindEdges(StripJob<Real> job, GridOrigin origin)
 {
     using Out = EdgePixel<Real, Thresholds>;

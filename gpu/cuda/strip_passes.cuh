@@ -91,8 +91,7 @@ __device__ __forceinline__ void verticalPass(const StripJob<Real>& job, WarpMemo
         auto* band = reinterpret_cast<Quad<Real>*>(shared.bands + slot * job.bandBytes);
 #pragma unroll
         for (int i = 0; i < 4; ++i)
-            band[sharedIndexOf(column, tables.swizzle) ^ i] = {sums[0][i], sums[1][i], sums[2][i],
-                                                               sums[3][i]};
+            band[sharedIndexOf(column) ^ i] = {sums[0][i], sums[1][i], sums[2][i], sums[3][i]};
     }
     __syncwarp();
 }
@@ -135,14 +134,14 @@ __device__ __forceinline__ void prefetchTile(const StripJob<Real>& job, const st
                                              StripSource source, int top)
 {
     constexpr int lineBytes = 128;
-    const int y = int(top * job.sourceRowsPerRow) - job.rowsAbove + threadIdx.x;
+    const int y = int(top * job.sourceRowsPerRow) - rowsAboveTile + threadIdx.x;
     if (threadIdx.x >= job.rowsToPrefetch || y < 0 || y >= job.in.shape().height)
         return;
     const std::byte* const row = rowOf(plane, job.in, y);
     const int end = (source.firstColumn + 4 * source.quads) * job.pixelBytes;
 #pragma unroll 1
     for (int at = source.firstColumn * job.pixelBytes & -lineBytes; at < end; at += lineBytes)
-        asm volatile("prefetch.global." TUNE_LEVEL " [%0];" ::"l"(row + at));
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(row + at));
 }
 
 // Calls use(y, values) for each band of one tile of one plane, where y is the band's first row.
@@ -165,7 +164,7 @@ __device__ __forceinline__ void resizeTile(const StripJob<Real>& job, int top, u
         verticalPass<Pixels>(job, shared, source, slots, [&](int slot) {
             return BandSource{pixels, done + slot};
         });
-#pragma unroll tuneUnroll
+#pragma unroll 1
         for (int slot = 0; slot < slots; ++slot) {
             Block4x4<Real> values;
             horizontal(job, shared.bands + slot * job.bandBytes, values);

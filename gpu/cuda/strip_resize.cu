@@ -7,7 +7,7 @@ namespace slicewise::cuda {
 namespace {
 
 template <class Pixels, int Taps, class Real = typename Pixels::Real>
-__global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? TUNE_RESIZE_BLOCKS : 2)
+__global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? 5 : 2)
     resizeStrips(StripJob<Real> job, GridOrigin origin)
 {
     const StripPlace place = placeOfLane(job, 0);

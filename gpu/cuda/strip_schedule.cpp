@@ -1,7 +1,6 @@
 #include "gpu/cuda/strip_schedule.h"
 
 #include "gpu/core/error.h"
-#include "gpu/cuda/tune.h"
 
 #include <algorithm>
 
@@ -12,7 +11,7 @@ namespace {
 // memory from the cache, so they have to be clearly better.
 int chooseBandsAtOnce(int quads, int bandBytes, int freeBytes, int step, int most)
 {
-    const int preferredBytes = std::min(freeBytes, tune("SHARED", 6 << 10));
+    const int preferredBytes = std::min(freeBytes, 6 << 10);
     int best = step;
     double bestUse = 0;
     for (int bands = step; bands <= most && bands * bandBytes <= preferredBytes; bands += step) {
@@ -31,8 +30,7 @@ int chooseBandsAtOnce(int quads, int bandBytes, int freeBytes, int step, int mos
 int chooseBandsPerTile(long bandsInJob, int rowGroups, int halo)
 {
     constexpr long warpsToFillCard = 8192;
-    const int most =
-        rowGroups == 1 ? tune("BANDS", 12) : std::max(1 + halo, tune("GB", 6) / rowGroups);
+    const int most = rowGroups == 1 ? (halo ? 12 : 8) : std::max(1 + halo, 6 / rowGroups);
     return static_cast<int>(std::clamp<long>(bandsInJob / warpsToFillCard, 1 + halo, most));
 }
 
@@ -66,10 +64,9 @@ StripJob<Real> schedule(const StripLaunch<Real>& launch)
     job.tileRows = bands * bandRows - 2 * halo;
     job.pixelBytes = static_cast<int>(sizeOf(launch.in.shape().type));
     job.sourceRowsPerRow = static_cast<float>(launch.in.shape().height) / height;
-    job.rowsAbove = 2;
-    if (tables.rowGroups <= 2 && tune("PF", 1))
+    if (tables.rowGroups <= 2)
         job.rowsToPrefetch =
-            static_cast<int>(job.tileRows * job.sourceRowsPerRow) + 2 * job.rowsAbove + 1;
+            static_cast<int>(job.tileRows * job.sourceRowsPerRow) + 2 * rowsAboveTile + 1;
     job.outAligned = holdsPacks(launch.out, 4);
     if (isInteger(launch.in.shape().type))
         job.range = integerRange<Real>(launch.in.shape().type);

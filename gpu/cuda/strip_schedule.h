@@ -5,7 +5,8 @@
 
 namespace slicewise::cuda {
 
-inline constexpr int sumTileBands = 2; // The sums of a tile stay in registers.
+inline constexpr int sumTileBands = 2;  // The sums of a tile stay in registers.
+inline constexpr int rowsAboveTile = 2; // Source rows, as a bicubic enlargement needs.
 
 // A launch, cut into tiles. A tile is the work of one warp.
 template <class Real>
@@ -15,8 +16,7 @@ struct StripJob : StripLaunch<Real> {
     int bandBytes = 0;
     int warpBytes = 0; // Of shared memory.
     int pixelBytes = 0;
-    float sourceRowsPerRow = 0; // With the next two, roughly the source rows under a tile.
-    int rowsAbove = 0;
+    float sourceRowsPerRow = 0; // With the next, roughly the source rows under a tile.
     int rowsToPrefetch = 0;
     bool outAligned = false;
     Range<Real> range{}; // Of an integer type.

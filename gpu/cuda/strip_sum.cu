@@ -35,7 +35,7 @@ __device__ __forceinline__ void addSlice(const StripJob<Real>& job, const Horizo
 }
 
 template <class Pixels, int Taps, class Real = typename Pixels::Real>
-__global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? TUNE_SUM_BLOCKS : 2)
+__global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? 4 : 2)
     resizeAndSumEdges(StripJob<Real> job, GridOrigin origin)
 {
     const HorizontalPass<Pixels, Taps> horizontal(job, blockIdx.x);

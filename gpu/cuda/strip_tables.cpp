@@ -1,7 +1,5 @@
 #include "gpu/cuda/strip_tables.h"
 
-#include "gpu/cuda/tune.h"
-
 #include <algorithm>
 
 namespace slicewise::cuda {
@@ -92,12 +90,11 @@ struct ColumnTables {
         }
     }
 
-    void placeInSharedMemory(int swizzle)
+    void placeInSharedMemory()
     {
         const auto place = [&](std::span<int> columns, std::size_t strip) {
             for (int& column : columns)
-                column = sharedIndexOf(column - sources[strip].firstColumn, swizzle)
-                         * sizeof(Quad<Real>);
+                column = sharedIndexOf(column - sources[strip].firstColumn) * sizeof(Quad<Real>);
         };
         for (std::size_t i = 0; i < offsets.size(); ++i)
             place(offsets[i].values, i / (offsets.size() / sources.size()));
@@ -186,8 +183,7 @@ std::optional<StripTables<Real>> makeStripTables(const StripProblem& problem, De
         if (bandsAtOnce * tables.bandBytes() + leastTableBytes > sharedBytesPerWarp)
             return std::nullopt;
     }
-    tables.swizzle = tune("SWZ", 1);
-    columns.placeInSharedMemory(tables.swizzle);
+    columns.placeInSharedMemory();
     if (columns.fitsWindows) {
         tables.mostShift = columns.mostShift;
         tables.windows = device.upload(columns.windows);

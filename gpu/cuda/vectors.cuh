@@ -1,7 +1,6 @@
 #pragma once
 
 #include "gpu/cuda/pack.h"
-#include "gpu/cuda/tune.h"
 
 #include <cstring>
 
@@ -59,7 +58,7 @@ __device__ __forceinline__ void storeRows(T* corner, const Batch& batch,
 #pragma unroll
             for (unsigned i = 0; i < sizeof(P) / sizeof(W); ++i) {
                 if (y >= firstRow && y < rowsLeft)
-                    TUNE_STORE(reinterpret_cast<W*>(rowOf(corner, batch, y)) + i, words[i]);
+                    __stcs(reinterpret_cast<W*>(rowOf(corner, batch, y)) + i, words[i]);
             }
         }
     } else if (columnsLeft > 0) {

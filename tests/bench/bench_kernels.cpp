@@ -84,8 +84,7 @@ public:
         };
         LastPlane last;
         pass(last);
-        if (!std::getenv("NOCHECK")) // TUNE
-            check(recipe, test::imageOf(last.plane[0]));
+        check(recipe, test::imageOf(last.plane[0]));
 
         NullSink nowhere;
         const int outputs = recipe.reduces() ? 1 : m_resident.count;
@@ -175,15 +174,6 @@ int main(int count, char** words)
             std::string strategy;
             std::string options;
             std::getline(parts >> input >> strategy, options);
-            if (input == "set") {
-                setenv(strategy.c_str(), options.c_str(), 1);
-                std::cout << line << "\n";
-                continue;
-            } // TUNE
-            if (input == "unset") {
-                unsetenv(strategy.c_str());
-                continue;
-            }                                                            // TUNE
             if (input == "copy")
                 bench.timeCopy();
             else
