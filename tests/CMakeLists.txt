@@ -31,12 +31,17 @@ function(slicewise_test path)
             set_property(TEST ${name} PROPERTY LABELS gpu)
             set_property(TEST ${name} APPEND PROPERTY RESOURCE_LOCK gpu)
         endif()
-        if(slicewise_ui IN_LIST arg_LINK) # Only one window can have the keyboard.
+        # Only one window can have the keyboard.
+        if(slicewise_ui IN_LIST arg_LINK OR program STREQUAL tst_commands)
             set_property(TEST ${name} APPEND PROPERTY RESOURCE_LOCK display)
         endif()
     endforeach()
 endfunction()
 
+slicewise_test(app/cli/tst_commands ON cpu cuda LINK Qt6::Gui TIFF::TIFF)
+add_dependencies(tst_commands slicewise)
+slicewise_test(app/io/tst_corpus_files)
+slicewise_test(app/io/tst_files LINK Qt6::Gui)
 slicewise_test(gpu/backends/tst_corpus_results ON cpu cuda)
 slicewise_test(gpu/backends/tst_cuda_against_cpu ON cuda)
 slicewise_test(gpu/backends/tst_hard_inputs ON cpu cuda)

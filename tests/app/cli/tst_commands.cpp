@@ -1,0 +1,196 @@
+#include "tests/app/cli/command.h"
+#include "tests/support/files.h"
+
+#include <QImage>
+#include <QJsonArray>
+
+#include <tiffio.h>
+
+using namespace slicewise;
+using namespace slicewise::test;
+
+class TestCommands : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<Device> m_device;
+    std::optional<Folder> m_folder;
+    const Stack m_stack = noise({20, 10, 1, PixelType::UInt16}, 6, 1);
+
+    Finished run(const QString& line) const { return shell(m_folder->path(""), line); }
+    Stack read(const QString& name) const { return readStack(m_folder->path(name)); }
+    bool isOnGpu() const { return m_device->capabilities().place == Place::Device; }
+
+private slots:
+    void initTestCase() { openOrSkip(m_device); }
+    void init() { m_folder.emplace().save("in.tif", m_stack); }
+
+    void infoHasTheAgreedKeys()
+    {
+        QCOMPARE(run("slicewise info in.tif --json").json(),
+                 QJsonObject({{"format", "tiff"},
+                              {"width", 20},
+                              {"height", 10},
+                              {"planes", 6},
+                              {"samples", 1},
+                              {"dtype", "uint16"},
+                              {"axes", QJsonObject{{"c", 1}, {"z", 6}, {"t", 1}}}}));
+    }
+
+    void processWithoutARecipeCopiesTheChosenSlices()
+    {
+        QCOMPARE(run("slicewise process in.tif -o out.npy --slices 4:").status, 0);
+        VERIFY_NO(bitDifference(read("out.npy"), {m_stack[4], m_stack[5]}));
+        QVERIFY(contentsOf(m_folder->path("out.npy")).contains("'shape': (2, 10, 20)"));
+    }
+
+    void processAppliesTheRecipeUnderEveryStrategy()
+    {
+        const std::string recipe = "--scale 1.5 --edges magnitude --reduce mean";
+        for (const Strategy& strategy : allStrategies()) {
+            QCOMPARE(run(QString("slicewise process in.tif -o out.tif --force %1 --strategy %2")
+                             .arg(recipe.c_str(), strategy.name.c_str()))
+                         .status,
+                     0);
+            VERIFY_NO(bitDifference(read("out.tif"), test::run(*m_device, recipe, m_stack)));
+        }
+    }
+
+    void channelsAreNeverReducedTogether()
+    {
+        {
+            const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(
+                TIFFOpen(m_folder->path("in.tif").c_str(), "r+"), TIFFClose);
+            TIFFSetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION,
+                         "ImageJ=1.54\nimages=6\nchannels=2\nslices=3\n");
+            QVERIFY(TIFFRewriteDirectory(tiff.get()));
+        }
+        const Stack planes = read("in.tif");
+        QCOMPARE(run("slicewise process in.tif -o out.npy --reduce sum").status, 0);
+        VERIFY_NO(bitDifference(read("out.npy"),
+                                {reference::reduce({planes[0], planes[2], planes[4]}, "sum"),
+                                 reference::reduce({planes[1], planes[3], planes[5]}, "sum")}));
+        VERIFY_CONTAINS(run("slicewise compare in.tif --reduce sum").output,
+                        "3 slices of the first channel");
+    }
+
+    void aDecimalCommaLocaleChangesNothing()
+    {
+        const Finished done = run("localedef -i de_DE -f UTF-8 ./de_DE.UTF-8 || exit 77; "
+                                  "export LOCPATH=$PWD LC_ALL=de_DE.UTF-8; env printf '%.1f ' 1; "
+                                  "slicewise process in.tif -o out.npy --scale 0.5");
+        if (done.status == 77)
+            QSKIP("This needs the package locales.");
+        QVERIFY(done.output.startsWith("1,0 "));
+        VERIFY_NO(bitDifference(read("out.npy"), test::run(*m_device, "--scale 0.5", m_stack)));
+    }
+
+    void compareHasTheAgreedKeys()
+    {
+        const Finished done = run("slicewise compare in.tif --json");
+        const QJsonObject json = done.json();
+        QCOMPARE(done.status, 0);
+        QCOMPARE(json["version"].toInt(), 1);
+        QCOMPARE(json["backend"].toString(), isOnGpu() ? "cuda" : "cpu");
+        QCOMPARE(json["recipe"].toString(), "--scale 2 --method bicubic --edges magnitude");
+        QVERIFY(json["identical"].toBool());
+        for (const char* key : {"device", "input", "verdict", "winner"})
+            QVERIFY2(json.contains(key), key);
+
+        const QJsonArray lanes = json["strategies"].toArray();
+        QCOMPARE(lanes.size(), 2);
+        QCOMPARE(lanes[0]["name"].toString(), "per-iteration");
+        QCOMPARE(lanes[0]["allocations"].toInt(), isOnGpu() ? 18 : 12);
+        QCOMPARE(lanes[0]["frees"], lanes[0]["allocations"]);
+        QCOMPARE(lanes[1]["allocations"].toInt(-1), 0);
+        QCOMPARE(lanes[1]["bytes_uploaded"].toInt(-1), isOnGpu() ? 2400 : 0);
+        QCOMPARE(lanes[1]["bytes_downloaded"].toInt(-1), 0);
+        QCOMPARE(lanes[1]["digest"], lanes[0]["digest"]);
+        QVERIFY(lanes[1]["samples"].toInt() >= 10);
+        QVERIFY(lanes[1]["setup_ms"].toDouble() > 0 && lanes[1]["peak_bytes"].toDouble() > 0);
+        QCOMPARE(lanes[1]["wall_ms"].toObject().keys(), QStringList({"high", "low", "median"}));
+        QCOMPARE(lanes[1]["phases_ms"].toObject().keys(),
+                 QStringList({"allocate", "compute", "download", "free", "other", "upload"}));
+    }
+
+    void doctorSkipsTheDisplayWhereThereIsNone()
+    {
+        const auto outcomes = [this](const QString& line) {
+            QStringList words;
+            for (const QJsonValue check : run(line).json()["checks"].toArray()) {
+                if (!check["skipped"].toBool())
+                    words << check["name"].toString() + (check["ok"].toBool() ? "" : " failed");
+            }
+            return words.join(", ");
+        };
+        const QString headless = isOnGpu() ? "driver, runtime, architecture, kernel" : "kernel";
+        QCOMPARE(outcomes("slicewise doctor --json"), headless);
+        VERIFY_CONTAINS(outcomes("DISPLAY=$TEST_DISPLAY slicewise doctor --json"),
+                        headless + ", opengl");
+    }
+
+    void onlyAutoFallsBackToTheCpu()
+    {
+        const QString withoutGpu =
+            "CUDA_VISIBLE_DEVICES= command slicewise process in.tif -o out.npy";
+        QCOMPARE(run(withoutGpu + " --backend cuda").status, 1);
+        QCOMPARE(m_folder->names(), QStringList{"in.tif"});
+        VERIFY_CONTAINS(run(withoutGpu).errors, "Using the CPU back end.");
+        VERIFY_NO(bitDifference(read("out.npy"), m_stack));
+    }
+
+    void aScreenshotShowsTheWindow()
+    {
+        QCOMPARE(
+            run("DISPLAY=$TEST_DISPLAY slicewise in.tif --view explore --screenshot w.png").status,
+            0);
+        const QImage image(QString::fromStdString(m_folder->path("w.png")));
+        QSet<QRgb> greys; // Along a line through both pictures.
+        for (int x = 0; x < image.width(); ++x)
+            greys.insert(image.pixel(x, image.height() / 2));
+        QVERIFY(greys.size() > 40);
+    }
+
+    void aFailureNamesItsCauseAndLosesNothing_data()
+    {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("message");
+        const auto row = [](const char* line, int status, const char* message) {
+            QTest::newRow(line) << line << status << message;
+        };
+        row("slicewise info gone.tif", 1, "\"gone.tif\"");
+        row("slicewise process in.tif -o old.npy", 1, "--force");
+        row("slicewise process in.tif -o ./in.tif --force", 1, "it is the input");
+        row("slicewise process in.tif -o no/out.npy", 1, "its folder does not exist");
+        row("ulimit -f 1; slicewise process in.tif -o old.npy --force", 1, "File too large");
+        row("slicewise in.tif", 1, "There is no display");
+        row("slicewise process in.tif -o out.gif", 2, ".npy or .tif");
+        row("slicewise process in.tif", 2, "--output");
+        row("slicewise process in.tif -o out.npy --scale 0,5", 2, "--scale");
+        row("slicewise process in.tif -o out.npy --scale nan", 2, "--scale");
+        row("slicewise process in.tif -o out.npy --size 0x0", 2, "--size");
+        row("slicewise process in.tif -o out.npy --scale 2 --size 4x4", 2, "excludes");
+        row("slicewise process in.tif -o out.npy --method cubic", 2, "bicubic");
+        row("slicewise process in.tif -o out.npy --slices 6:", 2, "planes 0 to 5");
+        row("slicewise compare in.tif --strategies quick", 2, "preallocated");
+        row("slicewise compare sample:noise:4x4:uint8", 2, "sample:noise:WxHxN:TYPE");
+    }
+
+    void aFailureNamesItsCauseAndLosesNothing()
+    {
+        QFETCH(QString, line);
+        QFETCH(int, status);
+        QFETCH(QString, message);
+        const std::string old = m_folder->write("old.npy", "precious");
+        const Finished done = run(line);
+        VERIFY_CONTAINS(done.errors, message);
+        QCOMPARE(done.status, status);
+        QCOMPARE(done.output, "");
+        QCOMPARE(m_folder->names(), QStringList({"in.tif", "old.npy"}));
+        QCOMPARE(contentsOf(old), "precious");
+        VERIFY_NO(bitDifference(read("in.tif"), m_stack));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCommands)
+#include "tst_commands.moc"
