@@ -82,9 +82,9 @@ private:
                 m_everything = m_file->text(m_header.dataOffset, m_promised * m_planeBytes);
         }
         std::uint64_t start = 0;
-        for (auto axis = m_leading.rbegin(); axis != m_leading.rend(); ++axis) {
-            start = start * *axis + index % *axis;
-            index /= *axis;
+        for (std::size_t axis = m_leading.size(); axis-- > 0;) {
+            start = start * m_leading[axis] + index % m_leading[axis];
+            index /= m_leading[axis];
         }
         const Shape& shape = m_info.shape;
         for (std::uint64_t y = 0; y < std::uint64_t(shape.height); ++y) {

@@ -45,8 +45,8 @@ std::string countText(std::uint64_t count, const std::string& noun)
 
 std::string slicesUsedText(const Comparison& comparison)
 {
-    const std::string all = countText(comparison.slicesInStack, "slice")
-                            + (comparison.isOneChannel ? " of the first channel" : "");
+    std::string all = countText(comparison.slicesInStack, "slice")
+                      + (comparison.isOneChannel ? " of the first channel" : "");
     if (comparison.slices == comparison.slicesInStack)
         return all;
     return fmt::format("the first {} of {}", countText(comparison.slices), all);

@@ -18,7 +18,7 @@ public:
 
     const Batch& batch() const { return m_batch; }
     const Shape& shape() const { return m_batch.shape(); }
-    int count() const { return m_bytes ? m_batch.count : 0; }
+    int count() const { return m_batch.count; }
     Plane operator[](int index) const { return m_batch[index]; }
 
     // Makes room for count planes of this shape. The contents are lost if it has to grow.
@@ -30,7 +30,7 @@ public:
 
 private:
     std::unique_ptr<std::byte[]> m_bytes;
-    Batch m_batch;
+    Batch m_batch{{}, 0};
 };
 
 } // namespace slicewise

@@ -183,7 +183,7 @@ private slots:
         const QRectF area(0, 0, 100, 40);
         QCOMPARE(layOutTimePlot(comparison, area).lines[0], QPolygonF({{50, 20}, {100, 0}}));
         comparison.elapsed = 31;
-        QCOMPARE(layOutTimePlot(comparison, area).lines[0], QPolygonF({QPointF(40, 0)}));
+        QCOMPARE(layOutTimePlot(comparison, area).lines[0], QPolygonF() << QPointF(40, 0));
     }
 };
 

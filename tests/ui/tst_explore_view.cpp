@@ -48,7 +48,7 @@ private slots:
         const Image result = run(*m_device, options, {source})[0];
         TRY_VERIFY_DRAWN(window.find<ImageView>("source"), source);
         TRY_VERIFY_DRAWN(window.find<ImageView>("result"), result);
-        VERIFY_CONTAINS(window.text("resultCaption"), "80 x 60 float32");
+        QTRY_VERIFY(window.text("resultCaption").contains("80 x 60 float32"));
     }
 
     void theSliderChangesSlice()

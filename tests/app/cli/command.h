@@ -1,15 +1,17 @@
 #pragma once
 
 #include "tests/support/environment.h"
+#include "tests/support/files.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
+
+#include <sys/wait.h>
 
 namespace slicewise::test {
 
 struct Finished {
-    int status = -1; // For a crash too.
+    int status;
     QString output;
     QString errors;
 
@@ -20,19 +22,22 @@ struct Finished {
 // test, and there is no display unless the line says DISPLAY=$TEST_DISPLAY.
 inline Finished shell(const std::string& folder, const QString& line)
 {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("TEST_DISPLAY", environment.value("DISPLAY"));
-    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
-        environment.remove(name);
+    const Folder scratch;
     const QString backend = QString::fromStdString(backendNames.nameOf(backendUnderTest()));
-    QProcess process;
-    process.setProcessEnvironment(environment);
-    process.setWorkingDirectory(QString::fromStdString(folder));
-    process.start("bash", {"-c", "slicewise() { command slicewise \"$@\" --backend " + backend
-                                     + "; }; " + line});
-    if (!process.waitForFinished(120'000) || process.exitStatus() != QProcess::NormalExit)
-        return {};
-    return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
+    const QString script = QString(R"(
+        exec >"${0%/*}/output" 2>"${0%/*}/errors"
+        TEST_DISPLAY=$DISPLAY
+        unset DISPLAY WAYLAND_DISPLAY QT_QPA_PLATFORM
+        slicewise() { command slicewise "$@" --backend %1; }
+        cd "$FOLDER" || exit
+        %2)")
+                               .arg(backend, line);
+    qputenv("FOLDER", folder.c_str());
+    qputenv("SCRIPT", scratch.write("script", script.toUtf8()).c_str());
+    // Not QProcess, whose way of forking crashes under compute-sanitizer.
+    const int status = std::system("bash \"$SCRIPT\"");
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contentsOf(scratch.path("output")),
+            contentsOf(scratch.path("errors"))};
 }
 
 } // namespace slicewise::test

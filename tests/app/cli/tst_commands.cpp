@@ -1,5 +1,4 @@
 #include "tests/app/cli/command.h"
-#include "tests/support/files.h"
 
 #include <QImage>
 #include <QJsonArray>
