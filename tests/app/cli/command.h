@@ -24,18 +24,17 @@ inline Finished shell(const std::string& folder, const QString& line)
 {
     const Folder scratch;
     const QString backend = QString::fromStdString(backendNames.nameOf(backendUnderTest()));
-    const QString script = QString(R"(
-        exec >"${0%/*}/output" 2>"${0%/*}/errors"
-        TEST_DISPLAY=$DISPLAY
-        unset DISPLAY WAYLAND_DISPLAY QT_QPA_PLATFORM
-        slicewise() { command slicewise "$@" --backend %1; }
-        cd "$FOLDER" || exit
-        %2)")
-                               .arg(backend, line);
+    const QString script = "exec >\"$SCRATCH/output\" 2>\"$SCRATCH/errors\"\n"
+                           "TEST_DISPLAY=$DISPLAY\n"
+                           "unset DISPLAY WAYLAND_DISPLAY QT_QPA_PLATFORM\n"
+                           "cd \"$FOLDER\" || exit\n"
+                           "slicewise() { command slicewise \"$@\" --backend "
+                           + backend + "; }\n" + line;
+    scratch.write("script", script.toUtf8());
     qputenv("FOLDER", folder.c_str());
-    qputenv("SCRIPT", scratch.write("script", script.toUtf8()).c_str());
+    qputenv("SCRATCH", scratch.path("").c_str());
     // Not QProcess, whose way of forking crashes under compute-sanitizer.
-    const int status = std::system("bash \"$SCRIPT\"");
+    const int status = std::system("bash \"$SCRATCH/script\"");
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contentsOf(scratch.path("output")),
             contentsOf(scratch.path("errors"))};
 }
