@@ -35,8 +35,8 @@ MAY_USE = {
     " fmt Qt xcb",
     "app/cli": "app/io app/report app/workspace gpu/backends gpu/lab gpu/options CLI11 fmt Qt",
     "app": "app/cli ui",
-    "ui": "app/workspace app/io/plane_source.h app/report/figures.h gpu/backends/backends.h"
-    " gpu/display/frame_exchange.h gpu/lab/comparison.h gpu/lab/verdict.h Qt",
+    "ui": "app/workspace app/io/plane_source.h app/report gpu/backends/backends.h"
+    " gpu/display/frame_exchange.h gpu/lab/comparison.h gpu/lab/loop_code.h gpu/lab/verdict.h Qt",
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+)[>"]')

@@ -50,15 +50,22 @@ slicewise_test(gpu/backends/tst_known_results ON cpu cuda)
 slicewise_test(gpu/backends/tst_properties ON cpu cuda LINK rapidcheck)
 slicewise_test(gpu/core/tst_pipeline)
 slicewise_test(gpu/core/tst_plan)
+slicewise_test(gpu/lab/tst_loop_code)
+if(SLICEWISE_HAS_CUDA)
+    target_compile_definitions(tst_loop_code PRIVATE NVCC="${CMAKE_CUDA_COMPILER}")
+endif()
 slicewise_test(gpu/lab/tst_race ON cpu cuda)
 slicewise_test(gpu/lab/tst_verdict LINK slicewise_report)
 slicewise_test(ui/tst_compare_view ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_explore_view ON cpu cuda LINK slicewise_ui)
+slicewise_test(ui/tst_lab ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_opening LINK slicewise_ui)
+slicewise_test(ui/tst_recording LINK slicewise_ui)
 
 # Some packagings of CUDA leave CUPTI out.
 if(TARGET CUDA::cupti)
     slicewise_test(gpu/interop/tst_display_copies ON cuda LINK slicewise_ui CUDA::cupti)
+    slicewise_test(gpu/core/tst_meter_against_cupti ON cuda LINK CUDA::cupti)
 endif()
 
 add_test(NAME explore_view.scaled COMMAND tst_explore_view)
@@ -67,3 +74,5 @@ set_tests_properties(explore_view.scaled PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=
 
 add_executable(bench_kernels bench/bench_kernels.cpp)
 target_link_libraries(bench_kernels PRIVATE slicewise_test_support)
+add_executable(bench_lab bench/bench_lab.cpp)
+target_link_libraries(bench_lab PRIVATE slicewise_ui)

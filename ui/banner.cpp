@@ -25,6 +25,8 @@ Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText"))
     connect(&workspace, &Workspace::opening, this, &QWidget::hide);
     connect(&workspace, &Workspace::openFailed, this,
             [this](const Failure& failure) { say(Kind::OpenError, failure.message); });
+    connect(&workspace, &Workspace::saveFailed, this,
+            [this](const Failure& failure) { say(Kind::OpenError, failure.message); });
     connect(&workspace, &Workspace::jobFailed, this,
             [this](const Failure& failure) { say(Kind::JobError, failure.message); });
     connect(&workspace, &Workspace::jobsRestarted, this, [this] {

@@ -1,12 +1,13 @@
 #include "ui/compare_view.h"
 
-#include "app/report/figures.h"
 #include "gpu/lab/verdict.h"
 #include "ui/lane_panel.h"
+#include "ui/plot_tabs.h"
+#include "ui/recording_strip.h"
 #include "ui/theme.h"
-#include "ui/time_plot.h"
 
 #include <QGridLayout>
+#include <QSplitter>
 #include <QToolButton>
 
 namespace slicewise {
@@ -15,60 +16,65 @@ CompareView::CompareView(Workspace& workspace, Viewport& viewport, const QList<Q
     : m_workspace(workspace),
       m_headline(makeSteadyLabel("headline", "headline")),
       m_advice(makeSteadyLabel("advice", "advice")),
-      m_workload(makeSteadyLabel("workload", "quiet"))
+      m_plots(new PlotTabs(workspace))
 {
-    auto* lanes = new QHBoxLayout;
-    for (int lane = 0; lane < std::ssize(workspace.strategies()); ++lane) {
-        auto* panel = new LanePanel(workspace, lane, viewport);
-        lanes->addWidget(panel, 1);
-        m_mainPicture = panel->picture();
-    }
+    auto* lanes = new QWidget;
+    auto* row = new QHBoxLayout(lanes);
+    row->setContentsMargins({});
+    for (int lane = 0; lane < mostLanes; ++lane)
+        row->addWidget(m_lanes.emplace_back(new LanePanel(workspace, lane, viewport)), 1);
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(8);
+    splitter->addWidget(lanes);
+    splitter->addWidget(m_plots);
+    splitter->setSizes({6900, 3100}); // Only the ratio counts.
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(10);
+    layout->setSpacing(6);
+    layout->addWidget(new RecordingStrip(workspace));
     layout->addLayout(makeHeader(actions));
-    layout->addLayout(lanes, 4);
-    layout->addWidget(makePlotCard(), 1);
+    layout->addWidget(splitter, 1);
 
+    connect(&workspace, &Workspace::strategiesChanged, this, &CompareView::showLanes);
     connect(&workspace, &Workspace::raceReported, this, &CompareView::showVerdict);
     connect(&workspace, &Workspace::pausedChanged, this, &CompareView::showVerdict);
+    showLanes();
     showVerdict();
+}
+
+ImageView* CompareView::mainPicture() const
+{
+    return m_lanes.front()->picture();
 }
 
 QLayout* CompareView::makeHeader(const QList<QAction*>& actions)
 {
+    m_advice->setWordWrap(true);
+    m_advice->setAlignment(Qt::AlignTop);
+    m_advice->ensurePolished();
+    m_advice->setFixedHeight(2 * m_advice->fontMetrics().lineSpacing() + 2);
     auto* header = new QGridLayout;
     header->setVerticalSpacing(2);
-    header->addWidget(m_headline, 0, 0);
-    header->addWidget(m_advice, 1, 0, 1, -1);
+    header->addWidget(m_headline, 0, 0, 1, -1);
+    header->addWidget(m_advice, 1, 0);
     header->setColumnStretch(0, 1);
     int column = 1;
     for (QAction* action : actions) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
-        button->setMinimumWidth(76);
-        header->addWidget(button, 0, column++);
+        button->setMinimumWidth(70);
+        header->addWidget(button, 1, column++, Qt::AlignTop);
     }
     return header;
 }
 
-QWidget* CompareView::makePlotCard()
+void CompareView::showLanes()
 {
-    auto* card = new QFrame;
-    card->setProperty("role", "card");
-    QLabel* title = makeLabel("", "title");
-    title->setText(tr("Time per slice"));
-    m_workload->setAlignment(Qt::AlignRight);
-
-    auto* layout = new QGridLayout(card);
-    layout->setContentsMargins(10, 8, 10, 8);
-    layout->addWidget(title, 0, 0);
-    layout->addWidget(m_workload, 0, 1);
-    layout->addWidget(new TimePlot(m_workspace), 1, 0, 1, 2);
-    layout->setColumnStretch(1, 1);
-    layout->setRowStretch(1, 1);
-    return card;
+    for (std::size_t lane = 0; lane < m_lanes.size(); ++lane)
+        m_lanes[lane]->setVisible(lane < m_workspace.strategies().size());
 }
 
 void CompareView::showVerdict()
@@ -82,10 +88,8 @@ void CompareView::showVerdict()
     else
         m_headline->setText(qt(verdict.headline));
     m_advice->setText(qt(verdict.advice));
-    m_workload->setText(comparison.lanes.empty() ? QString()
-                                                 : tr("%1 back end. A pass is %2.")
-                                                       .arg(qt(backendText(comparison.backend)),
-                                                            qt(slicesUsedText(comparison))));
+    for (QLabel* label : {m_headline, m_advice}) // A narrow window cuts them short.
+        label->setToolTip(plainToolTip(qt(verdict.text())));
 }
 
 } // namespace slicewise

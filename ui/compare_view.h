@@ -7,26 +7,30 @@
 
 namespace slicewise {
 
+class LanePanel;
+class PlotTabs;
+
 class CompareView : public QWidget {
     Q_OBJECT
 
 public:
-    // The actions become buttons beside the headline.
+    // The actions become buttons beside the verdict.
     CompareView(Workspace& workspace, Viewport& viewport, const QList<QAction*>& actions);
 
     // The one that keys zoom.
-    ImageView* mainPicture() const { return m_mainPicture; }
+    ImageView* mainPicture() const;
+    PlotTabs* plots() const { return m_plots; }
 
 private:
     QLayout* makeHeader(const QList<QAction*>& actions);
-    QWidget* makePlotCard();
+    void showLanes();
     void showVerdict();
 
     Workspace& m_workspace;
     QLabel* m_headline;
     QLabel* m_advice;
-    QLabel* m_workload;
-    ImageView* m_mainPicture = nullptr;
+    std::vector<LanePanel*> m_lanes;
+    PlotTabs* m_plots;
 };
 
 } // namespace slicewise

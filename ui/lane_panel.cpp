@@ -1,17 +1,14 @@
 #include "ui/lane_panel.h"
 
 #include "app/report/figures.h"
+#include "ui/strategy_picker.h"
 #include "ui/theme.h"
 
-#include <QComboBox>
 #include <QGridLayout>
 
 namespace slicewise {
 namespace {
 
-// A lane's results stay on the device, so it has no downloads to show.
-constexpr std::array shownPhases{Phase::Allocate, Phase::Upload, Phase::Compute, Phase::Free,
-                                 Phase::Other};
 const QString unknown = "–";
 
 } // namespace
@@ -20,78 +17,107 @@ LanePanel::LanePanel(Workspace& workspace, int lane, Viewport& viewport)
     : m_workspace(workspace),
       m_lane(lane),
       m_picture(new ImageView(workspace.pane(firstLanePane + lane), viewport)),
+      m_notice(makeSteadyLabel("notice", "quiet")),
       m_time(makeSteadyLabel("time", "headline")),
       m_position(makeSteadyLabel("position", "quiet")),
       m_progress(new SegmentBar(4)),
       m_phaseBar(new SegmentBar(14)),
-      m_counts(makeSteadyLabel("counts", "quiet"))
+      m_legend(new QGridLayout),
+      m_counts(makeSteadyLabel("counts", "quiet")),
+      m_display(makeSteadyLabel("displayCost", "quiet"))
 {
     setObjectName(QString("lane%1").arg(lane));
     setProperty("role", "card");
     m_picture->setAccessibleName(tr("Picture of lane %1").arg(lane + 1));
+    m_notice->setWordWrap(true);
+    m_notice->setAlignment(Qt::AlignCenter);
+    m_counts->setWordWrap(true);
+    m_counts->setAlignment(Qt::AlignTop);
     m_phaseBar->setObjectName("phaseBar");
-    m_phaseBar->setToolTip(plainToolTip(
-        tr("Where a slice's time goes, on one scale for all lanes. Phases come from passes with "
-           "timers, which take a little longer than the passes behind the large figure.")));
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 8, 10, 8);
-    layout->setSpacing(6);
+    layout->setSpacing(4);
     layout->addLayout(makeHeader());
     layout->addWidget(m_picture, 1);
+    layout->addWidget(m_notice, 1);
     layout->addWidget(m_progress);
-    layout->addWidget(m_position);
+    layout->addLayout(makeCaptions());
     layout->addWidget(m_phaseBar);
-    layout->addLayout(makeLegend());
+    layout->addLayout(m_legend);
     layout->addWidget(m_counts);
+    makeLegend();
 
     connect(&workspace, &Workspace::presented, m_picture, &ImageView::refresh);
     connect(&workspace, &Workspace::presented, this, &LanePanel::showPosition);
     connect(&workspace, &Workspace::raceReported, this, &LanePanel::showFigures);
+    connect(&workspace, &Workspace::strategiesChanged, this, &LanePanel::arrange);
+    arrange();
     showFigures();
 }
 
 QLayout* LanePanel::makeHeader()
 {
-    auto* choice = new QComboBox;
-    choice->setObjectName("strategy");
-    choice->setAccessibleName(tr("Strategy of lane %1").arg(m_lane + 1));
-    choice->setToolTip(tr("How this lane's loop treats memory"));
-    for (const Strategy& strategy : allStrategies())
-        choice->addItem(qt(strategy.title));
-    choice->setCurrentText(qt(m_workspace.strategies()[m_lane].title));
-    connect(choice, &QComboBox::currentIndexChanged, this,
-            [this](int index) { m_workspace.setStrategy(m_lane, allStrategies()[index]); });
-
     m_time->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    QLabel* unit = makeLabel("unit", "quiet");
-    unit->setText(tr("a slice"));
+    m_time->ensurePolished();
+    m_time->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    m_time->setFixedWidth(m_time->fontMetrics().horizontalAdvance("00.0 ms"));
+    m_unit = makeLabel("unit", "quiet");
+    m_unit->setText(tr("a slice"));
+    m_picker = new StrategyPicker(m_workspace, m_lane);
 
-    auto* header = new QHBoxLayout;
-    header->addWidget(makeSwatch(laneColour(m_lane)));
-    header->addWidget(choice);
-    header->addWidget(m_time, 1);
-    header->addWidget(unit);
-    return header;
+    m_header = new QGridLayout;
+    m_header->setVerticalSpacing(2);
+    m_header->addWidget(makeSwatch(laneColour(m_lane)), 0, 0);
+    m_header->setColumnStretch(1, 1);
+    return m_header;
 }
 
-QLayout* LanePanel::makeLegend()
+QLayout* LanePanel::makeCaptions()
 {
-    auto* legend = new QGridLayout;
-    legend->setVerticalSpacing(0);
-    int column = 0;
-    for (const Phase phase : shownPhases) {
-        const std::string name = phaseNames.nameOf(phase);
+    m_display->setAlignment(Qt::AlignRight);
+    m_display->setToolTip(plainToolTip(
+        tr("What it costs to get one picture to the screen. It is in no other figure.")));
+    auto* captions = new QHBoxLayout;
+    captions->addWidget(m_position, 1);
+    captions->addWidget(m_display, 1);
+    return captions;
+}
+
+void LanePanel::makeLegend()
+{
+    m_legend->setVerticalSpacing(0);
+    for (const auto& phase : phaseNames.entries) {
+        const std::string name(phase.name);
         QLabel* title = makeSteadyLabel("", "quiet");
         title->setText(qt(name));
-        QLabel* time = makeSteadyLabel(name.c_str());
-        legend->addWidget(makeSwatch(phaseColour(phase)), 0, column++);
-        legend->addWidget(title, 0, column);
-        legend->addWidget(time, 1, column);
-        legend->setColumnStretch(column++, 1);
-        m_phaseTimes.emplace_back(phase, time);
+        m_phases.push_back({phase.value, makeSwatch(phaseColour(phase.value)), title,
+                            makeSteadyLabel(name.c_str())});
     }
-    return legend;
+}
+
+// With more than two lanes there is half the width, so the same things take more rows.
+void LanePanel::arrange()
+{
+    const bool isNarrow = m_workspace.strategies().size() > 2;
+    const auto place = [](QGridLayout* grid, QWidget* widget, int row, int column,
+                          int columns = 1) {
+        grid->removeWidget(widget);
+        grid->addWidget(widget, row, column, 1, columns);
+    };
+    place(m_header, m_picker, 0, 1, isNarrow ? 3 : 1);
+    place(m_header, m_time, isNarrow, 2);
+    place(m_header, m_unit, isNarrow, 3);
+    const int across = isNarrow ? 3 : 6;
+    for (int i = 0; i < std::ssize(m_phases); ++i) {
+        const int row = i / across * 2;
+        const int column = i % across * 2;
+        place(m_legend, m_phases[i].swatch, row, column);
+        place(m_legend, m_phases[i].title, row, column + 1);
+        place(m_legend, m_phases[i].time, row + 1, column + 1);
+        m_legend->setColumnStretch(2 * i + 1, i < across ? 1 : 0);
+    }
+    m_counts->setFixedHeight((isNarrow ? 2 : 1) * fontMetrics().lineSpacing() + 2);
 }
 
 void LanePanel::showPosition()
@@ -102,7 +128,7 @@ void LanePanel::showPosition()
         return;
     const FrameCaption& at = frame->caption;
     m_position->setText(
-        tr("Lap %1, slice %2 of %3")
+        (m_workspace.strategies().size() > 2 ? tr("Lap %1, %2/%3") : tr("Lap %1, slice %2 of %3"))
             .arg(qt(countText(at.lap + 1)), qt(countText(at.slice + 1)), qt(countText(slices))));
     m_progress->setSegments({{(at.slice + 1.0) / slices, laneColour(m_lane)}});
 }
@@ -110,7 +136,10 @@ void LanePanel::showPosition()
 void LanePanel::showFigures()
 {
     const Comparison& comparison = m_workspace.raceReport().comparison;
-    const LaneResult lane = comparison.lanes.empty() ? LaneResult() : comparison.lanes[m_lane];
+    static const LaneResult nothing;
+    const LaneResult& lane =
+        m_lane < std::ssize(comparison.lanes) ? comparison.lanes[m_lane] : nothing;
+    showPictureOrWhyNot(lane);
     const auto perSlice = [&](double seconds) {
         return qt(durationText(seconds / comparison.slices));
     };
@@ -122,22 +151,49 @@ void LanePanel::showFigures()
                                      .arg(lane.samples)
                                      .arg(perSlice(lane.wall.low), perSlice(lane.wall.high))
                                : QString());
-    m_counts->setText(hasTime ? tr("Each pass: %1, %2, %3 uploaded")
+    m_counts->setText(hasTime ? tr("Each pass: %1, %2, %3 up, %4 down")
                                     .arg(qt(countText(lane.counts.allocations, "allocation")),
                                          qt(countText(lane.counts.frees, "free")),
-                                         qt(bytesText(lane.counts.bytesUploaded)))
+                                         qt(bytesText(lane.counts.bytesUploaded)),
+                                         qt(bytesText(lane.counts.bytesDownloaded)))
                               : tr("Each pass: %1").arg(unknown));
 
-    double longest = 0;
+    double longest = 1e-12;
     for (const LaneResult& any : comparison.lanes)
         longest = std::max(longest, any.phases.total());
     std::vector<SegmentBar::Segment> segments;
-    for (const auto& [phase, label] : m_phaseTimes) {
+    for (const auto& [phase, swatch, title, label] : m_phases) {
         label->setText(hasPhases ? perSlice(lane.phases[phase]) : unknown);
         if (hasPhases)
             segments.push_back({lane.phases[phase] / longest, phaseColour(phase)});
     }
     m_phaseBar->setSegments(std::move(segments));
+    const double overlap = hasPhases ? lane.overlap / lane.phases.total() : 0;
+    m_phaseBar->setToolTip(plainToolTip(
+        tr("Where a slice's time goes, on one scale for all lanes. Phases come from passes with "
+           "timers, which take a little longer than the passes behind the large figure.")
+        + (overlap > 0.02 ? tr(" The hatched length, %1, is overlap.").arg(perSlice(lane.overlap))
+                          : QString())));
+    m_phaseBar->setHatched(hasPhases && overlap > 0.02 ? lane.overlap / longest : 0);
+}
+
+void LanePanel::showPictureOrWhyNot(const LaneResult& lane)
+{
+    const Recording* recording = m_workspace.recording();
+    const std::string reason = lane.runs() && recording ? recording->whyNoPictures : lane.problem;
+    m_notice->setText(qt(reason));
+    m_notice->setVisible(!reason.empty());
+    m_picture->setVisible(reason.empty());
+    if (!reason.empty()) {
+        m_position->clear();
+        m_progress->setSegments({});
+    }
+    const std::vector<DisplayCost>& costs = m_workspace.raceReport().displayCosts;
+    if (m_lane >= std::ssize(costs) || costs[m_lane].seconds == 0)
+        m_display->clear();
+    else
+        m_display->setText((costs[m_lane].isShared ? tr("interop %1") : tr("host copy %1"))
+                               .arg(qt(durationText(costs[m_lane].seconds))));
 }
 
 } // namespace slicewise

@@ -5,6 +5,7 @@
 #include "ui/segment_bar.h"
 
 #include <QFrame>
+#include <QGridLayout>
 #include <QLabel>
 
 namespace slicewise {
@@ -18,20 +19,36 @@ public:
     ImageView* picture() const { return m_picture; }
 
 private:
+    struct PhaseLabels {
+        Phase phase;
+        QLabel* swatch;
+        QLabel* title;
+        QLabel* time;
+    };
+
     QLayout* makeHeader();
-    QLayout* makeLegend();
+    QLayout* makeCaptions();
+    void makeLegend();
+    void arrange();
     void showPosition();
     void showFigures();
+    void showPictureOrWhyNot(const LaneResult& lane);
 
     Workspace& m_workspace;
     int m_lane;
     ImageView* m_picture;
+    QLabel* m_notice;
     QLabel* m_time;
     QLabel* m_position;
     SegmentBar* m_progress;
     SegmentBar* m_phaseBar;
-    std::vector<std::pair<Phase, QLabel*>> m_phaseTimes;
+    QGridLayout* m_legend;
     QLabel* m_counts;
+    QLabel* m_display;
+    QGridLayout* m_header = nullptr;
+    QWidget* m_picker = nullptr;
+    QLabel* m_unit = nullptr;
+    std::vector<PhaseLabels> m_phases;
 };
 
 } // namespace slicewise

@@ -1,8 +1,11 @@
 #include "ui/main_window.h"
 
 #include "ui/banner.h"
+#include "ui/code_dialog.h"
 #include "ui/compare_view.h"
 #include "ui/explore_view.h"
+#include "ui/lab_menus.h"
+#include "ui/plot_tabs.h"
 #include "ui/sidebar.h"
 #include "ui/status_line.h"
 #include "ui/theme.h"
@@ -46,15 +49,21 @@ MainWindow::MainWindow(Workspace& workspace, View view) : m_workspace(workspace)
     addFileMenu();
     addViewMenu();
     addRunMenu();
+    addExperimentItems(menuBar()->addMenu(tr("&Experiments")), workspace);
     addHelpMenu();
     layOut();
+    addPlotItems();
     showView(view);
     setAcceptDrops(true);
-    resize(QSize(1360, 880).boundedTo(screen()->availableSize()));
+    resize(QSize(1360, 920).boundedTo(screen()->availableSize()));
 
     connect(&workspace, &Workspace::opened, this, [this] {
         setWindowTitle(shortNameOf(m_workspace.stack()->input) + " - slicewise");
         m_viewport.fit();
+    });
+    connect(&workspace, &Workspace::recipeReplaced, this, [this] {
+        showView(View::Compare);
+        m_workspace.setPaused(false);
     });
 }
 
@@ -70,6 +79,7 @@ void MainWindow::addFileMenu()
     QMenu* samples = menu->addMenu(tr("Open &Sample"));
     addItem(samples, tr("&Phantom"), {}, [this] { m_workspace.open("sample:phantom"); });
     addItem(samples, tr("&Noise"), {}, [this] { m_workspace.open("sample:noise"); });
+    m_exportMenu = menu->addMenu(tr("&Export"));
     menu->addSeparator();
     addItem(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 }
@@ -84,6 +94,7 @@ void MainWindow::addViewMenu()
     auto* exclusive = new QActionGroup(this);
     for (QAction* action : m_viewActions)
         exclusive->addAction(action)->setCheckable(true);
+    m_plotMenu = menu->addMenu(tr("Pl&ot"));
 
     menu->addSeparator();
     constexpr double zoomStep = 1.5;
@@ -120,7 +131,31 @@ void MainWindow::addRunMenu()
         m_workspace.restartRace();
         m_workspace.setPaused(false);
     });
+    QAction* realTime =
+        addItem(menu, tr("Real &Time"), {}, [this](bool isOn) { m_workspace.setRealTime(isOn); });
+    realTime->setCheckable(true);
+    menu->addSeparator();
+    QAction* addLane =
+        addItem(menu, tr("&Add a Lane"), {Qt::CTRL | Qt::Key_L}, [this] { m_workspace.addLane(); });
+    connect(&m_workspace, &Workspace::strategiesChanged, addLane,
+            [this, addLane] { addLane->setEnabled(m_workspace.strategies().size() < mostLanes); });
+    QAction* code = addItem(menu, tr("Show the &Code"), {Qt::CTRL | Qt::Key_K},
+                            [this] { showCode(this, m_workspace.strategies()); });
     m_raceActions = {pause, restart};
+    m_raceButtons = {code, addLane, pause, restart};
+}
+
+void MainWindow::addPlotItems()
+{
+    PlotTabs* plots = m_compare->plots();
+    addExportItems(m_exportMenu, m_workspace, plots);
+    for (int tab = 0; tab < plots->titles().size(); ++tab) {
+        addItem(m_plotMenu, plots->titles()[tab], {Qt::ALT | Qt::Key(Qt::Key_1 + tab)},
+                [this, plots, tab] {
+                    showView(View::Compare);
+                    plots->showTab(tab);
+                });
+    }
 }
 
 void MainWindow::addHelpMenu()
@@ -139,7 +174,7 @@ void MainWindow::addHelpMenu()
 
 void MainWindow::layOut()
 {
-    m_compare = new CompareView(m_workspace, m_viewport, m_raceActions);
+    m_compare = new CompareView(m_workspace, m_viewport, m_raceButtons);
     m_explore = new ExploreView(m_workspace, m_viewport);
     m_views = new QStackedWidget;
     m_views->addWidget(m_compare);
@@ -171,9 +206,9 @@ void MainWindow::layOut()
 
 void MainWindow::chooseFile()
 {
-    auto* dialog = new QFileDialog(
-        this, tr("Open a Stack"), {},
-        tr("Images and stacks (*.tif *.tiff *.png *.jpg *.jpeg *.npy);;All files (*)"));
+    auto* dialog = new QFileDialog(this, tr("Open a Stack"), {},
+                                   tr("Images and stacks (*.tif *.tiff *.png *.jpg *.jpeg "
+                                      "*.npy);;Saved comparisons (*.json);;All files (*)"));
     dialog->setFileMode(QFileDialog::ExistingFile);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QFileDialog::fileSelected, this,

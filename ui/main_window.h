@@ -32,6 +32,7 @@ private:
     void addViewMenu();
     void addRunMenu();
     void addHelpMenu();
+    void addPlotItems();
     void layOut();
     void chooseFile();
     void showView(View view);
@@ -44,7 +45,10 @@ private:
     Viewport m_viewport;
     QList<QAction*> m_viewActions; // By View.
     QList<QAction*> m_raceActions;
+    QList<QAction*> m_raceButtons;
     QList<QAction*> m_sliceActions;
+    QMenu* m_exportMenu = nullptr;
+    QMenu* m_plotMenu = nullptr;
     QStackedWidget* m_views = nullptr;
     CompareView* m_compare = nullptr;
     ExploreView* m_explore = nullptr;

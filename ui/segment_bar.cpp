@@ -18,6 +18,12 @@ void SegmentBar::setSegments(std::vector<Segment> segments)
     update();
 }
 
+void SegmentBar::setHatched(double fraction)
+{
+    m_hatched = fraction;
+    update();
+}
+
 void SegmentBar::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
@@ -28,6 +34,9 @@ void SegmentBar::paintEvent(QPaintEvent* /*event*/)
         painter.fillRect(QRectF(left, 0, length, height()), segment.colour);
         left += length;
     }
+    const double hatched = m_hatched * width();
+    painter.fillRect(QRectF(left - hatched, 0, hatched, height()),
+                     QBrush(Qt::black, Qt::BDiagPattern));
 }
 
 } // namespace slicewise

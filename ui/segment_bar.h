@@ -14,6 +14,8 @@ public:
 
     explicit SegmentBar(int thickness);
     void setSegments(std::vector<Segment> segments);
+    // So much of the track, at the end of the segments, is struck out.
+    void setHatched(double fraction);
     const std::vector<Segment>& segments() const { return m_segments; }
 
 protected:
@@ -21,6 +23,7 @@ protected:
 
 private:
     std::vector<Segment> m_segments;
+    double m_hatched = 0;
 };
 
 } // namespace slicewise

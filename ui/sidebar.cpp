@@ -42,6 +42,11 @@ Sidebar::Sidebar(Workspace& workspace, const QList<QAction*>& viewActions)
     layout->addWidget(m_name);
     layout->addWidget(m_summary);
     layout->addWidget(new RecipePanel(workspace));
+    connect(&workspace, &Workspace::recipeReplaced, this, [this, layout] {
+        auto* old = findChild<RecipePanel*>();
+        delete layout->replaceWidget(old, new RecipePanel(m_workspace));
+        delete old;
+    });
     layout->addStretch();
 
     setObjectName("sidebar");

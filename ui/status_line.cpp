@@ -31,6 +31,9 @@ StatusLine::StatusLine(Workspace& workspace)
     connect(&workspace, &Workspace::pausedChanged, this, &StatusLine::showPace);
     connect(&workspace, &Workspace::opening, this,
             [this](const QString& input) { showMessage(tr("Opening %1...").arg(input)); });
+    connect(&workspace, &Workspace::strategiesChanged, this, &StatusLine::showMachine);
+    connect(&workspace, &Workspace::saved, this,
+            [this](const QString& path) { showMessage(tr("Saved %1").arg(path), 4000); });
     connect(&workspace, &Workspace::opened, this, &QStatusBar::clearMessage);
     connect(&workspace, &Workspace::openFailed, this, &QStatusBar::clearMessage);
     m_counting.start();
@@ -59,6 +62,8 @@ void StatusLine::timerEvent(QTimerEvent* /*event*/)
 
 void StatusLine::showMachine()
 {
+    if (!m_workspace.machine())
+        return;
     const MachineStatus& machine = *m_workspace.machine();
     const bool fellBack = !machine.fallbackReason.empty();
     // The first sentence gives the cause, and the tooltip what to do about it.
@@ -70,6 +75,9 @@ void StatusLine::showMachine()
     m_display->setText(machine.isDisplayShared
                            ? tr("Display: shared with OpenGL, no pixels copied")
                            : tr("Display: host copy, as %1").arg(qt(machine.displayReason)));
+    if (machine.isDisplayShared && !m_workspace.recording()
+        && std::ranges::any_of(m_workspace.strategies(), &Strategy::readsBack))
+        m_display->setText(tr("Display: shared with OpenGL, except in lanes that read back"));
     m_display->setToolTip(plainToolTip(qt(machine.displayDetail)));
 }
 
@@ -78,6 +86,8 @@ void StatusLine::showPace()
     const double slowdown = m_workspace.raceReport().slowdown;
     if (m_view == View::Compare && m_workspace.isPaused())
         m_pace->setText(tr("Paused"));
+    else if (m_view == View::Compare && slowdown == 1)
+        m_pace->setText(tr("Shown in real time"));
     else if (m_view == View::Compare && slowdown > 0)
         m_pace->setText(tr("Shown %1x slower").arg(qt(countText(std::llround(slowdown)))));
     else

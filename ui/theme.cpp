@@ -31,8 +31,11 @@ QColor phaseColour(Phase phase)
 
 QColor laneColour(int lane)
 {
-    constexpr std::array<QRgb, 4> colours{0xCC79A7, 0xF0E442, 0xE8EAED, 0x9D9DF5};
-    return colours.at(lane);
+    // Only a sweep has more than four, and it shows no phases.
+    constexpr std::array<QRgb, 12> colours{0xCC79A7, 0xF0E442, 0xE8EAED, 0x9D9DF5,
+                                           0xE69F00, 0x56B4E9, 0x009E73, 0xD55E00,
+                                           0x0072B2, 0x7A828E, 0xB6DB8F, 0xFFB6A0};
+    return colours.at(lane % colours.size());
 }
 
 QLabel* makeLabel(const char* name, const char* role)

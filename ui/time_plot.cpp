@@ -8,42 +8,46 @@
 
 namespace slicewise {
 
-TimePlot::TimePlot(const Workspace& workspace) : m_workspace(workspace)
+TimePlot::TimePlot(const Workspace& workspace)
+    : Plot(workspace, "timePlot", tr("Plot of time per slice"))
 {
-    setObjectName("timePlot");
-    setAccessibleName(tr("Plot of time per slice"));
-    setMinimumHeight(90);
-    connect(&workspace, &Workspace::raceReported, this, qOverload<>(&QWidget::update));
+    setToolTip(tr("Each band holds the middle 80% of a lane's slots"));
 }
 
 void TimePlot::paintEvent(QPaintEvent* /*event*/)
 {
-    const int line = fontMetrics().height();
-    const int labelWidth = fontMetrics().horizontalAdvance("00.0 ms");
-    const QRectF area = QRectF(rect()).adjusted(labelWidth + 8, line / 2.0, -2, -line - 4);
-    const TimePlotLayout layout = layOutTimePlot(m_workspace.raceReport().comparison, area);
-
     QPainter painter(this);
-    for (const TimePlotLayout::Tick& tick : layout.ticks) {
-        painter.setPen(trackColour);
-        painter.drawLine(QPointF(area.left(), tick.y), QPointF(area.right(), tick.y));
-        painter.setPen(quietTextColour);
-        painter.drawText(QRectF(0, tick.y - line / 2.0, labelWidth, line), Qt::AlignRight,
-                         qt(durationText(tick.seconds)));
+    const QRectF place = area();
+    const TimePlotLayout layout = layOutTimePlot(comparison(), place);
+    if (std::ranges::all_of(layout.lines, &QPolygonF::isEmpty)) {
+        drawNotice(painter, tr("This recording has no plots. compare --save writes them."));
+        return;
     }
-    painter.setPen(quietTextColour);
-    const QRectF below(area.left(), height() - line, area.width(), line);
-    painter.drawText(below, Qt::AlignLeft, tr("%1 s ago").arg(historySeconds));
-    painter.drawText(below, Qt::AlignRight, tr("now"));
+    for (const TimePlotLayout::Tick& tick : layout.ticks)
+        drawLevel(painter, place, tick.y, qt(durationText(tick.seconds)));
+    drawMark(painter, place, place.left(), tr("%1 s ago").arg(layout.seconds, 0, 'g', 2));
+    drawMark(painter, place, place.right(), isRecording() ? tr("end") : tr("now"));
 
-    painter.setRenderHint(QPainter::Antialiasing);
+    std::vector<Key> keys;
     for (int lane = 0; lane < std::ssize(layout.lines); ++lane) {
-        // Segment by segment: Qt takes far longer to outline one long antialiased line.
-        painter.setPen(QPen(laneColour(lane), 1.6, Qt::SolidLine, Qt::RoundCap));
         const QPolygonF& points = layout.lines[lane];
+        if (points.isEmpty())
+            continue;
+        const TimePlotLayout::Spread& spread = layout.spreads[lane];
+        keys.push_back({laneColour(lane),
+                        tr("%1: %2 to %3")
+                            .arg(qt(comparison().lanes[lane].strategy.title),
+                                 qt(durationText(spread.low)), qt(durationText(spread.high)))});
+        QColor faint = laneColour(lane);
+        faint.setAlpha(45);
+        painter.fillRect(spread.band, faint);
+        // Segment by segment: Qt takes far longer to outline one long antialiased line.
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(laneColour(lane), 1.6, Qt::SolidLine, Qt::RoundCap));
         for (int i = 1; i < points.size(); ++i)
             painter.drawLine(points[i - 1], points[i]);
     }
+    drawLegend(painter, keys);
 }
 
 } // namespace slicewise

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
-
-#include <QWidget>
+#include "ui/plot.h"
 
 namespace slicewise {
 
-// Each lane's time per slice over the last few seconds.
-class TimePlot : public QWidget {
+// Each lane's time per slice over the last few seconds, on a band that shows its spread.
+class TimePlot : public Plot {
     Q_OBJECT
 
 public:
@@ -15,9 +13,6 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-
-private:
-    const Workspace& m_workspace;
 };
 
 } // namespace slicewise

@@ -1,5 +1,7 @@
 #include "ui/time_plot_layout.h"
 
+#include "ui/plot.h"
+
 #include <cmath>
 
 namespace slicewise {
@@ -21,15 +23,14 @@ std::vector<SlotSample> binned(const std::vector<SlotSample>& history)
     return bins;
 }
 
-// 1, 2 or 5 times a power of ten.
-double roundStepAbove(double least)
+// The middle 80%.
+std::pair<double, double> spreadOf(std::vector<SlotSample> history)
 {
-    const double power = std::pow(10.0, std::floor(std::log10(least)));
-    for (const double multiple : {1, 2, 5}) {
-        if (multiple * power >= least)
-            return multiple * power;
-    }
-    return 10 * power;
+    if (history.empty())
+        return {};
+    std::ranges::sort(history, {}, &SlotSample::secondsPerSlice);
+    const std::size_t tenth = history.size() / 10;
+    return {history[tenth].secondsPerSlice, history[history.size() - 1 - tenth].secondsPerSlice};
 }
 
 } // namespace
@@ -41,6 +42,7 @@ TimePlotLayout layOutTimePlot(const Comparison& comparison, const QRectF& area)
     for (const LaneResult& lane : comparison.lanes)
         tallest = std::max(tallest, 1.3 * lane.wall.median / comparison.slices);
     TimePlotLayout layout;
+    layout.seconds = std::clamp(std::ceil(comparison.elapsed), 1.0, historySeconds);
     if (tallest == 0)
         return layout;
     const double step = roundStepAbove(tallest / 4);
@@ -52,9 +54,12 @@ TimePlotLayout layOutTimePlot(const Comparison& comparison, const QRectF& area)
         layout.ticks.push_back({yOf(i * step), i * step});
 
     for (const LaneResult& lane : comparison.lanes) {
+        const auto [low, high] = spreadOf(lane.history);
+        layout.spreads.push_back(
+            {low, high, {QPointF(area.left(), yOf(high)), QPointF(area.right(), yOf(low))}});
         QPolygonF& line = layout.lines.emplace_back();
         for (const SlotSample& sample : binned(lane.history)) {
-            if (const double age = (comparison.elapsed - sample.at) / historySeconds; age <= 1)
+            if (const double age = (comparison.elapsed - sample.at) / layout.seconds; age <= 1)
                 line.append({area.right() - age * area.width(), yOf(sample.secondsPerSlice)});
         }
     }

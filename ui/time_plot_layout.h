@@ -12,6 +12,13 @@ struct TimePlotLayout {
         double y;
         double seconds;
     };
+    struct Spread {
+        double low;
+        double high;
+        QRectF band;
+    };
+    double seconds = 0; // From the left to the right.
+    std::vector<Spread> spreads;
     std::vector<Tick> ticks;      // From zero up.
     std::vector<QPolygonF> lines; // One for each lane. The newest point is at the right.
 };

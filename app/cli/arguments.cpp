@@ -21,6 +21,20 @@ SliceRange parseSlices(const std::string& text)
     return {parseNumber<int>(ends[0]), parseNumber<int>(ends[1])};
 }
 
+std::string strategyHelp()
+{
+    std::string help = "Strategies:";
+    for (const Strategy& strategy : allStrategies())
+        help += " " + strategy.name;
+    help += "\nTurn any of their knobs, as in preallocated+host=pinned+rows=packed:";
+    for (const Knob& knob : allKnobs()) {
+        help.append("\n  ").append(knob.name);
+        for (const Knob::Setting& setting : knob.settings)
+            help.append(&setting == knob.settings.data() ? "=" : "|").append(setting.name);
+    }
+    return help;
+}
+
 CLI::Option* addInput(CLI::App& command, Arguments& arguments)
 {
     command
@@ -86,6 +100,19 @@ void addCommands(CLI::App& program, Arguments& arguments)
     addInput(compare, arguments);
     compare.add_option("--strategies", arguments.strategies, "[" + arguments.strategies + "]")
         ->type_name("A,B,...|all");
+    const auto setSweep = [&](const std::string& text) {
+        arguments.sweep = parseChoice(sweepAxisNames, "--sweep", text);
+    };
+    compare
+        .add_option_function<std::string>("--sweep", setSweep,
+                                          "Also race at other output sizes, or numbers of slices")
+        ->type_name(sweepAxisNames.joined("|"));
+    compare.add_option("--save", arguments.savePath, "Save all of it, for the window to open")
+        ->type_name("FILE.json");
+    compare.add_option("--csv", arguments.csvPath, "Save the table")->type_name("FILE.csv");
+    compare.add_option("--trace", arguments.tracePath, "Save a timeline that Perfetto opens")
+        ->type_name("FILE.json");
+    compare.footer(strategyHelp());
     addRecipeOptions(compare, arguments.recipe);
 
     add(Command::Doctor, "doctor", "Check the GPU and the display, and say how to mend them");

@@ -4,6 +4,7 @@
 #include "app/workspace/view.h"
 #include "gpu/backends/backends.h"
 #include "gpu/core/recipe.h"
+#include "gpu/lab/comparison.h"
 
 namespace slicewise {
 
@@ -25,6 +26,10 @@ struct Arguments {
     std::string strategy = "fastest";
 
     std::string strategies = "per-iteration,preallocated";
+    std::optional<SweepAxis> sweep;
+    std::string savePath;
+    std::string csvPath;
+    std::string tracePath;
 };
 
 // Nothing if it has printed the help or the version. Throws UsageError.

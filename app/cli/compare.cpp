@@ -1,18 +1,20 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/report/comparison_report.h"
+#include "app/workspace/comparison_file.h"
 #include "app/workspace/open_stack.h"
 #include "gpu/core/number_text.h"
-#include "gpu/lab/race.h"
+#include "gpu/lab/ceilings.h"
+#include "gpu/lab/sweep.h"
 #include "gpu/lab/verdict.h"
 
 #include <QJsonObject>
 #include <fmt/core.h>
 
+#include <list>
+
 namespace slicewise {
 namespace {
-
-constexpr double leastSeconds = 1; // Ten short passes would all fall within one moment's load.
 
 std::vector<Strategy> parseStrategies(const std::string& names)
 {
@@ -24,6 +26,42 @@ std::vector<Strategy> parseStrategies(const std::string& names)
     return strategies;
 }
 
+std::list<ComparisonFile> openOutputs(const Arguments& arguments)
+{
+    std::list<ComparisonFile> files;
+    for (const auto& [path, format] : {std::pair(arguments.savePath, ComparisonFormat::Json),
+                                       std::pair(arguments.csvPath, ComparisonFormat::Csv),
+                                       std::pair(arguments.tracePath, ComparisonFormat::Trace)}) {
+        if (!path.empty())
+            files.emplace_back(path, format, arguments.input);
+    }
+    return files;
+}
+
+Comparison runRace(Race race)
+{
+    for (ProgressLine progress; !race.isConclusive();) {
+        race.step();
+        if (progress.isDue()) {
+            int samples = leastSamples;
+            for (const LaneResult& lane : race.comparison().lanes)
+                samples = lane.runs() ? std::min(samples, lane.samples) : samples;
+            progress.show(fmt::format("Measuring: {} of {} samples", samples, leastSamples));
+        }
+    }
+    return race.comparison();
+}
+
+Sweep runSweep(Sweeper sweeper)
+{
+    for (ProgressLine progress; !sweeper.sweep().isComplete;) {
+        sweeper.step();
+        if (progress.isDue())
+            progress.show(fmt::format("Sweeping: point {}", sweeper.sweep().points.size() + 1));
+    }
+    return sweeper.sweep();
+}
+
 } // namespace
 
 int runCompare(const Arguments& arguments)
@@ -33,22 +71,21 @@ int runCompare(const Arguments& arguments)
     const std::size_t hostBytes = openDevice(Backend::Cpu).device->capabilities().memoryBytes;
     const OpenStack stack(arguments.input, arguments.slices, hostBytes / 4);
     printWarnings(stack.source->info());
+    std::list<ComparisonFile> outputs = openOutputs(arguments);
     const auto device = openDeviceAloud(arguments.backend);
 
-    Race race(*device, recipe, strategies, stack.slicesFor(recipe));
-    for (ProgressLine progress; !race.isComplete() || race.elapsed() < leastSeconds;) {
-        race.step();
-        if (progress.isDue()) {
-            const int samples = std::min(race.comparison().lanes.back().samples, leastSamples);
-            progress.show(fmt::format("Measuring: {} of {} samples", samples, leastSamples));
-        }
-    }
+    const Batch slices = stack.slicesFor(recipe);
+    Comparison comparison = stack.labelled(runRace({*device, recipe, strategies, slices}), recipe);
+    comparison.ceilings = measureCeilings(*device);
+    if (arguments.sweep)
+        comparison.sweep = runSweep({*device, recipe, strategies, slices, *arguments.sweep});
 
-    const Comparison comparison = stack.labelled(race.comparison(), recipe);
     if (arguments.json)
-        printResult(comparisonJson(comparison));
+        printResult(comparisonJson(comparison, Detail::Figures));
     else
         printResult(comparisonTable(comparison));
+    for (ComparisonFile& output : outputs)
+        output.save(comparison);
     return judge(comparison).identical ? 0 : 1;
 }
 

@@ -11,7 +11,7 @@ namespace slicewise {
 
 int runProcess(const Arguments& arguments)
 {
-    const Strategy& strategy = strategyNamed(arguments.strategy);
+    const Strategy strategy = strategyNamed(arguments.strategy);
     const WriterOpener openWriter = writerFor(arguments.output);
     const SourcePointer source = openSource(arguments.input, arguments.slices);
     refuseToReplaceInput(arguments.output, arguments.input);

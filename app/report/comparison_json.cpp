@@ -18,20 +18,40 @@ double milliseconds(double seconds)
     return seconds * 1000;
 }
 
-QJsonObject laneJson(const LaneResult& lane)
+QJsonObject estimateJson(const Estimate& estimate)
+{
+    return {{"median", milliseconds(estimate.median)},
+            {"low", milliseconds(estimate.low)},
+            {"high", milliseconds(estimate.high)}};
+}
+
+QJsonObject traceJson(const Trace& trace)
+{
+    QJsonArray spans;
+    for (const Span& span : trace.spans) {
+        const qint64 start = std::llround(span.start * 1e9);
+        spans.append(QJsonArray{span.row, text(phaseNames.nameOf(span.phase)), start,
+                                std::llround(span.end * 1e9) - start, qint64(span.bytes),
+                                span.calls});
+    }
+    return {{"ms", milliseconds(trace.seconds)},
+            {"bytes_at_start", qint64(trace.bytesAtStart)},
+            {"spans", spans}};
+}
+
+QJsonObject laneJson(const LaneResult& lane, Detail detail)
 {
     QJsonObject phases;
     for (const auto& phase : phaseNames.entries)
         phases[text(std::string(phase.name))] = milliseconds(lane.phases[phase.value]);
-    const QJsonObject wall{{"median", milliseconds(lane.wall.median)},
-                           {"low", milliseconds(lane.wall.low)},
-                           {"high", milliseconds(lane.wall.high)}};
-    return {
+    QJsonObject json{
         {"name", text(lane.strategy.name)},
         {"samples", lane.samples},
-        {"wall_ms", wall},
+        {"timed_samples", lane.timedSamples},
+        {"wall_ms", estimateJson(lane.wall)},
         {"setup_ms", milliseconds(lane.setupSeconds)},
         {"phases_ms", phases},
+        {"overlap_ms", milliseconds(lane.overlap)},
         {"timer_overhead_ms", milliseconds(lane.timerOverhead)},
         {"allocations", qint64(lane.counts.allocations)},
         {"frees", qint64(lane.counts.frees)},
@@ -41,19 +61,62 @@ QJsonObject laneJson(const LaneResult& lane)
         {"peak_bytes", qint64(lane.peakBytes)},
         {"digest", text(lane.digest)},
     };
+    if (detail == Detail::Figures)
+        return json;
+    QJsonArray history;
+    for (const SlotSample& sample : lane.history)
+        history.append(QJsonArray{std::round(sample.at * 1e3),
+                                  std::round(sample.secondsPerSlice * 1e9) / 1e6});
+    json["history"] = history;
+    if (lane.trace)
+        json["trace"] = traceJson(*lane.trace);
+    return json;
+}
+
+QJsonObject lanesJson(const std::vector<LaneResult>& lanes, Detail detail)
+{
+    QJsonArray strategies;
+    QJsonArray skipped;
+    for (const LaneResult& lane : lanes) {
+        if (lane.samples > 0)
+            strategies.append(laneJson(lane, detail));
+        else
+            skipped.append(QJsonObject{
+                {"name", text(lane.strategy.name)},
+                {"reason", lane.runs() ? "It was not measured yet." : text(lane.problem)}});
+    }
+    return {{"strategies", strategies}, {"skipped", skipped}};
+}
+
+QJsonObject sweepJson(const Sweep& sweep)
+{
+    QJsonArray names;
+    for (const Strategy& strategy : sweep.strategies)
+        names.append(text(strategy.name));
+    QJsonArray points;
+    for (const SweepPoint& point : sweep.points) {
+        QJsonArray times;
+        for (const Estimate& estimate : point.perSlice)
+            times.append(estimateJson(estimate));
+        points.append(QJsonObject{{"at", point.at},
+                                  {"slice_ms", times},
+                                  {"winner", point.winner ? qint64(*point.winner) : QJsonValue()}});
+    }
+    return {{"axis", text(sweepAxisNames.nameOf(sweep.axis))},
+            {"strategies", names},
+            {"points", points}};
 }
 
 } // namespace
 
-QJsonObject comparisonJson(const Comparison& comparison)
+QJsonObject comparisonJson(const Comparison& comparison, Detail detail)
 {
     const Verdict verdict = judge(comparison);
-    QJsonArray strategies;
-    for (const LaneResult& lane : comparison.lanes)
-        strategies.append(laneJson(lane));
+    const QJsonObject lanes = lanesJson(comparison.lanes, detail);
+    const Ceilings& top = comparison.ceilings;
     const QJsonValue winner =
         verdict.winner ? text(comparison.lanes[*verdict.winner].strategy.name) : QJsonValue();
-    return {
+    QJsonObject json{
         {"version", 1},
         {"backend", text(comparison.backend)},
         {"device", text(comparison.device)},
@@ -64,8 +127,20 @@ QJsonObject comparisonJson(const Comparison& comparison)
         {"identical", verdict.identical},
         {"verdict", text(verdict.text())},
         {"winner", winner},
-        {"strategies", strategies},
+        {"strategies", lanes["strategies"]},
+        {"skipped", lanes["skipped"]},
+        {"date", text(comparison.date)},
+        {"one_channel", comparison.isOneChannel},
+        {"work_bytes", qint64(comparison.workBytes)},
+        {"elapsed_ms", milliseconds(comparison.elapsed)},
+        {"ceilings_bytes_per_s",
+         QJsonObject{{"copy", top.copy}, {"upload", top.upload}, {"download", top.download}}},
     };
+    if (!comparison.survey.empty())
+        json["survey"] = lanesJson(comparison.survey, detail);
+    if (!comparison.sweep.points.empty())
+        json["sweep"] = sweepJson(comparison.sweep);
+    return json;
 }
 
 } // namespace slicewise

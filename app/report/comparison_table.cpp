@@ -6,40 +6,167 @@
 #include <fmt/format.h>
 
 namespace slicewise {
+namespace {
+
+using Grid = std::vector<std::vector<std::string>>;
+
+std::string rateText(double bytesPerSecond)
+{
+    return bytesText(static_cast<std::uint64_t>(std::min(bytesPerSecond, 1e18))) + "/s";
+}
+
+std::string rateAgainst(double ceiling, std::uint64_t bytes, double seconds)
+{
+    if (bytes == 0 || seconds <= 0)
+        return "-";
+    const double rate = static_cast<double>(bytes) / seconds;
+    return rateText(rate) + (ceiling > 0 ? fmt::format(" ({:.0f}%)", 100 * rate / ceiling) : "");
+}
+
+std::string breakEvenText(const Comparison& comparison, const LaneResult& lane)
+{
+    const LaneResult* baseline = baselineOf(comparison.everyStrategy());
+    if (!baseline || baseline->strategy == lane.strategy)
+        return "-";
+    const auto slices = breakEvenSlices(lane, *baseline, comparison.slices);
+    if (!slices)
+        return "never";
+    return *slices <= 1 ? "at once"
+                        : countText(static_cast<std::uint64_t>(std::min(*slices, 1e18)), "slice");
+}
+
+// The first column is aligned left, and the others right.
+std::string aligned(const Grid& grid)
+{
+    const auto widthOf = [](const std::string& text) { // In characters, of UTF-8.
+        return static_cast<std::size_t>(
+            std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+    };
+    std::vector<std::size_t> widths(grid[0].size());
+    for (const auto& row : grid) {
+        for (std::size_t i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], widthOf(row[i]));
+    }
+    std::string text;
+    for (const auto& row : grid) {
+        text += row[0] + std::string(widths[0] - widthOf(row[0]), ' ');
+        for (std::size_t i = 1; i < row.size(); ++i)
+            text += std::string(2 + widths[i] - widthOf(row[i]), ' ') + row[i];
+        text += '\n';
+    }
+    return text + '\n';
+}
+
+std::string sweepTable(const Sweep& sweep)
+{
+    Grid grid{{sweep.axis == SweepAxis::OutputSize ? "A slice, by output side"
+                                                   : "A slice and set-up, by slices"}};
+    for (const Strategy& strategy : sweep.strategies)
+        grid.push_back({strategy.name});
+    for (const SweepPoint& point : sweep.points) {
+        grid[0].push_back(countText(point.at));
+        for (std::size_t i = 0; i < sweep.strategies.size(); ++i) {
+            const double seconds = point.perSlice[i].median;
+            grid[i + 1].push_back(
+                seconds > 0 ? (point.winner == i ? "*" : "") + durationText(seconds) : "-");
+        }
+    }
+    return aligned(grid) + "* marks a clear winner.\n\n";
+}
+
+} // namespace
+
+std::vector<std::vector<Column>> columnsOf(const Comparison& comparison)
+{
+    const auto perSlice = [&comparison](double seconds) {
+        return durationText(seconds / comparison.slices);
+    };
+    const Ceilings& top = comparison.ceilings;
+    std::vector<Column> times{
+        {"A slice", [=](auto& lane) { return perSlice(lane.wall.median); }},
+        {"95% interval",
+         [=](auto& lane) { return perSlice(lane.wall.low) + " - " + perSlice(lane.wall.high); }},
+        {"A pass", [](auto& lane) { return durationText(lane.wall.median); }},
+        {"Samples", [](auto& lane) { return countText(lane.samples); }},
+        {"Set-up", [](auto& lane) { return durationText(lane.setupSeconds); }},
+        {"Break-even", [&comparison](auto& lane) { return breakEvenText(comparison, lane); }},
+    };
+    std::vector<Column> rates{
+        {"Upload rate",
+         [&top](auto& lane) {
+             return rateAgainst(top.upload, lane.counts.bytesUploaded, lane.phases[Phase::Upload]);
+         }},
+        {"Compute rate",
+         [&comparison](auto& lane) {
+             return rateAgainst(comparison.ceilings.copy, comparison.workBytes,
+                                lane.phases[Phase::Compute]);
+         }},
+        {"Download rate",
+         [&top](auto& lane) {
+             return rateAgainst(top.download, lane.counts.bytesDownloaded,
+                                lane.phases[Phase::Download]);
+         }},
+        {"Peak memory", [](auto& lane) { return bytesText(lane.peakBytes); }},
+    };
+    std::vector<Column> phases;
+    for (const auto& entry : phaseNames.entries) {
+        phases.push_back({std::string(entry.name),
+                          [=](auto& lane) { return perSlice(lane.phases[entry.value]); }});
+    }
+    phases.push_back({"overlap", [=](auto& lane) { return perSlice(lane.overlap); }});
+    phases.push_back({"Timers add", [=](auto& lane) { return perSlice(lane.timerOverhead); }});
+    std::vector<Column> counts{
+        {"Allocations", [](auto& lane) { return countText(lane.counts.allocations); }},
+        {"Frees", [](auto& lane) { return countText(lane.counts.frees); }},
+        {"Uploaded", [](auto& lane) { return bytesText(lane.counts.bytesUploaded); }},
+        {"Downloaded", [](auto& lane) { return bytesText(lane.counts.bytesDownloaded); }},
+        {"Digest", [](auto& lane) { return lane.digest.substr(0, 16); }},
+    };
+    return {times, rates, phases, counts};
+}
+
+std::string tableNotes(const Comparison& comparison)
+{
+    const Ceilings& top = comparison.ceilings;
+    std::vector<std::string> notes;
+    if (top.upload > 0)
+        notes.push_back(
+            fmt::format("Ceilings: pinned upload {}, device copy {}, pinned download {}.",
+                        rateText(top.upload), rateText(top.copy), rateText(top.download)));
+    else if (top.copy > 0)
+        notes.push_back(fmt::format("Ceiling: a plain copy, at {}.", rateText(top.copy)));
+    if (const LaneResult* baseline = baselineOf(comparison.everyStrategy()))
+        notes.push_back(fmt::format("Break-even is against {}.", baseline->strategy.name));
+    return fmt::format("{}", fmt::join(notes, " "));
+}
 
 std::string comparisonTable(const Comparison& comparison)
 {
     std::string text = fmt::format("Device  {} ({} back end)\nInput   {}, {}\nRecipe  {}\n\n",
                                    comparison.device, backendText(comparison.backend),
                                    comparison.input, slicesUsedText(comparison), comparison.recipe);
-    const auto addRow = [&](const std::string& label, const auto& cell) {
-        text += fmt::format("{:<22}", label);
-        for (const LaneResult& lane : comparison.lanes)
-            text += fmt::format("{:>22}", cell(lane));
-        text += '\n';
-    };
-    const auto perSlice = [&](double seconds) { return durationText(seconds / comparison.slices); };
-
-    addRow("", [](auto& lane) { return lane.strategy.name; });
-    addRow("One pass (median)", [](auto& lane) { return durationText(lane.wall.median); });
-    addRow("  95% interval", [](auto& lane) {
-        return durationText(lane.wall.low) + " - " + durationText(lane.wall.high);
-    });
-    addRow("  samples", [](auto& lane) { return countText(lane.samples); });
-    addRow("  allocations", [](auto& lane) { return countText(lane.counts.allocations); });
-    addRow("  frees", [](auto& lane) { return countText(lane.counts.frees); });
-    addRow("  uploaded", [](auto& lane) { return bytesText(lane.counts.bytesUploaded); });
-    addRow("  downloaded", [](auto& lane) { return bytesText(lane.counts.bytesDownloaded); });
-    addRow("One slice", [&](auto& lane) { return perSlice(lane.wall.median); });
-    addRow("One slice with timers", [&](auto& lane) { return perSlice(lane.phases.total()); });
-    for (const auto& phase : phaseNames.entries) {
-        addRow("  " + std::string(phase.name),
-               [&](auto& lane) { return perSlice(lane.phases[phase.value]); });
+    const std::array headings{"Time", "Rates", "Phases of a slice", "Each pass"};
+    std::size_t group = 0;
+    for (const std::vector<Column>& columns : columnsOf(comparison)) {
+        Grid grid{{headings.at(group++)}};
+        for (const Column& column : columns)
+            grid[0].push_back(column.title);
+        for (const LaneResult& lane : comparison.lanes) {
+            if (!lane.runs())
+                continue;
+            grid.push_back({lane.strategy.name});
+            for (const Column& column : columns)
+                grid.back().push_back(column.text(lane));
+        }
+        text += aligned(grid);
     }
-    addRow("Set-up", [](auto& lane) { return durationText(lane.setupSeconds); });
-    addRow("Peak memory", [](auto& lane) { return bytesText(lane.peakBytes); });
-    addRow("Digest", [](auto& lane) { return lane.digest.substr(0, 16); });
-
+    if (!comparison.sweep.points.empty())
+        text += sweepTable(comparison.sweep);
+    text += tableNotes(comparison) + "\n";
+    for (const LaneResult& lane : comparison.lanes) {
+        if (!lane.runs())
+            text += fmt::format("{} did not run. {}\n", lane.strategy.name, lane.problem);
+    }
     const Verdict verdict = judge(comparison);
     return text + "\n" + verdict.headline + "\n" + verdict.advice + "\n";
 }

@@ -90,7 +90,7 @@ private:
     Workbench& m_bench;
     const Controls& m_controls;
     ExploreSetup m_setup;
-    const Strategy& m_strategy;
+    Strategy m_strategy;
     Pipeline m_sourcePipeline;
     Pipeline m_resultPipeline;
     std::optional<StackRun> m_reduction;

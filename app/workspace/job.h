@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/display/presenter.h"
+#include "gpu/lab/comparison.h"
 
 #include <atomic>
 #include <functional>
@@ -17,13 +18,15 @@ inline constexpr int paneCount = firstLanePane + mostLanes;
 struct Workbench {
     Device& device;
     std::vector<std::unique_ptr<Presenter>> presenters; // By pane.
-    bool isDisplayShared = false;
+    TextureWriterFactory sharedWriter = nullptr;        // Null where CUDA cannot write textures.
+    std::optional<Ceilings> ceilings = {};
 };
 
 // What the window can change without replacing a job.
 struct Controls {
     std::atomic<bool> isRacing = false;
     std::atomic<bool> isExploring = false;
+    std::atomic<bool> isRealTime = false;
     std::atomic<int> slice = 0;
     std::atomic<std::uint64_t> framesShown = 0;
 };
@@ -40,9 +43,10 @@ public:
     virtual Progress step() = 0;
 };
 
-enum class JobKind { Picture, Race };
-inline constexpr int jobKindCount = 2;
+enum class JobKind { Picture, Race, Study };
+inline constexpr int jobKindCount = 3;
 
+// An empty one only stops the job of its kind.
 struct JobRequest {
     std::function<std::unique_ptr<Job>(Workbench&)> make;
     std::function<void(const std::exception&)> failed; // On the worker thread. The job is gone.

@@ -2,6 +2,8 @@
 
 #include "gpu/options/recipe_options.h"
 
+#include <QDateTime>
+
 namespace slicewise {
 
 OpenStack::OpenStack(std::string inputName, const SliceRange& slices, std::size_t mostBytes)
@@ -22,6 +24,7 @@ Comparison OpenStack::labelled(Comparison comparison, const Recipe& recipe) cons
 {
     comparison.input = input;
     comparison.recipe = optionText(recipe);
+    comparison.date = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     const StackInfo& info = source->info();
     comparison.isOneChannel = recipe.reduces() && info.axes.c > 1;
     comparison.slicesInStack = comparison.isOneChannel ? info.planes / info.axes.c : info.planes;

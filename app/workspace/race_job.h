@@ -1,13 +1,14 @@
 #pragma once
 
-#include "app/workspace/job.h"
+#include "app/workspace/lane_show.h"
 #include "app/workspace/open_stack.h"
 
 namespace slicewise {
 
 struct RaceReport {
     Comparison comparison;
-    double slowdown = 0; // Of the pictures. 0 until they move.
+    double slowdown = 0;                        // Of the pictures. 0 until they move.
+    std::vector<DisplayCost> displayCosts = {}; // By lane, in a live race.
     bool hasFailed = false;
 };
 
@@ -22,5 +23,12 @@ struct RaceSetup {
 
 // Measures the lanes at full speed, and shows their pictures in slow motion.
 std::unique_ptr<Job> makeRaceJob(Workbench& bench, const Controls& controls, RaceSetup setup);
+
+// Measures nothing. It computes the pictures here, and moves them at the recorded rates.
+std::unique_ptr<Job> makeReplayJob(Workbench& bench, const Controls& controls, RaceSetup setup,
+                                   Comparison recording);
+
+// Few enough that a pass takes a fraction of a second, so that a verdict comes soon.
+Batch slicesToRace(const OpenStack& stack, const Recipe& recipe, const Capabilities& device);
 
 } // namespace slicewise

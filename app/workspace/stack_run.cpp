@@ -4,10 +4,12 @@ namespace slicewise {
 
 StackRun::StackRun(Device& device, const SourcePointer& source, const Recipe& recipe,
                    const Strategy& strategy)
-    : m_pipeline(device, recipe, strategy),
+    : m_input(device, strategy),
+      m_pipeline(device, recipe, strategy),
       m_planes(source->info().planes),
-      m_planesPerPush(m_pipeline.prepare(source->info().shape,
-                                         PlaneFeed::planesPerBatch(source->info()), Place::Host)),
+      m_planesPerPush(m_pipeline.prepare(
+          source->info().shape, PlaneFeed::planesPerBatch(source->info()),
+          strategy.input == Residence::Host ? Place::Host : device.capabilities().place)),
       m_feed(source)
 {
 }
@@ -20,7 +22,7 @@ void StackRun::step(Sink& sink, std::chrono::milliseconds length)
             const auto batch = m_feed.next(length);
             if (!batch)
                 return;
-            m_waiting = *batch;
+            m_waiting = m_input.stage(*batch);
         }
         const int count = std::min(m_planesPerPush, m_waiting.count);
         m_pipeline.push(m_waiting.part(0, count), sink);

@@ -3,6 +3,7 @@
 #include "app/workspace/plane_feed.h"
 #include "gpu/core/pipeline.h"
 #include "gpu/core/reading.h"
+#include "gpu/core/staged_input.h"
 
 namespace slicewise {
 
@@ -23,6 +24,7 @@ public:
     bool isDone() const { return m_done == m_planes; }
 
 private:
+    StagedInput m_input;
     Pipeline m_pipeline;
     int m_planes;
     int m_planesPerPush;

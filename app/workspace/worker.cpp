@@ -40,7 +40,7 @@ void Worker::run(const std::stop_token& stop, Backend backend, std::span<FrameEx
         const GlContext context(*m_surface);
         const OpenedDevice opened = openDevice(backend);
         const DisplayPath display = chooseDisplayPath(*opened.device, context.renderer());
-        Workbench bench{*opened.device, {}, display.isShared};
+        Workbench bench{*opened.device, {}, display.isShared ? display.makeWriter : nullptr};
         for (FrameExchange& pane : panes)
             bench.presenters.push_back(std::make_unique<Presenter>(pane, display.makeWriter));
         startup.succeeded({opened.device->capabilities(), opened.fallbackReason, display.isShared,

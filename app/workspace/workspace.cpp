@@ -1,12 +1,31 @@
 #include "app/workspace/workspace.h"
 
 #include "app/workspace/explore_job.h"
+#include "app/workspace/picture_file.h"
+#include "app/workspace/study_job.h"
 #include "gpu/core/error.h"
+#include "gpu/options/recipe_options.h"
 
 namespace slicewise {
 namespace {
 
 constexpr std::size_t mostRaceBytes = 128 << 20;
+
+std::vector<Strategy> usualPair()
+{
+    return {strategyNamed("per-iteration"), strategyNamed("preallocated")};
+}
+
+// Followed by the custom ones among the lanes.
+std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes)
+{
+    std::vector<Strategy> all(allStrategies().begin(), allStrategies().end());
+    for (const Strategy& strategy : lanes) {
+        if (std::ranges::find(all, strategy) == all.end())
+            all.push_back(strategy);
+    }
+    return all;
+}
 
 } // namespace
 
@@ -33,7 +52,7 @@ auto Workspace::failsWith(const int& counter, Signal signal)
 }
 
 Workspace::Workspace(Backend backend, const Recipe& recipe)
-    : m_recipe(recipe), m_strategies{strategyNamed("per-iteration"), strategyNamed("preallocated")}
+    : m_recipe(recipe), m_strategies(usualPair())
 {
     const auto succeeded = whileCurrent(m_startNumber, [this](const MachineStatus& machine) {
         m_machine = machine;
@@ -49,32 +68,168 @@ void Workspace::open(const std::string& input, const SliceRange& slices)
 {
     ++m_openNumber;
     emit opening(QString::fromStdString(input));
-    const auto adopt = whileCurrent(m_openNumber, [this](std::shared_ptr<const OpenStack> stack) {
-        m_stack = std::move(stack);
-        m_controls.slice = 0;
-        restartJobs();
-        emit opened();
-        emit sliceChanged();
+    using Stack = std::shared_ptr<const OpenStack>;
+    const auto adoptStack = whileCurrent(m_openNumber, [this](const Stack& stack) {
+        leaveRecording();
+        adopt(stack);
     });
-    m_readers.start([=, fail = failsWith(m_openNumber, &Workspace::openFailed)] {
+    const auto adoptRecording =
+        whileCurrent(m_openNumber, [this](const Recording& recording, const Stack& stack) {
+            adopt(recording, stack);
+        });
+    m_fileThreads.start(
+        [=, held = m_stack, fail = failsWith(m_openNumber, &Workspace::openFailed)] {
+            try {
+                auto saved = readComparison(input);
+                if (!saved) {
+                    adoptStack(std::make_shared<const OpenStack>(input, slices, mostRaceBytes));
+                    return;
+                }
+                const Recording recording(std::move(*saved), mostLanes, mostRaceBytes);
+                Stack stack = recording.stack ? recording.stack : held;
+                if (!stack) // Explore needs something to show.
+                    stack = std::make_shared<const OpenStack>("sample:phantom", SliceRange(),
+                                                              mostRaceBytes);
+                adoptRecording(recording, stack);
+            } catch (const std::exception& error) {
+                fail(error);
+            }
+        });
+}
+
+void Workspace::open(const std::string& input, const Recipe& recipe,
+                     std::vector<Strategy> strategies)
+{
+    ++m_openNumber;
+    emit opening(QString::fromStdString(input));
+    const auto adoptAll =
+        whileCurrent(m_openNumber, [this, recipe, lanes = std::move(strategies)](
+                                       const std::shared_ptr<const OpenStack>& stack) {
+            m_recording.reset();
+            m_recipe = recipe;
+            m_strategies = lanes;
+            emit recipeReplaced();
+            adopt(stack);
+        });
+    m_fileThreads.start([=, fail = failsWith(m_openNumber, &Workspace::openFailed)] {
         try {
-            adopt(std::make_shared<const OpenStack>(input, slices, mostRaceBytes));
+            adoptAll(std::make_shared<const OpenStack>(input, SliceRange(), mostRaceBytes));
         } catch (const std::exception& error) {
             fail(error);
         }
     });
 }
 
-void Workspace::setRecipe(const Recipe& recipe)
+void Workspace::adopt(std::shared_ptr<const OpenStack> stack)
 {
-    if (std::exchange(m_recipe, recipe) != recipe)
-        restartJobs();
+    m_stack = std::move(stack);
+    m_controls.slice = 0;
+    restartJobs();
+    emit opened();
+    emit sliceChanged();
 }
 
-void Workspace::setStrategy(int lane, const Strategy& strategy)
+void Workspace::adopt(const Recording& recording, std::shared_ptr<const OpenStack> stack)
 {
-    m_strategies.at(lane) = strategy;
-    restartRace();
+    m_recording = std::make_unique<Recording>(recording);
+    m_recipe = parseRecipe(recording.comparison.recipe);
+    m_strategies = recording.strategies();
+    emit recipeReplaced();
+    adopt(std::move(stack));
+}
+
+// The recorded strategies may need a device that this machine lacks.
+void Workspace::leaveRecording()
+{
+    if (std::exchange(m_recording, nullptr))
+        m_strategies = usualPair();
+}
+
+void Workspace::setRecipe(const Recipe& recipe)
+{
+    if (std::exchange(m_recipe, recipe) == recipe)
+        return;
+    leaveRecording();
+    restartJobs();
+}
+
+void Workspace::setStrategies(std::vector<Strategy> strategies)
+{
+    m_strategies = std::move(strategies);
+    if (m_recording
+        && std::ranges::all_of(m_strategies, [this](auto& s) { return m_recording->find(s); })) {
+        std::vector<LaneResult> lanes;
+        for (const Strategy& strategy : m_strategies)
+            lanes.push_back(*m_recording->find(strategy));
+        Comparison& comparison = m_recording->comparison;
+        comparison.survey = comparison.everyStrategy();
+        comparison.lanes = std::move(lanes);
+    } else {
+        m_recording.reset();
+    }
+    emit jobsRestarted();
+    startRace();
+}
+
+// The next strategy down the ladder that is not racing yet.
+void Workspace::addLane()
+{
+    std::vector<Strategy> ladder(allStrategies().begin(), allStrategies().end());
+    if (const auto last = std::ranges::find(ladder, m_strategies.back()); last != ladder.end())
+        std::ranges::rotate(ladder, last);
+    const auto next = std::ranges::find_if(ladder, [this](const Strategy& strategy) {
+        return whyUnavailable(strategy).empty() && std::ranges::count(m_strategies, strategy) == 0;
+    });
+    std::vector<Strategy> strategies = m_strategies;
+    strategies.push_back(next == ladder.end() ? m_strategies.back() : *next);
+    if (strategies.size() <= mostLanes)
+        setStrategies(std::move(strategies));
+}
+
+std::string Workspace::whyUnavailable(const Strategy& strategy) const
+{
+    if (m_recording)
+        return m_recording->find(strategy) ? "" : "It is not in this recording.";
+    return m_machine ? whyUnsupported(strategy, m_machine->device) : "";
+}
+
+void Workspace::setStudy(const Study& study)
+{
+    if (std::exchange(m_study, study) != study)
+        startStudy();
+}
+
+void Workspace::setRealTime(bool isRealTime)
+{
+    m_controls.isRealTime = isRealTime;
+}
+
+template <class Work>
+void Workspace::saveWith(const std::string& path, Work work)
+{
+    const auto done =
+        whileCurrent(m_startNumber, [this, path] { emit saved(QString::fromStdString(path)); });
+    m_fileThreads.start([=, input = m_stack ? m_stack->input : "",
+                         fail = failsWith(m_startNumber, &Workspace::saveFailed)] {
+        try {
+            work(input);
+            done();
+        } catch (const std::exception& error) {
+            fail(error);
+        }
+    });
+}
+
+void Workspace::save(const std::string& path, ComparisonFormat format)
+{
+    saveWith(path, [=, comparison = m_raceReport.comparison](const std::string& input) {
+        ComparisonFile(path, format, input).save(comparison);
+    });
+}
+
+void Workspace::save(const std::string& path, const QImage& picture)
+{
+    saveWith(path, [=](const std::string& input) { PictureFile(path, input).save(picture); });
 }
 
 void Workspace::setSlice(int slice)
@@ -113,33 +268,86 @@ void Workspace::restartJobs()
 {
     emit jobsRestarted();
     restartExplore();
-    restartRace();
+    startRace();
 }
 
 void Workspace::restartRace()
 {
+    leaveRecording();
+    startRace();
+}
+
+void Workspace::startRace()
+{
+    ++m_raceNumber;
+    m_raceReport = {m_recording ? m_recording->comparison : Comparison()};
+    emit strategiesChanged();
+    emit raceReported();
     if (!m_stack)
         return;
-    ++m_raceNumber;
-    m_raceReport = {};
-    emit raceReported();
+    startStudy();
     const RaceSetup setup{m_stack, m_recipe, m_strategies,
                           whileCurrent(m_raceNumber, [this] { emit presented(); }),
-                          whileCurrent(m_raceNumber, [this](const RaceReport& report) {
-                              m_raceReport = report;
+                          whileCurrent(m_raceNumber, [this](RaceReport report) {
+                              report.comparison.survey = std::move(m_raceReport.comparison.survey);
+                              report.comparison.sweep = std::move(m_raceReport.comparison.sweep);
+                              m_raceReport = std::move(report);
                               emit raceReported();
-                              if (report.comparison.isComplete())
+                              if (m_raceReport.comparison.isComplete())
                                   emit resultCompleted(View::Compare);
                           })};
     const auto fail = [](Workspace* self, const Failure& failure) {
-        self->m_raceReport = {{}, 0, true};
+        if (!self->m_recording)
+            self->m_raceReport = {.comparison = {}, .hasFailed = true};
         emit self->raceReported();
         emit self->jobFailed(failure);
     };
-    m_worker->submit(JobKind::Race, {[this, setup](Workbench& bench) {
-                                         return makeRaceJob(bench, m_controls, setup);
-                                     },
-                                     failsWith(m_raceNumber, fail)});
+    JobRequest request{{}, failsWith(m_raceNumber, fail)};
+    if (!m_recording) {
+        request.make = [this, setup](Workbench& bench) {
+            return makeRaceJob(bench, m_controls, setup);
+        };
+    } else if (m_recording->stack) {
+        request.make = [this, setup, recorded = m_recording->comparison](Workbench& bench) {
+            return makeReplayJob(bench, m_controls, setup, recorded);
+        };
+    }
+    m_worker->submit(JobKind::Race, std::move(request));
+    if (m_recording)
+        emit resultCompleted(View::Compare);
+}
+
+void Workspace::startStudy()
+{
+    ++m_studyNumber;
+    Comparison& comparison = m_raceReport.comparison;
+    const bool surveys = m_study.kind == Study::Kind::Survey;
+    const std::vector<Strategy> strategies =
+        surveys || m_study.sweepsAll ? allStrategiesWith(m_strategies) : m_strategies;
+    const bool hasAnswer =
+        surveys ? !comparison.survey.empty()
+                      && std::ranges::all_of(comparison.survey, &LaneResult::isComplete)
+                : comparison.sweep.isComplete && comparison.sweep.axis == m_study.axis
+                      && comparison.sweep.strategies == strategies;
+    if (!m_stack || m_recording || m_study.kind == Study::Kind::None || hasAnswer) {
+        m_worker->submit(JobKind::Study, {});
+        return;
+    }
+    if (!surveys)
+        comparison.sweep = {};
+    const StudySetup setup{m_stack, m_recipe, strategies,
+                           whileCurrent(m_studyNumber,
+                                        [this](const std::vector<LaneResult>& lanes) {
+                                            m_raceReport.comparison.survey = lanes;
+                                        }),
+                           whileCurrent(m_studyNumber, [this](const Sweep& sweep) {
+                               m_raceReport.comparison.sweep = sweep;
+                           })};
+    const auto make = [this, setup, surveys, axis = m_study.axis](Workbench& bench) {
+        return surveys ? makeSurveyJob(bench, m_controls, setup)
+                       : makeSweepJob(bench, m_controls, setup, axis);
+    };
+    m_worker->submit(JobKind::Study, {make, failsWith(m_studyNumber, &Workspace::jobFailed)});
 }
 
 void Workspace::restartExplore()

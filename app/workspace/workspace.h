@@ -1,9 +1,12 @@
 #pragma once
 
+#include "app/workspace/comparison_file.h"
 #include "app/workspace/race_job.h"
+#include "app/workspace/recording.h"
 #include "app/workspace/view.h"
 #include "app/workspace/worker.h"
 
+#include <QImage>
 #include <QObject>
 #include <QThreadPool>
 
@@ -14,6 +17,17 @@ struct Failure {
     bool isUsage = false;
 };
 
+// What is measured beside the race, because a view of it is open.
+struct Study {
+    enum class Kind { None, Survey, Sweep };
+
+    Kind kind = Kind::None;
+    SweepAxis axis = SweepAxis::OutputSize;
+    bool sweepsAll = false; // Otherwise only the lanes' strategies.
+
+    bool operator==(const Study&) const = default;
+};
+
 // What is open and what is being done to it. It lives on the GUI thread and never blocks it.
 class Workspace : public QObject {
     Q_OBJECT
@@ -22,20 +36,33 @@ public:
     Workspace(Backend backend, const Recipe& recipe);
     ~Workspace() override;
 
-    // If it cannot be read, openFailed() says why and everything stays as it was.
+    // A stack or a saved comparison. If it cannot be read, openFailed() says why and everything
+    // stays as it was.
     void open(const std::string& input, const SliceRange& slices = {});
+    // A stack, together with what to do to it.
+    void open(const std::string& input, const Recipe& recipe, std::vector<Strategy> strategies);
     void setRecipe(const Recipe& recipe);
-    void setStrategy(int lane, const Strategy& strategy);
+    void setStrategies(std::vector<Strategy> strategies);
+    void addLane();
+    void setStudy(const Study& study);
+    void setRealTime(bool isRealTime);
     void setSlice(int slice);
     void setPaused(bool paused);
+    // This, like any change that a recording does not hold, goes back to measuring here.
     void restartRace();
+    // These work on another thread, and end in saved() or saveFailed().
+    void save(const std::string& path, ComparisonFormat format);
+    void save(const std::string& path, const QImage& picture);
     // Only the view that can be seen works.
     void setVisibleView(std::optional<View> view);
     void noteFrameShown() { ++m_controls.framesShown; }
 
     const OpenStack* stack() const { return m_stack.get(); }
+    const Recording* recording() const { return m_recording.get(); }
     const Recipe& recipe() const { return m_recipe; }
     const std::vector<Strategy>& strategies() const { return m_strategies; }
+    // A sentence, or nothing if a lane can show it now.
+    std::string whyUnavailable(const Strategy& strategy) const;
     int slice() const { return m_controls.slice; }
     bool isPaused() const { return m_isPaused; }
     const RaceReport& raceReport() const { return m_raceReport; }
@@ -48,6 +75,10 @@ signals:
     void opening(const QString& input);
     void opened();
     void openFailed(const slicewise::Failure& failure);
+    void recipeReplaced();
+    void strategiesChanged();
+    void saved(const QString& path);
+    void saveFailed(const slicewise::Failure& failure);
     void jobsRestarted();
     void jobFailed(const slicewise::Failure& failure);
     void sliceChanged();
@@ -57,6 +88,11 @@ signals:
     void resultCompleted(slicewise::View view);
 
 private:
+    void adopt(std::shared_ptr<const OpenStack> stack);
+    void adopt(const Recording& recording, std::shared_ptr<const OpenStack> stack);
+    void leaveRecording();
+    void startRace();
+    void startStudy();
     void restartExplore();
     void restartJobs();
     void updateControls();
@@ -65,10 +101,14 @@ private:
     // has moved on since. That drops the results of work that has been replaced.
     template <class Handler>
     auto whileCurrent(const int& counter, Handler handler);
+    template <class Work>
+    void saveWith(const std::string& path, Work work);
     template <class Signal>
     auto failsWith(const int& counter, Signal signal);
 
     std::shared_ptr<const OpenStack> m_stack;
+    std::unique_ptr<Recording> m_recording;
+    Study m_study;
     Recipe m_recipe;
     std::vector<Strategy> m_strategies;
     bool m_isPaused = false;
@@ -79,12 +119,13 @@ private:
     const int m_startNumber = 0;
     int m_openNumber = 0;
     int m_raceNumber = 0;
+    int m_studyNumber = 0;
     int m_exploreNumber = 0;
     bool m_hasExploreFailed = false;
 
     Controls m_controls;
     std::array<FrameExchange, paneCount> m_panes;
-    QThreadPool m_readers;
+    QThreadPool m_fileThreads;
     std::optional<Worker> m_worker;
 };
 

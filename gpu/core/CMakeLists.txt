@@ -1,1 +1,2 @@
-slicewise_library(core meter.cpp pipeline.cpp plan.cpp sink.cpp strategy.cpp taps.cpp)
+slicewise_library(core
+    meter.cpp pipeline.cpp plan.cpp program.cpp sink.cpp staged_input.cpp strategy.cpp taps.cpp)

@@ -2,6 +2,7 @@
 
 #include "gpu/core/stage.h"
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -10,9 +11,11 @@ namespace slicewise {
 struct Capabilities {
     std::string backend; // "cuda" or "cpu"
     std::string name;
-    Place place = Place::Host;   // Where kernels expect their planes.
-    std::size_t memoryBytes = 0; // All of it, not what is free.
-    std::size_t batchBytes = 0;  // Buffers for a batch of slices should stay below this.
+    Place place = Place::Host;        // Where kernels expect their planes.
+    std::size_t memoryBytes = 0;      // All of it, not what is free.
+    std::size_t batchBytes = 0;       // Buffers for a batch of slices should stay below this.
+    std::size_t smallUploadBytes = 0; // An upload this small is much quicker into packed rows.
+    bool hasPools = false;
 };
 
 // One or more stages, ready to launch. Kernels never wait.
@@ -30,6 +33,12 @@ public:
     virtual double secondsSince(const Event& earlier) const = 0;
 };
 
+// Work that was recorded once, with its addresses.
+class Graph {
+public:
+    virtual ~Graph() = default;
+};
+
 // Work runs in order, and may still be running when a call returns. On the device it may write the
 // padding between the rows of its target.
 class Queue {
@@ -38,13 +47,33 @@ public:
     virtual void copy(const Batch& from, const Batch& to) = 0;
     virtual void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) = 0;
     virtual void mark(Event& event) = 0;
+    // Later work on this queue starts only once the event, as last marked, has been passed.
+    virtual void after(const Event& event) = 0;
     virtual void wait() = 0;
+    // Records what work() puts on this queue, and on any that joins it by events, and runs none of
+    // it. work() must not allocate or wait.
+    virtual std::unique_ptr<Graph> capture(const std::function<void()>& work) = 0;
+    virtual void replay(Graph& graph) = 0;
+    // Work that comes between these two starts together, so that events round it do not time how
+    // long the host took to put it there.
+    virtual void hold() { }
+    virtual void letGo() { }
     // The cudaStream_t of a CUDA queue.
     virtual void* nativeHandle() { return nullptr; }
 };
 
 enum class Layout { Packed, Pitched };
 enum class Lifetime { Brief, Long };
+enum class EventUse { Timing, Ordering };
+
+// The first three are where kernels run, and the last two on the host.
+enum class MemoryKind {
+    Plain,
+    Pool,
+    DefaultPool, // It gives its free memory back whenever the host waits.
+    Pinned,
+    Pageable,
+};
 
 struct Block {
     std::byte* data = nullptr;
@@ -64,9 +93,10 @@ class Device {
 public:
     virtual ~Device() = default;
     virtual const Capabilities& capabilities() const = 0;
-    virtual std::unique_ptr<MemoryResource> memory() = 0;
+    virtual std::size_t freeBytes() const = 0;
+    virtual std::unique_ptr<MemoryResource> memory(MemoryKind kind) = 0;
     virtual std::unique_ptr<Queue> queue() = 0;
-    virtual std::unique_ptr<Event> event() = 0;
+    virtual std::unique_ptr<Event> event(EventUse use) = 0;
     // Null if these stages cannot be fused. A single stage always succeeds.
     virtual std::unique_ptr<Kernel> prepare(Stages stages) = 0;
 };

@@ -5,9 +5,44 @@
 
 namespace slicewise {
 
+// Adds its own lifetime to the host's row.
+class Meter::HostTimer {
+public:
+    HostTimer(Meter& meter, Phase phase, std::size_t bytes = 0) : m_meter(meter)
+    {
+        if (!meter.m_timing)
+            return;
+        m_index = meter.m_reading.spans.size();
+        meter.m_reading.spans.push_back({.bytes = bytes, .phase = phase});
+        meter.m_reading.spans.back().start = secondsSince(meter.m_origin);
+    }
+
+    ~HostTimer()
+    {
+        if (m_meter.m_timing)
+            m_meter.m_reading.spans[m_index].end = secondsSince(m_meter.m_origin);
+    }
+
+    HostTimer(const HostTimer&) = delete;
+    HostTimer& operator=(const HostTimer&) = delete;
+
+    void setBytes(std::size_t bytes)
+    {
+        if (m_meter.m_timing)
+            m_meter.m_reading.spans[m_index].bytes = bytes;
+    }
+
+private:
+    Meter& m_meter;
+    std::size_t m_index = 0;
+};
+
 class Meter::MeteredMemory final : public MemoryResource {
 public:
-    explicit MeteredMemory(Meter& meter) : m_meter(meter), m_inner(meter.m_inner.memory()) { }
+    MeteredMemory(Meter& meter, MemoryKind kind)
+        : m_meter(meter), m_inner(meter.m_inner.memory(kind))
+    {
+    }
 
     std::size_t pitchFor(std::size_t rowBytes, Layout layout) const override
     {
@@ -16,9 +51,9 @@ public:
 
     Block allocate(std::size_t bytes, Lifetime lifetime, Queue& queue) override
     {
-        const auto start = startTimer();
+        HostTimer timer(m_meter, Phase::Allocate);
         const Block block = m_inner->allocate(bytes, lifetime, queue);
-        stopTimer(Phase::Allocate, start);
+        timer.setBytes(block.bytes);
         ++m_meter.m_reading.counts.allocations;
         m_meter.m_liveBytes += block.bytes;
         m_meter.m_peakBytes = std::max(m_meter.m_peakBytes, m_meter.m_liveBytes);
@@ -27,86 +62,134 @@ public:
 
     void deallocate(const Block& block, Queue& queue) noexcept override
     {
-        const auto start = startTimer();
+        const HostTimer timer(m_meter, Phase::Free, block.bytes);
         m_inner->deallocate(block, queue);
-        stopTimer(Phase::Free, start);
         ++m_meter.m_reading.counts.frees;
         m_meter.m_liveBytes -= block.bytes;
     }
 
 private:
-    Clock::time_point startTimer() const
-    {
-        return m_meter.m_timing ? Clock::now() : Clock::time_point();
-    }
-
-    void stopTimer(Phase phase, Clock::time_point start)
-    {
-        if (m_meter.m_timing)
-            m_meter.m_reading.seconds[phase] += secondsSince(start);
-    }
-
     Meter& m_meter;
     std::unique_ptr<MemoryResource> m_inner;
 };
 
 class Meter::MeteredQueue final : public Queue {
 public:
-    explicit MeteredQueue(Meter& meter) : m_meter(meter), m_inner(meter.m_inner.queue()) { }
+    explicit MeteredQueue(Meter& meter)
+        : m_meter(meter), m_inner(meter.m_inner.queue()), m_row(++meter.m_queues)
+    {
+    }
 
     void copy(const Batch& from, const Batch& to) override
     {
         const std::size_t bytes = from.shape().bytes() * from.count;
-        if (from.first.place == to.first.place) {
-            enter(Phase::Compute);
-        } else if (to.first.place == Place::Device) {
-            enter(Phase::Upload);
-            m_meter.m_reading.counts.bytesUploaded += bytes;
-        } else {
-            enter(Phase::Download);
-            m_meter.m_reading.counts.bytesDownloaded += bytes;
+        Phase phase = Phase::Compute;
+        if (Counts& counts = m_meter.m_reading.counts; from.first.place != to.first.place) {
+            phase = to.first.place == Place::Device ? Phase::Upload : Phase::Download;
+            (phase == Phase::Upload ? counts.bytesUploaded : counts.bytesDownloaded) += bytes;
         }
+        enter(phase, bytes);
+        const HostTimer timer(m_meter, phase, bytes);
         m_inner->copy(from, to);
     }
 
     void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) override
     {
-        enter(Phase::Compute);
+        const std::size_t bytes = in.shape().bytes() * in.count + out.shape().bytes() * out.count;
+        enter(Phase::Compute, bytes);
+        const HostTimer timer(m_meter, Phase::Compute, bytes);
         m_inner->launch(kernel, in, out, scratch);
     }
 
-    void mark(Event& event) override { m_inner->mark(event); }
+    void mark(Event& event) override
+    {
+        leave();
+        m_inner->mark(event);
+    }
+
+    void after(const Event& event) override
+    {
+        leave();
+        m_inner->after(event);
+    }
 
     void wait() override
     {
-        enter(Phase::Other);
+        leave();
+        const HostTimer timer(m_meter, Phase::Other);
         m_inner->wait();
+    }
+
+    // Nothing runs now, so what is counted belongs to each replay.
+    std::unique_ptr<Graph> capture(const std::function<void()>& work) override
+    {
+        leave();
+        auto graph = std::make_unique<MeteredGraph>();
+        const bool wasTiming = std::exchange(m_meter.m_timing, false);
+        const Counts before = std::exchange(m_meter.m_reading.counts, {});
+        graph->inner = m_inner->capture(work);
+        graph->counts = std::exchange(m_meter.m_reading.counts, before);
+        m_meter.m_timing = wasTiming;
+        return graph;
+    }
+
+    // A graph is timed as a whole, so one that also copies belongs to no phase.
+    void replay(Graph& graph) override
+    {
+        const auto& metered = static_cast<MeteredGraph&>(graph);
+        const std::size_t bytes = metered.counts.bytesUploaded + metered.counts.bytesDownloaded;
+        m_meter.m_reading.counts += metered.counts;
+        enter(bytes == 0 ? Phase::Compute : Phase::Other, bytes);
+        const HostTimer timer(m_meter, Phase::Compute, bytes);
+        m_inner->replay(*metered.inner);
     }
 
     void* nativeHandle() override { return m_inner->nativeHandle(); }
 
 private:
-    // One event at each change of phase, rather than two round each call, halves the overhead.
-    void enter(Phase phase)
+    struct MeteredGraph final : Graph {
+        std::unique_ptr<Graph> inner;
+        Counts counts;
+    };
+
+    // Events round every small launch would nearly double its time, so a span takes several calls.
+    void enter(Phase phase, std::size_t bytes)
     {
-        if (!m_meter.m_timing || phase == m_phase)
+        constexpr int mostCalls = 16;
+        if (!m_meter.m_timing)
             return;
-        const Event* now = m_meter.mark(*m_inner);
-        if (m_phase != Phase::Other)
-            m_meter.m_spans.push_back({m_phase, m_phaseBegin, now});
-        m_phase = phase;
-        m_phaseBegin = now;
+        if (m_open && m_open->span.phase == phase && m_open->span.calls < mostCalls) {
+            ++m_open->span.calls;
+            m_open->span.bytes += bytes;
+            return;
+        }
+        leave();
+        if (phase == Phase::Compute) // A copy from ordinary memory would wait for the held queue.
+            m_inner->hold();
+        m_open = {{.bytes = bytes, .phase = phase, .row = m_row}, m_meter.mark(*m_inner), nullptr};
+    }
+
+    void leave()
+    {
+        if (!m_open)
+            return;
+        m_open->end = m_meter.mark(*m_inner);
+        if (m_open->span.phase == Phase::Compute)
+            m_inner->letGo();
+        m_meter.m_deviceSpans.push_back(*std::exchange(m_open, std::nullopt));
     }
 
     Meter& m_meter;
     std::unique_ptr<Queue> m_inner;
-    Phase m_phase = Phase::Other;
-    const Event* m_phaseBegin = nullptr;
+    int m_row;
+    std::optional<DeviceSpan> m_open;
 };
 
-std::unique_ptr<MemoryResource> Meter::memory()
+std::unique_ptr<MemoryResource> Meter::memory(MemoryKind kind)
 {
-    return std::make_unique<MeteredMemory>(*this);
+    if (kind == MemoryKind::Pinned || kind == MemoryKind::Pageable)
+        return m_inner.memory(kind);
+    return std::make_unique<MeteredMemory>(*this, kind);
 }
 
 std::unique_ptr<Queue> Meter::queue()
@@ -114,19 +197,36 @@ std::unique_ptr<Queue> Meter::queue()
     return std::make_unique<MeteredQueue>(*this);
 }
 
+void Meter::startTiming()
+{
+    if (!m_anchorQueue)
+        m_anchorQueue = m_inner.queue();
+    m_reading.spans.reserve(4096);
+    const auto before = Clock::now();
+    m_anchor = mark(*m_anchorQueue);
+    m_anchorQueue->wait();
+    m_origin = Clock::now();
+    m_anchorTime = Seconds(before - m_origin).count() / 2;
+    m_timing = true;
+}
+
 Reading Meter::takeReading()
 {
-    for (const DeviceSpan& span : m_spans)
-        m_reading.seconds[span.phase] += span.end->secondsSince(*span.begin);
-    m_spans.clear();
+    for (DeviceSpan& timed : m_deviceSpans) {
+        timed.span.start = m_anchorTime + timed.begin->secondsSince(*m_anchor);
+        timed.span.end = m_anchorTime + timed.end->secondsSince(*m_anchor);
+        m_reading.spans.push_back(timed.span);
+    }
+    m_deviceSpans.clear();
     m_eventsInUse = 0;
+    m_timing = false;
     return std::exchange(m_reading, {});
 }
 
 const Event* Meter::mark(Queue& queue)
 {
     if (m_eventsInUse == m_events.size())
-        m_events.push_back(m_inner.event());
+        m_events.push_back(m_inner.event(EventUse::Timing));
     Event& event = *m_events[m_eventsInUse++];
     queue.mark(event);
     return &event;

@@ -14,23 +14,28 @@ public:
     explicit Meter(Device& inner) : m_inner(inner) { }
 
     const Capabilities& capabilities() const override { return m_inner.capabilities(); }
-    std::unique_ptr<MemoryResource> memory() override;
+    std::size_t freeBytes() const override { return m_inner.freeBytes(); }
+    std::unique_ptr<MemoryResource> memory(MemoryKind kind) override;
     std::unique_ptr<Queue> queue() override;
-    std::unique_ptr<Event> event() override { return m_inner.event(); }
+    std::unique_ptr<Event> event(EventUse use) override { return m_inner.event(use); }
     std::unique_ptr<Kernel> prepare(Stages stages) override { return m_inner.prepare(stages); }
 
-    // The queues must be drained for both of these.
-    void setTiming(bool timing) { m_timing = timing; }
+    // The queues must be drained for both of these. Spans count from the end of startTiming(), and
+    // takeReading() stops the timing.
+    void startTiming();
     Reading takeReading();
 
+    // Of the memory where kernels run.
+    std::size_t liveBytes() const { return m_liveBytes; }
     std::size_t peakBytes() const { return m_peakBytes; }
 
 private:
     class MeteredMemory;
     class MeteredQueue;
+    class HostTimer;
 
     struct DeviceSpan {
-        Phase phase;
+        Span span;
         const Event* begin;
         const Event* end;
     };
@@ -42,9 +47,16 @@ private:
     Reading m_reading;
     std::size_t m_liveBytes = 0;
     std::size_t m_peakBytes = 0;
-    std::vector<DeviceSpan> m_spans;
+    int m_queues = 0;
+    std::vector<DeviceSpan> m_deviceSpans;
     std::vector<std::unique_ptr<Event>> m_events; // Reused, since making one is not free.
     std::size_t m_eventsInUse = 0;
+
+    // One event whose time is known on both clocks.
+    std::unique_ptr<Queue> m_anchorQueue;
+    const Event* m_anchor = nullptr;
+    double m_anchorTime = 0;
+    Clock::time_point m_origin;
 };
 
 } // namespace slicewise

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <vector>
 
 namespace slicewise {
 
@@ -50,22 +51,31 @@ struct Counts {
     std::uint64_t frees = 0;
     std::uint64_t bytesUploaded = 0;
     std::uint64_t bytesDownloaded = 0;
+
+    Counts& operator+=(const Counts& more)
+    {
+        allocations += more.allocations;
+        frees += more.frees;
+        bytesUploaded += more.bytesUploaded;
+        bytesDownloaded += more.bytesDownloaded;
+        return *this;
+    }
+};
+
+// A stretch of one row of a timeline. On the host's row it is a call, and Other is a wait. On a
+// queue's row it is the work itself.
+struct Span {
+    double start = 0;
+    double end = 0;
+    std::uint64_t bytes = 0;
+    int calls = 1;
+    Phase phase = Phase::Other;
+    int row = 0; // Queues count from 1.
 };
 
 struct Reading {
     Counts counts;
-    PhaseTimes seconds;
-
-    Reading& operator+=(const Reading& more)
-    {
-        counts.allocations += more.counts.allocations;
-        counts.frees += more.counts.frees;
-        counts.bytesUploaded += more.counts.bytesUploaded;
-        counts.bytesDownloaded += more.counts.bytesDownloaded;
-        for (const auto& phase : phaseNames.entries)
-            seconds[phase.value] += more.seconds[phase.value];
-        return *this;
-    }
+    std::vector<Span> spans; // Only while timing.
 };
 
 } // namespace slicewise

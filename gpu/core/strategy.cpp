@@ -1,33 +1,185 @@
 #include "gpu/core/strategy.h"
 
 #include "gpu/core/error.h"
+#include "gpu/core/number_text.h"
 
-#include <vector>
+#include <algorithm>
 
 namespace slicewise {
+namespace {
+
+std::vector<Strategy> makeLadder()
+{
+    std::vector<Strategy> ladder;
+    Strategy next;
+    const auto add = [&](const char* name, const char* title) {
+        next.name = name;
+        next.title = title;
+        ladder.push_back(next);
+    };
+    next.allocation = Allocation::EveryIteration;
+    next.downloads = true;
+    add("round-trip", "Round trip");
+    next.downloads = false;
+    add("per-iteration", "Allocate every slice");
+    next.allocation = Allocation::Pool;
+    add("pool", "Pool");
+    next.allocation = Allocation::Once;
+    add("preallocated", "Preallocated");
+    next.pinned = true;
+    next.waits = false;
+    next.inFlight = 3;
+    add("streamed", "Streamed");
+    next.input = Residence::Device;
+    add("resident", "Resident");
+    next.graph = true;
+    add("graph", "Graph");
+    next.graph = false;
+    next.input = Residence::DeviceIfItFits;
+    next.fused = next.batched = true;
+    add("fastest", "Fused and batched");
+    return ladder;
+}
+
+// Settings are in the order of the field's values, from First.
+template <auto Field, int First = 0>
+Knob knobFor(const char* name, const char* title, std::vector<Knob::Setting> settings)
+{
+    return {name, title, std::move(settings),
+            [](const Strategy& strategy) { return static_cast<int>(strategy.*Field) - First; },
+            [](Strategy& strategy, int setting) {
+                strategy.*Field =
+                    static_cast<std::decay_t<decltype(strategy.*Field)>>(setting + First);
+            }};
+}
+
+template <class Items>
+const auto& findNamed(const Items& items, std::string_view name, const std::string& kind)
+{
+    std::string known;
+    for (const auto& item : items) {
+        if (item.name == name)
+            return item;
+        known.append(known.empty() ? "" : ", ").append(item.name);
+    }
+    throw UsageError("There is no " + kind + " \"" + std::string(name) + "\". Choose from " + known
+                     + ".");
+}
+
+} // namespace
 
 std::span<const Strategy> allStrategies()
 {
-    static const std::vector<Strategy> strategies{
-        {.name = "per-iteration",
-         .title = "Allocate every slice",
-         .allocation = Allocation::EveryIteration},
-        {.name = "preallocated", .title = "Preallocated"},
-        {.name = "fastest", .title = "Fused and batched", .fused = true, .batched = true},
-    };
+    static const std::vector<Strategy> strategies = makeLadder();
     return strategies;
 }
 
-const Strategy& strategyNamed(std::string_view name)
+std::span<const Knob> allKnobs()
 {
-    std::string known;
+    static const std::vector<Knob> knobs{
+        knobFor<&Strategy::allocation>("allocate", "Allocation",
+                                       {{"always", "allocate every slice"},
+                                        {"pool", "memory kept in a pool"},
+                                        {"default-pool", "default release threshold"},
+                                        {"once", "allocate once"}}),
+        knobFor<&Strategy::downloads>(
+            "result", "Result",
+            {{"device", "result on the device"}, {"host", "result copied back"}}),
+        knobFor<&Strategy::pinned>("host", "Host memory",
+                                   {{"ordinary", "ordinary memory"}, {"pinned", "pinned memory"}}),
+        knobFor<&Strategy::waits>("wait", "Waiting",
+                                  {{"no", "no waits"}, {"yes", "wait for each slice"}}),
+        knobFor<&Strategy::inFlight, 1>("in-flight", "Slices in flight",
+                                        {{"1", "one stream"},
+                                         {"2", "2 in flight"},
+                                         {"3", "3 in flight"},
+                                         {"4", "4 in flight"}}),
+        knobFor<&Strategy::input>("input", "Input",
+                                  {{"host", "input on the host"},
+                                   {"device", "input on the device"},
+                                   {"auto", "input on the device if it fits"}}),
+        knobFor<&Strategy::graph>("graph", "Graph",
+                                  {{"no", "no graph"}, {"yes", "replayed as a graph"}}),
+        knobFor<&Strategy::fused>("fuse", "Fusion",
+                                  {{"no", "separate steps"}, {"yes", "fused steps"}}),
+        knobFor<&Strategy::batched>(
+            "batch", "Batching", {{"no", "one slice a launch"}, {"yes", "many slices a launch"}}),
+        knobFor<&Strategy::layout>("rows", "Rows",
+                                   {{"packed", "packed rows"}, {"pitched", "pitched rows"}}),
+        knobFor<&Strategy::readsBack>(
+            "display", "Display",
+            {{"shared", "shown by interop"}, {"read-back", "shown by read-back"}}),
+    };
+    return knobs;
+}
+
+std::string whyUnsupported(const Strategy& strategy, const Capabilities& device)
+{
+    const bool pools =
+        strategy.allocation == Allocation::Pool || strategy.allocation == Allocation::DefaultPool;
+    // A strategy that adapts needs streams only where its input is not on the device.
+    const bool streams =
+        strategy.input != Residence::DeviceIfItFits && (strategy.pinned || strategy.inFlight > 1);
+    if (device.place == Place::Host
+        && (pools || streams || strategy.downloads || strategy.graph
+            || strategy.input == Residence::Device))
+        return "It needs a CUDA device.";
+    if (pools && !device.hasPools)
+        return device.name + " has no memory pools.";
+    if (strategy.graph && strategy.allocation != Allocation::Once)
+        return "A graph replays fixed addresses, so it must allocate once.";
+    if (strategy.graph && !strategy.pinned
+        && (strategy.downloads || strategy.input != Residence::Device))
+        return "A graph that copies needs pinned memory.";
+    return {};
+}
+
+std::vector<Strategy> strategiesFor(const Capabilities& device)
+{
+    std::vector<Strategy> supported;
     for (const Strategy& strategy : allStrategies()) {
-        if (strategy.name == name)
-            return strategy;
-        known += (known.empty() ? "" : ", ") + strategy.name;
+        if (whyUnsupported(strategy, device).empty())
+            supported.push_back(strategy);
     }
-    throw UsageError("There is no strategy \"" + std::string(name) + "\". Choose from " + known
-                     + ".");
+    return supported;
+}
+
+Strategy strategyNamed(std::string_view name)
+{
+    const auto parts = splitText(name, "+");
+    Strategy strategy = findNamed(allStrategies(), parts[0], "strategy");
+    for (const std::string_view part : std::span(parts).subspan(1)) {
+        const auto sides = splitText(part, "=");
+        const Knob& knob = findNamed(allKnobs(), sides[0], "knob");
+        const Knob::Setting& setting = findNamed(knob.settings, sides.size() == 2 ? sides[1] : "",
+                                                 knob.name + std::string(" setting"));
+        strategy = turned(strategy, knob, static_cast<int>(&setting - knob.settings.data()));
+    }
+    if (parts.size() > 1)
+        strategy.name = name; // Scripts look for what they asked for.
+    return strategy;
+}
+
+Strategy turned(Strategy strategy, const Knob& knob, int setting)
+{
+    knob.set(strategy, setting);
+    // Another allocation counts for a little more than any other knob, as it names half of them.
+    const auto distanceFrom = [&](const Strategy& base) {
+        const auto differs = [&](const Knob& any) { return any.get(base) != any.get(strategy); };
+        const Allocation kind =
+            strategy.allocation == Allocation::DefaultPool ? Allocation::Pool : strategy.allocation;
+        return 2 * std::ranges::count_if(allKnobs(), differs) + (base.allocation != kind);
+    };
+    const auto base = std::ranges::min_element(allStrategies(), {}, distanceFrom);
+    strategy.name = base->name;
+    strategy.title = base->title;
+    for (const Knob& any : allKnobs()) {
+        if (const int value = any.get(strategy); value != any.get(*base)) {
+            strategy.name.append("+").append(any.name).append("=").append(any.settings[value].name);
+            strategy.title.append(", ").append(any.settings[value].title);
+        }
+    }
+    return strategy;
 }
 
 } // namespace slicewise

@@ -4,10 +4,12 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 namespace slicewise {
 
-enum class Allocation { EveryIteration, Once };
+enum class Allocation { EveryIteration, Pool, DefaultPool, Once };
+enum class Residence { Host, Device, DeviceIfItFits };
 
 // How the loop over slices treats memory. One loop reads it, so racers differ only in these
 // fields. Nothing tests the name.
@@ -15,16 +17,49 @@ struct Strategy {
     std::string name;
     std::string title;
     Allocation allocation = Allocation::Once;
-    Layout layout = Layout::Pitched;
+    bool downloads = false; // Each slice's result, or the running total, is copied to the host.
+    bool pinned = false;
+    bool waits = true; // The host waits for each slice before it starts the next.
+    int inFlight = 1;  // Above 1, copies have queues of their own and overlap compute.
+    Residence input = Residence::Host;
+    bool graph = false;
     bool fused = false;
-    bool batched = false; // Otherwise the host waits for each slice before it starts the next.
+    bool batched = false;
+    Layout layout = Layout::Pitched;
+    bool readsBack = false; // Pictures reach the screen through the host. No part of the loop.
 
     bool operator==(const Strategy&) const = default;
 };
 
+// Each changes the one before it in one way.
 std::span<const Strategy> allStrategies();
 
-// Throws UsageError if there is none of that name.
-const Strategy& strategyNamed(std::string_view name);
+// A sentence, or nothing if the device can run it.
+std::string whyUnsupported(const Strategy& strategy, const Capabilities& device);
+
+// Those of allStrategies() that the device can run.
+std::vector<Strategy> strategiesFor(const Capabilities& device);
+
+// One of allStrategies(), perhaps with knobs turned: "preallocated+host=pinned". Throws UsageError.
+Strategy strategyNamed(std::string_view name);
+
+// One field of a strategy, as users see it.
+struct Knob {
+    struct Setting {
+        const char* name;
+        const char* title;
+    };
+
+    const char* name;
+    const char* title;
+    std::vector<Setting> settings;
+    int (*get)(const Strategy&);
+    void (*set)(Strategy&, int);
+};
+
+std::span<const Knob> allKnobs();
+
+// The strategy with one knob turned, named after the closest of allStrategies().
+Strategy turned(Strategy strategy, const Knob& knob, int setting);
 
 } // namespace slicewise

@@ -1,21 +1,19 @@
 #include "gpu/cpu/cpu_device.h"
 
-#include "gpu/core/error.h"
+#include "gpu/core/heap_memory.h"
 #include "gpu/core/reading.h"
 #include "gpu/cpu/cpu_kernel.h"
 #include "gpu/cpu/row_ops.h"
 
 #include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 
 namespace slicewise::cpu {
 namespace {
-
-constexpr std::size_t cacheLine = 64;
 
 struct CpuEvent final : Event {
     double secondsSince(const Event& earlier) const override
@@ -31,10 +29,10 @@ class CpuQueue final : public Queue {
 public:
     void copy(const Batch& from, const Batch& to) override
     {
-        for (int i = 0; i < from.count; ++i) {
+        tbb::parallel_for(0, from.count, [&](int i) {
             for (int y = 0; y < from.shape().height; ++y)
                 std::memcpy(to[i].row(y), from[i].row(y), from.shape().rowBytes());
-        }
+        });
     }
 
     void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) override
@@ -43,29 +41,18 @@ public:
     }
 
     void mark(Event& event) override { static_cast<CpuEvent&>(event).time = Clock::now(); }
+    void after(const Event& /*event*/) override { }
     void wait() override { }
-};
-
-class HeapMemory final : public MemoryResource {
-public:
-    std::size_t pitchFor(std::size_t rowBytes, Layout layout) const override
+    std::unique_ptr<Graph> capture(const std::function<void()>& /*work*/) override
     {
-        return layout == Layout::Pitched ? roundUp(rowBytes, cacheLine) : rowBytes;
+        refuseGraph();
     }
+    void replay(Graph& /*graph*/) override { refuseGraph(); }
 
-    Block allocate(std::size_t bytes, Lifetime /*lifetime*/, Queue& /*queue*/) override
+private:
+    [[noreturn]] static void refuseGraph()
     {
-        void* data = std::malloc(bytes);
-        if (!data) {
-            throw OutOfMemory("Could not allocate " + std::to_string(bytes / 1000000)
-                              + " MB of memory. Lower the output size or race fewer strategies.");
-        }
-        return {static_cast<std::byte*>(data), bytes};
-    }
-
-    void deallocate(const Block& block, Queue& /*queue*/) noexcept override
-    {
-        std::free(block.data);
+        throw DeviceUnavailable("A graph needs a CUDA device.");
     }
 };
 
@@ -114,9 +101,16 @@ public:
     }
 
     const Capabilities& capabilities() const override { return m_capabilities; }
-    std::unique_ptr<MemoryResource> memory() override { return std::make_unique<HeapMemory>(); }
+    std::unique_ptr<MemoryResource> memory(MemoryKind /*kind*/) override
+    {
+        return std::make_unique<HeapMemory>();
+    }
+    std::size_t freeBytes() const override
+    {
+        return static_cast<std::size_t>(sysconf(_SC_AVPHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+    }
     std::unique_ptr<Queue> queue() override { return std::make_unique<CpuQueue>(); }
-    std::unique_ptr<Event> event() override { return std::make_unique<CpuEvent>(); }
+    std::unique_ptr<Event> event(EventUse /*use*/) override { return std::make_unique<CpuEvent>(); }
 
     std::unique_ptr<Kernel> prepare(Stages stages) override
     {

@@ -2,12 +2,22 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/pipeline.h"
+#include "gpu/core/reading.h"
 #include "gpu/display/gl.h"
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace slicewise {
+
+void Presenter::setWriter(TextureWriterFactory makeWriter)
+{
+    if (std::exchange(m_makeWriter, makeWriter) == makeWriter)
+        return;
+    for (Slot& slot : m_slots)
+        slot.writer.reset();
+}
 
 void Presenter::take(const Batch& results, Queue& queue)
 {
@@ -20,8 +30,11 @@ void Presenter::take(const Batch& results, Queue& queue)
         slot.texture = std::make_unique<Texture>(layout);
         slot.writer = m_makeWriter(*slot.texture);
     }
+    queue.wait();
+    const auto start = Clock::now();
     const Range<float> range = slot.writer->write(plane, layout, queue);
     glFinish(); // The widget draws in another context, which is not ordered after this one.
+    m_lastSeconds = secondsSince(start);
     m_exchange.publish(index,
                        {slot.texture->name(), layout, plane.shape, range, m_caption, ++m_serial});
 }

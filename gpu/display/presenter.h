@@ -30,7 +30,11 @@ public:
     ~Presenter() override { m_exchange.clear(); }
 
     void setCaption(const FrameCaption& caption) { m_caption = caption; }
+    void setWriter(TextureWriterFactory makeWriter);
     void take(const Batch& results, Queue& queue) override;
+
+    // How long the last finished result took to get into its texture.
+    double lastSeconds() const { return m_lastSeconds; }
 
 private:
     struct Slot {
@@ -43,6 +47,7 @@ private:
     std::array<Slot, FrameExchange::slotCount> m_slots;
     FrameCaption m_caption;
     std::uint64_t m_serial = 0;
+    double m_lastSeconds = 0;
 };
 
 // Sends a known plane from the device through such a writer and reads it back from OpenGL.

@@ -3,6 +3,7 @@
 #include "gpu/core/reading.h"
 #include "gpu/core/strategy.h"
 #include "gpu/lab/statistics.h"
+#include "gpu/lab/trace.h"
 
 #include <algorithm>
 
@@ -24,6 +25,7 @@ struct LaneResult {
     Estimate wall; // From passes without per-phase timers.
     int timedSamples = 0;
     PhaseTimes phases;        // From passes with them.
+    double overlap = 0;       // How much of the phases' total ran beside another phase.
     double timerOverhead = 0; // How much longer those passes take.
     Counts counts;
     double setupSeconds = 0;
@@ -31,11 +33,42 @@ struct LaneResult {
     std::size_t peakBytes = 0;
     std::string digest; // Empty until the lane's output has been hashed.
     std::vector<SlotSample> history;
+    std::shared_ptr<const Trace> trace; // One of the passes with timers.
+    std::string problem;                // Why the lane is not running, if it is not.
 
+    bool runs() const { return problem.empty(); }
     bool isComplete() const
     {
-        return samples >= leastSamples && timedSamples >= leastTimedSamples && !digest.empty();
+        return !runs()
+               || (samples >= leastSamples && timedSamples >= leastTimedSamples && !digest.empty());
     }
+};
+
+// Bytes a second, measured on this device. A copy within the device counts reads plus writes.
+struct Ceilings {
+    double copy = 0;
+    double upload = 0; // These two are from pinned memory, and 0 on a CPU.
+    double download = 0;
+};
+
+enum class SweepAxis { OutputSize, SliceCount };
+
+inline constexpr Names<SweepAxis, 2> sweepAxisNames{{{
+    {SweepAxis::OutputSize, "size"},
+    {SweepAxis::SliceCount, "slices"},
+}}};
+
+struct SweepPoint {
+    int at = 0;                     // The longer side of the output, or the number of slices.
+    std::vector<Estimate> perSlice; // By strategy. All 0 for one that could not run.
+    std::optional<std::size_t> winner;
+};
+
+struct Sweep {
+    SweepAxis axis = SweepAxis::OutputSize;
+    std::vector<Strategy> strategies;
+    std::vector<SweepPoint> points;
+    bool isComplete = false;
 };
 
 // Everything that views and reports know about a race.
@@ -46,9 +79,16 @@ struct Comparison {
     std::string recipe;
     int slices = 0; // In one pass.
     int slicesInStack = 0;
-    bool isOneChannel = false; // Of several: the first.
+    bool isOneChannel = false;   // Of several: the first.
+    std::uint64_t workBytes = 0; // The least that a pass must read and write.
+    std::string date;            // ISO 8601.
     double elapsed = 0;
+    Ceilings ceilings;
     std::vector<LaneResult> lanes;
+    std::vector<LaneResult> survey; // Every strategy, if they have been raced as well.
+    Sweep sweep;
+
+    const std::vector<LaneResult>& everyStrategy() const { return survey.empty() ? lanes : survey; }
 
     bool isComplete() const
     {

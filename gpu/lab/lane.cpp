@@ -1,5 +1,7 @@
 #include "gpu/lab/lane.h"
 
+#include <utility>
+
 namespace slicewise {
 namespace {
 
@@ -14,24 +16,51 @@ void remember(std::deque<T>& samples, const T& sample)
         samples.pop_front();
 }
 
+Account scaled(Account account, double factor)
+{
+    for (const auto& phase : phaseNames.entries)
+        account.phases[phase.value] *= factor;
+    account.overlap *= factor;
+    return account;
+}
+
+// Kernels load at their first use, and whichever lane came first would pay for it.
+void loadKernels(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slice)
+{
+    StagedInput input(device, strategy);
+    Pipeline pipeline(device, recipe, strategy);
+    NullSink nowhere;
+    pipeline.push(input.stage(slice), nowhere);
+    pipeline.drain();
+}
+
 } // namespace
 
-Lane::Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices)
-    : m_slices(slices), m_meter(device), m_pipeline(m_meter, recipe, strategy)
+Lane::Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices,
+           Stalls stalls)
+    : m_meter(device),
+      m_input(m_meter, strategy),
+      m_watchesStalls(stalls == Stalls::LeftOut && strategy.waits)
 {
+    loadKernels(device, recipe, strategy, slices.part(0, 1));
     const auto start = Clock::now();
-    m_chunk = m_pipeline.prepare(slices.shape(), slices.count, slices.first.place);
+    m_pipeline.emplace(m_meter, recipe, strategy);
+    m_slices = m_input.stage(slices);
+    m_chunk = m_pipeline->prepare(m_slices);
     m_result.setupSeconds = secondsSince(start);
     m_result.setupAllocations = m_meter.takeReading().counts.allocations;
     m_result.strategy = strategy;
 }
 
+// A fast lane stops early, so that its samples come from many moments. Nine passes put each kind
+// of pass first in turn.
 void Lane::runSlot(Seconds length, double now)
 {
+    const long lastPass = m_pass + 9;
     const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(length);
     do {
         runUntil(deadline, now);
-    } while (Clock::now() < deadline);
+    } while (Clock::now() < deadline && m_pass < lastPass);
 }
 
 double Lane::progress() const
@@ -57,9 +86,19 @@ LaneResult Lane::result() const
         return estimateMedian(std::move(seconds)).median;
     };
     for (const auto& phase : phaseNames.entries)
-        result.phases[phase.value] = medianOf([&](const PhaseTimes& t) { return t[phase.value]; });
+        result.phases[phase.value] =
+            medianOf([&](const Account& a) { return a.phases[phase.value]; });
+    result.overlap = medianOf(&Account::overlap);
     if (result.timedSamples > 0)
-        result.timerOverhead = medianOf(&PhaseTimes::total) - result.wall.median;
+        result.timerOverhead =
+            medianOf([](const Account& a) { return a.phases.total() - a.overlap; })
+            - result.wall.median;
+    if (result.samples
+        > 0) { // Against the plain passes, so that the timers' own cost is in no phase.
+        result.phases[Phase::Other] = 0;
+        result.phases[Phase::Other] =
+            std::max(0.0, result.wall.median - result.phases.total() + result.overlap);
+    }
     result.peakBytes = m_meter.peakBytes();
     result.history.assign(m_history.begin(), m_history.end());
     return result;
@@ -82,42 +121,77 @@ void Lane::runUntil(Clock::time_point deadline, double now)
     NullSink nowhere;
     Sink& sink = kind == PassKind::Verify ? static_cast<Sink&>(m_digest) : nowhere;
     // The warm-up has timers so that their events exist before a pass that counts.
-    m_meter.setTiming(kind == PassKind::Timed || kind == PassKind::WarmUp);
+    if (kind == PassKind::Timed || kind == PassKind::WarmUp)
+        m_meter.startTiming();
+    if (m_position == 0)
+        m_passTrace.bytesAtStart = m_meter.liveBytes();
 
     const int begin = m_position;
     const auto start = Clock::now();
-    do {
-        const int count = std::min(m_chunk, m_slices.count - m_position);
-        m_pipeline.push(m_slices.part(m_position, count), sink);
-        m_position += count;
-        if (m_position == m_slices.count)
-            m_pipeline.finish(sink);
-        m_pipeline.drain();
-    } while (m_position < m_slices.count && Clock::now() < deadline);
+    pushUntil(start, deadline, sink);
+    if (m_position == m_slices.count)
+        m_pipeline->finish(sink);
+    m_pipeline->drain();
     const double seconds = secondsSince(start);
 
-    m_passSeconds += seconds;
-    m_passReading += m_meter.takeReading();
+    Reading reading = m_meter.takeReading();
+    m_passCounts += reading.counts;
+    appendSlot(m_passTrace, reading.spans, seconds);
+    if (kind != PassKind::Verify)
+        m_secondsPerSlice = seconds / (m_position - begin);
     if (kind == PassKind::Plain && (m_history.empty() || m_history.back().at < now)) {
-        m_history.push_back({now, seconds / (m_position - begin)});
+        m_history.push_back({now, m_secondsPerSlice});
         while (m_history.front().at < now - historySeconds)
             m_history.pop_front();
     }
     if (m_position == m_slices.count)
-        endPass();
+        endPass(now);
 }
 
-void Lane::endPass()
+// A host that does not wait runs ahead of the device, so the clock alone cannot end its slot. And
+// the end of a slot empties the queues, which would cost a short one much of its overlap.
+void Lane::pushUntil(Clock::time_point start, Clock::time_point deadline, Sink& sink)
 {
+    const bool runsAhead = !m_result.strategy.waits;
+    const bool overlaps = runsAhead && m_result.strategy.inFlight > 1
+                          && m_slices.first.place != m_meter.capabilities().place;
+    const double least = overlaps ? std::min(32.0, 0.05 / m_secondsPerSlice) : 0;
+    const double most =
+        runsAhead ? Seconds(deadline - start).count() / m_secondsPerSlice : m_slices.count;
+    int pushed = 0;
+    auto now = start;
+    do {
+        const int count = std::min(m_chunk, m_slices.count - m_position);
+        m_pipeline->push(m_slices.part(m_position, count), sink);
+        m_position += count;
+        pushed += count;
+        const auto before = std::exchange(now, Clock::now());
+        if (m_watchesStalls)
+            m_pushSeconds.push_back(Seconds(now - before).count());
+    } while (m_position < m_slices.count && (pushed < least || (pushed < most && now < deadline)));
+}
+
+void Lane::endPass(double now)
+{
+    Trace trace = std::exchange(m_passTrace, {});
+    const double unstalled = trace.seconds - secondsStalled(std::exchange(m_pushSeconds, {}));
     switch (passKind()) {
     case PassKind::Plain:
-        remember(m_walls, m_passSeconds);
-        m_result.counts = m_passReading.counts;
+        remember(m_walls, unstalled);
+        m_result.counts = m_passCounts;
         break;
     case PassKind::Timed:
-        m_passReading.seconds[Phase::Other] =
-            std::max(0.0, m_passSeconds - m_passReading.seconds.total());
-        remember(m_timedPasses, m_passReading.seconds);
+        remember(m_timedPasses,
+                 scaled(accountFor(trace.spans, trace.seconds), unstalled / trace.seconds));
+        // Often enough to be live, and seldom enough to be read.
+        if (constexpr double every = 2; !isComplete() || now > m_tracedAt + every) {
+            if (trace.spans.size() > Trace::mostSpans) {
+                trace.seconds = trace.spans[Trace::mostSpans].start;
+                trace.spans.resize(Trace::mostSpans);
+            }
+            m_result.trace = std::make_shared<const Trace>(std::move(trace));
+            m_tracedAt = now;
+        }
         break;
     case PassKind::Verify:
         m_result.digest = m_digest.text();
@@ -127,9 +201,8 @@ void Lane::endPass()
     }
     ++m_pass;
     m_position = 0;
-    m_passSeconds = 0;
-    m_passReading = {};
-    m_pipeline.restart();
+    m_passCounts = {};
+    m_pipeline->restart();
 }
 
 } // namespace slicewise

@@ -2,6 +2,7 @@
 
 #include "gpu/core/meter.h"
 #include "gpu/core/pipeline.h"
+#include "gpu/core/staged_input.h"
 #include "gpu/lab/comparison.h"
 #include "gpu/lab/digest.h"
 
@@ -9,11 +10,15 @@
 
 namespace slicewise {
 
+// Drawing a window takes the GPU away now and then, which holds up whichever slice is under way.
+enum class Stalls { Counted, LeftOut };
+
 // Measures one strategy over and over on the same slices, a short slot at a time.
 class Lane {
 public:
     // The slices must outlive the lane.
-    Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices);
+    Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices,
+         Stalls stalls = Stalls::Counted);
 
     // Leaves the device idle. now is the race's clock.
     void runSlot(Seconds length, double now);
@@ -28,22 +33,28 @@ private:
 
     PassKind passKind() const;
     void runUntil(Clock::time_point deadline, double now);
-    void endPass();
+    void pushUntil(Clock::time_point start, Clock::time_point deadline, Sink& sink);
+    void endPass(double now);
 
-    Batch m_slices;
     Meter m_meter;
-    Pipeline m_pipeline;
+    StagedInput m_input;
+    std::optional<Pipeline> m_pipeline;
+    Batch m_slices;
     int m_chunk = 1;
+    bool m_watchesStalls;
     LaneResult m_result; // The parts that need no statistics.
 
     long m_pass = 0;
     int m_position = 0;
-    double m_passSeconds = 0;
-    Reading m_passReading;
+    double m_secondsPerSlice = 1; // Lately.
+    Counts m_passCounts;
+    Trace m_passTrace;
+    std::vector<double> m_pushSeconds; // Of this pass, if stalls are left out.
+    double m_tracedAt = 0;
     Digest m_digest;
 
     std::deque<double> m_walls;
-    std::deque<PhaseTimes> m_timedPasses;
+    std::deque<Account> m_timedPasses;
     std::deque<SlotSample> m_history;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/pipeline.h"
+#include "gpu/core/staged_input.h"
 
 namespace slicewise {
 
@@ -10,11 +11,15 @@ class LanePicture {
 public:
     // The slices must outlive it.
     LanePicture(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices)
-        : m_pipeline(device, recipe, strategy), m_slices(slices), m_reduces(recipe.reduces())
+        : m_input(device, strategy),
+          m_pipeline(device, recipe, strategy),
+          m_slices(m_input.stage(slices)),
+          m_reduces(recipe.reduces())
     {
     }
 
     void advance(double slices) { m_travelled += slices; }
+    void finishLap() { m_travelled = static_cast<double>((lap() + 1) * m_slices.count - 1); }
     bool hasMoved() const { return step() != m_shown; }
     int slice() const { return static_cast<int>(step() % m_slices.count); }
     long lap() const { return step() / m_slices.count; }
@@ -25,6 +30,7 @@ public:
 private:
     long step() const { return static_cast<long>(m_travelled); }
 
+    StagedInput m_input;
     Pipeline m_pipeline;
     Batch m_slices;
     bool m_reduces;

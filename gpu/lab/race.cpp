@@ -1,13 +1,29 @@
 #include "gpu/lab/race.h"
 
+#include "gpu/core/error.h"
+
 namespace slicewise {
 
 Race::Race(Device& device, const Recipe& recipe, std::span<const Strategy> strategies,
-           const Batch& slices)
-    : m_device(device.capabilities()), m_slices(slices.count)
+           const Batch& slices, Stalls stalls)
+    : m_device(device.capabilities()),
+      m_slices(slices.count),
+      m_workBytes(slices.shape().bytes() * slices.count
+                  + plan(recipe, slices.shape()).output.bytes()
+                        * (recipe.reduces() ? 1 : slices.count))
 {
-    for (const Strategy& strategy : strategies)
-        m_lanes.push_back(std::make_unique<Lane>(device, recipe, strategy, slices));
+    for (const Strategy& strategy : strategies) {
+        Entry& entry = m_entries.emplace_back(Entry{strategy});
+        entry.problem = whyUnsupported(strategy, m_device);
+        try {
+            if (entry.problem.empty())
+                entry.lane = std::make_unique<Lane>(device, recipe, strategy, slices, stalls);
+        } catch (const OutOfMemory& error) {
+            entry.problem = error.what();
+        }
+    }
+    requireOneLane();
+    m_lastStepEnd = Clock::now();
 }
 
 void Race::step(Seconds length)
@@ -15,14 +31,52 @@ void Race::step(Seconds length)
     constexpr double longestGap = 0.1; // A longer one was a pause, and the clock skips it.
     m_elapsed += std::min(secondsSince(m_lastStepEnd), longestGap);
     const auto start = Clock::now();
-    (*std::ranges::min_element(m_lanes, {}, &Lane::progress))->runSlot(length, m_elapsed);
+    Entry& entry = nextEntry();
+    try {
+        entry.lane->runSlot(length, m_elapsed);
+    } catch (const OutOfMemory& error) {
+        retire(&entry - m_entries.data(), error.what());
+    }
     m_lastStepEnd = Clock::now();
     m_elapsed += Seconds(m_lastStepEnd - start).count();
+    entry.ranAt = m_elapsed;
+}
+
+void Race::retire(std::size_t lane, const std::string& problem)
+{
+    m_entries[lane].lane.reset();
+    m_entries[lane].problem = problem;
+    requireOneLane();
+}
+
+// Until there is a verdict the lane that is furthest behind goes next, but none waits long.
+Race::Entry& Race::nextEntry()
+{
+    const auto leastBy = [this](auto measure) -> Entry& {
+        return *std::ranges::min_element(m_entries, {}, [&](const Entry& entry) {
+            return entry.lane ? measure(entry) : std::numeric_limits<double>::infinity();
+        });
+    };
+    constexpr double longestWait = 0.1;
+    Entry& waiting = leastBy([](const Entry& entry) { return entry.ranAt; });
+    if (isComplete() || m_elapsed > waiting.ranAt + longestWait)
+        return waiting;
+    return leastBy([](const Entry& entry) { return entry.lane->progress(); });
+}
+
+void Race::requireOneLane() const
+{
+    if (std::ranges::none_of(m_entries, [](const Entry& entry) { return entry.lane != nullptr; })) {
+        const Entry& first = m_entries.at(0);
+        throw DeviceError("The strategy " + first.strategy.name + " cannot run here. "
+                          + first.problem);
+    }
 }
 
 bool Race::isComplete() const
 {
-    return std::ranges::all_of(m_lanes, &Lane::isComplete);
+    return std::ranges::all_of(
+        m_entries, [](const Entry& entry) { return !entry.lane || entry.lane->isComplete(); });
 }
 
 Comparison Race::comparison() const
@@ -31,9 +85,14 @@ Comparison Race::comparison() const
     comparison.backend = m_device.backend;
     comparison.device = m_device.name;
     comparison.slices = comparison.slicesInStack = m_slices;
+    comparison.workBytes = m_workBytes;
     comparison.elapsed = m_elapsed;
-    for (const auto& lane : m_lanes)
-        comparison.lanes.push_back(lane->result());
+    for (const Entry& entry : m_entries) {
+        LaneResult& result =
+            comparison.lanes.emplace_back(entry.lane ? entry.lane->result() : LaneResult());
+        result.strategy = entry.strategy;
+        result.problem = entry.problem;
+    }
     return comparison;
 }
 

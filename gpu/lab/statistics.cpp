@@ -36,4 +36,13 @@ Estimate estimateMedian(std::vector<double> samples)
             samples[count - 1 - outside]};
 }
 
+double secondsStalled(const std::vector<double>& seconds)
+{
+    const double longest = 1.5 * estimateMedian(seconds).median;
+    double stalled = 0;
+    for (const double piece : seconds)
+        stalled += std::max(0.0, piece - longest);
+    return stalled;
+}
+
 } // namespace slicewise

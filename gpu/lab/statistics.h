@@ -14,4 +14,7 @@ struct Estimate {
 // distribution. With fewer than six it is their whole range, which is less than 95% sure.
 Estimate estimateMedian(std::vector<double> samples);
 
+// Of like pieces of work, the time that some took beyond one and a half times their median.
+double secondsStalled(const std::vector<double>& seconds);
+
 } // namespace slicewise

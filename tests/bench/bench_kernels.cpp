@@ -52,7 +52,7 @@ public:
     explicit Bench(Backend backend)
         : m_device(openDevice(backend).device),
           m_queue(m_device->queue()),
-          m_memory(m_device->memory()),
+          m_memory(m_device->memory(MemoryKind::Plain)),
           m_buffer(makeBuffer())
     {
     }

@@ -17,11 +17,16 @@ public:
     int badFrees = 0;
     int failingCall = -1; // An index into the log. Frees cannot fail.
     bool fuses = true;
+    std::size_t mostBytes = 1 << 30; // Of one allocation on the device.
 
     const Capabilities& capabilities() const override { return m_capabilities; }
-    std::unique_ptr<MemoryResource> memory() override { return std::make_unique<Memory>(*this); }
+    std::unique_ptr<MemoryResource> memory(MemoryKind kind) override
+    {
+        return std::make_unique<Memory>(*this, kind);
+    }
+    std::size_t freeBytes() const override { return mostBytes; }
     std::unique_ptr<Queue> queue() override { return std::make_unique<LoggingQueue>(*this); }
-    std::unique_ptr<Event> event() override { return std::make_unique<NoEvent>(); }
+    std::unique_ptr<Event> event(EventUse) override { return std::make_unique<NoEvent>(); }
 
     std::unique_ptr<Kernel> prepare(Stages stages) override
     {
@@ -54,25 +59,29 @@ private:
     };
 
     struct Memory final : MemoryResource {
-        explicit Memory(RecordingDevice& owner) : device(owner) { }
+        Memory(RecordingDevice& owner, MemoryKind memoryKind) : device(owner), kind(memoryKind) { }
         std::size_t pitchFor(std::size_t rowBytes, Layout) const override { return rowBytes; }
 
         Block allocate(std::size_t bytes, Lifetime, Queue&) override
         {
-            device.record("allocate");
-            return {*device.liveBlocks.insert(new std::byte).first, bytes};
+            constexpr std::array names{"allocate", "pool", "default-pool", "pin", "malloc"};
+            device.record(names.at(static_cast<std::size_t>(kind)));
+            if (bytes > device.mostBytes && kind < MemoryKind::Pinned)
+                throw OutOfMemory("The recorder is full.");
+            return {*device.liveBlocks.insert(new std::byte[bytes]()).first, bytes};
         }
 
         void deallocate(const Block& block, Queue&) noexcept override
         {
             device.log.emplace_back("free");
             if (device.liveBlocks.erase(block.data) == 1)
-                delete block.data;
+                delete[] block.data;
             else
                 ++device.badFrees;
         }
 
         RecordingDevice& device;
+        MemoryKind kind;
     };
 
     struct LoggingQueue final : Queue {
@@ -89,7 +98,17 @@ private:
         }
 
         void mark(Event&) override { device.record("mark"); }
+        void after(const Event&) override { device.record("after"); }
         void wait() override { device.record("wait"); }
+        void replay(Graph&) override { device.record("replay"); }
+
+        std::unique_ptr<Graph> capture(const std::function<void()>& work) override
+        {
+            device.record("[");
+            work();
+            device.record("]");
+            return std::make_unique<Graph>();
+        }
 
         RecordingDevice& device;
     };
@@ -101,7 +120,7 @@ private:
             throw DeviceError("Failed on demand in " + call);
     }
 
-    Capabilities m_capabilities{"recording", "Recorder", Place::Device, 1 << 30, 1 << 20};
+    Capabilities m_capabilities{"recording", "Recorder", Place::Device, 1 << 30, 1 << 20, 0, true};
 };
 
 } // namespace slicewise::test

@@ -1,6 +1,7 @@
 #include "tests/support/stacks.h"
 
 #include "gpu/core/number_text.h"
+#include "gpu/core/staged_input.h"
 #include "gpu/options/recipe_options.h"
 
 #include <fmt/core.h>
@@ -122,8 +123,9 @@ double sumOf(const Stack& stack)
 Stack run(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices)
 {
     Collector collector;
+    StagedInput input(device, strategy);
     Pipeline pipeline(device, recipe, strategy);
-    pipeline.push(slices, collector);
+    pipeline.push(input.stage(slices), collector);
     pipeline.finish(collector);
     pipeline.drain();
     return std::move(collector.results);

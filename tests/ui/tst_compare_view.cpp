@@ -13,17 +13,6 @@ namespace {
 const std::string input = "sample:noise:40x30x12:uint16";
 const std::string options = "--scale 2 --edges magnitude";
 
-bool contains(const QImage& image, const QColor& colour)
-{
-    for (int y = 0; y < image.height(); ++y) {
-        for (int x = 0; x < image.width(); ++x) {
-            if (image.pixelColor(x, y) == colour)
-                return true;
-        }
-    }
-    return false;
-}
-
 // True if the race neither reports nor shows anything for a while.
 bool standsStill(TestWindow& window)
 {
@@ -36,9 +25,6 @@ bool standsStill(TestWindow& window)
 }
 
 } // namespace
-
-#define WAIT_FOR_VERDICT(window)                                                                   \
-    QTRY_VERIFY_WITH_TIMEOUT((window).workspace.raceReport().comparison.isComplete(), patience)
 
 class TestCompareView : public QObject {
     Q_OBJECT
@@ -59,8 +45,8 @@ private slots:
         VERIFY_CONTAINS(window.text("device"), isGpu ? "CUDA back end" : "CPU back end");
         VERIFY_CONTAINS(window.text("pace"), "x slower");
         QCOMPARE(window.laneText(0, "counts"),
-                 isGpu ? "Each pass: 36 allocations, 36 frees, 28.8 kB uploaded"
-                       : "Each pass: 24 allocations, 24 frees, 0 B uploaded");
+                 isGpu ? "Each pass: 36 allocations, 36 frees, 28.8 kB up, 0 B down"
+                       : "Each pass: 24 allocations, 24 frees, 0 B up, 0 B down");
         VERIFY_CONTAINS(window.laneText(1, "counts"), ": 0 allocations, 0 frees");
 
         const LaneResult& lane = window.workspace.raceReport().comparison.lanes[0];
@@ -69,6 +55,7 @@ private slots:
         QCOMPARE(window.laneText(1, "allocate"), "0");
         QVERIFY(contains(window.lane(1)->findChild<QWidget*>("phaseBar")->grab().toImage(),
                          phaseColour(Phase::Compute)));
+        window.press(Qt::Key_2, Qt::AltModifier);
         for (const int index : {0, 1})
             QTRY_VERIFY(contains(window.find("timePlot")->grab().toImage(), laneColour(index)));
     }

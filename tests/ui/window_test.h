@@ -8,9 +8,11 @@
 #include "ui/main_window.h"
 #include "ui/theme.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QLabel>
+#include <QMenu>
 #include <QTest>
 
 namespace slicewise::test {
@@ -54,13 +56,26 @@ struct TestWindow {
             press(box->currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
     }
 
+    // Triggers the menu item that starts with this text, without its ampersand.
+    void trigger(const QString& text, QWidget* within = nullptr)
+    {
+        for (QAction* action : (within ? within : &window)->findChildren<QAction*>()) {
+            if (action->isEnabled() && !action->menu()
+                && action->text().remove('&').startsWith(text))
+                return action->trigger();
+        }
+        qFatal("There is no menu item %s.", qPrintable(text));
+    }
+
+    const Comparison& comparison() const { return workspace.raceReport().comparison; }
+
     template <class Widget = QWidget>
     Widget* find(const char* name) const
     {
         return window.findChild<Widget*>(name);
     }
 
-    QWidget* lane(int index) const { return find(index == 0 ? "lane0" : "lane1"); }
+    QWidget* lane(int index) const { return find(qPrintable(QString("lane%1").arg(index))); }
     ImageView* lanePicture(int index) const { return lane(index)->findChild<ImageView*>(); }
     QString text(const char* name) const { return find<QLabel>(name)->text(); }
     QString laneText(int index, const char* name) const
@@ -77,6 +92,17 @@ struct TestWindow {
     Workspace workspace;
     MainWindow window;
 };
+
+inline bool contains(const QImage& image, const QColor& colour)
+{
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) {
+            if (image.pixelColor(x, y) == colour)
+                return true;
+        }
+    }
+    return false;
+}
 
 // Compares the middle of each pixel on screen with the plane, stretched from its lowest finite
 // value to its highest. The picture must not be shrunk. Returns an empty string, or the first
@@ -125,6 +151,9 @@ inline std::string drawnDifference(ImageView* view, const Image& plane)
 #define TRY_VERIFY_DRAWN(view, plane)                                                              \
     QTRY_COMPARE_WITH_TIMEOUT(QString::fromStdString(drawnDifference(view, plane)), QString(),     \
                               20'000)
+
+#define WAIT_FOR_VERDICT(window)                                                                   \
+    QTRY_VERIFY_WITH_TIMEOUT((window).workspace.raceReport().comparison.isComplete(), patience)
 
 #define WINDOW_TEST_MAIN(Test)                                                                     \
     int main(int count, char** words)                                                              \

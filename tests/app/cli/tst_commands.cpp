@@ -45,7 +45,7 @@ private slots:
     void processAppliesTheRecipeUnderEveryStrategy()
     {
         const std::string recipe = "--scale 1.5 --edges magnitude --reduce mean";
-        for (const Strategy& strategy : allStrategies()) {
+        for (const Strategy& strategy : strategiesFor(m_device->capabilities())) {
             QCOMPARE(run(QString("slicewise process in.tif -o out.tif --force %1 --strategy %2")
                              .arg(recipe.c_str(), strategy.name.c_str()))
                          .status,
@@ -111,6 +111,36 @@ private slots:
                  QStringList({"allocate", "compute", "download", "free", "other", "upload"}));
     }
 
+    void allMeansWhatTheBackEndCanRun()
+    {
+        const QJsonObject json = run("slicewise compare in.tif --strategies all --json").json();
+        QCOMPARE(json["strategies"].toArray().size(), isOnGpu() ? 8 : 3);
+        QCOMPARE(json["skipped"].toArray().size(), isOnGpu() ? 0 : 5);
+        QVERIFY(json["identical"].toBool());
+        VERIFY_CONTAINS(
+            run("slicewise compare in.tif --strategies graph+allocate=always,fastest").output,
+            "graph+allocate=always did not run.");
+    }
+
+    void exportsKeepAFileNameAsText()
+    {
+        m_folder->save("=1+1,\"x\".tif", m_stack);
+        QCOMPARE(run("slicewise compare =1* --csv t.csv --trace t.json --save s.json").status, 0);
+        const QList<QByteArray> rows = contentsOf(m_folder->path("t.csv")).trimmed().split('\n');
+        QCOMPARE(rows.size(), 3);
+        QVERIFY(rows[1].startsWith("\"per-iteration\",\"'=1+1,\"\"x\"\".tif\",\"'--scale 2"));
+
+        const auto json = [this](const char* name) {
+            return QJsonDocument::fromJson(contentsOf(m_folder->path(name)));
+        };
+        QCOMPARE(json("s.json")["input"].toString(), "=1+1,\"x\".tif");
+        int allocations = 0;
+        for (const QJsonValue event : json("t.json")["traceEvents"].toArray())
+            allocations +=
+                event["ph"] == "X" && event["name"] == "allocate" && event["dur"].toDouble() > 0;
+        QCOMPARE(allocations, json("s.json")["strategies"][0]["allocations"].toInt(-1));
+    }
+
     void doctorSkipsTheDisplayWhereThereIsNone()
     {
         const auto outcomes = [this](const QString& line) {
@@ -162,6 +192,8 @@ private slots:
         row("slicewise process in.tif -o ./in.tif --force", 1, "it is the input");
         row("slicewise process in.tif -o no/out.npy", 1, "its folder does not exist");
         row("ulimit -f 1; slicewise process in.tif -o old.npy --force", 1, "File too large");
+        row("slicewise compare in.tif --csv in.tif", 1, "it is the input");
+        row("slicewise compare in.tif --strategies graph+allocate=pool", 1, "cannot run here");
         row("slicewise in.tif", 1, "There is no display");
         row("slicewise process in.tif -o out.gif", 2, ".npy or .tif");
         row("slicewise process in.tif", 2, "--output");

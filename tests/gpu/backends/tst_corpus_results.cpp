@@ -41,7 +41,7 @@ private slots:
         QFETCH(int, width);
         QFETCH(double, sum);
         const Stack input = readStack(corpusFile(file));
-        for (const Strategy& strategy : allStrategies()) {
+        for (const Strategy& strategy : strategiesFor(m_device->capabilities())) {
             const Stack result =
                 run(*m_device, options.toStdString(), input, strategy.name.c_str());
             QCOMPARE(result.size(), input.size());

@@ -24,7 +24,7 @@ private slots:
                 RC_ASSERT(inaccuracyOf(step, stepByStep, result) == "");
                 stepByStep = std::move(result);
             }
-            for (const Strategy& strategy : allStrategies()) {
+            for (const Strategy& strategy : strategiesFor(m_device->capabilities())) {
                 const Stack whole = run(*m_device, test.recipe, test.stack, strategy.name.c_str());
                 RC_LOG() << strategy.name << "\n";
                 RC_ASSERT(bitDifference(whole, stepByStep) == "");
@@ -37,7 +37,7 @@ private slots:
         QVERIFY(holds([this] {
             const Case test;
             const auto queue = m_device->queue();
-            const auto memory = m_device->memory();
+            const auto memory = m_device->memory(MemoryKind::Plain);
             Buffer buffer(*memory, *queue, m_device->capabilities().place, Lifetime::Brief);
 
             const std::size_t size = sizeOf(test.shape.type);

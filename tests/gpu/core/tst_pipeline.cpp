@@ -1,4 +1,5 @@
 #include "gpu/core/meter.h"
+#include "gpu/core/staged_input.h"
 #include "gpu/options/recipe_options.h"
 #include "tests/support/environment.h"
 #include "tests/support/recording_device.h"
@@ -17,10 +18,12 @@ class TestPipeline : public QObject {
     // The calls for one slice in the middle of the loop.
     std::string callsInLoop(RecordingDevice& device, const char* strategy)
     {
+        StagedInput input(device, strategyNamed(strategy));
         Pipeline pipeline(device, m_recipe, strategyNamed(strategy));
-        pipeline.push(m_slices.batch().part(0, 1), m_nowhere);
+        const Batch slices = input.stage(m_slices.batch());
+        pipeline.push(slices.part(0, 5), m_nowhere);
         device.takeLog();
-        pipeline.push(m_slices.batch().part(1, 1), m_nowhere);
+        pipeline.push(slices.part(5, 1), m_nowhere);
         return device.takeLog();
     }
 
@@ -32,6 +35,66 @@ private slots:
         QCOMPARE(callsInLoop(device, "preallocated"), work);
         QCOMPARE(callsInLoop(device, "per-iteration"),
                  "allocate allocate allocate " + work + " free free free");
+    }
+
+    void eachStrategyDoesWhatItsNameSays_data()
+    {
+        QTest::addColumn<QString>("calls");
+        QTest::newRow("round-trip")
+            << "allocate allocate allocate upload resize edges reduce download wait free free free";
+        QTest::newRow("pool") << "pool pool pool upload resize edges reduce free free free wait";
+        QTest::newRow("streamed") << "after upload mark after resize edges reduce mark";
+        QTest::newRow("resident") << "resize edges reduce";
+        QTest::newRow("graph") << "[ resize edges reduce ] replay";
+        QTest::newRow("fastest") << "resize+edges+reduce";
+        QTest::newRow("preallocated+wait=no") << "upload resize edges reduce";
+        QTest::newRow("pool+allocate=default-pool+fuse=yes")
+            << "default-pool upload resize+edges+reduce free wait";
+    }
+
+    void eachStrategyDoesWhatItsNameSays()
+    {
+        QFETCH(QString, calls);
+        RecordingDevice device;
+        QCOMPARE(QString::fromStdString(callsInLoop(device, QTest::currentDataTag())), calls);
+    }
+
+    void aGraphIsBuiltDuringSetUp()
+    {
+        RecordingDevice device;
+        StagedInput input(device, strategyNamed("graph"));
+        Pipeline pipeline(device, m_recipe, strategyNamed("graph"));
+        const Batch slices = input.stage(m_slices.batch());
+        QCOMPARE(pipeline.prepare(slices), 20);
+        QCOMPARE(std::ranges::count(device.log, "reduce"), 20);
+        device.takeLog();
+        pipeline.push(slices, m_nowhere);
+        QCOMPARE(device.takeLog(), "replay");
+    }
+
+    void fastestStreamsWhatDoesNotFit()
+    {
+        RecordingDevice device;
+        device.mostBytes = 20 * 800;
+        QCOMPARE(StagedInput(device, strategyNamed("fastest")).stage(m_slices.batch()).first.place,
+                 Place::Host);
+        QCOMPARE(device.takeLog(), "pin free");
+    }
+
+    void turningAKnobNamesTheClosestStrategy()
+    {
+        const auto knob = [](std::string_view name) {
+            return *std::ranges::find(allKnobs(), name, &Knob::name);
+        };
+        const Strategy pinned = turned(strategyNamed("preallocated"), knob("host"), 1);
+        QCOMPARE(pinned.name, "preallocated+host=pinned");
+        QCOMPARE(pinned.title, "Preallocated, pinned memory");
+        QVERIFY(strategyNamed(pinned.name) == pinned);
+        QCOMPARE(turned(strategyNamed("preallocated"), knob("allocate"), 0).name, "per-iteration");
+        QCOMPARE(turned(strategyNamed("preallocated"), knob("allocate"), 2).name,
+                 "pool+allocate=default-pool");
+        VERIFY_CONTAINS(messageFrom<UsageError>([] { strategyNamed("pool+rows=wide"); }),
+                        "packed, pitched");
     }
 
     void preallocatedAllocatesNothingInTheLoop()
@@ -71,7 +134,7 @@ private slots:
         for (const bool fuses : {true, false}) {
             RecordingDevice device;
             device.fuses = fuses;
-            Pipeline pipeline(device, m_recipe, strategyNamed("fastest"));
+            Pipeline pipeline(device, m_recipe, strategyNamed("fastest+in-flight=1"));
             pipeline.prepare(m_slices.shape(), m_slices.count(), Place::Host);
             device.takeLog();
             pipeline.push(m_slices.batch(), m_nowhere);
@@ -120,8 +183,9 @@ private slots:
     {
         for (const Strategy& strategy : allStrategies()) {
             const auto runOn = [&](RecordingDevice& device) {
+                StagedInput input(device, strategy);
                 Pipeline pipeline(device, m_recipe, strategy);
-                pipeline.push(m_slices.batch().part(0, 2), m_nowhere);
+                pipeline.push(input.stage(m_slices.batch().part(0, 2)), m_nowhere);
                 pipeline.drain();
             };
             RecordingDevice healthy;
@@ -152,10 +216,11 @@ private slots:
         QCOMPARE(meter.peakBytes(), 800U + 3200);
         QCOMPARE(std::ranges::count(device.log, "mark"), 0);
 
+        meter.startTiming();
         device.takeLog();
-        meter.setTiming(true);
         pipeline.push(m_slices.batch().part(0, 1), m_nowhere);
-        QCOMPARE(device.takeLog(), "allocate allocate mark upload mark resize mark wait free free");
+        QCOMPARE(device.takeLog(),
+                 "allocate allocate mark upload mark mark resize mark wait free free");
     }
 
     void tooLargeAResultIsRefusedBeforeAnyWork()

@@ -1,8 +1,11 @@
 #include "gpu/lab/lane_picture.h"
-#include "gpu/lab/race.h"
+#include "gpu/lab/sweep.h"
 #include "gpu/options/recipe_options.h"
 #include "tests/support/environment.h"
+#include "tests/support/recording_device.h"
 #include "tests/support/stacks.h"
+
+#include <random>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -25,8 +28,13 @@ private slots:
     void lanesReportTheirRealOutputAndCounts_data()
     {
         QTest::addColumn<QString>("options");
-        QTest::newRow("each slice") << "--scale 2 --edges magnitude";
-        QTest::newRow("reduced") << "--scale 2 --edges magnitude --reduce mean";
+        for (const auto& edges : edgeModeNames.entries) {
+            for (const auto& reduction : reductionNames.entries) {
+                const std::string options = "--scale 2 --edges " + std::string(edges.name)
+                                            + " --reduce " + std::string(reduction.name);
+                QTest::newRow(options.c_str()) << options.c_str();
+            }
+        }
     }
 
     void lanesReportTheirRealOutputAndCounts()
@@ -35,29 +43,100 @@ private slots:
         const Recipe recipe = parseRecipe(options.toStdString());
         const Stack stack = noise({50, 40, 1, PixelType::UInt16}, 12, 1);
         const HostStack slices = hostStackOf(stack);
-        Race race(*m_device, recipe, allStrategies(), slices.batch());
+        const std::vector<Strategy> strategies = strategiesFor(m_device->capabilities());
+        Race race(*m_device, recipe, strategies, slices.batch());
         while (!race.isComplete())
             race.step(Seconds(0)); // The shortest slots, so that every pass is cut into pieces.
 
-        const bool uploads = m_device->capabilities().place == Place::Device;
+        const bool isGpu = m_device->capabilities().place == Place::Device;
         const std::string expected = digestOf(run(*m_device, recipe, stack));
         const Comparison comparison = race.comparison();
-        QCOMPARE(comparison.lanes.size(), allStrategies().size());
+        QCOMPARE(comparison.lanes.size(), isGpu ? 8U : 3U);
         for (const LaneResult& lane : comparison.lanes) {
-            const bool allocates = lane.strategy.allocation == Allocation::EveryIteration;
+            const bool allocates = lane.strategy.allocation != Allocation::Once;
+            const bool uploads = isGpu && lane.strategy.input == Residence::Host;
+            const unsigned buffers = uploads + 1 + (recipe.edges != EdgeMode::None);
             QCOMPARE(lane.digest, expected);
             QVERIFY(lane.samples >= leastSamples);
             QVERIFY(0 < lane.wall.low && lane.wall.low <= lane.wall.median
                     && lane.wall.median <= lane.wall.high);
-            QCOMPARE(lane.counts.allocations, allocates ? 12U * (uploads ? 3 : 2) : 0U);
+            QVERIFY(allocates ? lane.counts.allocations >= 12U * buffers
+                              : lane.counts.allocations == 0);
             QCOMPARE(lane.counts.frees, lane.counts.allocations);
             QCOMPARE(lane.counts.bytesUploaded, uploads ? 12U * 50 * 40 * 2 : 0U);
-            QCOMPARE(lane.counts.bytesDownloaded, 0U);
+            QCOMPARE(lane.counts.bytesDownloaded > 0, lane.strategy.downloads);
             QCOMPARE(lane.phases[Phase::Allocate] > 0, allocates);
             QCOMPARE(lane.phases[Phase::Free] > 0, allocates);
             QCOMPARE(lane.phases[Phase::Upload] > 0, uploads);
             QVERIFY(lane.phases[Phase::Compute] > 0);
+            QCOMPARE(memoryOverTime(*lane.trace).size(), 1 + 2 * lane.counts.allocations);
         }
+    }
+
+    // Large enough planes that a missing wait between two queues would show.
+    void noSettingOfTheKnobsChangesTheResult()
+    {
+        const HostStack slices = hostStackOf(noise({600, 500, 1, PixelType::Float32}, 9, 1));
+        const auto digestUnder = [&](const Recipe& recipe, const Strategy& strategy) {
+            StagedInput input(*m_device, strategy);
+            Pipeline pipeline(*m_device, recipe, strategy);
+            const Batch staged = input.stage(slices.batch());
+            Digest digest;
+            NullSink nowhere;
+            pipeline.push(staged, nowhere);
+            pipeline.push(staged, digest);
+            pipeline.finish(digest);
+            pipeline.drain();
+            return digest.text();
+        };
+        std::mt19937 random(1);
+        for (const char* options :
+             {"", "--scale 1.5 --edges thin", "--scale 1.5 --edges magnitude --reduce sum"}) {
+            const std::string expected = digestUnder(parseRecipe(options), {});
+            for (int tried = 0; tried < 30;) {
+                Strategy strategy;
+                for (const Knob& knob : allKnobs())
+                    strategy =
+                        turned(strategy, knob, static_cast<int>(random() % knob.settings.size()));
+                if (!whyUnsupported(strategy, m_device->capabilities()).empty())
+                    continue;
+                ++tried;
+                QVERIFY2(digestUnder(parseRecipe(options), strategy) == expected,
+                         (strategy.name + " " + options).c_str());
+            }
+        }
+    }
+
+    void aLaneThatDoesNotFitSaysSoAndTheOthersRunOn()
+    {
+        RecordingDevice device;
+        device.mostBytes = 4000;
+        const HostStack slices({10, 10, 1, PixelType::Float64}, 20);
+        const std::array strategies{strategyNamed("resident"), strategyNamed("graph+allocate=pool"),
+                                    strategyNamed("preallocated")};
+        Race race(device, parseRecipe("--scale 2"), strategies, slices.batch());
+        while (!race.isComplete())
+            race.step();
+        const Comparison comparison = race.comparison();
+        QCOMPARE(comparison.lanes[0].problem, "The recorder is full.");
+        VERIFY_CONTAINS(comparison.lanes[1].problem.c_str(), "must allocate once");
+        QVERIFY(comparison.lanes[2].samples >= leastSamples);
+    }
+
+    void aSweepRacesAtEachPoint()
+    {
+        const HostStack slices = hostStackOf(noise({20, 20, 1, PixelType::UInt8}, 6, 1));
+        Sweeper sweeper(*m_device, parseRecipe("--scale 2"),
+                        {strategyNamed("per-iteration"), strategyNamed("fastest")}, slices.batch(),
+                        SweepAxis::SliceCount);
+        while (!sweeper.sweep().isComplete)
+            sweeper.step();
+        std::vector<int> counts;
+        for (const SweepPoint& point : sweeper.sweep().points) {
+            counts.push_back(point.at);
+            QVERIFY(point.perSlice.at(0).median > 0 && point.perSlice.at(1).median > 0);
+        }
+        QCOMPARE(counts, std::vector({1, 2, 4, 6}));
     }
 
     void aDigestSeesEveryBitButThoseOfNan()

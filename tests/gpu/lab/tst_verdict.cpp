@@ -26,6 +26,7 @@ LaneResult laneWith(const char* strategy, Estimate wall, double memoryShare, dou
 Verdict judgeLanes(std::vector<LaneResult> lanes)
 {
     Comparison comparison;
+    comparison.slices = 1000;
     comparison.lanes = std::move(lanes);
     return judge(comparison);
 }
@@ -59,13 +60,55 @@ private slots:
         QCOMPARE(estimate.high, count + 1 - low);
     }
 
+    void onlyTheExcessOfASlowSliceIsAStall()
+    {
+        QCOMPARE(secondsStalled({10, 9, 14, 10, 100}), 85);
+        QCOMPARE(secondsStalled({}), 0);
+    }
+
     void namesTheWinnerAndTheChange()
     {
         const Verdict verdict = judgeLanes({laneWith("per-iteration", {63, 60, 66}, 0.82),
                                             laneWith("preallocated", {10, 9, 11}, 0)});
         QCOMPARE(verdict.winner, 1U);
         QCOMPARE(verdict.text(), "Preallocated is 6.3x faster. Results are identical. "
-                                 "Allocating and freeing take 82% of each slice. Allocate once.");
+                                 "Allocating and freeing take 82% of each slice. Allocate once: "
+                                 "that saves 53.0 ms a slice (84%).");
+    }
+
+    void ofManyLanesItNamesTheSingleChangeThatBuysMost()
+    {
+        const Verdict verdict = judgeLanes({laneWith("per-iteration", {183, 182, 184}, 0.15, 0.8),
+                                            laneWith("preallocated", {155, 154, 156}, 0, 0.9),
+                                            laneWith("streamed", {35, 34, 36}, 0, 0.7),
+                                            laneWith("resident", {11, 10, 12}, 0)});
+        QCOMPARE(verdict.winner, 3U);
+        QCOMPARE(verdict.advice, "In \"Preallocated\", copies take 90% of each slice. Overlap "
+                                 "copies from pinned memory: that saves 120 ms a slice (77%).");
+    }
+
+    void setUpIsPaidBackAfterSoManySlices()
+    {
+        const LaneResult baseline = laneWith("per-iteration", {10, 10, 10}, 0);
+        LaneResult lane = laneWith("resident", {2, 2, 2}, 0);
+        lane.setupSeconds = 4;
+        QCOMPARE(breakEvenSlices(lane, baseline, 16), 8.0);
+        QVERIFY(!breakEvenSlices(baseline, lane, 16));
+    }
+
+    void overlapAndUnexplainedTimeAreKeptApart()
+    {
+        const std::vector<Span> spans{{0, 1, 0, 1, Phase::Allocate, 0},
+                                      {1, 9, 0, 1, Phase::Other, 0},
+                                      {1, 2, 0, 1, Phase::Upload, 0},
+                                      {2, 6, 0, 1, Phase::Upload, 2},
+                                      {5, 8, 0, 1, Phase::Compute, 1}};
+        const Account account = accountFor(spans, 10);
+        QCOMPARE(account.phases[Phase::Allocate], 1);
+        QCOMPARE(account.phases[Phase::Upload], 4);
+        QCOMPARE(account.phases[Phase::Compute], 3);
+        QCOMPARE(account.overlap, 1);
+        QCOMPARE(account.phases[Phase::Other], 3);
     }
 
     void overlappingIntervalsHaveNoWinner()

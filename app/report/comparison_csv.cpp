@@ -1,0 +1,53 @@
+#include "app/report/comparison_report.h"
+
+#include <fmt/core.h>
+
+namespace slicewise {
+namespace {
+
+// A spreadsheet would run text that starts like a formula, even in quotes.
+std::string quoted(const std::string& text)
+{
+    const std::size_t start = text.find_first_not_of(' ');
+    std::string cell =
+        start != std::string::npos
+                && std::string_view("=+-@\t\r\n").find(text[start]) != std::string_view::npos
+            ? "\"'"
+            : "\"";
+    for (const char character : text)
+        cell.append(character == '"' ? 2 : 1, character);
+    return cell + '"';
+}
+
+} // namespace
+
+std::string comparisonCsv(const Comparison& comparison)
+{
+    std::string csv = "strategy,input,recipe,device,backend,date,slices,samples,median_ms,low_ms,"
+                      "high_ms,setup_ms";
+    for (const auto& phase : phaseNames.entries)
+        csv += fmt::format(",{}_ms", phase.name);
+    csv += ",overlap_ms,allocations,frees,bytes_uploaded,bytes_downloaded,peak_bytes,digest\r\n";
+
+    for (const LaneResult& lane : comparison.everyStrategy()) {
+        if (lane.samples == 0)
+            continue;
+        for (const std::string& text : {lane.strategy.name, comparison.input, comparison.recipe,
+                                        comparison.device, comparison.backend, comparison.date})
+            csv += quoted(text) + ',';
+        csv += fmt::format("{},{}", comparison.slices, lane.samples);
+        const auto addTime = [&](double seconds) { csv += fmt::format(",{:.6f}", 1000 * seconds); };
+        for (const double seconds :
+             {lane.wall.median, lane.wall.low, lane.wall.high, lane.setupSeconds})
+            addTime(seconds);
+        for (const auto& phase : phaseNames.entries)
+            addTime(lane.phases[phase.value]);
+        addTime(lane.overlap);
+        csv += fmt::format(",{},{},{},{},{},{}\r\n", lane.counts.allocations, lane.counts.frees,
+                           lane.counts.bytesUploaded, lane.counts.bytesDownloaded, lane.peakBytes,
+                           quoted(lane.digest));
+    }
+    return csv;
+}
+
+} // namespace slicewise

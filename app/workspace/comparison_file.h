@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/io/output_file.h"
+#include "gpu/lab/comparison.h"
+
+namespace slicewise {
+
+enum class ComparisonFormat { Json, Csv, Trace };
+
+// It is opened first, so that a bad name fails before any work.
+class ComparisonFile {
+public:
+    // It replaces an existing file, unless that is the input.
+    ComparisonFile(const std::string& path, ComparisonFormat format, const std::string& input);
+    void save(const Comparison& comparison);
+
+private:
+    OutputFile m_file;
+    ComparisonFormat m_format;
+};
+
+// The one that comes with the program.
+inline constexpr const char* builtInRecording = "sample:recording";
+
+// Nothing if the input is not JSON, and so may be a stack. Throws InputError.
+std::optional<Comparison> readComparison(const std::string& input);
+
+} // namespace slicewise

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/workspace/open_stack.h"
+
+namespace slicewise {
+
+// A saved comparison, as the window shows it.
+struct Recording {
+    // Picks at most so many lanes, and opens the input if it is on this machine.
+    Recording(Comparison saved, std::size_t laneCount, std::size_t mostBytes);
+
+    // Null unless the strategy ran.
+    const LaneResult* find(const Strategy& strategy) const;
+    std::vector<Strategy> strategies() const;
+
+    Comparison comparison;
+    std::shared_ptr<const OpenStack> stack;
+    std::string whyNoPictures;
+};
+
+} // namespace slicewise

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gpu/core/buffer.h"
+#include "gpu/core/strategy.h"
+
+namespace slicewise {
+
+// Puts slices where a strategy wants them before its loop: on the device, or in pinned memory.
+class StagedInput {
+public:
+    StagedInput(Device& device, Strategy strategy);
+
+    // The result is valid until the next call, and no work may still be using the one before.
+    // It is the argument itself if that is in the right place already.
+    Batch stage(const Batch& slices);
+
+private:
+    bool fitsOnDevice(const Batch& slices) const;
+
+    Device& m_device;
+    Strategy m_strategy;
+    std::unique_ptr<Queue> m_queue;
+    std::unique_ptr<MemoryResource> m_memory;
+    std::optional<Buffer> m_buffer;
+    bool m_isResident = false;
+};
+
+} // namespace slicewise

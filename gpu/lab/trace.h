@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gpu/core/reading.h"
+
+#include <span>
+
+namespace slicewise {
+
+// One pass, with the turns of other lanes cut out. The spans of a row are in time order.
+struct Trace {
+    static constexpr std::size_t mostSpans = 100'000;
+
+    std::vector<Span> spans;
+    double seconds = 0;
+    std::size_t bytesAtStart = 0; // Of the memory where kernels run.
+};
+
+// Adds a slot that took so many seconds, and whose spans count from its own start.
+void appendSlot(Trace& trace, std::span<const Span> spans, double seconds);
+
+struct Account {
+    PhaseTimes phases;
+    double overlap = 0; // The phases' total less this is the length of the pass.
+};
+
+// The host's calls count only where they allocate or free: the rest is work for the device.
+Account accountFor(std::span<const Span> spans, double seconds);
+
+struct MemoryStep {
+    double at;
+    std::uint64_t bytes; // In use from then on.
+};
+
+std::vector<MemoryStep> memoryOverTime(const Trace& trace);
+
+// "host", or for the rows of a device "GPU", "GPU uploads" and "GPU downloads".
+std::string rowName(int row, bool isGpu);
+// "allocate", "wait", "upload call" and so on.
+std::string spanName(const Span& span);
+
+} // namespace slicewise

@@ -1,0 +1,175 @@
+// Measures how far the lab's own figures can be trusted. It needs a GPU, and a display whose OpenGL
+// runs on it. docs/measuring.md has the results.
+//
+//     bench_lab [noise] [meter] [streaming] [live]
+
+#include "app/workspace/gl_context.h"
+#include "gpu/core/error.h"
+#include "gpu/lab/ceilings.h"
+#include "gpu/lab/race.h"
+#include "gpu/lab/verdict.h"
+#include "gpu/options/recipe_options.h"
+#include "ui/main_window.h"
+#include "ui/theme.h"
+
+#include <QApplication>
+#include <QLabel>
+#include <QTimer>
+#include <fmt/core.h>
+
+#include <set>
+
+using namespace slicewise;
+
+namespace {
+
+struct Workload {
+    const char* input;
+    const char* options;
+
+    Recipe recipe() const { return parseRecipe(options); }
+    HostStack read() const { return readFirstPlanes(*openSource(input), std::size_t(2) << 30); }
+};
+
+constexpr Workload phantom{"sample:phantom", "--scale 2 --edges magnitude"};
+constexpr Workload small{"sample:noise:100x100x250:float32",
+                         "--size 1024x1024 --edges magnitude --reduce sum"};
+constexpr Workload large{"sample:noise:2048x2048x64:float32", "--reduce sum"};
+
+std::vector<Strategy> named(std::initializer_list<const char*> names)
+{
+    std::vector<Strategy> strategies;
+    for (const char* name : names)
+        strategies.push_back(strategyNamed(name));
+    return strategies;
+}
+
+Comparison race(Device& device, const Recipe& recipe, const std::vector<Strategy>& strategies,
+                const Batch& slices)
+{
+    Race race(device, recipe, strategies, slices);
+    while (!race.isConclusive())
+        race.step();
+    return race.comparison();
+}
+
+void raceAgainstItself(Device& device)
+{
+    const HostStack stack = phantom.read();
+    for (const char* name : {"per-iteration", "preallocated"}) {
+        int ties = 0;
+        for (int run = 0; run < 20; ++run)
+            ties +=
+                !judge(race(device, phantom.recipe(), named({name, name}), stack.batch())).winner;
+        fmt::print("{} against itself: no winner in {} of 20 runs\n", name, ties);
+    }
+}
+
+// The two take turns, so that both see the same load.
+void compareWithBareLoop(Device& device, const Workload& work)
+{
+    const HostStack stack = work.read();
+    fmt::print("Headline against a loop with no meter, {}:", work.input);
+    for (const Strategy& strategy : allStrategies()) {
+        Lane lane(device, work.recipe(), strategy, stack.batch());
+        StagedInput input(device, strategy);
+        Pipeline pipeline(device, work.recipe(), strategy);
+        const Batch slices = input.stage(stack.batch());
+        NullSink nowhere;
+        std::vector<double> bare;
+        for (const auto begin = Clock::now(); !lane.isComplete() || secondsSince(begin) < 2;) {
+            lane.runSlot(slotLength, 0);
+            while (static_cast<double>(bare.size()) < lane.progress()) {
+                const auto start = Clock::now();
+                pipeline.restart();
+                pipeline.push(slices, nowhere);
+                pipeline.drain();
+                bare.push_back(secondsSince(start));
+            }
+        }
+        fmt::print(" {} {:+.1f}%", strategy.name,
+                   100 * (lane.result().wall.median / estimateMedian(bare).median - 1));
+    }
+    fmt::print("\n");
+}
+
+void measureStreaming(Device& device)
+{
+    const HostStack stack = large.read();
+    const LaneResult lane =
+        race(device, large.recipe(), named({"streamed"}), stack.batch()).lanes[0];
+    const double rate = static_cast<double>(lane.counts.bytesUploaded) / lane.wall.median;
+    const double ceiling = measureCeilings(device).upload;
+    fmt::print("streamed: {:.1f} GB/s, {:.0f}% of the pinned upload rate\n", rate / 1e9,
+               100 * rate / ceiling);
+}
+
+void wait(int milliseconds)
+{
+    QEventLoop loop;
+    QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
+void compareLiveWithAlone(Device& device, const Workload& work,
+                          const std::vector<Strategy>& strategies)
+{
+    Workspace workspace(Backend::Cuda, work.recipe());
+    MainWindow window(workspace, View::Compare);
+    window.show();
+    workspace.open(work.input, work.recipe(), strategies);
+    while (!workspace.raceReport().comparison.isComplete()) {
+        if (workspace.raceReport().hasFailed)
+            throw Error("The race failed.");
+        wait(100);
+    }
+    wait(2500);
+    const Comparison live = workspace.raceReport().comparison;
+    fmt::print("Live against alone, {}, at {}:", work.input,
+               window.findChild<QLabel*>("frameRate")->text().toStdString());
+    workspace.setPaused(true);
+    wait(200);
+    const Batch slices = workspace.stack()->firstPlanes.batch().part(0, live.slices);
+    for (const LaneResult& lane : live.lanes) {
+        const double alone =
+            race(device, work.recipe(), {lane.strategy}, slices).lanes[0].wall.median;
+        fmt::print(" {} {:+.0f}% ({:.1f} us)", lane.strategy.name,
+                   100 * (lane.wall.median / alone - 1), alone * 1e6 / slices.count);
+    }
+    fmt::print("\n");
+}
+
+} // namespace
+
+int main(int count, char** words)
+{
+    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+    try {
+        const std::set<std::string> chosen(words + 1, words + count);
+        const auto wants = [&](const char* part) {
+            return chosen.empty() || chosen.contains(part);
+        };
+        const auto device = openDevice(Backend::Cuda).device;
+        fmt::print("{}\n", device->capabilities().name);
+        if (wants("noise"))
+            raceAgainstItself(*device);
+        if (wants("meter"))
+            compareWithBareLoop(*device, phantom);
+        if (wants("streaming"))
+            measureStreaming(*device);
+        if (wants("live")) {
+            const auto application = makeApplication<QApplication>();
+            applyTheme();
+            const auto first = named({"per-iteration", "preallocated", "streamed", "fastest"});
+            compareLiveWithAlone(*device, phantom, first);
+            compareLiveWithAlone(*device, phantom,
+                                 named({"round-trip", "pool", "resident", "graph"}));
+            compareLiveWithAlone(*device, small, first);
+            compareLiveWithAlone(*device, large, first);
+        }
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "bench_lab: {}\n", error.what());
+        return 1;
+    }
+    return 0;
+}

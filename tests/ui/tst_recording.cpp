@@ -1,0 +1,123 @@
+#include "app/report/comparison_report.h"
+#include "gpu/core/error.h"
+#include "tests/support/files.h"
+#include "tests/ui/window_test.h"
+
+#include <QFileDialog>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QLineEdit>
+#include <QSignalSpy>
+#include <QToolButton>
+
+using namespace slicewise;
+using namespace slicewise::test;
+
+namespace {
+
+const std::string input = "sample:noise:40x30x12:uint16";
+const std::string options = "--scale 2 --edges magnitude";
+
+void exportAs(TestWindow& window, const QString& item, const std::string& path)
+{
+    QSignalSpy saved(&window.workspace, &Workspace::saved);
+    window.trigger(item);
+    auto* dialog = window.window.findChild<QFileDialog*>();
+    QVERIFY(dialog && QTest::qWaitForWindowExposed(dialog));
+    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+    name->setText(qt(path));
+    QTest::keyClick(name, Qt::Key_Enter);
+    QTRY_VERIFY(!saved.isEmpty() && !window.window.findChild<QFileDialog*>());
+}
+
+} // namespace
+
+class TestRecording : public QObject {
+    Q_OBJECT
+
+    Folder m_folder;
+
+private slots:
+    void aSavedComparisonOpensAsARecording()
+    {
+        const std::string stack = m_folder.save("<b>cells.tif", readStack(input));
+        TestWindow window(stack, options);
+        WAIT_FOR_VERDICT(window);
+        window.press(Qt::Key_Space);
+        QTest::qWait(300); // For a report that was already under way.
+        const Comparison live = window.comparison();
+        exportAs(window, "Comparison as JSON", m_folder.path("saved.json"));
+        exportAs(window, "Table as CSV", m_folder.path("table.csv"));
+        exportAs(window, "Timeline for Perfetto", m_folder.path("trace.json"));
+        exportAs(window, "Plot as PNG", m_folder.path("plot.png"));
+        QCOMPARE(contentsOf(m_folder.path("table.csv")).toStdString(), comparisonCsv(live));
+        QCOMPARE(contentsOf(m_folder.path("trace.json")).toStdString(), comparisonTrace(live));
+        QVERIFY(contains(QImage(qt(m_folder.path("plot.png"))), phaseColour(Phase::Compute)));
+
+        QVERIFY(QFile::remove(qt(stack)));
+        window.workspace.open(m_folder.path("saved.json"));
+        QTRY_VERIFY(window.workspace.recording());
+        VERIFY_CONTAINS(window.text("recordingText"), qt("Recording: measured on " + live.device
+                                                         + " (CPU) on " + live.date.substr(0, 10)));
+        QCOMPARE(comparisonTable(window.comparison()), comparisonTable(live));
+        QCOMPARE(window.comparison().lanes[0].trace->spans.size(),
+                 live.lanes[0].trace->spans.size());
+        VERIFY_CONTAINS(window.laneText(0, "notice"), "<b>cells.tif");
+    }
+
+    // It is also a file of format version 1, which every later version must open.
+    void withoutAGpuARecordingIsOneClickAway()
+    {
+        TestWindow window(input, options);
+        QTest::mouseClick(window.find<QToolButton>("recordingButton"), Qt::LeftButton);
+        QTRY_VERIFY(window.workspace.recording());
+        VERIFY_CONTAINS(window.text("recordingText"), "Recording: measured on NVIDIA");
+        VERIFY_CONTAINS(window.text("workload"), "Recorded on NVIDIA");
+        VERIFY_CONTAINS(window.text("headline"), "Results are identical.");
+        QCOMPARE(window.comparison().everyStrategy().size(), 8U);
+        QVERIFY(!window.comparison().sweep.points.empty());
+        QTRY_VERIFY_WITH_TIMEOUT(window.lanePicture(3)->frame()
+                                     && window.lanePicture(3)->frame()->caption.slice > 0,
+                                 patience);
+
+        window.choose(window.lane(0)->findChild<QComboBox*>(), "Round trip");
+        QVERIFY(window.workspace.recording());
+        QVERIFY(window.comparison().lanes[0].counts.bytesDownloaded > 0);
+
+        QTest::mouseClick(window.find<QToolButton>("recordingButton"), Qt::LeftButton);
+        QVERIFY(window.comparison().lanes.empty());
+        WAIT_FOR_VERDICT(window);
+        QCOMPARE(window.comparison().backend, "cpu");
+    }
+
+    void aDamagedComparisonIsRefusedByName_data()
+    {
+        QTest::addColumn<QByteArray>("from");
+        QTest::addColumn<QByteArray>("to");
+        QTest::addColumn<QString>("cause");
+        const auto row = [](const char* from, const char* to, const char* cause) {
+            QTest::newRow(to) << QByteArray(from) << QByteArray(to) << cause;
+        };
+        row("\"version\":1", "\"version\":2", "later version");
+        row("\"version\":1", "\"version\":", "JSON is damaged");
+        row("\"strategies\":", "\"other\":", "not a comparison");
+        row("\"slices\":", "\"slices\":0,\"was\":", "out of range");
+        row("\"name\":\"pool\"", "\"name\":\"lake\"", "\"lake\"");
+        row("--method", "--manner", "its recipe");
+    }
+
+    void aDamagedComparisonIsRefusedByName()
+    {
+        QFETCH(QByteArray, from);
+        QFETCH(QByteArray, to);
+        QFETCH(QString, cause);
+        const std::string path =
+            m_folder.write("damaged.json", contentsOf(":/recording.json").replace(from, to));
+        const QString message = messageFrom<InputError>([&] { readComparison(path); });
+        VERIFY_CONTAINS(message, qt(path));
+        VERIFY_CONTAINS(message, cause);
+    }
+};
+
+WINDOW_TEST_MAIN(TestRecording)
+#include "tst_recording.moc"

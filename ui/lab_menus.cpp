@@ -1,0 +1,85 @@
+#include "ui/lab_menus.h"
+
+#include "app/workspace/experiments.h"
+#include "ui/sizes_dialog.h"
+#include "ui/theme.h"
+
+#include <QFileDialog>
+#include <QMenu>
+
+namespace slicewise {
+namespace {
+
+template <class Save>
+void askWhereToSave(QWidget* parent, const QString& filter, const QString& name, Save save)
+{
+    auto* dialog = new QFileDialog(parent, QMenu::tr("Export"), name, filter);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(name.section('.', -1));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent,
+                     [save](const QString& path) { save(path.toStdString()); });
+    dialog->open();
+}
+
+} // namespace
+
+void addExportItems(QMenu* menu, Workspace& workspace, QWidget* plot)
+{
+    const auto add = [&](const QString& text, const QString& filter, const QString& name,
+                         ComparisonFormat format) {
+        return menu->addAction(text, menu, [=, &workspace] {
+            askWhereToSave(plot->window(), filter, name, [=, &workspace](const std::string& path) {
+                workspace.save(path, format);
+            });
+        });
+    };
+    add(QMenu::tr("&Comparison as JSON..."), QMenu::tr("JSON (*.json)"), "comparison.json",
+        ComparisonFormat::Json)
+        ->setShortcut(Qt::CTRL | Qt::Key_S);
+    add(QMenu::tr("&Table as CSV..."), QMenu::tr("CSV (*.csv)"), "comparison.csv",
+        ComparisonFormat::Csv);
+    add(QMenu::tr("Timeline for &Perfetto..."), QMenu::tr("JSON (*.json)"), "trace.json",
+        ComparisonFormat::Trace);
+    menu->addAction(QMenu::tr("Plot as P&NG..."), menu, [plot, &workspace] {
+        askWhereToSave(plot->window(), QMenu::tr("PNG (*.png)"), "plot.png",
+                       [picture = plot->grab().toImage(), &workspace](const std::string& path) {
+                           workspace.save(path, picture);
+                       });
+    });
+
+    const auto enable = [menu, &workspace] {
+        for (QAction* action : menu->actions())
+            action->setEnabled(workspace.raceReport().comparison.isComplete());
+    };
+    QObject::connect(&workspace, &Workspace::raceReported, menu, enable);
+    enable();
+}
+
+void addExperimentItems(QMenu* menu, Workspace& workspace)
+{
+    menu->addAction(QMenu::tr("&Your Sizes..."), Qt::CTRL | Qt::Key_Y, menu,
+                    [menu, &workspace] { askForSizes(menu->parentWidget()->window(), workspace); });
+    menu->addSeparator();
+    for (const Experiment& experiment : allExperiments()) {
+        QAction* action = menu->addAction(experiment.title, menu, [&] {
+            workspace.open(experiment.input, experiment.recipe, experiment.strategies);
+        });
+        QObject::connect(&workspace, &Workspace::started, action, [&, action] {
+            for (const Strategy& strategy : experiment.strategies) {
+                if (const std::string reason =
+                        whyUnsupported(strategy, workspace.machine()->device);
+                    !reason.empty()) {
+                    action->setEnabled(false);
+                    action->setToolTip(plainToolTip(qt(reason)));
+                }
+            }
+        });
+    }
+    menu->setToolTipsVisible(true);
+    menu->addSeparator();
+    menu->addAction(QMenu::tr("A &Recording from a GPU"), menu,
+                    [&workspace] { workspace.open(builtInRecording); });
+}
+
+} // namespace slicewise

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+
+#include <QFrame>
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+class QStackedWidget;
+class QTabBar;
+
+namespace slicewise {
+
+// The plots under the lanes. Opening the table or the sweep starts its measurements.
+class PlotTabs : public QFrame {
+    Q_OBJECT
+
+public:
+    enum Tab { TimelineTab, TimeTab, MemoryTab, TableTab, SweepTab };
+
+    explicit PlotTabs(Workspace& workspace);
+
+    QStringList titles() const;
+    void showTab(int tab);
+
+private:
+    QWidget* makeSweepChoices();
+    void applyTab();
+    void showCaptions();
+
+    Workspace& m_workspace;
+    QTabBar* m_tabs;
+    QStackedWidget* m_pages;
+    QComboBox* m_axis = nullptr;
+    QCheckBox* m_sweepsAll = nullptr;
+    QWidget* m_sweepChoices;
+    QLabel* m_workload;
+    QLabel* m_notes;
+};
+
+} // namespace slicewise
