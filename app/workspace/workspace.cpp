@@ -176,7 +176,7 @@ void Workspace::addLane()
 {
     std::vector<Strategy> ladder(allStrategies().begin(), allStrategies().end());
     if (const auto last = std::ranges::find(ladder, m_strategies.back()); last != ladder.end())
-        std::ranges::rotate(ladder, last);
+        std::rotate(ladder.begin(), last, ladder.end());
     const auto next = std::ranges::find_if(ladder, [this](const Strategy& strategy) {
         return whyUnavailable(strategy).empty() && std::ranges::count(m_strategies, strategy) == 0;
     });

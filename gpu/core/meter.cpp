@@ -206,7 +206,9 @@ void Meter::startTiming()
     m_anchor = mark(*m_anchorQueue);
     m_anchorQueue->wait();
     m_origin = Clock::now();
-    m_anchorTime = Seconds(before - m_origin).count() / 2;
+    constexpr double wakingUp =
+        3e-6; // However long the event was held up, the wait ends soon after.
+    m_anchorTime = std::max(Seconds(before - m_origin).count() / 2, -wakingUp);
     m_timing = true;
 }
 

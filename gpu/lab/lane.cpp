@@ -24,6 +24,21 @@ Account scaled(Account account, double factor)
     return account;
 }
 
+// The processor does the first half of an upload from ordinary memory. A loop alone would find a
+// small stack still in its cache, from which other lanes and the window have since pushed it.
+void bringIntoCache(const Batch& slices)
+{
+    constexpr std::size_t smallStack = 16 << 20;
+    constexpr std::size_t cacheLine = 64;
+    const std::size_t bytes = slices.first.pitch * slices.shape().height;
+    [[maybe_unused]] volatile unsigned char read = 0;
+    for (int i = 0; i < slices.count && bytes * slices.count <= smallStack; ++i) {
+        const auto* plane = slices[i].row<unsigned char>(0);
+        for (std::size_t at = 0; at < bytes; at += cacheLine)
+            read = plane[at];
+    }
+}
+
 // Kernels load at their first use, and whichever lane came first would pay for it.
 void loadKernels(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slice)
 {
@@ -56,6 +71,8 @@ Lane::Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const
 // of pass first in turn.
 void Lane::runSlot(Seconds length, double now)
 {
+    if (m_slices.first.place != m_meter.capabilities().place && !m_result.strategy.pinned)
+        bringIntoCache(m_slices);
     const long lastPass = m_pass + 9;
     const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(length);
     do {

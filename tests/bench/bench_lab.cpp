@@ -66,29 +66,38 @@ void raceAgainstItself(Device& device)
 }
 
 // The two take turns, so that both see the same load.
+double headlineOverBareLoop(Device& device, const Recipe& recipe, const Strategy& strategy,
+                            const Batch& stack)
+{
+    Lane lane(device, recipe, strategy, stack);
+    StagedInput input(device, strategy);
+    Pipeline pipeline(device, recipe, strategy);
+    const Batch slices = input.stage(stack);
+    NullSink nowhere;
+    std::vector<double> bare;
+    for (const auto begin = Clock::now(); !lane.isComplete() || secondsSince(begin) < 0.2;) {
+        lane.runSlot(slotLength, 0);
+        while (static_cast<double>(bare.size()) < lane.progress()) {
+            const auto start = Clock::now();
+            pipeline.restart();
+            pipeline.push(slices, nowhere);
+            pipeline.drain();
+            bare.push_back(secondsSince(start));
+        }
+    }
+    return lane.result().wall.median / estimateMedian(bare).median;
+}
+
+// Several times over, since the speed of a copy depends on where each loop's buffers happen to lie.
 void compareWithBareLoop(Device& device, const Workload& work)
 {
     const HostStack stack = work.read();
     fmt::print("Headline against a loop with no meter, {}:", work.input);
     for (const Strategy& strategy : allStrategies()) {
-        Lane lane(device, work.recipe(), strategy, stack.batch());
-        StagedInput input(device, strategy);
-        Pipeline pipeline(device, work.recipe(), strategy);
-        const Batch slices = input.stage(stack.batch());
-        NullSink nowhere;
-        std::vector<double> bare;
-        for (const auto begin = Clock::now(); !lane.isComplete() || secondsSince(begin) < 2;) {
-            lane.runSlot(slotLength, 0);
-            while (static_cast<double>(bare.size()) < lane.progress()) {
-                const auto start = Clock::now();
-                pipeline.restart();
-                pipeline.push(slices, nowhere);
-                pipeline.drain();
-                bare.push_back(secondsSince(start));
-            }
-        }
-        fmt::print(" {} {:+.1f}%", strategy.name,
-                   100 * (lane.result().wall.median / estimateMedian(bare).median - 1));
+        std::vector<double> ratios(7);
+        for (double& ratio : ratios)
+            ratio = headlineOverBareLoop(device, work.recipe(), strategy, stack.batch());
+        fmt::print(" {} {:+.1f}%", strategy.name, 100 * (estimateMedian(ratios).median - 1));
     }
     fmt::print("\n");
 }
@@ -131,10 +140,13 @@ void compareLiveWithAlone(Device& device, const Workload& work,
     wait(200);
     const Batch slices = workspace.stack()->firstPlanes.batch().part(0, live.slices);
     for (const LaneResult& lane : live.lanes) {
-        const double alone =
-            race(device, work.recipe(), {lane.strategy}, slices).lanes[0].wall.median;
-        fmt::print(" {} {:+.0f}% ({:.1f} us)", lane.strategy.name,
-                   100 * (lane.wall.median / alone - 1), alone * 1e6 / slices.count);
+        std::vector<double> runs(3);
+        for (double& seconds : runs)
+            seconds = race(device, work.recipe(), {lane.strategy}, slices).lanes[0].wall.median;
+        const Estimate alone = estimateMedian(runs);
+        const auto percent = [&](double seconds) { return 100 * (seconds / alone.median - 1); };
+        fmt::print("\n  {} {:+.0f}% (runs alone {:+.0f}% to {:+.0f}%)", lane.strategy.name,
+                   percent(lane.wall.median), percent(alone.low), percent(alone.high));
     }
     fmt::print("\n");
 }
