@@ -168,7 +168,8 @@ private slots:
         comparison.lanes[0].history = {{20, 2}, {25, 4}};
         comparison.elapsed = 25;
         const QRectF area(0, 0, 100, 40);
-        QCOMPARE(layOutTimePlot(comparison, area).lines[0], QPolygonF({{50, 20}, {100, 0}}));
+        QCOMPARE(layOutTimePlot(comparison, area).lines[0],
+                 QPolygonF() << QPointF(50, 20) << QPointF(100, 0));
         comparison.elapsed = 31;
         QCOMPARE(layOutTimePlot(comparison, area).lines[0], QPolygonF() << QPointF(40, 0));
     }

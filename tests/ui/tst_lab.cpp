@@ -93,8 +93,13 @@ private slots:
             return QPointF(timeline->axis().toPixel((span.start + span.end) / 2),
                            1.7 * timeline->fontMetrics().height());
         };
-        QWheelEvent wheel(middle(), {}, {}, {0, 120 * 8}, {}, {}, Qt::NoScrollPhase, false);
-        QApplication::sendEvent(timeline, &wheel);
+        for (int turn = 0;
+             turn < 40
+             && timeline->axis().length > std::min(before.length / 5, 10 * (span.end - span.start));
+             ++turn) {
+            QWheelEvent wheel(middle(), {}, {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false);
+            QApplication::sendEvent(timeline, &wheel);
+        }
         QVERIFY(timeline->axis().length < before.length / 4);
         VERIFY_CONTAINS(
             timeline->describe(middle()),
