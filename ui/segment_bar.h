@@ -16,7 +16,6 @@ public:
     void setSegments(std::vector<Segment> segments);
     // So much of the track, at the end of the segments, is struck out.
     void setHatched(double fraction);
-    const std::vector<Segment>& segments() const { return m_segments; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -40,9 +40,7 @@ void StrategyPicker::showStrategy()
     if (m_lane >= std::ssize(m_workspace.strategies()))
         return;
     const Strategy& current = m_workspace.strategies()[m_lane];
-    m_listed.assign(allStrategies().begin(), allStrategies().end());
-    if (std::ranges::find(m_listed, current) == m_listed.end())
-        m_listed.push_back(current);
+    m_listed = allStrategiesWith({current});
     m_list->clear();
     for (const Strategy& strategy : m_listed) {
         m_list->addItem(qt(strategy.title));

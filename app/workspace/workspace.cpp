@@ -16,7 +16,8 @@ std::vector<Strategy> usualPair()
     return {strategyNamed("per-iteration"), strategyNamed("preallocated")};
 }
 
-// Followed by the custom ones among the lanes.
+} // namespace
+
 std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes)
 {
     std::vector<Strategy> all(allStrategies().begin(), allStrategies().end());
@@ -26,8 +27,6 @@ std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes)
     }
     return all;
 }
-
-} // namespace
 
 template <class Handler>
 auto Workspace::whileCurrent(const int& counter, Handler handler)
@@ -49,6 +48,18 @@ auto Workspace::failsWith(const int& counter, Signal signal)
     return [post](const std::exception& error) {
         post(Failure{messageOf(error), dynamic_cast<const UsageError*>(&error) != nullptr});
     };
+}
+
+template <class Signal, class Work>
+void Workspace::onFileThread(const int& counter, Signal failed, Work work)
+{
+    m_fileThreads.start([work, fail = failsWith(counter, failed)] {
+        try {
+            work();
+        } catch (const std::exception& error) {
+            fail(error);
+        }
+    });
 }
 
 Workspace::Workspace(Backend backend, const Recipe& recipe)
@@ -77,24 +88,19 @@ void Workspace::open(const std::string& input, const SliceRange& slices)
         whileCurrent(m_openNumber, [this](const Recording& recording, const Stack& stack) {
             adopt(recording, stack);
         });
-    m_fileThreads.start(
-        [=, held = m_stack, fail = failsWith(m_openNumber, &Workspace::openFailed)] {
-            try {
-                auto saved = readComparison(input);
-                if (!saved) {
-                    adoptStack(std::make_shared<const OpenStack>(input, slices, mostRaceBytes));
-                    return;
-                }
-                const Recording recording(std::move(*saved), mostLanes, mostRaceBytes);
-                Stack stack = recording.stack ? recording.stack : held;
-                if (!stack) // Explore needs something to show.
-                    stack = std::make_shared<const OpenStack>("sample:phantom", SliceRange(),
-                                                              mostRaceBytes);
-                adoptRecording(recording, stack);
-            } catch (const std::exception& error) {
-                fail(error);
-            }
-        });
+    onFileThread(m_openNumber, &Workspace::openFailed, [=, held = m_stack] {
+        auto saved = readComparison(input);
+        if (!saved) {
+            adoptStack(std::make_shared<const OpenStack>(input, slices, mostRaceBytes));
+            return;
+        }
+        const Recording recording(std::move(*saved), mostLanes, mostRaceBytes);
+        Stack stack = recording.stack ? recording.stack : held;
+        if (!stack) // Explore needs something to show.
+            stack =
+                std::make_shared<const OpenStack>("sample:phantom", SliceRange(), mostRaceBytes);
+        adoptRecording(recording, stack);
+    });
 }
 
 void Workspace::open(const std::string& input, const Recipe& recipe,
@@ -111,12 +117,8 @@ void Workspace::open(const std::string& input, const Recipe& recipe,
             emit recipeReplaced();
             adopt(stack);
         });
-    m_fileThreads.start([=, fail = failsWith(m_openNumber, &Workspace::openFailed)] {
-        try {
-            adoptAll(std::make_shared<const OpenStack>(input, SliceRange(), mostRaceBytes));
-        } catch (const std::exception& error) {
-            fail(error);
-        }
+    onFileThread(m_openNumber, &Workspace::openFailed, [=] {
+        adoptAll(std::make_shared<const OpenStack>(input, SliceRange(), mostRaceBytes));
     });
 }
 
@@ -209,14 +211,9 @@ void Workspace::saveWith(const std::string& path, Work work)
 {
     const auto done =
         whileCurrent(m_startNumber, [this, path] { emit saved(QString::fromStdString(path)); });
-    m_fileThreads.start([=, input = m_stack ? m_stack->input : "",
-                         fail = failsWith(m_startNumber, &Workspace::saveFailed)] {
-        try {
-            work(input);
-            done();
-        } catch (const std::exception& error) {
-            fail(error);
-        }
+    onFileThread(m_startNumber, &Workspace::saveFailed, [=, input = m_stack ? m_stack->input : ""] {
+        work(input);
+        done();
     });
 }
 

@@ -28,6 +28,9 @@ struct Study {
     bool operator==(const Study&) const = default;
 };
 
+// The named strategies, followed by the custom ones among these.
+std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes);
+
 // What is open and what is being done to it. It lives on the GUI thread and never blocks it.
 class Workspace : public QObject {
     Q_OBJECT
@@ -101,6 +104,8 @@ private:
     // has moved on since. That drops the results of work that has been replaced.
     template <class Handler>
     auto whileCurrent(const int& counter, Handler handler);
+    template <class Signal, class Work>
+    void onFileThread(const int& counter, Signal failed, Work work);
     template <class Work>
     void saveWith(const std::string& path, Work work);
     template <class Signal>
