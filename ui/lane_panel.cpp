@@ -87,6 +87,7 @@ QLayout* LanePanel::makeCaptions()
 void LanePanel::makeLegend()
 {
     m_legend->setVerticalSpacing(0);
+    m_legend->setHorizontalSpacing(3);
     for (const auto& phase : phaseNames.entries) {
         const std::string name(phase.name);
         QLabel* title = makeSteadyLabel("", "quiet");
@@ -112,8 +113,9 @@ void LanePanel::arrange()
     for (int i = 0; i < std::ssize(m_phases); ++i) {
         const int row = i / across * 2;
         const int column = i % across * 2;
-        place(m_legend, m_phases[i].swatch, row, column);
-        place(m_legend, m_phases[i].title, row, column + 1);
+        // In a narrow lane the name needs the swatch's room too.
+        place(m_legend, m_phases[i].swatch, row + isNarrow, column);
+        place(m_legend, m_phases[i].title, row, column + !isNarrow, 1 + isNarrow);
         place(m_legend, m_phases[i].time, row + 1, column + 1);
         m_legend->setColumnStretch(2 * i + 1, i < across ? 1 : 0);
     }
@@ -157,6 +159,7 @@ void LanePanel::showFigures()
                                          qt(bytesText(lane.counts.bytesUploaded)),
                                          qt(bytesText(lane.counts.bytesDownloaded)))
                               : tr("Each pass: %1").arg(unknown));
+    m_counts->setToolTip(m_counts->text()); // A narrow lane cuts it short.
 
     double longest = 1e-12;
     for (const LaneResult& any : comparison.lanes)

@@ -119,9 +119,11 @@ void PlotTabs::showCaptions()
                             ? QString()
                             : tr("%1. A pass is %2.").arg(source, qt(slicesUsedText(comparison))));
     m_sweepChoices->setVisible(tab == SweepTab && !isRecording);
-    m_notes->setVisible(tab == TableTab || tab == SweepTab);
-    const QString notes =
-        tab == TableTab ? qt(tableNotes(comparison)) : describeWinners(comparison.sweep);
+    m_notes->setVisible(tab == MemoryTab || tab == TableTab || tab == SweepTab);
+    QString notes =
+        tr("Each lane has a scale of its own, from 0 to its peak. A line ends with its pass.");
+    if (tab != MemoryTab)
+        notes = tab == TableTab ? qt(tableNotes(comparison)) : describeWinners(comparison.sweep);
     m_notes->setText(notes);
     m_notes->setToolTip(plainToolTip(notes));
 }
