@@ -8,7 +8,7 @@
 namespace slicewise {
 
 // Ordinary host memory.
-class HeapMemory final : public MemoryResource {
+class HeapMemory : public MemoryResource {
 public:
     std::size_t pitchFor(std::size_t rowBytes, Layout layout) const override
     {
@@ -18,17 +18,22 @@ public:
 
     Block allocate(std::size_t bytes, Lifetime /*lifetime*/, Queue& /*queue*/) override
     {
-        void* data = std::malloc(bytes);
-        if (!data) {
-            throw OutOfMemory("Could not allocate " + std::to_string(bytes / 1000000)
-                              + " MB of memory. Lower the output size or race fewer strategies.");
-        }
-        return {static_cast<std::byte*>(data), bytes};
+        return checked(std::malloc(bytes), bytes);
     }
 
     void deallocate(const Block& block, Queue& /*queue*/) noexcept override
     {
         std::free(block.data);
+    }
+
+protected:
+    static Block checked(void* data, std::size_t bytes)
+    {
+        if (!data) {
+            throw OutOfMemory("Could not allocate " + std::to_string(bytes / 1000000)
+                              + " MB of memory. Lower the output size or race fewer strategies.");
+        }
+        return {static_cast<std::byte*>(data), bytes};
     }
 };
 

@@ -184,8 +184,7 @@ void Pipeline::acquire(Slot& slot, int count, bool uploads)
     std::size_t scratchBytes = 0;
     const auto& steps = m_program->steps;
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        Buffer& buffer =
-            i + 1 < steps.size() ? m_between[i] : (overlapsDownloads() ? slot : m_slots[0]).result;
+        Buffer& buffer = i + 1 < steps.size() ? m_between[i] : resultOf(slot);
         m_views.targets[i] =
             steps[i].reduces ? m_totalView : buffer.reserve(steps[i].out, count, m_strategy.layout);
         scratchBytes = std::max(scratchBytes, steps[i].kernel->scratchBytesPerPlane() * count);
@@ -202,8 +201,14 @@ void Pipeline::release(Slot& slot)
     m_scratch.release();
     for (Buffer& buffer : m_between)
         buffer.release();
-    (overlapsDownloads() ? slot : m_slots[0]).result.release();
+    resultOf(slot).release();
     slot.input.release();
+}
+
+// Slots share one, unless a result is still being downloaded while the next is computed.
+Buffer& Pipeline::resultOf(Slot& slot)
+{
+    return (overlapsDownloads() ? slot : m_slots[0]).result;
 }
 
 void Pipeline::pushChunk(const Batch& slices, Sink& sink)

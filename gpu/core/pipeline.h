@@ -70,6 +70,7 @@ private:
     int slicesAtATime(int count, Place place) const;
     void acquire(Slot& slot, int count, bool uploads);
     void release(Slot& slot);
+    Buffer& resultOf(Slot& slot);
     Batch enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink);
     void upload(const Batch& slices, Slot& slot);
     void deliver(const Batch& result, Slot& slot, Sink& sink);

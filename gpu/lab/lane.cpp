@@ -110,8 +110,8 @@ LaneResult Lane::result() const
         result.timerOverhead =
             medianOf([](const Account& a) { return a.phases.total() - a.overlap; })
             - result.wall.median;
-    if (result.samples
-        > 0) { // Against the plain passes, so that the timers' own cost is in no phase.
+    // Against the plain passes, so that the timers' own cost is in no phase.
+    if (result.samples > 0) {
         result.phases[Phase::Other] = 0;
         result.phases[Phase::Other] =
             std::max(0.0, result.wall.median - result.phases.total() + result.overlap);
