@@ -61,6 +61,7 @@ slicewise_test(ui/tst_explore_view ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_lab ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_opening LINK slicewise_ui)
 slicewise_test(ui/tst_recording LINK slicewise_ui)
+target_compile_definitions(tst_recording PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 # Some packagings of CUDA leave CUPTI out.
 if(TARGET CUDA::cupti)

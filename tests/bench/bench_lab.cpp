@@ -1,7 +1,7 @@
 // Measures how far the lab's own figures can be trusted. It needs a GPU, and a display whose OpenGL
 // runs on it. docs/measuring.md has the results.
 //
-//     bench_lab [noise] [meter] [streaming] [live]
+//     bench_lab [noise] [meter] [streaming] [live] [timeline]
 
 #include "app/workspace/gl_context.h"
 #include "gpu/core/error.h"
@@ -11,10 +11,13 @@
 #include "gpu/options/recipe_options.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
+#include "ui/timeline.h"
 
 #include <QApplication>
 #include <QLabel>
+#include <QTemporaryDir>
 #include <QTimer>
+#include <QWheelEvent>
 #include <fmt/core.h>
 
 #include <set>
@@ -75,7 +78,7 @@ double headlineOverBareLoop(Device& device, const Recipe& recipe, const Strategy
     const Batch slices = input.stage(stack);
     NullSink nowhere;
     std::vector<double> bare;
-    for (const auto begin = Clock::now(); !lane.isComplete() || secondsSince(begin) < 0.2;) {
+    for (const auto begin = Clock::now(); !lane.isComplete() || secondsSince(begin) < 0.3;) {
         lane.runSlot(slotLength, 0);
         while (static_cast<double>(bare.size()) < lane.progress()) {
             const auto start = Clock::now();
@@ -88,7 +91,7 @@ double headlineOverBareLoop(Device& device, const Recipe& recipe, const Strategy
     return lane.result().wall.median / estimateMedian(bare).median;
 }
 
-// Several times over, since the speed of a copy depends on where each loop's buffers happen to lie.
+// Several times over, since the driver's allocation times drift by more than the meter could cost.
 void compareWithBareLoop(Device& device, const Workload& work)
 {
     const HostStack stack = work.read();
@@ -97,7 +100,9 @@ void compareWithBareLoop(Device& device, const Workload& work)
         std::vector<double> ratios(7);
         for (double& ratio : ratios)
             ratio = headlineOverBareLoop(device, work.recipe(), strategy, stack.batch());
-        fmt::print(" {} {:+.1f}%", strategy.name, 100 * (estimateMedian(ratios).median - 1));
+        const Estimate ratio = estimateMedian(ratios);
+        fmt::print("\n  {} {:+.1f}% ({:+.1f}% to {:+.1f}%)", strategy.name,
+                   100 * (ratio.median - 1), 100 * (ratio.low - 1), 100 * (ratio.high - 1));
     }
     fmt::print("\n");
 }
@@ -151,6 +156,47 @@ void compareLiveWithAlone(Device& device, const Workload& work,
     fmt::print("\n");
 }
 
+// Zooms out until a whole pass of four lanes is in sight, then in again.
+void timeTimeline()
+{
+    const Workload work{"sample:noise:16x16x1000:float32", "--scale 2 --edges magnitude"};
+    Workspace workspace(Backend::Cuda, work.recipe());
+    Comparison comparison = race(*openDevice(Backend::Cuda).device, work.recipe(),
+                                 named({"round-trip"}), work.read().batch());
+    Trace trace = *comparison.lanes[0].trace;
+    while (trace.spans.size() < Trace::mostSpans) // One measured pass after another.
+        appendSlot(trace, comparison.lanes[0].trace->spans, comparison.lanes[0].trace->seconds);
+    trace.spans.resize(Trace::mostSpans);
+    comparison.lanes[0].trace = std::make_shared<const Trace>(trace);
+    comparison.lanes.resize(mostLanes, comparison.lanes[0]);
+    comparison.input = work.input;
+    comparison.recipe = work.options;
+    const QTemporaryDir folder;
+    const std::string path = folder.filePath("long.json").toStdString();
+    ComparisonFile(path, ComparisonFormat::Json, "").save(comparison);
+
+    Timeline timeline(workspace);
+    timeline.resize(1600, 300);
+    timeline.show();
+    workspace.open(path);
+    QObject::connect(&workspace, &Workspace::openFailed,
+                     [](const Failure& failure) { qFatal("%s", qPrintable(failure.message)); });
+    while (!workspace.recording())
+        wait(100);
+    wait(300);
+    double slowest = 0;
+    for (int turn = 0; turn < 200; ++turn) {
+        QWheelEvent wheel({800, 150}, {}, {}, {0, turn < 100 ? -120 : 120}, {}, {},
+                          Qt::NoScrollPhase, false);
+        const auto start = Clock::now();
+        QApplication::sendEvent(&timeline, &wheel);
+        timeline.repaint();
+        slowest = std::max(slowest, secondsSince(start));
+    }
+    fmt::print("Timeline of {} lanes with {} spans each: the slowest zoom step took {:.1f} ms\n",
+               mostLanes, Trace::mostSpans, 1000 * slowest);
+}
+
 } // namespace
 
 int main(int count, char** words)
@@ -169,9 +215,13 @@ int main(int count, char** words)
             compareWithBareLoop(*device, phantom);
         if (wants("streaming"))
             measureStreaming(*device);
+        if (!wants("live") && !wants("timeline"))
+            return 0;
+        const auto application = makeApplication<QApplication>();
+        applyTheme();
+        if (wants("timeline"))
+            timeTimeline();
         if (wants("live")) {
-            const auto application = makeApplication<QApplication>();
-            applyTheme();
             const auto first = named({"per-iteration", "preallocated", "streamed", "fastest"});
             compareLiveWithAlone(*device, phantom, first);
             compareLiveWithAlone(*device, phantom,

@@ -4,6 +4,7 @@
 #include "tests/ui/window_test.h"
 
 #include <QFileDialog>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QLineEdit>
@@ -65,7 +66,19 @@ private slots:
         VERIFY_CONTAINS(window.laneText(0, "notice"), "<b>cells.tif");
     }
 
-    // It is also a file of format version 1, which every later version must open.
+    // Every later version must open this file as it is.
+    void aComparisonOfFormatVersion1OpensWhole()
+    {
+        const std::string path = FIXTURES "/comparison_v1.json";
+        const Comparison saved = readComparison(path).value();
+        QCOMPARE(saved.device, "NVIDIA H200");
+        QCOMPARE(saved.lanes.size(), 8U);
+        QCOMPARE(std::lround(saved.lanes[0].wall.median / saved.slices * 1e6), 951);
+        const QJsonObject file = QJsonDocument::fromJson(contentsOf(path)).object();
+        QCOMPARE(std::ssize(saved.sweep.points), file["sweep"]["points"].toArray().size());
+        QVERIFY(!saved.sweep.points.empty() && !saved.lanes[7].trace->spans.empty());
+    }
+
     void withoutAGpuARecordingIsOneClickAway()
     {
         TestWindow window(input, options);
