@@ -12,14 +12,19 @@ namespace slicewise {
 
 #ifdef SLICEWISE_HAS_CUDA
 
-static std::unique_ptr<Device> openCuda()
+static std::unique_ptr<Device> openCuda(int card)
 {
-    return cuda::openDevice();
+    return cuda::openDevice(card);
 }
 
-std::vector<Finding> diagnoseCuda()
+std::string whyNoCuda()
 {
-    return cuda::diagnose();
+    return cuda::whyNoCard();
+}
+
+std::vector<Finding> diagnoseCuda(int card)
+{
+    return cuda::diagnose(card);
 }
 
 #else
@@ -27,12 +32,17 @@ std::vector<Finding> diagnoseCuda()
 constexpr const char* noCuda = "This build has no CUDA. Install the CUDA toolkit from "
                                "developer.nvidia.com/cuda-downloads and build again.";
 
-static std::unique_ptr<Device> openCuda()
+static std::unique_ptr<Device> openCuda(int /*card*/)
 {
     throw DeviceUnavailable(noCuda);
 }
 
-std::vector<Finding> diagnoseCuda()
+std::string whyNoCuda()
+{
+    return noCuda;
+}
+
+std::vector<Finding> diagnoseCuda(int /*card*/)
 {
     return {{"driver", Outcome::Skipped, "This build has no CUDA."},
             {"runtime", Outcome::Failed, noCuda},
@@ -41,14 +51,14 @@ std::vector<Finding> diagnoseCuda()
 
 #endif
 
-OpenedDevice openDevice(Backend choice)
+OpenedDevice openDevice(DeviceChoice choice)
 {
-    if (choice == Backend::Cpu)
+    if (choice.backend == Backend::Cpu)
         return {cpu::openDevice(), {}};
     try {
-        return {openCuda(), {}};
+        return {openCuda(choice.card), {}};
     } catch (const DeviceError& error) {
-        if (choice == Backend::Cuda)
+        if (choice.backend == Backend::Cuda)
             throw;
         return {cpu::openDevice(), error.what()};
     }

@@ -15,15 +15,25 @@ inline constexpr Names<Backend, 3> backendNames{{{
     {Backend::Cpu, "cpu"},
 }}};
 
+struct DeviceChoice {
+    DeviceChoice(Backend wanted = Backend::Auto) : backend(wanted) { }
+
+    Backend backend;
+    int card = 0; // Among the GPUs that CUDA sees.
+};
+
 struct OpenedDevice {
     std::unique_ptr<Device> device;
     std::string fallbackReason; // Why Auto chose the CPU. Otherwise empty.
 };
 
 // Cuda never falls back: it throws DeviceUnavailable.
-OpenedDevice openDevice(Backend choice);
+OpenedDevice openDevice(DeviceChoice choice);
+
+// A quick look, for work that computes nothing. Empty if there is a driver and a card.
+std::string whyNoCuda();
 
 // The checks "driver", "runtime" and "architecture".
-std::vector<Finding> diagnoseCuda();
+std::vector<Finding> diagnoseCuda(int card);
 
 } // namespace slicewise

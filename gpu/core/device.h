@@ -31,6 +31,8 @@ public:
     virtual ~Event() = default;
     // The queue must have passed both events.
     virtual double secondsSince(const Event& earlier) const = 0;
+    // Until the queue has passed it, as last marked.
+    virtual void wait() const { }
 };
 
 // Work that was recorded once, with its addresses.

@@ -8,6 +8,7 @@ enum class Method { Nearest, Box, Bilinear, Bicubic, Lanczos2, Lanczos3 };
 enum class EdgeMode { None, Magnitude, Threshold, Thin };
 enum class Border { Replicate, Mirror, Zero, Valid };
 enum class Reduction { None, Sum, Mean, Max, Min };
+enum class Along { Both, Z, T };
 
 inline constexpr Names<Method, 6> methodNames{{{
     {Method::Nearest, "nearest"},
@@ -38,6 +39,12 @@ inline constexpr Names<Reduction, 5> reductionNames{{{
     {Reduction::Mean, "mean"},
     {Reduction::Max, "max"},
     {Reduction::Min, "min"},
+}}};
+
+inline constexpr Names<Along, 3> alongNames{{{
+    {Along::Both, "both"},
+    {Along::Z, "z"},
+    {Along::T, "t"},
 }}};
 
 } // namespace slicewise

@@ -28,8 +28,8 @@ public:
     // The same for these very slices, so it builds their graphs too.
     int prepare(const Batch& slices);
 
-    // The slices must stay as they are until drain(). If the recipe reduces, they go into the
-    // running total and the sink gets nothing.
+    // The slices must stay as they are until drain() or mark(). If the recipe reduces, they go into
+    // the running total and the sink gets nothing.
     void push(const Batch& slices, Sink& sink);
 
     // If the recipe reduces, gives the sink the reduction of the slices so far.
@@ -39,6 +39,9 @@ public:
     void restart() { m_reducedCount = 0; }
 
     void drain();
+
+    // Once the event has been passed, the slices pushed so far may change.
+    void mark(Event& event) { m_queue->mark(event); }
 
 private:
     // What one slice in flight has to itself. Kernels run in order, so they share the rest.

@@ -32,6 +32,7 @@ struct Recipe {
     std::optional<double> threshold = {}; // Without one, each plane gets its own.
     Border border = Border::Replicate;
     Reduction reduce = Reduction::None;
+    Along along = Along::Both; // The pipeline's caller groups the planes.
     std::variant<std::monostate, InputType, PixelType> convert = {};
 
     bool operator==(const Recipe&) const = default;

@@ -14,11 +14,11 @@ namespace {
 
 class CudaDevice final : public Device {
 public:
-    CudaDevice()
+    explicit CudaDevice(int number)
     {
-        check(cudaSetDevice(0), "start CUDA");
+        check(cudaSetDevice(number), "start CUDA");
         cudaDeviceProp card{};
-        check(cudaGetDeviceProperties(&card, 0), "ask the GPU what it is");
+        check(cudaGetDeviceProperties(&card, number), "ask the GPU what it is");
         const std::size_t batchBytes = std::min(card.totalGlobalMem / 16, std::size_t(4) << 30);
         m_capabilities = {"cuda", card.name, Place::Device, card.totalGlobalMem, batchBytes};
         m_capabilities.smallUploadBytes = 64 << 10; // The driver sends these row by row.
@@ -55,13 +55,13 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> openDevice()
+std::unique_ptr<Device> openDevice(int number)
 {
-    for (const Finding& finding : diagnose()) {
+    for (const Finding& finding : diagnose(number)) {
         if (finding.outcome == Outcome::Failed)
             throw DeviceUnavailable(finding.detail);
     }
-    return std::make_unique<CudaDevice>();
+    return std::make_unique<CudaDevice>(number);
 }
 
 } // namespace slicewise::cuda

@@ -5,6 +5,7 @@
 namespace slicewise::cuda {
 
 // Throws DeviceUnavailable, with the cause, if there is no card that this build can use.
-std::unique_ptr<Device> openDevice();
+// The card becomes the calling thread's current one.
+std::unique_ptr<Device> openDevice(int number);
 
 } // namespace slicewise::cuda

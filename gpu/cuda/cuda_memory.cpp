@@ -48,6 +48,7 @@ public:
         cudaMemPoolProps properties{};
         properties.allocType = cudaMemAllocationTypePinned;
         properties.location.type = cudaMemLocationTypeDevice;
+        check(cudaGetDevice(&properties.location.id), "ask which GPU is in use");
         cudaMemPool_t pool = nullptr;
         check(cudaMemPoolCreate(&pool, &properties), "create a memory pool");
         m_pool.reset(pool);

@@ -28,6 +28,12 @@ public:
         return milliseconds / 1000.0;
     }
 
+    void wait() const override
+    {
+        const NvtxRange range("wait");
+        check(cudaEventSynchronize(m_event.get()), "finish the GPU's work");
+    }
+
     static cudaEvent_t handleOf(const Event& event)
     {
         return static_cast<const CudaEvent&>(event).m_event.get();

@@ -31,7 +31,7 @@ std::string checkDriver()
     return "The NVIDIA driver supports CUDA " + versionText(version) + ".";
 }
 
-std::string checkRuntime()
+int countCards()
 {
     int count = 0;
     const cudaError_t status = cudaGetDeviceCount(&count);
@@ -41,14 +41,26 @@ std::string checkRuntime()
                                 "CUDA_VISIBLE_DEVICES does not hide it.");
     }
     check(status, "start the CUDA runtime");
+    return count;
+}
+
+std::string checkRuntime()
+{
+    const int count = countCards();
     return "CUDA runtime " + versionText(CUDART_VERSION) + " sees " + std::to_string(count)
            + (count == 1 ? " GPU." : " GPUs.");
 }
 
-std::string checkArchitecture()
+std::string checkArchitecture(int number)
 {
+    // Not a DeviceError, so that a mistyped number is never a reason to fall back to the CPU.
+    if (const int count = countCards(); number >= count) {
+        throw Error("There is no GPU " + std::to_string(number) + ": CUDA sees "
+                    + std::to_string(count) + ", and --device counts from 0.");
+    }
+    check(cudaSetDevice(number), "start CUDA");
     cudaDeviceProp card{};
-    check(cudaGetDeviceProperties(&card, 0), "ask the GPU what it is");
+    check(cudaGetDeviceProperties(&card, number), "ask the GPU what it is");
     const int architecture = card.major * 10 + card.minor;
     const std::string name = card.name + (" is sm_" + std::to_string(architecture));
     if (architecture < 75) {
@@ -62,10 +74,21 @@ std::string checkArchitecture()
 
 } // namespace
 
-std::vector<Finding> diagnose()
+std::string whyNoCard()
+{
+    try {
+        checkDriver();
+        countCards();
+    } catch (const DeviceError& error) {
+        return error.what();
+    }
+    return {};
+}
+
+std::vector<Finding> diagnose(int number)
 {
     std::vector<Finding> findings;
-    const auto run = [&](const char* name, std::string (*test)()) {
+    const auto run = [&](const char* name, const auto& test) {
         if (!findings.empty() && findings.back().outcome != Outcome::Passed) {
             findings.push_back({name, Outcome::Skipped, "An earlier check failed."});
             return;
@@ -78,7 +101,7 @@ std::vector<Finding> diagnose()
     };
     run("driver", checkDriver);
     run("runtime", checkRuntime);
-    run("architecture", checkArchitecture);
+    run("architecture", [number] { return checkArchitecture(number); });
     return findings;
 }
 

@@ -7,6 +7,9 @@
 namespace slicewise::cuda {
 
 // Checks "driver", "runtime" and "architecture". Those after a failure are skipped.
-std::vector<Finding> diagnose();
+std::vector<Finding> diagnose(int number);
+
+// Nothing if there is a driver and a card. Unlike diagnose(), it makes no context, which is slow.
+std::string whyNoCard();
 
 } // namespace slicewise::cuda

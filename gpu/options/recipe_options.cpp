@@ -84,7 +84,8 @@ void addRecipeOptions(CLI::App& command, Recipe& recipe)
     add("--threshold", "T|auto", "Gradient above which a pixel is an edge [auto]",
         [&](const auto& text) { recipe.threshold = parseThreshold(text); });
     addChoice("--border", borderNames, recipe.border, "Outside the plane");
-    addChoice("--reduce", reductionNames, recipe.reduce, "Fold the slices into one");
+    addChoice("--reduce", reductionNames, recipe.reduce, "Fold each channel's slices into one");
+    addChoice("--along", alongNames, recipe.along, "The axis of a hyperstack to reduce");
     add("--type", "TYPE", "Convert to: same, " + pixelTypeNames.joined(", "),
         [&](const auto& text) { recipe.convert = parseType(text); });
 }
@@ -112,6 +113,8 @@ std::string optionText(const Recipe& recipe)
     }
     if (recipe.reduces())
         add("--reduce " + reductionNames.nameOf(recipe.reduce));
+    if (recipe.reduces() && recipe.along != Along::Both)
+        add("--along " + alongNames.nameOf(recipe.along));
     if (std::holds_alternative<InputType>(recipe.convert))
         add("--type same");
     if (const auto* type = std::get_if<PixelType>(&recipe.convert))
