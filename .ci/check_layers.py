@@ -9,8 +9,8 @@ LIBRARIES = {
     "CLI11": "CLI/",
     "CUDA": r"cuda|cub/|nvtx3/",
     "fmt": "fmt/",
+    "formats": r"gdcm|hdf5\.h|libdeflate\.h|lzf\.h|matio\.h|nifti|tiff|zlib\.h",
     "Highway": "hwy/",
-    "libtiff": "tiff",
     "oneTBB": "oneapi/",
     "OpenGL": "GL/",
     "POSIX": r"sys/|fcntl\.h|unistd\.h",
@@ -24,18 +24,20 @@ MAY_USE = {
     "gpu/core": "",
     "gpu/lab": "fmt xxHash",
     "gpu/options": "CLI11",
-    "gpu/cuda": "CUDA",
+    "gpu/cuda": "CUDA POSIX",
     "gpu/cpu": "Highway oneTBB POSIX",
     "gpu/backends": "gpu/cpu gpu/cuda",
     "gpu/display": "OpenGL",
     "gpu/interop": "gpu/cuda gpu/display CUDA",
-    "app/io": "fmt libtiff POSIX Qt",
+    "app/io": "app/io/readers/formats.h app/io/writers/writers.h fmt formats oneTBB POSIX Qt",
+    "app/io/readers": "app/io fmt formats POSIX Qt",
+    "app/io/writers": "app/io fmt formats Qt",
     "app/report": "gpu/lab fmt Qt",
     "app/workspace": "app/io app/report gpu/backends gpu/display gpu/interop gpu/lab gpu/options"
     " fmt Qt xcb",
     "app/cli": "app/io app/report app/workspace gpu/backends gpu/lab gpu/options CLI11 fmt Qt",
-    "app": "app/cli ui",
-    "ui": "app/workspace app/io/plane_source.h app/report gpu/backends/backends.h"
+    "app": "app/cli app/io/helper_pool.h ui",
+    "ui": "app/workspace app/io/input.h app/report gpu/backends/backends.h"
     " gpu/display/frame_exchange.h gpu/lab/comparison.h gpu/lab/loop_code.h gpu/lab/verdict.h Qt",
 }
 

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/io/helper_pool.h"
 #include "gpu/core/error.h"
 #include "ui/run_window.h"
 
@@ -22,8 +23,8 @@ int run(const Arguments& arguments)
     case Command::Window:
         break;
     }
-    runWindow({arguments.input, arguments.slices, withDefaultSteps(arguments.recipe),
-               arguments.backend, arguments.view, arguments.screenshot, printMessage});
+    runWindow({arguments.input, withDefaultSteps(arguments.recipe), arguments.device,
+               arguments.view, arguments.screenshot, printMessage});
     return 0;
 }
 
@@ -34,6 +35,7 @@ int main(int count, char** words)
 {
     using namespace slicewise;
     std::signal(SIGXFSZ, SIG_IGN); // A limit on file size then gives an error, and not a kill.
+    prepareHelpers();
     try {
         const auto arguments = parseArguments(count, words);
         return arguments ? run(*arguments) : 0;

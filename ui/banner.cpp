@@ -1,5 +1,6 @@
 #include "ui/banner.h"
 
+#include "ui/raw_dialog.h"
 #include "ui/theme.h"
 
 #include <QHBoxLayout>
@@ -8,7 +9,7 @@
 
 namespace slicewise {
 
-Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText"))
+Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText")), m_raw(new QToolButton)
 {
     setObjectName("banner");
     m_text->setWordWrap(true);
@@ -16,15 +17,25 @@ Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText"))
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* dismiss = new QToolButton;
     dismiss->setText(tr("Dismiss"));
+    m_raw->setObjectName("openAsRaw");
+    m_raw->setText(tr("Open as Raw..."));
     auto* layout = new QHBoxLayout(this);
     layout->addWidget(m_text, 1);
+    layout->addWidget(m_raw);
     layout->addWidget(dismiss);
     hide();
 
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
     connect(&workspace, &Workspace::opening, this, &QWidget::hide);
-    connect(&workspace, &Workspace::openFailed, this,
-            [this](const Failure& failure) { say(Kind::OpenError, failure.message); });
+    connect(&workspace, &Workspace::openFailed, this, [this](const Failure& failure) {
+        if (!failure.choices.empty()) // A dialog offers them.
+            return;
+        say(Kind::OpenError, failure.message);
+        m_raw->setVisible(failure.mayBeRaw);
+        m_refused = failure.input;
+    });
+    connect(m_raw, &QToolButton::clicked, this,
+            [this, &workspace] { (new RawDialog(window(), workspace, m_refused))->open(); });
     connect(&workspace, &Workspace::saveFailed, this,
             [this](const Failure& failure) { say(Kind::OpenError, failure.message); });
     connect(&workspace, &Workspace::jobFailed, this,
@@ -45,6 +56,7 @@ Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText"))
 void Banner::say(Kind kind, const QString& text)
 {
     m_kind = kind;
+    m_raw->hide();
     m_text->setText(text);
     setProperty("warning", kind == Kind::Warning);
     style()->unpolish(this);

@@ -3,6 +3,7 @@
 #include "app/workspace/workspace.h"
 
 #include <QLabel>
+#include <QToolButton>
 
 namespace slicewise {
 
@@ -19,6 +20,8 @@ private:
     void say(Kind kind, const QString& text);
 
     QLabel* m_text;
+    QToolButton* m_raw;
+    Input m_refused;
     Kind m_kind = Kind::Warning;
 };
 

@@ -1,31 +1,17 @@
 #include "ui/lab_menus.h"
 
 #include "app/workspace/experiments.h"
+#include "ui/file_dialogs.h"
 #include "ui/sizes_dialog.h"
 #include "ui/theme.h"
 
-#include <QFileDialog>
 #include <QMenu>
 
 namespace slicewise {
-namespace {
-
-template <class Save>
-void askWhereToSave(QWidget* parent, const QString& filter, const QString& name, Save save)
-{
-    auto* dialog = new QFileDialog(parent, QMenu::tr("Export"), name, filter);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(name.section('.', -1));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent,
-                     [save](const QString& path) { save(path.toStdString()); });
-    dialog->open();
-}
-
-} // namespace
 
 void addExportItems(QMenu* menu, Workspace& workspace, QWidget* plot)
 {
+    const qsizetype before = menu->actions().size();
     const auto add = [&](const QString& text, const QString& filter, const QString& name,
                          ComparisonFormat format) {
         return menu->addAction(text, menu, [=, &workspace] {
@@ -48,8 +34,8 @@ void addExportItems(QMenu* menu, Workspace& workspace, QWidget* plot)
                        });
     });
 
-    const auto enable = [menu, &workspace] {
-        for (QAction* action : menu->actions())
+    const auto enable = [added = menu->actions().mid(before), &workspace] {
+        for (QAction* action : added)
             action->setEnabled(workspace.raceReport().comparison.isComplete());
     };
     QObject::connect(&workspace, &Workspace::raceReported, menu, enable);

@@ -4,8 +4,11 @@
 #include "ui/code_dialog.h"
 #include "ui/compare_view.h"
 #include "ui/explore_view.h"
+#include "ui/export_strip.h"
+#include "ui/file_dialogs.h"
 #include "ui/lab_menus.h"
 #include "ui/plot_tabs.h"
+#include "ui/read_dialog.h"
 #include "ui/sidebar.h"
 #include "ui/status_line.h"
 #include "ui/theme.h"
@@ -15,10 +18,10 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QDropEvent>
-#include <QFileDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QScreen>
 #include <QStackedWidget>
 
@@ -36,10 +39,14 @@ QAction* addItem(QMenu* menu, const QString& text, const QList<QKeySequence>& ke
     return action;
 }
 
-QString droppedFile(const QDropEvent& event)
+std::vector<std::string> droppedFiles(const QDropEvent& event)
 {
-    const QList<QUrl> urls = event.mimeData()->urls();
-    return urls.isEmpty() ? QString() : urls.first().toLocalFile();
+    std::vector<std::string> paths;
+    for (const QUrl& url : event.mimeData()->urls()) {
+        if (url.isLocalFile())
+            paths.push_back(url.toLocalFile().toStdString());
+    }
+    return paths;
 }
 
 } // namespace
@@ -58,8 +65,15 @@ MainWindow::MainWindow(Workspace& workspace, View view) : m_workspace(workspace)
     resize(QSize(1360, 920).boundedTo(screen()->availableSize()));
 
     connect(&workspace, &Workspace::opened, this, [this] {
-        setWindowTitle(shortNameOf(m_workspace.stack()->input) + " - slicewise");
+        setWindowTitle(shortNameOf(m_workspace.stack()->input.name()) + " - slicewise");
         m_viewport.fit();
+    });
+    // Until there is a stack, the failure will come again beside the sample.
+    connect(&workspace, &Workspace::openFailed, this, [this](const Failure& failure) {
+        StackInfo stack;
+        stack.choices = failure.choices;
+        if (!stack.choices.empty() && m_workspace.stack())
+            askHowToRead(this, m_workspace, failure.input, stack);
     });
     connect(&workspace, &Workspace::recipeReplaced, this, [this] {
         showView(View::Compare);
@@ -75,11 +89,30 @@ MainWindow::~MainWindow()
 void MainWindow::addFileMenu()
 {
     QMenu* menu = menuBar()->addMenu(tr("&File"));
-    addItem(menu, tr("&Open..."), {Qt::CTRL | Qt::Key_O}, [this] { chooseFile(); });
+    addItem(menu, tr("&Open..."), {Qt::CTRL | Qt::Key_O},
+            [this] { askForFiles(this, m_workspace); });
+    addItem(menu, tr("Open &Folder..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_O},
+            [this] { askForFolder(this, m_workspace); });
+    addItem(menu, tr("Open Ra&w..."), {}, [this] { askForRawFile(this, m_workspace); });
     QMenu* samples = menu->addMenu(tr("Open &Sample"));
     addItem(samples, tr("&Phantom"), {}, [this] { m_workspace.open("sample:phantom"); });
     addItem(samples, tr("&Noise"), {}, [this] { m_workspace.open("sample:noise"); });
+    QAction* readAs = addItem(menu, tr("Read &As..."), {}, [this] {
+        askHowToRead(this, m_workspace, m_workspace.stack()->input,
+                     m_workspace.stack()->source->info());
+    });
     m_exportMenu = menu->addMenu(tr("&Export"));
+    QAction* result = addItem(m_exportMenu, tr("&Result as a Stack..."), {Qt::CTRL | Qt::Key_E},
+                              [this] { askWhereToExport(this, m_workspace); });
+    m_exportMenu->addSeparator();
+    readAs->setEnabled(false);
+    result->setEnabled(false);
+    connect(&m_workspace, &Workspace::opened, this, [=, this] {
+        const StackInfo& info = m_workspace.stack()->source->info();
+        readAs->setEnabled(info.array || info.choices.size() > 1 || info.isJoined
+                           || info.format == "raw");
+        result->setEnabled(true);
+    });
     menu->addSeparator();
     addItem(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 }
@@ -184,6 +217,7 @@ void MainWindow::layOut()
     stage->setContentsMargins(12, 10, 12, 10);
     stage->setSpacing(10);
     stage->addWidget(new Banner(m_workspace));
+    stage->addWidget(new ExportStrip(m_workspace.exporter()));
     stage->addWidget(m_views, 1);
 
     setCentralWidget(new QWidget);
@@ -202,18 +236,6 @@ void MainWindow::layOut()
     // A button that kept the focus after a click would take Space from the race.
     for (QAbstractButton* button : findChildren<QAbstractButton*>())
         button->setFocusPolicy(Qt::TabFocus);
-}
-
-void MainWindow::chooseFile()
-{
-    auto* dialog = new QFileDialog(this, tr("Open a Stack"), {},
-                                   tr("Images and stacks (*.tif *.tiff *.png *.jpg *.jpeg "
-                                      "*.npy);;Saved comparisons (*.json);;All files (*)"));
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this](const QString& path) { m_workspace.open(path.toStdString()); });
-    dialog->open();
 }
 
 void MainWindow::showView(View view)
@@ -264,9 +286,30 @@ bool MainWindow::event(QEvent* event)
     return QMainWindow::event(event);
 }
 
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (!m_workspace.exporter().isBusy())
+        return;
+    event->ignore();
+    auto* question = new QMessageBox(QMessageBox::NoIcon, tr("Quit"),
+                                     tr("An export is still running. Quitting now leaves no file."),
+                                     QMessageBox::Cancel, this);
+    connect(
+        question->addButton(tr("Quit"), QMessageBox::DestructiveRole), &QAbstractButton::clicked,
+        this,
+        [this] {
+            while (m_workspace.exporter().isBusy())
+                m_workspace.exporter().cancel();
+            close();
+        },
+        Qt::QueuedConnection);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    question->open();
+}
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    if (!droppedFile(*event).isEmpty()) {
+    if (!droppedFiles(*event).empty()) {
         event->setDropAction(Qt::CopyAction); // After a move, the file manager would delete it.
         event->accept();
     }
@@ -274,7 +317,9 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    m_workspace.open(droppedFile(*event).toStdString());
+    Input input;
+    input.paths = droppedFiles(*event);
+    m_workspace.open(input);
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }

@@ -24,6 +24,7 @@ public:
 
 protected:
     bool event(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -34,7 +35,6 @@ private:
     void addHelpMenu();
     void addPlotItems();
     void layOut();
-    void chooseFile();
     void showView(View view);
     void reportVisibility();
     ImageView* mainPicture() const;

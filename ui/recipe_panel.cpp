@@ -106,7 +106,9 @@ void RecipePanel::addOutput()
 {
     addHeading(tr("Result"));
     addChoice("reduce", tr("Reduce"), reductionNames, &Recipe::reduce,
-              tr("Fold all slices into one plane"));
+              tr("Fold each channel's slices into one plane"));
+    m_along = addChoice("along", tr("Along"), alongNames, &Recipe::along,
+                        tr("The axis of the hyperstack to fold"));
 
     std::vector<decltype(Recipe::convert)> conversions{std::monostate(), InputType()};
     auto* type = new QComboBox;
@@ -134,18 +136,10 @@ void RecipePanel::addHeading(const QString& title)
 void RecipePanel::addRow(const char* name, const QString& label, QWidget* control,
                          const QString& help)
 {
-    control->setObjectName(name);
-    control->setToolTip(help);
-    control->setAccessibleDescription(help);
     control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    if (label.isEmpty()) {
-        m_form->addRow(control);
-        return;
-    }
-    control->setAccessibleName(label);
-    m_form->addRow(label, control);
-    m_form->labelForField(control)->setMinimumWidth(
-        fontMetrics().horizontalAdvance(tr("Threshold")));
+    addField(m_form, name, label, control, help);
+    if (QWidget* caption = m_form->labelForField(control))
+        caption->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Threshold")));
 }
 
 template <class Value, std::size_t Count>
@@ -208,7 +202,8 @@ void RecipePanel::applyThreshold()
 void RecipePanel::showWhatApplies()
 {
     const Recipe& recipe = m_workspace.recipe();
-    const OpenStack* stack = m_workspace.stack();
+    const auto& stack = m_workspace.stack();
+    const Axes axes = stack ? stack->source->info().axes : Axes();
     const bool thresholds = recipe.edges == EdgeMode::Threshold || recipe.edges == EdgeMode::Thin;
     const bool hasSize = std::holds_alternative<Size>(recipe.resize);
     m_form->setRowVisible(m_gray, stack && stack->source->info().shape.samples > 1);
@@ -219,6 +214,8 @@ void RecipePanel::showWhatApplies()
     m_form->setRowVisible(m_antialias, recipe.resizes());
     m_form->setRowVisible(m_automatic, thresholds);
     m_form->setRowVisible(m_threshold, thresholds && recipe.threshold);
+    m_form->setRowVisible(
+        m_along, recipe.reduces() && ((axes.z > 1 && axes.t > 1) || recipe.along != Along::Both));
     m_form->setRowVisible(m_border, recipe.edges != EdgeMode::None);
 }
 

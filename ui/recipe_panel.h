@@ -49,6 +49,7 @@ private:
     QCheckBox* m_automatic = nullptr;
     QDoubleSpinBox* m_threshold = nullptr;
     QComboBox* m_border = nullptr;
+    QComboBox* m_along = nullptr;
 };
 
 } // namespace slicewise

@@ -40,12 +40,14 @@ void runWindow(const WindowRequest& request)
                                   "slicewise --help do not.");
     }
     std::optional<PictureFile> screenshot;
-    if (!request.screenshot.empty())
-        screenshot.emplace(request.screenshot, request.input);
+    if (!request.screenshot.empty()) {
+        refuseToReplaceInput(request.screenshot, request.input, {});
+        screenshot.emplace(request.screenshot);
+    }
 
     const auto application = makeApplication<QApplication>();
     applyTheme();
-    Workspace workspace(request.backend, request.recipe);
+    Workspace workspace(request.device, request.recipe);
     MainWindow window(workspace, request.view);
 
     std::optional<Failure> fatal;
@@ -76,7 +78,7 @@ void runWindow(const WindowRequest& request)
     } else {
         showSampleIfNothingOpens(workspace, request);
     }
-    workspace.open(request.input, request.slices);
+    workspace.open(request.input);
     QApplication::exec();
 
     if (fatal && fatal->isUsage)

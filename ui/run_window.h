@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/plane_source.h"
+#include "app/io/input.h"
 #include "app/workspace/view.h"
 #include "gpu/backends/backends.h"
 #include "gpu/core/recipe.h"
@@ -8,10 +8,9 @@
 namespace slicewise {
 
 struct WindowRequest {
-    std::string input;
-    SliceRange slices;
+    Input input;
     Recipe recipe;
-    Backend backend = Backend::Auto;
+    DeviceChoice device;
     View view = View::Compare;
     std::string screenshot; // If given: save the window there at its first full result, and return.
     void (*printMessage)(const std::string& sentence) = nullptr;

@@ -62,16 +62,26 @@ void Sidebar::showStack()
 {
     const OpenStack& stack = *m_workspace.stack();
     const StackInfo& info = stack.source->info();
-    m_name->setText(m_name->fontMetrics().elidedText(shortNameOf(stack.input), Qt::ElideMiddle,
-                                                     width() - 2 * margin));
-    m_name->setToolTip(plainToolTip(qt(stack.input)));
-    m_summary->setText(qt(describe(info.shape) + "\n" + countText(info.planes, "slice") + ", "
-                          + bytesText(info.shape.bytes() * info.planes)));
+    m_name->setText(m_name->fontMetrics().elidedText(shortNameOf(stack.input.name()),
+                                                     Qt::ElideMiddle, width() - 2 * margin));
+    m_name->setToolTip(plainToolTip(qt(stack.input.name())));
+    QStringList lines{
+        qt(describe(info.shape) + (info.isRagged ? " and others" : "")),
+        qt(countText(info.planes, "slice") + ", " + bytesText(stackBytes(*stack.source)))};
+    if (info.axes.z != info.planes)
+        lines << tr("C %1, Z %2, T %3").arg(info.axes.c).arg(info.axes.z).arg(info.axes.t);
+    if (info.calibration.hasSize())
+        lines << qt(voxelText(info.calibration));
+    if (info.choices.size() > 1)
+        lines << tr("%1, one of %2").arg(qt(info.chosen)).arg(info.choices.size());
+    if (info.array && info.array->isGuess)
+        lines << tr("Axes guessed: %1").arg(qt(info.array->letters));
+    m_summary->setText(lines.join('\n'));
 }
 
 QString shortNameOf(const std::string& input)
 {
-    return qt(input).section('/', -1);
+    return qt(input).section('/', -1, -1, QString::SectionSkipEmpty);
 }
 
 } // namespace slicewise

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QFormLayout>
 #include <QLabel>
 
 namespace slicewise {
@@ -52,6 +53,18 @@ QLabel* makeSteadyLabel(const char* name, const char* role)
     QLabel* label = makeLabel(name, role);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;
+}
+
+void addField(QFormLayout* form, const char* name, const QString& label, QWidget* control,
+              const QString& help)
+{
+    control->setObjectName(name);
+    control->setToolTip(help);
+    control->setAccessibleDescription(help);
+    if (label.isEmpty())
+        return form->addRow(control);
+    control->setAccessibleName(QString(label).remove('&'));
+    form->addRow(label, control);
 }
 
 QLabel* makeSwatch(const QColor& colour)

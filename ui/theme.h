@@ -4,7 +4,9 @@
 
 #include <QColor>
 
+class QFormLayout;
 class QLabel;
+class QWidget;
 
 namespace slicewise {
 
@@ -23,6 +25,10 @@ QLabel* makeLabel(const char* name, const char* role = "");
 
 // The same, for text that changes: its length never moves anything else.
 QLabel* makeSteadyLabel(const char* name, const char* role = "");
+
+// A row of a form, with its tooltip and its name for screen readers. A check box needs no label.
+void addField(QFormLayout* form, const char* name, const QString& label, QWidget* control,
+              const QString& help);
 
 // A small square of colour, for legends.
 QLabel* makeSwatch(const QColor& colour);

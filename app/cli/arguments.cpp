@@ -1,6 +1,6 @@
 #include "app/cli/arguments.h"
 
-#include "gpu/core/number_text.h"
+#include "app/io/input_text.h"
 #include "gpu/options/recipe_options.h"
 
 #include <CLI/App.hpp>
@@ -9,17 +9,6 @@
 
 namespace slicewise {
 namespace {
-
-SliceRange parseSlices(const std::string& text)
-{
-    const auto ends = splitText(text, ":");
-    const auto isValid = [](auto end) { return end.empty() || parseNumber<int>(end) >= 0; };
-    if (ends.size() != 2 || !isValid(ends[0]) || !isValid(ends[1])) {
-        throw UsageError("--slices needs A:B, counted from 0, such as 0:10 or 5:, not \"" + text
-                         + "\".");
-    }
-    return {parseNumber<int>(ends[0]), parseNumber<int>(ends[1])};
-}
 
 std::string strategyHelp()
 {
@@ -35,31 +24,51 @@ std::string strategyHelp()
     return help;
 }
 
-CLI::Option* addInput(CLI::App& command, Arguments& arguments)
+CLI::Option* addInput(CLI::App& command, Input& input)
 {
-    command
-        .add_option_function<std::string>(
-            "--slices", [&](const std::string& text) { arguments.slices = parseSlices(text); },
-            "Take planes A to B-1, counted from 0")
-        ->type_name("A:B");
+    const auto add = [&](const char* name, const std::string& value, const char* help,
+                         const std::function<void(const std::string&)>& set) {
+        command.add_option_function<std::string>(name, set, help)->type_name(value)->group("Input");
+    };
+    ReadOptions& options = input.options;
+    Selection& selection = input.selection;
+    add("--slices", "A:B", "Take planes A to B-1, counted from 0",
+        [&](const auto& text) { selection.slices = parseRange("--slices", text); });
+    add("--channel", "N", "Take one channel of a hyperstack, counted from 0",
+        [&](const auto& text) { selection.channel = parseIndex("--channel", text); });
+    add("--frames", "A:B", "Take its time points A to B-1",
+        [&](const auto& text) { selection.frames = parseRange("--frames", text); });
+    add("--variable", "NAME", "The MAT variable, HDF5 data set, or OME or DICOM series",
+        [&](const auto& text) { options.variable = text; });
+    add("--axes", "LETTERS", "An array's axes, from y x c z t and s (samples), such as tzyx",
+        [&](const auto& text) { options.axes = text; });
+    add("--raw", "WxHxN:TYPE[:OFFSET][:be]", "The layout of a file without a header",
+        [&](const auto& text) { options.raw = parseRawLayout(text); });
+    add("--join", joinAxisNames.joined("|"), "The axis along which several files follow each other",
+        [&](const auto& text) { options.join = parseChoice(joinAxisNames, "--join", text); });
     return command
-        .add_option("INPUT", arguments.input,
-                    "A TIFF, PNG, JPEG or .npy file, sample:phantom or sample:noise:WxHxN:TYPE")
+        .add_option("INPUT", input.paths,
+                    "A file, several, a folder, sample:phantom or sample:noise:WxHxN:TYPE")
         ->type_name("");
 }
 
 void addBackend(CLI::App& command, Arguments& arguments)
 {
     const auto set = [&](const std::string& text) {
-        arguments.backend = parseChoice(backendNames, "--backend", text);
+        arguments.device.backend = parseChoice(backendNames, "--backend", text);
     };
     command.add_option_function<std::string>("--backend", set, "auto falls back to the CPU [auto]")
         ->type_name(backendNames.joined("|"));
+    const auto setCard = [&](const std::string& text) {
+        arguments.device.card = parseIndex("--device", text);
+    };
+    command.add_option_function<std::string>("--device", setCard, "Which GPU, counted from 0 [0]")
+        ->type_name("N");
 }
 
 void addWindowOptions(CLI::App& program, Arguments& arguments)
 {
-    addInput(program, arguments);
+    addInput(program, arguments.input);
     addBackend(program, arguments);
     const auto setView = [&](const std::string& text) {
         arguments.view = parseChoice(viewNames, "--view", text);
@@ -84,20 +93,23 @@ void addCommands(CLI::App& program, Arguments& arguments)
         return added;
     };
 
-    addInput(add(Command::Info, "info", "Describe a stack"), arguments);
+    addInput(add(Command::Info, "info", "Describe a stack"), arguments.input);
 
     CLI::App& process = add(Command::Process, "process", "Apply a recipe and save the result");
-    addInput(process, arguments)->required();
-    process.add_option("-o,--output", arguments.output, "A .npy or .tif file")
-        ->type_name("FILE")
+    addInput(process, arguments.input)->required();
+    process
+        .add_option("-o,--output", arguments.output,
+                    "A .tif, .npy or .mat file, or FOLDER/ for PNGs")
+        ->type_name("OUTPUT")
         ->required();
     process.add_flag("--force", arguments.force, "Replace the output if it exists");
+    process.add_flag("--compress", arguments.compress, "Deflate a .tif, which loses nothing");
     process.add_option("--strategy", arguments.strategy, "How to treat memory [fastest]")
         ->type_name("NAME");
     addRecipeOptions(process, arguments.recipe);
 
     CLI::App& compare = add(Command::Compare, "compare", "Race strategies and say what to change");
-    addInput(compare, arguments);
+    addInput(compare, arguments.input);
     compare.add_option("--strategies", arguments.strategies, "[" + arguments.strategies + "]")
         ->type_name("A,B,...|all");
     const auto setSweep = [&](const std::string& text) {
@@ -122,7 +134,8 @@ void addCommands(CLI::App& program, Arguments& arguments)
 void refuseWindowOptions(const CLI::App& program, const CLI::App& command)
 {
     for (const CLI::Option* option : program.get_options()) {
-        if (option->count() > 0 && option->get_name() != "--backend") {
+        if (option->count() > 0 && option->get_name() != "--backend"
+            && option->get_name() != "--device") {
             const std::string given =
                 option->get_positional() ? "\"" + option->results()[0] + "\"" : option->get_name();
             throw UsageError(given + " is out of place. See slicewise " + command.get_name()

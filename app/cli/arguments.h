@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/plane_source.h"
+#include "app/io/input.h"
 #include "app/workspace/view.h"
 #include "gpu/backends/backends.h"
 #include "gpu/core/recipe.h"
@@ -12,10 +12,9 @@ enum class Command { Window, Info, Process, Compare, Doctor };
 
 struct Arguments {
     Command command = Command::Window;
-    std::string input = "sample:phantom";
-    SliceRange slices;
+    Input input;
     Recipe recipe;
-    Backend backend = Backend::Auto;
+    DeviceChoice device;
     bool json = false;
 
     View view = View::Compare;
@@ -23,6 +22,7 @@ struct Arguments {
 
     std::string output;
     bool force = false;
+    bool compress = false;
     std::string strategy = "fastest";
 
     std::string strategies = "per-iteration,preallocated";

@@ -1,7 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/io/machine.h"
 #include "app/report/comparison_report.h"
 #include "app/workspace/comparison_file.h"
+#include "app/workspace/export_plan.h"
 #include "app/workspace/open_stack.h"
 #include "gpu/core/number_text.h"
 #include "gpu/lab/ceilings.h"
@@ -26,14 +28,16 @@ std::vector<Strategy> parseStrategies(const std::string& names)
     return strategies;
 }
 
-std::list<ComparisonFile> openOutputs(const Arguments& arguments)
+std::list<ComparisonFile> openOutputs(const Arguments& arguments, const StackInfo& stack)
 {
     std::list<ComparisonFile> files;
     for (const auto& [path, format] : {std::pair(arguments.savePath, ComparisonFormat::Json),
                                        std::pair(arguments.csvPath, ComparisonFormat::Csv),
                                        std::pair(arguments.tracePath, ComparisonFormat::Trace)}) {
-        if (!path.empty())
-            files.emplace_back(path, format, arguments.input);
+        if (path.empty())
+            continue;
+        refuseToReplaceInput(path, arguments.input, stack);
+        files.emplace_back(path, format);
     }
     return files;
 }
@@ -68,11 +72,10 @@ int runCompare(const Arguments& arguments)
 {
     const std::vector<Strategy> strategies = parseStrategies(arguments.strategies);
     const Recipe recipe = withDefaultSteps(arguments.recipe);
-    const std::size_t hostBytes = openDevice(Backend::Cpu).device->capabilities().memoryBytes;
-    const OpenStack stack(arguments.input, arguments.slices, hostBytes / 4);
+    const OpenStack stack(arguments.input, availableMemory() / 4);
     printWarnings(stack.source->info());
-    std::list<ComparisonFile> outputs = openOutputs(arguments);
-    const auto device = openDeviceAloud(arguments.backend);
+    std::list<ComparisonFile> outputs = openOutputs(arguments, stack.source->info());
+    const auto device = openDeviceAloud(arguments.device);
 
     const Batch slices = stack.slicesFor(recipe);
     Comparison comparison = stack.labelled(runRace({*device, recipe, strategies, slices}), recipe);

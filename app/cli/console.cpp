@@ -37,11 +37,16 @@ void printWarnings(const StackInfo& info)
         printMessage("warning: " + warning);
 }
 
-std::unique_ptr<Device> openDeviceAloud(Backend choice)
+void printFallback(const std::string& reason)
+{
+    if (!reason.empty())
+        printMessage("Using the CPU back end. " + reason);
+}
+
+std::unique_ptr<Device> openDeviceAloud(DeviceChoice choice)
 {
     OpenedDevice opened = openDevice(choice);
-    if (!opened.fallbackReason.empty())
-        printMessage("Using the CPU back end. " + opened.fallbackReason);
+    printFallback(opened.fallbackReason);
     return std::move(opened.device);
 }
 

@@ -16,8 +16,11 @@ void printResult(const QJsonObject& json);
 void printMessage(const std::string& sentence);
 void printWarnings(const StackInfo& info);
 
+// Nothing if there is no reason.
+void printFallback(const std::string& reason);
+
 // Says so if it falls back to the CPU.
-std::unique_ptr<Device> openDeviceAloud(Backend choice);
+std::unique_ptr<Device> openDeviceAloud(DeviceChoice choice);
 
 // One line on a terminal, rewritten as the work goes on and erased at its end.
 class ProgressLine {

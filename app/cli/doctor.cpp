@@ -45,7 +45,7 @@ std::string checkupText(const Checkup& checkup)
 
 int runDoctor(const Arguments& arguments)
 {
-    const Checkup checkup = checkMachine(arguments.backend);
+    const Checkup checkup = checkMachine(arguments.device);
     if (arguments.json)
         printResult(checkupJson(checkup));
     else

@@ -2,38 +2,109 @@
 #include "app/cli/console.h"
 #include "app/report/figures.h"
 
+#include <QJsonArray>
 #include <QJsonObject>
 #include <fmt/core.h>
 
 namespace slicewise {
+namespace {
+
+QJsonValue text(const std::string& utf8)
+{
+    return QString::fromStdString(utf8);
+}
+
+QJsonValue known(double value)
+{
+    return value > 0 ? QJsonValue(value) : QJsonValue();
+}
+
+QJsonObject infoJson(const StackInfo& info)
+{
+    const Calibration& voxel = info.calibration;
+    QJsonArray warnings;
+    for (const std::string& warning : info.warnings)
+        warnings.append(text(warning));
+    QJsonObject json{
+        {"format", text(info.format)},
+        {"width", info.shape.width},
+        {"height", info.shape.height},
+        {"planes", info.planes},
+        {"samples", info.shape.samples},
+        {"dtype", text(pixelTypeNames.nameOf(info.shape.type))},
+        {"axes", QJsonObject{{"c", info.axes.c}, {"z", info.axes.z}, {"t", info.axes.t}}},
+        {"ragged", info.isRagged},
+        {"warnings", warnings},
+        {"voxel_size", voxel.hasSize() ? QJsonObject{{"x", known(voxel.x)},
+                                                     {"y", known(voxel.y)},
+                                                     {"z", known(voxel.z)},
+                                                     {"unit", text(voxel.unit)}}
+                                       : QJsonValue()},
+        {"frame_interval_s", known(voxel.seconds)},
+    };
+    if (info.array) {
+        QJsonArray shape;
+        for (const std::uint64_t length : info.array->lengths)
+            shape.append(static_cast<qint64>(length));
+        json["array"] = QJsonObject{{"shape", shape},
+                                    {"axes", text(info.array->letters)},
+                                    {"guessed", info.array->isGuess}};
+    }
+    if (!info.choices.empty()) {
+        QJsonArray variables;
+        for (const Choice& choice : info.choices)
+            variables.append(QJsonObject{{"name", text(choice.name)},
+                                         {"description", text(choice.description)}});
+        json["variable"] = text(info.chosen);
+        json["variables"] = variables;
+    }
+    return json;
+}
+
+std::string infoText(const Input& input, const PlaneSource& source)
+{
+    const StackInfo& info = source.info();
+    std::string lines;
+    const auto add = [&](const char* label, const std::string& value) {
+        if (!value.empty())
+            lines += fmt::format("{:<9}{}\n", label, value);
+    };
+    add("Input", input.name());
+    add("Format", info.format);
+    for (const Choice& choice : info.choices) {
+        const bool isChosen = choice.name == info.chosen;
+        add(&choice == info.choices.data() ? "Holds" : "",
+            fmt::format("{}  {}{}", choice.name, choice.description,
+                        isChosen && info.choices.size() > 1 ? "  (read)" : ""));
+    }
+    if (info.array)
+        add("Array",
+            describe(*info.array) + (info.array->isGuess ? ", a guess that --axes overrides" : ""));
+    add("Size", fmt::format("{} x {}{}", info.shape.width, info.shape.height,
+                            info.isRagged ? " at first; the planes differ" : ""));
+    add("Planes",
+        fmt::format("{} (c {}, z {}, t {})", info.planes, info.axes.c, info.axes.z, info.axes.t));
+    add("Samples", std::to_string(info.shape.samples));
+    add("Type", pixelTypeNames.nameOf(info.shape.type));
+    add("Voxel", voxelText(info.calibration));
+    add("Interval", info.calibration.seconds > 0 ? durationText(info.calibration.seconds) : "");
+    add("Pixels", bytesText(stackBytes(source)));
+    return lines;
+}
+
+} // namespace
 
 int runInfo(const Arguments& arguments)
 {
-    if (arguments.backend == Backend::Cuda)
-        openDevice(
-            arguments.backend); // Asking for CUDA fails in every command where there is none.
-    const SourcePointer source = openSource(arguments.input, arguments.slices);
-    const StackInfo& info = source->info();
-    const Shape& shape = info.shape;
-    const std::string type = pixelTypeNames.nameOf(shape.type);
-    printWarnings(info);
-    if (arguments.json) {
-        printResult(QJsonObject{
-            {"format", QString::fromStdString(info.format)},
-            {"width", shape.width},
-            {"height", shape.height},
-            {"planes", info.planes},
-            {"samples", shape.samples},
-            {"dtype", QString::fromStdString(type)},
-            {"axes", QJsonObject{{"c", info.axes.c}, {"z", info.axes.z}, {"t", info.axes.t}}},
-        });
-        return 0;
-    }
-    printResult(fmt::format(
-        "Input    {}\nFormat   {}\nSize     {} x {}\nPlanes   {} (c {}, z {}, t {})\n"
-        "Samples  {}\nType     {}\nPixels   {}\n",
-        arguments.input, info.format, shape.width, shape.height, info.planes, info.axes.c,
-        info.axes.z, info.axes.t, shape.samples, type, bytesText(shape.bytes() * info.planes)));
+    // Asking for CUDA fails in every command where there is none.
+    if (arguments.device.backend == Backend::Cuda)
+        openDevice(arguments.device);
+    const SourcePointer source = openSource(arguments.input);
+    printWarnings(source->info());
+    if (arguments.json)
+        printResult(infoJson(source->info()));
+    else
+        printResult(infoText(arguments.input, *source));
     return 0;
 }
 

@@ -1,43 +1,48 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/io/output_file.h"
-#include "app/io/plane_writer.h"
-#include "app/report/figures.h"
-#include "app/workspace/stack_run.h"
+#include "app/cli/interruption.h"
+#include "app/workspace/export_run.h"
 
 #include <fmt/core.h>
+
+#include <future>
 
 namespace slicewise {
 
 int runProcess(const Arguments& arguments)
 {
     const Strategy strategy = strategyNamed(arguments.strategy);
-    const WriterOpener openWriter = writerFor(arguments.output);
-    const SourcePointer source = openSource(arguments.input, arguments.slices);
-    refuseToReplaceInput(arguments.output, arguments.input);
-    const StackInfo& info = source->info();
-    printWarnings(info);
+    outputFormatOf(arguments.output); // A wrong name fails before a slow input is opened.
+    const SourcePointer source = openSource(arguments.input);
+    refuseToReplaceInput(arguments.output, arguments.input, source->info());
+    printWarnings(source->info());
 
-    // Channels are never reduced together.
-    const int parts = arguments.recipe.reduces() ? info.axes.c : 1;
-    const OutputRequest request{arguments.output, arguments.force,
-                                plan(arguments.recipe, info.shape).output,
-                                arguments.recipe.reduces() ? parts : info.planes};
+    OutputRequest request = planOutput(source, arguments.recipe);
+    request.path = arguments.output;
+    request.replaces = arguments.force;
+    request.deflates = arguments.compress;
+    printMessage(fmt::format("Writing {}: {}.", request.path, sizeText(request)));
+    const Interruption interruption;
     const auto writer = openWriter(request);
-    const auto device = openDeviceAloud(arguments.backend);
-    for (int part = 0; part < parts; ++part) {
-        StackRun run(*device, parts > 1 ? channelOf(source, part) : source, arguments.recipe,
-                     strategy);
-        for (ProgressLine progress; !run.isDone();) {
-            run.step(*writer, std::chrono::milliseconds(50));
-            if (const int done = info.planes / parts * part + run.planesDone(); progress.isDue())
-                progress.show(fmt::format("Slice {} of {}", done, info.planes));
-        }
-        run.finish(*writer);
+
+    // Starting CUDA can take longer than a copy, which computes nothing.
+    const bool sparesCuda =
+        !arguments.recipe.hasSteps() && arguments.device.backend == Backend::Auto
+        && arguments.strategy == Arguments().strategy && arguments.device.card == 0;
+    const auto device = openDeviceAloud(sparesCuda ? Backend::Cpu : arguments.device);
+    auto whyCpu =
+        sparesCuda ? std::async(std::launch::async, whyNoCuda) : std::future<std::string>();
+
+    ExportRun run(*device, source, arguments.recipe, strategy, *writer);
+    for (ProgressLine progress; !run.step(std::chrono::milliseconds(50));) {
+        if (interruption.hasHappened())
+            return 1;
+        if (progress.isDue())
+            progress.show(run.progress().text());
     }
-    writer->commit();
-    printResult(fmt::format("Wrote {}: {} of {}.\n", arguments.output,
-                            countText(request.planes, "plane"), describe(request.shape)));
+    if (whyCpu.valid())
+        printFallback(whyCpu.get());
+    printResult(fmt::format("Wrote {}: {}.\n", request.path, planesText(request.stack)));
     return 0;
 }
 

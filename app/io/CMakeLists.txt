@@ -1,6 +1,27 @@
+set(readers
+    array_axes.cpp array_source.cpp dicom_series.cpp dicom_source.cpp dicom_tags.cpp file_array.cpp
+    folder.cpp formats.cpp hdf5_source.cpp isolated_source.cpp joined_files.cpp mat_source.cpp
+    mrc_source.cpp nifti_source.cpp npy_source.cpp ome_source.cpp ome_xml.cpp picture_source.cpp
+    raw_source.cpp samples.cpp tiff_handle.cpp tiff_page.cpp tiff_pages.cpp tiff_source.cpp)
+set(writers
+    mat_frame.cpp mat_writer.cpp npy_writer.cpp output_folder.cpp png_writer.cpp tiff_directory.cpp
+    tiff_writer.cpp)
+list(TRANSFORM readers PREPEND readers/)
+list(TRANSFORM writers PREPEND writers/)
+
 slicewise_library(io
-    input_file.cpp output_file.cpp plane_source.cpp plane_writer.cpp samples.cpp stored_type.cpp
-    npy_header.cpp npy_source.cpp npy_writer.cpp
-    picture_source.cpp
-    tiff_handle.cpp tiff_page.cpp tiff_source.cpp tiff_writer.cpp
-    LINK slicewise_core fmt::fmt Qt6::Gui TIFF::TIFF)
+    convert.cpp gzip_file.cpp helper_pool.cpp imagej_description.cpp input.cpp input_file.cpp
+    input_text.cpp machine.cpp npy_header.cpp output_file.cpp plane_source.cpp plane_writer.cpp
+    selection.cpp stack_info.cpp stored_type.cpp ${readers} ${writers}
+    LINK slicewise_core fmt::fmt Qt6::Gui)
+target_link_libraries(slicewise_io PRIVATE
+    Gdcm Nifti PkgConfig::Deflate PkgConfig::Hdf5 PkgConfig::Lzf PkgConfig::Matio
+    TBB::tbb TIFF::TIFF ZLIB::ZLIB)
+target_compile_definitions(slicewise_io PRIVATE QT_NO_KEYWORDS) # oneTBB has an emit of its own.
+target_precompile_headers(slicewise_io PRIVATE
+    <QString> <fmt/format.h> <algorithm> <filesystem> <functional> <map> <mutex> <set> <span>)
+
+# Only these touch each pixel. The rest are quicker to build with less.
+target_compile_options(slicewise_io PRIVATE -O1)
+set_source_files_properties(convert.cpp stored_type.cpp readers/samples.cpp readers/picture_source.cpp
+    PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

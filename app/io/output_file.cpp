@@ -17,12 +17,8 @@ constexpr mode_t everyone = 0666; // The umask takes away from this.
 } // namespace
 
 OutputFile::OutputFile(std::string path, bool replaces)
-    : m_path(std::move(path)), m_replaces(replaces)
+    : m_path(std::move(path)), m_replaces(replaces), m_target(resolvedOutput(m_path))
 {
-    std::error_code error;
-    m_target = std::filesystem::weakly_canonical(std::filesystem::absolute(m_path, error), error);
-    if (error)
-        fail(error.message());
     struct stat existing = {};
     const bool exists = lstat(m_target.c_str(), &existing) == 0;
     if (exists && !S_ISREG(existing.st_mode))
@@ -37,7 +33,7 @@ OutputFile::OutputFile(std::string path, bool replaces)
         m_descriptor =
             Descriptor(open(m_target.parent_path().c_str(), flags | O_TMPFILE, everyone));
     if (!m_descriptor.isOpen()) {
-        const std::string name = temporaryName();
+        const std::string name = temporaryNameFor(m_target);
         m_descriptor = Descriptor(open(name.c_str(), flags | O_CREAT | O_EXCL, everyone));
         if (!m_descriptor.isOpen())
             fail(errno == ENOENT ? "its folder does not exist" : lastSystemError());
@@ -63,18 +59,10 @@ void OutputFile::write(std::span<const std::byte> bytes)
     }
 }
 
-Descriptor OutputFile::duplicate() const
-{
-    Descriptor copy(fcntl(m_descriptor.get(), F_DUPFD_CLOEXEC, 0));
-    if (!copy.isOpen())
-        fail(lastSystemError());
-    return copy;
-}
-
 void OutputFile::commit()
 {
     if (m_temporary.empty()) {
-        const std::string name = temporaryName();
+        const std::string name = temporaryNameFor(m_target);
         const std::string self = fmt::format("/proc/self/fd/{}", m_descriptor.get());
         if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0)
             fail(lastSystemError());
@@ -91,20 +79,40 @@ void OutputFile::commit()
 
 void OutputFile::fail(const std::string& cause) const
 {
-    throw OutputError(fmt::format("Could not write \"{}\": {}.", m_path, cause));
+    failToWrite(m_path, cause);
 }
 
-std::string OutputFile::temporaryName() const
+void failToWrite(const std::string& path, const std::string& cause)
 {
-    return m_target.parent_path() / fmt::format(".slicewise-{:08x}.part", std::random_device()());
+    throw OutputError(fmt::format("Could not write \"{}\": {}.", path, cause));
+}
+
+std::filesystem::path resolvedOutput(const std::string& path)
+{
+    std::error_code error;
+    auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    if (error)
+        failToWrite(path, error.message());
+    return target;
+}
+
+std::string temporaryNameFor(const std::filesystem::path& target)
+{
+    return target.parent_path() / fmt::format(".slicewise-{:08x}.part", std::random_device()());
 }
 
 void refuseToReplaceInput(const std::string& output, const std::string& input)
 {
-    if (std::error_code missing; std::filesystem::equivalent(input, output, missing)) {
-        throw OutputError(
-            fmt::format("Could not write \"{}\": it is the input. Choose another name.", output));
-    }
+    namespace fs = std::filesystem;
+    std::error_code missing;
+    if (fs::equivalent(input, output, missing))
+        failToWrite(output, "it is the input. Choose another name");
+    if (fs::exists(output, missing)
+        && fs::equivalent(resolvedOutput(output).parent_path(), input, missing))
+        failToWrite(output, "it is in the input folder. Choose another name");
+    if (fs::is_directory(output, missing) && fs::exists(input, missing)
+        && fs::equivalent(resolvedOutput(input).parent_path(), output, missing))
+        failToWrite(output, "it holds the input. Choose another name");
 }
 
 } // namespace slicewise

@@ -18,16 +18,12 @@ public:
 
     void write(std::span<const std::byte> bytes);
 
-    // For a library that writes by itself.
-    Descriptor duplicate() const;
-
     void commit();
 
+    const std::filesystem::path& target() const { return m_target; }
     [[noreturn]] void fail(const std::string& cause) const;
 
 private:
-    std::string temporaryName() const;
-
     std::string m_path;
     bool m_replaces;
     std::filesystem::path m_target; // The path with its links followed.
@@ -35,7 +31,15 @@ private:
     Descriptor m_descriptor;
 };
 
-// Throws OutputError if both names lead to one file.
+[[noreturn]] void failToWrite(const std::string& path, const std::string& cause);
+
+// The path with its links followed.
+std::filesystem::path resolvedOutput(const std::string& path);
+
+// A hidden one beside the target, for what is not finished.
+std::string temporaryNameFor(const std::filesystem::path& target);
+
+// Throws OutputError if the output is the input, or one of the files in that folder.
 void refuseToReplaceInput(const std::string& output, const std::string& input);
 
 } // namespace slicewise

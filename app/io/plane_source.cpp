@@ -1,83 +1,61 @@
-#include "app/io/formats.h"
+#include "app/io/plane_source.h"
 
-#include "gpu/core/error.h"
+#include "app/io/machine.h"
 
 #include <algorithm>
 
 namespace slicewise {
-namespace {
 
-class RangeSource final : public PlaneSource {
-public:
-    RangeSource(SourcePointer inner, int begin, int step, const Axes& axes)
-        : m_inner(std::move(inner)), m_begin(begin), m_step(step), m_info(m_inner->info())
-    {
-        m_info.shape = m_inner->shape(begin);
-        m_info.planes = axes.c * axes.z * axes.t;
-        m_info.axes = axes;
-    }
-
-    const StackInfo& info() const override { return m_info; }
-    Shape shape(int index) const override { return m_inner->shape(m_begin + m_step * index); }
-    void read(int index, const Plane& destination) const override
-    {
-        m_inner->read(m_begin + m_step * index, destination);
-    }
-
-private:
-    SourcePointer m_inner;
-    int m_begin;
-    int m_step;
-    StackInfo m_info;
-};
-
-SourcePointer openWhole(const std::string& input)
+int countAlike(const PlaneSource& source, int first, std::size_t mostBytes)
 {
-    if (constexpr std::string_view prefix = "sample:"; input.starts_with(prefix))
-        return openSample(std::string_view(input).substr(prefix.size()));
-
-    const auto file = std::make_shared<const InputFile>(input);
-    if (file->size() == 0)
-        file->fail("the file is empty");
-    const std::string start = file->text(0, std::min<std::size_t>(file->size(), 64));
-    for (const FormatOpener open : {openTiff, openNpy, openPicture}) {
-        if (SourcePointer source = open(file, start))
-            return source;
-    }
-    file->fail("it is not a TIFF, PNG, JPEG or NumPy file");
-}
-
-} // namespace
-
-SourcePointer openSource(const std::string& input, const SliceRange& slices)
-{
-    SourcePointer source = openWhole(input);
-    const int planes = source->info().planes;
-    const int begin = slices.begin.value_or(0);
-    const int end = std::min(slices.end.value_or(planes), planes);
-    if (begin >= end) {
-        throw UsageError("--slices selects nothing: \"" + input + "\" has planes 0 to "
-                         + std::to_string(planes - 1) + ".");
-    }
-    if (end - begin == planes)
-        return source;
-    return std::make_shared<RangeSource>(source, begin, 1, Axes{1, end - begin, 1});
-}
-
-SourcePointer channelOf(const SourcePointer& source, int channel)
-{
-    const Axes& axes = source->info().axes;
-    return std::make_shared<RangeSource>(source, channel, axes.c, Axes{1, axes.z, axes.t});
+    const Shape shape = source.shape(first);
+    const auto most = static_cast<int>(
+        std::clamp<std::size_t>(mostBytes / shape.bytes(), 1, source.info().planes - first));
+    int count = source.info().isRagged ? 1 : most;
+    while (count < most && source.shape(first + count) == shape)
+        ++count;
+    return count;
 }
 
 HostStack readFirstPlanes(const PlaneSource& source, std::size_t mostBytes)
 {
-    const StackInfo& info = source.info();
-    HostStack stack(info.shape, static_cast<int>(std::clamp<std::size_t>(
-                                    mostBytes / info.shape.bytes(), 1, info.planes)));
-    for (int i = 0; i < stack.count(); ++i)
-        source.read(i, stack[i]);
+    HostStack stack(source.info().shape, countAlike(source, 0, mostBytes));
+    const auto read = [&](int i) { source.read(i, stack[i]); };
+    if (readersFor(source) > 1) {
+        inParallel(stack.count(), read);
+    } else {
+        for (int i = 0; i < stack.count(); ++i)
+            read(i);
+    }
     return stack;
+}
+
+std::size_t largestPlaneBytes(const PlaneSource& source)
+{
+    std::size_t largest = source.info().shape.bytes();
+    for (int i = 1; source.info().isRagged && i < source.info().planes; ++i)
+        largest = std::max(largest, source.shape(i).bytes());
+    return largest;
+}
+
+std::uint64_t stackBytes(const PlaneSource& source)
+{
+    const StackInfo& info = source.info();
+    if (!info.isRagged)
+        return info.shape.bytes() * info.planes;
+    std::uint64_t total = 0;
+    for (int i = 0; i < info.planes; ++i)
+        total += source.shape(i).bytes();
+    return total;
+}
+
+// A decoder may need a few copies of its plane.
+int readersFor(const PlaneSource& source)
+{
+    constexpr int mostReaders = 16;
+    const int most = source.info().isSerial ? 1 : std::min(usableCores(), mostReaders);
+    return static_cast<int>(
+        std::clamp<std::size_t>(availableMemory() / 16 / largestPlaneBytes(source), 1, most));
 }
 
 } // namespace slicewise

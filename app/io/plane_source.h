@@ -1,52 +1,38 @@
 #pragma once
 
+#include "app/io/stack_info.h"
 #include "gpu/core/host_stack.h"
 
-#include <string>
-#include <vector>
-
 namespace slicewise {
-
-// Plane c + C * (z + Z * t).
-struct Axes {
-    int c = 1;
-    int z = 1;
-    int t = 1;
-};
-
-struct StackInfo {
-    std::string format;
-    Shape shape; // Of the first plane.
-    int planes = 0;
-    Axes axes = {1, planes, 1};
-    std::vector<std::string> warnings = {}; // What was left out or guessed.
-};
 
 class PlaneSource {
 public:
     virtual ~PlaneSource() = default;
-    virtual const StackInfo& info() const = 0;
-    virtual Shape shape(int /*index*/) const { return info().shape; }
+
+    const StackInfo& info() const { return m_info; }
+    StackInfo& info() { return m_info; }
+    virtual Shape shape(int /*index*/) const { return m_info.shape; }
+    virtual Position position(int index) const { return m_info.axes.positionOf(index); }
     // Any thread may call this. The destination is on the host. Throws InputError.
     virtual void read(int index, const Plane& destination) const = 0;
+
+private:
+    StackInfo m_info;
 };
 
 using SourcePointer = std::shared_ptr<const PlaneSource>;
+using NewSource = std::shared_ptr<PlaneSource>; // Whoever opens it may still add to its info.
 
-// Planes begin to end - 1.
-struct SliceRange {
-    std::optional<int> begin;
-    std::optional<int> end;
-};
+// How many planes from this one on have its shape and fit in mostBytes together. At least one.
+int countAlike(const PlaneSource& source, int first, std::size_t mostBytes);
 
-// input is a file, recognised by its content, or a sample. Throws InputError, or UsageError for a
-// sample that does not exist or a range outside the stack.
-SourcePointer openSource(const std::string& input, const SliceRange& slices = {});
-
-// The planes of one channel, counted from 0.
-SourcePointer channelOf(const SourcePointer& source, int channel);
-
-// As many planes from the start as fit in mostBytes, and at least one.
+// Those that countAlike() finds at the start, read in parallel.
 HostStack readFirstPlanes(const PlaneSource& source, std::size_t mostBytes);
+
+std::size_t largestPlaneBytes(const PlaneSource& source);
+std::uint64_t stackBytes(const PlaneSource& source);
+
+// How many threads should read it at once.
+int readersFor(const PlaneSource& source);
 
 } // namespace slicewise

@@ -1,28 +1,37 @@
 #pragma once
 
-#include "gpu/core/sink.h"
+#include "app/io/stack_info.h"
+
+#include <memory>
 
 namespace slicewise {
+
+enum class OutputFormat { Tiff, Npy, Mat, Png, PngFolder };
 
 struct OutputRequest {
     std::string path;
     bool replaces = false;
-    Shape shape;
-    int planes = 0;
+    StackInfo stack;
+    std::uint64_t pixelBytes = stack.shape.bytes() * stack.planes;
+    bool deflates = false;
 };
 
-// Takes the planes in order. Until commit() there is no file, and an existing one is unharmed.
-class PlaneWriter : public HostSink {
+// Takes the planes in order. Until commit() there is no output, and an existing one is unharmed.
+class PlaneWriter {
 public:
+    virtual ~PlaneWriter() = default;
+    // They are on the host, without gaps.
+    virtual void write(const Batch& planes) = 0;
     virtual void commit() = 0;
 };
 
-using WriterOpener = std::unique_ptr<PlaneWriter> (*)(const OutputRequest& request);
+// By the ending of the name: one without is a folder. Throws UsageError for an unknown one.
+OutputFormat outputFormatOf(const std::string& path);
 
-// By the ending of the name. Throws UsageError if no format has that ending.
-WriterOpener writerFor(const std::string& path);
+// Its size is then only an upper limit.
+bool isCompressed(const OutputRequest& request);
 
-std::unique_ptr<PlaneWriter> openNpyWriter(const OutputRequest& request);
-std::unique_ptr<PlaneWriter> openTiffWriter(const OutputRequest& request);
+// Throws UsageError if the format cannot hold the stack, and OutputError if the disk cannot.
+std::unique_ptr<PlaneWriter> openWriter(const OutputRequest& request);
 
 } // namespace slicewise

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 namespace slicewise {
@@ -24,6 +25,28 @@ std::uint64_t bitsAt(const StoredType& type, const std::byte* from, std::size_t 
     return value;
 }
 
+// TIFF's own: a sign, 7 bits of exponent and 16 of fraction.
+double float24(std::uint64_t bits)
+{
+    const int exponent = static_cast<int>(bits >> 16 & 0x7F);
+    const auto fraction = static_cast<double>(bits & 0xFFFF);
+    double size = std::ldexp(exponent == 0 ? 2 * fraction : 0x10000 + fraction, exponent - 63 - 16);
+    if (exponent == 0x7F)
+        size = fraction == 0 ? INFINITY : NAN;
+    return bits >> 23 ? -size : size;
+}
+
+template <class Word, class Swap>
+void copySwapped(const std::byte* from, std::size_t count, std::byte* to, Swap swap)
+{
+    for (std::size_t i = 0; i < count; ++i) {
+        Word word = 0;
+        std::memcpy(&word, from + i * sizeof word, sizeof word);
+        word = swap(word);
+        std::memcpy(to + i * sizeof word, &word, sizeof word);
+    }
+}
+
 template <class Pixel>
 Pixel valueOf(const StoredType& type, std::uint64_t bits)
 {
@@ -34,6 +57,8 @@ Pixel valueOf(const StoredType& type, std::uint64_t bits)
         return static_cast<Pixel>(static_cast<std::int64_t>(bits << unused) >> unused);
     if (type.bits == 16)
         return static_cast<Pixel>(float(std::bit_cast<qfloat16>(static_cast<std::uint16_t>(bits))));
+    if (type.bits == 24)
+        return static_cast<Pixel>(float24(bits));
     if (type.bits == 32)
         return static_cast<Pixel>(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
     return static_cast<Pixel>(std::bit_cast<double>(bits));
@@ -46,7 +71,7 @@ std::optional<PixelType> StoredType::pixelType() const
     if (bits < 1 || bits > 64)
         return std::nullopt;
     if (kind == Kind::Float) {
-        if (bits == 16 || bits == 32)
+        if (bits == 16 || bits == 24 || bits == 32)
             return PixelType::Float32;
         return bits == 64 ? std::optional(PixelType::Float64) : std::nullopt;
     }
@@ -60,11 +85,26 @@ std::optional<PixelType> StoredType::pixelType() const
     return PixelType::Float64;
 }
 
+bool StoredType::isWhole() const
+{
+    return StoredType{kind, bits} == storedTypeOf(pixelType().value());
+}
+
 void StoredType::decode(const std::byte* from, std::size_t count, std::byte* to, int toStep) const
 {
     const PixelType type = pixelType().value();
-    if (toStep == 1 && *this == storedTypeOf(type)) {
-        std::memcpy(to, from, count * sizeOf(type));
+    if (toStep == 1 && isWhole()) {
+        if (isSwapped && bits == 16)
+            copySwapped<std::uint16_t>(from, count, to,
+                                       [](auto w) { return __builtin_bswap16(w); });
+        else if (isSwapped && bits == 32)
+            copySwapped<std::uint32_t>(from, count, to,
+                                       [](auto w) { return __builtin_bswap32(w); });
+        else if (isSwapped && bits == 64)
+            copySwapped<std::uint64_t>(from, count, to,
+                                       [](auto w) { return __builtin_bswap64(w); });
+        else if (from != to)
+            std::memcpy(to, from, count * sizeOf(type));
         return;
     }
     visitType(type, [&](auto pixel) {
@@ -75,15 +115,15 @@ void StoredType::decode(const std::byte* from, std::size_t count, std::byte* to,
     });
 }
 
-StoredType storedTypeOf(PixelType type)
+StoredType storedTypeOf(PixelType type, bool isSwapped)
 {
-    return visitType(type, [](auto pixel) {
+    return visitType(type, [&](auto pixel) {
         using Pixel = decltype(pixel);
         using enum StoredType::Kind;
         const auto kind = std::is_floating_point_v<Pixel> ? Float
                           : std::is_signed_v<Pixel>       ? Signed
                                                           : Unsigned;
-        return StoredType{kind, 8 * sizeof(Pixel)};
+        return StoredType{kind, 8 * sizeof(Pixel), isSwapped};
     });
 }
 

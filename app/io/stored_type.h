@@ -19,10 +19,13 @@ struct StoredType {
     // The type that such samples are read as, if they can be read.
     std::optional<PixelType> pixelType() const;
 
+    // They are that type already, but for their byte order, so they can be decoded in place.
+    bool isWhole() const;
+
     // Writes count samples of pixelType(), each toStep samples after the last.
     void decode(const std::byte* from, std::size_t count, std::byte* to, int toStep = 1) const;
 };
 
-StoredType storedTypeOf(PixelType type);
+StoredType storedTypeOf(PixelType type, bool isSwapped = false);
 
 } // namespace slicewise

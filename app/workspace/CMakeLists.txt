@@ -1,11 +1,17 @@
 slicewise_library(workspace
-    checkup.cpp comparison_file.cpp display_path.cpp experiments.cpp explore_job.cpp gl_context.cpp
-    lane_show.cpp open_stack.cpp picture_file.cpp plane_feed.cpp race_job.cpp recording.cpp
-    stack_run.cpp study_job.cpp worker.cpp workspace.cpp
+    checkup.cpp comparison_file.cpp device_cache.cpp display_path.cpp experiments.cpp
+    explore_job.cpp export_plan.cpp export_run.cpp exporter.cpp gl_context.cpp lane_show.cpp
+    open_stack.cpp picture_file.cpp plane_cache.cpp plane_feed.cpp plane_supply.cpp race_job.cpp
+    raw_preview.cpp recording.cpp result_queue.cpp stack_run.cpp study_job.cpp worker.cpp
+    workspace.cpp writer_thread.cpp
     LINK slicewise_backends slicewise_display slicewise_io slicewise_lab slicewise_options
          slicewise_report PkgConfig::Xcb Qt6::Gui)
 set_target_properties(slicewise_workspace PROPERTIES AUTOMOC ON)
+target_compile_options(slicewise_workspace PRIVATE -O1) # No pixel passes through its own code.
+target_precompile_headers(slicewise_workspace PRIVATE
+    <QImage> <QObject> <condition_variable> <deque> <filesystem> <map> <thread>)
 if(SLICEWISE_HAS_CUDA)
     target_link_libraries(slicewise_workspace PRIVATE slicewise_interop)
-    set_source_files_properties(display_path.cpp PROPERTIES COMPILE_DEFINITIONS SLICEWISE_HAS_CUDA)
+    set_source_files_properties(display_path.cpp PROPERTIES
+        COMPILE_DEFINITIONS SLICEWISE_HAS_CUDA SKIP_PRECOMPILE_HEADERS ON)
 endif()

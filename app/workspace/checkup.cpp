@@ -72,14 +72,14 @@ std::array<Finding, 2> checkDisplay(Device* device)
 
 } // namespace
 
-Checkup checkMachine(Backend choice)
+Checkup checkMachine(DeviceChoice choice)
 {
     Checkup checkup{"cuda", false, {}};
-    if (choice == Backend::Cpu) {
+    if (choice.backend == Backend::Cpu) {
         for (const char* name : {"driver", "runtime", "architecture"})
             checkup.findings.push_back({name, Outcome::Skipped, "The CPU back end was asked for."});
     } else {
-        checkup.findings = diagnoseCuda();
+        checkup.findings = diagnoseCuda(choice.card);
     }
 
     std::unique_ptr<Device> device;

@@ -12,6 +12,6 @@ struct Checkup {
 
 // Checks driver, runtime, architecture, a kernel launch, OpenGL and interop. It makes the Qt
 // application itself, if there is a display.
-Checkup checkMachine(Backend choice);
+Checkup checkMachine(DeviceChoice choice);
 
 } // namespace slicewise

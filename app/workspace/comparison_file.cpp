@@ -19,7 +19,8 @@ QByteArray jsonIn(const std::string& input)
         QFile resource(":/recording.json");
         return resource.open(QIODevice::ReadOnly) ? resource.readAll() : QByteArray();
     }
-    if (input.starts_with("sample:"))
+    if (std::error_code unknown;
+        input.starts_with("sample:") || std::filesystem::is_directory(input, unknown))
         return {};
     const InputFile file(input);
     const std::string start = file.text(0, std::min<std::size_t>(file.size(), 64));
@@ -33,11 +34,9 @@ QByteArray jsonIn(const std::string& input)
 
 } // namespace
 
-ComparisonFile::ComparisonFile(const std::string& path, ComparisonFormat format,
-                               const std::string& input)
+ComparisonFile::ComparisonFile(const std::string& path, ComparisonFormat format)
     : m_file(path, true), m_format(format)
 {
-    refuseToReplaceInput(path, input);
 }
 
 void ComparisonFile::save(const Comparison& comparison)

@@ -10,8 +10,8 @@ enum class ComparisonFormat { Json, Csv, Trace };
 // It is opened first, so that a bad name fails before any work.
 class ComparisonFile {
 public:
-    // It replaces an existing file, unless that is the input.
-    ComparisonFile(const std::string& path, ComparisonFormat format, const std::string& input);
+    // It replaces an existing file.
+    ComparisonFile(const std::string& path, ComparisonFormat format);
     void save(const Comparison& comparison);
 
 private:

@@ -1,8 +1,9 @@
 #include "app/workspace/explore_job.h"
 
+#include "app/io/selection.h"
+#include "app/workspace/plane_supply.h"
 #include "app/workspace/stack_run.h"
 
-#include <future>
 #include <utility>
 
 namespace slicewise {
@@ -18,7 +19,9 @@ public:
           m_setup(std::move(setup)),
           m_strategy(strategyNamed("fastest")),
           m_sourcePipeline(bench.device, {}, m_strategy),
-          m_resultPipeline(bench.device, m_setup.recipe, m_strategy)
+          m_resultPipeline(bench.device, m_setup.recipe, m_strategy),
+          m_planes(bench, *m_setup.stack),
+          m_groups(m_setup.stack->source, m_setup.recipe.along)
     {
     }
 
@@ -28,58 +31,57 @@ public:
             return Progress::Idle;
         const bool showedSlice = stepSlice();
         const bool showedReduction = stepReduction();
-        const bool isComplete = !m_reading.valid() && m_slice == wantedSlice()
-                                && (!m_reduction || m_reduction->isDone());
+        const bool isComplete = m_shown == wantedSlice() && (!m_reduction || m_reduction->isDone());
         if (showedSlice || showedReduction)
             m_setup.presented(isComplete);
-        return isComplete ? Progress::Idle : Progress::Working;
+        return isComplete && !m_planes.prefetch() ? Progress::Idle : Progress::Working;
     }
 
 private:
     int wantedSlice() const
     {
-        return std::clamp(m_controls.slice.load(), 0, m_setup.source->info().planes - 1);
+        return std::clamp(m_controls.slice.load(), 0, m_setup.stack->source->info().planes - 1);
     }
 
-    // A slice that is being read is shown before the newest is read, so scrubbing never starves.
     bool stepSlice()
     {
-        if (!m_reading.valid() && m_slice != wantedSlice()) {
-            m_slice = wantedSlice();
-            m_plane.reserve(m_setup.source->shape(m_slice), 1);
-            m_reading = std::async(std::launch::async,
-                                   [this] { m_setup.source->read(m_slice, m_plane[0]); });
-        }
-        if (!m_reading.valid() || m_reading.wait_for(2ms) != std::future_status::ready)
+        if (m_shown == wantedSlice())
             return false;
-        m_reading.get();
-        show(m_sourcePipeline, sourcePane);
+        const auto found = m_planes.fetch({wantedSlice()}, 2ms);
+        if (!found)
+            return false;
+        m_shown = found->indices[0];
+        show(found->planes[0], m_sourcePipeline, sourcePane);
         if (!m_setup.recipe.reduces())
-            show(m_resultPipeline, resultPane);
+            show(found->planes[0], m_resultPipeline, resultPane);
         return true;
     }
 
-    void show(Pipeline& pipeline, int pane)
+    void show(const Batch& plane, Pipeline& pipeline, int pane)
     {
         Presenter& presenter = *m_bench.presenters[pane];
-        presenter.setCaption({m_slice});
-        pipeline.push(m_plane.batch(), presenter);
+        presenter.setCaption({m_shown});
+        pipeline.push(plane, presenter);
         pipeline.drain();
     }
 
-    // Of the channel that the source pane shows.
+    // Of the group that the source pane shows a plane of.
     bool stepReduction()
     {
-        const int channel = m_slice % m_setup.source->info().axes.c;
-        if (m_setup.recipe.reduces() && std::exchange(m_reducedChannel, channel) != channel) {
-            m_reduction.emplace(m_bench.device, channelOf(m_setup.source, channel), m_setup.recipe,
+        if (!m_setup.recipe.reduces())
+            return false;
+        const int group = m_groups.groupOf(wantedSlice());
+        if (std::exchange(m_reducedGroup, group) != group)
+            m_reduction.emplace(m_bench.device, m_groups.planesOf(group), m_setup.recipe,
                                 m_strategy);
-        }
-        if (!m_reduction || m_reduction->isDone())
+        if (m_reduction->isDone())
             return false;
         Presenter& presenter = *m_bench.presenters[resultPane];
-        m_reduction->step(presenter, 5ms);
-        if (!m_reduction->isDone() && Clock::now() < m_nextPicture)
+        const auto deadline = Clock::now() + 5ms;
+        while (!m_reduction->isDone() && Clock::now() < deadline)
+            m_reduction->push(presenter, 5ms);
+        if (!m_reduction->isDone()
+            && (m_reduction->planesDone() == 0 || Clock::now() < m_nextPicture))
             return false;
         presenter.setCaption({m_reduction->planesDone() - 1});
         m_reduction->finish(presenter);
@@ -93,12 +95,12 @@ private:
     Strategy m_strategy;
     Pipeline m_sourcePipeline;
     Pipeline m_resultPipeline;
+    PlaneSupply m_planes;
+    PlaneGroups m_groups;
     std::optional<StackRun> m_reduction;
     Clock::time_point m_nextPicture;
-    int m_slice = -1;
-    int m_reducedChannel = -1;
-    HostStack m_plane;
-    std::future<void> m_reading; // Last: it waits for its thread, which uses the members above.
+    int m_shown = -1;
+    int m_reducedGroup = -1;
 };
 
 } // namespace

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "app/io/plane_source.h"
 #include "app/workspace/job.h"
-#include "gpu/core/recipe.h"
+#include "app/workspace/open_stack.h"
 
 namespace slicewise {
 
 struct ExploreSetup {
-    SourcePointer source;
+    std::shared_ptr<const OpenStack> stack;
     Recipe recipe;
     // On the worker thread. Complete means that both panes show all that was asked for.
     std::function<void(bool isComplete)> presented;

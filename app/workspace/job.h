@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/workspace/device_cache.h"
 #include "gpu/display/presenter.h"
 #include "gpu/lab/comparison.h"
 
@@ -20,6 +21,7 @@ struct Workbench {
     std::vector<std::unique_ptr<Presenter>> presenters; // By pane.
     TextureWriterFactory sharedWriter = nullptr;        // Null where CUDA cannot write textures.
     std::optional<Ceilings> ceilings = {};
+    std::optional<DeviceCache> planes = {}; // It outlasts a change of recipe.
 };
 
 // What the window can change without replacing a job.
@@ -39,12 +41,13 @@ enum class Progress {
 class Job {
 public:
     virtual ~Job() = default;
-    // Works for about 5 ms, and leaves the device idle.
+    // Works for about 5 ms, and leaves the device idle. An export need not, as no race runs beside
+    // it.
     virtual Progress step() = 0;
 };
 
-enum class JobKind { Picture, Race, Study };
-inline constexpr int jobKindCount = 3;
+enum class JobKind { Picture, Race, Study, Export };
+inline constexpr int jobKindCount = 4;
 
 // An empty one only stops the job of its kind.
 struct JobRequest {

@@ -1,24 +1,37 @@
 #pragma once
 
-#include "app/io/plane_source.h"
+#include "app/io/input.h"
+#include "app/workspace/plane_cache.h"
 #include "gpu/core/recipe.h"
 #include "gpu/lab/comparison.h"
 
 namespace slicewise {
 
-// A stack, with as much of its start in memory as a race may use.
-struct OpenStack {
-    OpenStack(std::string inputName, const SliceRange& slices, std::size_t mostBytes);
+// A stack, with its cache and as much of its start in memory as a race may use.
+class OpenStack {
+public:
+    // It reads the first plane, so that a file that cannot be decoded fails here.
+    OpenStack(Input wanted, std::size_t mostRaceBytes);
 
-    // Those in memory. Channels are never reduced together, so a reduction gets only the first.
+    // Those in memory. A reduction gets only the planes of its first result. The first call reads
+    // them, and any thread may make it.
     Batch slicesFor(const Recipe& recipe) const;
 
     // Adds what a race cannot know.
     Comparison labelled(Comparison comparison, const Recipe& recipe) const;
 
-    std::string input;
-    SourcePointer source;
-    HostStack firstPlanes;
+    const Input input;
+    const SourcePointer source;
+    mutable PlaneCache cache;
+
+private:
+    int planesInFirstGroup(Along along) const;
+
+    std::size_t m_mostRaceBytes;
+    mutable std::mutex m_mutex;
+    mutable std::map<std::optional<Along>, HostStack>
+        m_raced; // Never dropped: races point into it.
+    mutable std::map<Along, int> m_groupSizes;
 };
 
 } // namespace slicewise

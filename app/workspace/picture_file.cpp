@@ -5,11 +5,6 @@
 
 namespace slicewise {
 
-PictureFile::PictureFile(const std::string& path, const std::string& input) : m_file(path, true)
-{
-    refuseToReplaceInput(path, input);
-}
-
 void PictureFile::save(const QImage& picture)
 {
     QBuffer png;

@@ -9,8 +9,8 @@ namespace slicewise {
 // A PNG of something on screen. It is opened first, so that a bad name fails before any work.
 class PictureFile {
 public:
-    // It replaces an existing file, unless that is the input.
-    PictureFile(const std::string& path, const std::string& input);
+    // It replaces an existing file.
+    explicit PictureFile(const std::string& path) : m_file(path, true) { }
     void save(const QImage& picture);
 
 private:

@@ -3,63 +3,74 @@
 #include <algorithm>
 
 namespace slicewise {
+namespace {
 
-int PlaneFeed::planesPerBatch(const StackInfo& info)
+std::size_t slotBytesFor(const PlaneSource& source)
 {
-    constexpr std::size_t batchBytes = 4 << 20;
-    return static_cast<int>(
-        std::clamp<std::size_t>(batchBytes / info.shape.bytes(), 1, info.planes));
+    constexpr std::uint64_t batchBytes = 2 << 20; // They are still in the cache when they are used.
+    constexpr std::size_t alignment = 4096;
+    return roundUp(std::max(largestPlaneBytes(source), std::min(batchBytes, stackBytes(source))),
+                   alignment);
 }
 
-PlaneFeed::PlaneFeed(SourcePointer source)
+} // namespace
+
+PlaneFeed::PlaneFeed(Device& device, SourcePointer source, MemoryKind kind)
     : m_source(std::move(source)),
-      m_planesPerBatch(planesPerBatch(m_source->info())),
-      m_thread([this](const std::stop_token& stop) { readAll(stop); })
+      m_slotBytes(slotBytesFor(*m_source)),
+      m_queue(device.queue()),
+      m_memory(device.memory(kind)),
+      m_buffer(*m_memory, *m_queue, Place::Host, Lifetime::Long)
 {
+    const int planes = m_source->info().planes;
+    const int readers = std::min(readersFor(*m_source), planes);
+    m_slots.resize(std::min(readers + mostHeld, planes));
+    m_bytes = m_buffer.reserveBytes(m_slots.size() * m_slotBytes);
+    for (int i = 0; i < readers; ++i)
+        m_readers.emplace_back([this](const std::stop_token& stop) { readInTurn(stop); });
 }
 
 std::optional<Batch> PlaneFeed::next(std::chrono::milliseconds patience)
 {
     std::unique_lock lock(m_mutex);
-    m_released = m_taken;
-    m_changed.notify_all();
-    if (!m_changed.wait_for(lock, patience, [this] { return m_read > m_taken || m_error; }))
+    Slot& slot = m_slots[m_taken % m_slots.size()];
+    if (!m_changed.wait_for(lock, patience, [&] { return slot.planes.has_value(); }))
         return std::nullopt;
-    if (m_error)
-        std::rethrow_exception(m_error);
-    return batchAt(m_taken++);
+    if (slot.error)
+        std::rethrow_exception(slot.error);
+    ++m_taken;
+    return std::exchange(slot.planes, std::nullopt);
 }
 
-Batch PlaneFeed::batchAt(int index) const
+void PlaneFeed::release()
 {
-    const int count =
-        std::min(m_planesPerBatch, m_source->info().planes - index * m_planesPerBatch);
-    return m_ring[index % m_ring.size()].batch().part(0, count);
+    const std::scoped_lock lock(m_mutex);
+    ++m_released;
+    m_changed.notify_all();
 }
 
-void PlaneFeed::readAll(const std::stop_token& stop)
+void PlaneFeed::readInTurn(const std::stop_token& stop)
 {
-    const StackInfo& info = m_source->info();
-    std::unique_lock lock(m_mutex, std::defer_lock);
-    try {
-        for (int index = 0; index <= (info.planes - 1) / m_planesPerBatch; ++index) {
-            lock.lock();
-            m_changed.wait(lock, stop, [&] { return index - m_released < std::ssize(m_ring); });
-            lock.unlock();
-            if (stop.stop_requested())
-                return;
-            m_ring[index % m_ring.size()].reserve(info.shape, m_planesPerBatch);
-            const Batch batch = batchAt(index);
-            for (int i = 0; i < batch.count && !stop.stop_requested(); ++i)
-                m_source->read(index * m_planesPerBatch + i, batch[i]);
-            lock.lock();
-            ++m_read;
-            lock.unlock();
-            m_changed.notify_all();
+    std::unique_lock lock(m_mutex);
+    while (m_changed.wait(lock, stop, [this] { return m_claimed - m_released < m_slots.size(); })
+           && !stop.stop_requested() && m_nextPlane < m_source->info().planes) {
+        const std::size_t slot = m_claimed++ % m_slots.size();
+        const int first = m_nextPlane;
+        const Shape shape = m_source->shape(first);
+        const Batch planes{{m_bytes + slot * m_slotBytes, shape, shape.rowBytes(), Place::Host},
+                           countAlike(*m_source, first, m_slotBytes),
+                           shape.bytes()};
+        m_nextPlane += planes.count;
+        lock.unlock();
+        std::exception_ptr error;
+        try {
+            for (int i = 0; i < planes.count && !stop.stop_requested(); ++i)
+                m_source->read(first + i, planes[i]);
+        } catch (const std::exception&) {
+            error = std::current_exception();
         }
-    } catch (const std::exception&) {
         lock.lock();
-        m_error = std::current_exception();
+        m_slots[slot] = {planes, error};
         m_changed.notify_all();
     }
 }

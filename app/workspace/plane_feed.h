@@ -1,38 +1,53 @@
 #pragma once
 
 #include "app/io/plane_source.h"
+#include "gpu/core/buffer.h"
 
 #include <condition_variable>
+#include <mutex>
 #include <thread>
 
 namespace slicewise {
 
-// Reads a whole stack in order, on a thread of its own, a little ahead of its consumer.
+// Reads a whole stack on threads of its own, a little ahead of its consumer, who gets it in order.
+// It takes the same memory however long the stack is.
 class PlaneFeed {
 public:
-    explicit PlaneFeed(SourcePointer source);
+    static constexpr int mostHeld = 2;
 
-    static int planesPerBatch(const StackInfo& info);
+    // The device only provides the memory.
+    PlaneFeed(Device& device, SourcePointer source, MemoryKind kind);
 
-    // The next planes, or nothing if they did not come in time. They stay valid until the next
-    // call. Rethrows an error from reading.
+    // The next planes of one shape, or nothing if they did not come in time. They stay valid until
+    // they are released. Rethrows an error from reading.
     std::optional<Batch> next(std::chrono::milliseconds patience);
 
+    // The oldest that the consumer holds.
+    void release();
+
 private:
-    void readAll(const std::stop_token& stop);
-    Batch batchAt(int index) const;
+    struct Slot {
+        std::optional<Batch> planes; // Once they have been read.
+        std::exception_ptr error;
+    };
+
+    void readInTurn(const std::stop_token& stop);
 
     SourcePointer m_source;
-    int m_planesPerBatch;
-    std::array<HostStack, 3> m_ring;
+    std::size_t m_slotBytes;
+    std::unique_ptr<Queue> m_queue;
+    std::unique_ptr<MemoryResource> m_memory;
+    Buffer m_buffer;
+    std::byte* m_bytes = nullptr;
 
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
-    int m_read = 0; // These count batches.
-    int m_taken = 0;
-    int m_released = 0;
-    std::exception_ptr m_error;
-    std::jthread m_thread; // Last, so that it stops before anything that it uses goes.
+    std::vector<Slot> m_slots;
+    int m_nextPlane = 0;
+    std::size_t m_claimed = 0; // These count batches.
+    std::size_t m_taken = 0;
+    std::size_t m_released = 0;
+    std::vector<std::jthread> m_readers; // Last, so that they stop before anything they use goes.
 };
 
 } // namespace slicewise

@@ -19,7 +19,7 @@ Recording::Recording(Comparison saved, std::size_t laneCount, std::size_t mostBy
         lanes = std::move(spread);
     }
     try {
-        stack = std::make_shared<const OpenStack>(comparison.input, SliceRange(), mostBytes);
+        stack = std::make_shared<const OpenStack>(comparison.input, mostBytes);
     } catch (const std::exception& error) {
         whyNoPictures =
             std::string("The recording has no pictures without its input. ") + messageOf(error);

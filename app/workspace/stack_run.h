@@ -7,28 +7,47 @@
 
 namespace slicewise {
 
-// Takes a whole stack through a recipe, a little at a time.
+// Takes a whole stack through a recipe, a little at a time. Reading, uploading and computing
+// overlap as far as the strategy allows.
 class StackRun {
 public:
+    // A push gives the sink no more than this, or one plane.
+    static constexpr std::size_t mostResultBytes = 8 << 20;
+
+    // After each of groupEnds planes, the sink gets the reduction so far and a new one starts.
     // Throws at once if the recipe cannot be applied.
     StackRun(Device& device, const SourcePointer& source, const Recipe& recipe,
-             const Strategy& strategy);
+             const Strategy& strategy, std::vector<int> groupEnds = {});
 
-    // Works for about this long, and leaves the device idle.
-    void step(Sink& sink, std::chrono::milliseconds length);
+    // Pushes a few planes. False if none came in time.
+    bool push(Sink& sink, std::chrono::milliseconds patience);
 
-    // If the recipe reduces, gives the sink the reduction of the planes done so far.
+    // If the recipe reduces, gives the sink the reduction of the planes pushed so far. It leaves
+    // the device idle.
     void finish(Sink& sink);
 
     int planesDone() const { return m_done; }
     bool isDone() const { return m_done == m_planes; }
 
 private:
+    bool takePlanes(std::chrono::milliseconds patience);
+    void releaseDownTo(int batches);
+    void prepareFor(const Shape& shape, int count, Place place);
+
+    Recipe m_recipe;
+    bool m_stages; // Into one buffer on the device. Only if the strategy insists: a plane passes
+                   // once.
+    int m_planes;
+    std::vector<int> m_groupEnds;
+    std::size_t m_group = 0;
+    PlaneFeed m_feed;
     StagedInput m_input;
     Pipeline m_pipeline;
-    int m_planes;
-    int m_planesPerPush;
-    PlaneFeed m_feed;
+    std::array<std::unique_ptr<Event>, PlaneFeed::mostHeld> m_used; // By batch.
+    std::size_t m_taken = 0;
+    std::size_t m_released = 0;
+    Shape m_shape;
+    int m_planesPerPush = 1;
     Batch m_waiting{{}, 0};
     int m_done = 0;
 };

@@ -7,10 +7,10 @@
 
 namespace slicewise {
 
-Worker::Worker(Backend backend, std::span<FrameExchange, paneCount> panes, Startup startup)
+Worker::Worker(DeviceChoice choice, std::span<FrameExchange, paneCount> panes, Startup startup)
     : m_surface(makeSurface()),
-      m_thread([this, backend, panes, startup = std::move(startup)](const std::stop_token& stop) {
-          run(stop, backend, panes, startup);
+      m_thread([this, choice, panes, startup = std::move(startup)](const std::stop_token& stop) {
+          run(stop, choice, panes, startup);
       })
 {
 }
@@ -33,12 +33,12 @@ void Worker::wake()
     m_changed.notify_one();
 }
 
-void Worker::run(const std::stop_token& stop, Backend backend, std::span<FrameExchange> panes,
+void Worker::run(const std::stop_token& stop, DeviceChoice choice, std::span<FrameExchange> panes,
                  const Startup& startup)
 {
     try {
         const GlContext context(*m_surface);
-        const OpenedDevice opened = openDevice(backend);
+        const OpenedDevice opened = openDevice(choice);
         const DisplayPath display = chooseDisplayPath(*opened.device, context.renderer());
         Workbench bench{*opened.device, {}, display.isShared ? display.makeWriter : nullptr};
         for (FrameExchange& pane : panes)

@@ -28,7 +28,7 @@ public:
     };
 
     // The panes must outlive the worker.
-    Worker(Backend backend, std::span<FrameExchange, paneCount> panes, Startup startup);
+    Worker(DeviceChoice choice, std::span<FrameExchange, paneCount> panes, Startup startup);
     ~Worker();
 
     // The newest job of a kind replaces any other.
@@ -43,7 +43,7 @@ private:
         std::unique_ptr<Job> job;
     };
 
-    void run(const std::stop_token& stop, Backend backend, std::span<FrameExchange> panes,
+    void run(const std::stop_token& stop, DeviceChoice choice, std::span<FrameExchange> panes,
              const Startup& startup);
     void stepJobs(const std::stop_token& stop, Workbench& bench);
     static Progress stepOne(Running& running, Workbench& bench);

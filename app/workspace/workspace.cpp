@@ -28,98 +28,83 @@ std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes)
     return all;
 }
 
-template <class Handler>
-auto Workspace::whileCurrent(const int& counter, Handler handler)
+Workspace::Workspace(DeviceChoice choice, const Recipe& recipe)
+    : m_recipe(recipe), m_strategies(usualPair()), m_exporter([this](JobRequest request) {
+          m_worker->submit(JobKind::Export, std::move(request));
+      })
 {
-    return [this, &counter, number = counter, handler](const auto&... arguments) {
-        const auto deliver = [&counter, number, handler, arguments...] {
-            if (counter == number)
-                handler(arguments...);
-        };
-        QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
-    };
-}
-
-template <class Signal>
-auto Workspace::failsWith(const int& counter, Signal signal)
-{
-    const auto post = whileCurrent(
-        counter, [this, signal](const Failure& failure) { std::invoke(signal, this, failure); });
-    return [post](const std::exception& error) {
-        post(Failure{messageOf(error), dynamic_cast<const UsageError*>(&error) != nullptr});
-    };
-}
-
-template <class Signal, class Work>
-void Workspace::onFileThread(const int& counter, Signal failed, Work work)
-{
-    m_fileThreads.start([work, fail = failsWith(counter, failed)] {
-        try {
-            work();
-        } catch (const std::exception& error) {
-            fail(error);
-        }
-    });
-}
-
-Workspace::Workspace(Backend backend, const Recipe& recipe)
-    : m_recipe(recipe), m_strategies(usualPair())
-{
-    const auto succeeded = whileCurrent(m_startNumber, [this](const MachineStatus& machine) {
+    const auto succeeded = m_lifetime.guard([this](const MachineStatus& machine) {
         m_machine = machine;
         emit started();
     });
-    m_worker.emplace(backend, m_panes,
-                     Worker::Startup{succeeded, failsWith(m_startNumber, &Workspace::startFailed)});
+    const auto failed =
+        m_lifetime.guardFailure([this](const Failure& failure) { emit startFailed(failure); });
+    m_worker.emplace(choice, m_panes, Worker::Startup{succeeded, failed});
+    connect(&m_exporter, &Exporter::busyChanged, this, &Workspace::updateControls);
+    connect(&m_exporter, &Exporter::saved, this, &Workspace::saved);
+    connect(&m_exporter, &Exporter::failed, this, &Workspace::saveFailed);
 }
 
 Workspace::~Workspace() = default;
 
-void Workspace::open(const std::string& input, const SliceRange& slices)
+void Workspace::onFileThread(std::function<void(const std::exception&)> failed,
+                             std::function<void()> work)
 {
-    ++m_openNumber;
-    emit opening(QString::fromStdString(input));
+    m_fileThreads.start([failed = std::move(failed), work = std::move(work)] {
+        try {
+            work();
+        } catch (const std::exception& error) {
+            failed(error);
+        }
+    });
+}
+
+void Workspace::openWith(const Input& input, std::function<void()> work)
+{
+    emit opening(QString::fromStdString(input.name()));
+    const auto failed = m_opening.guardFailure([this, input](Failure failure) {
+        failure.input = input;
+        emit openFailed(failure);
+    });
+    onFileThread(failed, std::move(work));
+}
+
+void Workspace::open(const Input& input)
+{
+    m_opening.advance();
     using Stack = std::shared_ptr<const OpenStack>;
-    const auto adoptStack = whileCurrent(m_openNumber, [this](const Stack& stack) {
+    const auto adoptStack = m_opening.guard([this](const Stack& stack) {
         leaveRecording();
         adopt(stack);
     });
-    const auto adoptRecording =
-        whileCurrent(m_openNumber, [this](const Recording& recording, const Stack& stack) {
-            adopt(recording, stack);
-        });
-    onFileThread(m_openNumber, &Workspace::openFailed, [=, held = m_stack] {
-        auto saved = readComparison(input);
+    const auto adoptRecording = m_opening.guard(
+        [this](const Recording& recording, const Stack& stack) { adopt(recording, stack); });
+    openWith(input, [=, held = m_stack] {
+        auto saved = input == input.paths[0] ? readComparison(input.paths[0]) : std::nullopt;
         if (!saved) {
-            adoptStack(std::make_shared<const OpenStack>(input, slices, mostRaceBytes));
+            adoptStack(std::make_shared<const OpenStack>(input, mostRaceBytes));
             return;
         }
         const Recording recording(std::move(*saved), mostLanes, mostRaceBytes);
         Stack stack = recording.stack ? recording.stack : held;
         if (!stack) // Explore needs something to show.
-            stack =
-                std::make_shared<const OpenStack>("sample:phantom", SliceRange(), mostRaceBytes);
+            stack = std::make_shared<const OpenStack>(Input(), mostRaceBytes);
         adoptRecording(recording, stack);
     });
 }
 
-void Workspace::open(const std::string& input, const Recipe& recipe,
-                     std::vector<Strategy> strategies)
+void Workspace::open(const Input& input, const Recipe& recipe, std::vector<Strategy> strategies)
 {
-    ++m_openNumber;
-    emit opening(QString::fromStdString(input));
-    const auto adoptAll =
-        whileCurrent(m_openNumber, [this, recipe, lanes = std::move(strategies)](
-                                       const std::shared_ptr<const OpenStack>& stack) {
-            m_recording.reset();
-            m_recipe = recipe;
-            m_strategies = lanes;
-            emit recipeReplaced();
-            adopt(stack);
-        });
-    onFileThread(m_openNumber, &Workspace::openFailed, [=] {
-        adoptAll(std::make_shared<const OpenStack>(input, SliceRange(), mostRaceBytes));
+    m_opening.advance();
+    const auto adoptAll = m_opening.guard([this, recipe, lanes = std::move(strategies)](
+                                              const std::shared_ptr<const OpenStack>& stack) {
+        m_recording.reset();
+        m_recipe = recipe;
+        m_strategies = lanes;
+        emit recipeReplaced();
+        adopt(stack);
     });
+    openWith(input, [=] { adoptAll(std::make_shared<const OpenStack>(input, mostRaceBytes)); });
 }
 
 void Workspace::adopt(std::shared_ptr<const OpenStack> stack)
@@ -206,27 +191,29 @@ void Workspace::setRealTime(bool isRealTime)
     m_controls.isRealTime = isRealTime;
 }
 
-template <class Work>
-void Workspace::saveWith(const std::string& path, Work work)
+void Workspace::saveWith(const std::string& path, std::function<void()> work)
 {
-    const auto done =
-        whileCurrent(m_startNumber, [this, path] { emit saved(QString::fromStdString(path)); });
-    onFileThread(m_startNumber, &Workspace::saveFailed, [=, input = m_stack ? m_stack->input : ""] {
-        work(input);
-        done();
-    });
+    const auto done = m_lifetime.guard([this, path] { emit saved(QString::fromStdString(path)); });
+    onFileThread(
+        m_lifetime.guardFailure([this](const Failure& failure) { emit saveFailed(failure); }),
+        [path, work = std::move(work), done, stack = m_stack] {
+            if (stack)
+                refuseToReplaceInput(path, stack->input, stack->source->info());
+            work();
+            done();
+        });
 }
 
 void Workspace::save(const std::string& path, ComparisonFormat format)
 {
-    saveWith(path, [=, comparison = m_raceReport.comparison](const std::string& input) {
-        ComparisonFile(path, format, input).save(comparison);
+    saveWith(path, [=, comparison = m_raceReport.comparison] {
+        ComparisonFile(path, format).save(comparison);
     });
 }
 
 void Workspace::save(const std::string& path, const QImage& picture)
 {
-    saveWith(path, [=](const std::string& input) { PictureFile(path, input).save(picture); });
+    saveWith(path, [=] { PictureFile(path).save(picture); });
 }
 
 void Workspace::setSlice(int slice)
@@ -256,7 +243,10 @@ void Workspace::setVisibleView(std::optional<View> view)
 
 void Workspace::updateControls()
 {
-    m_controls.isRacing = m_visibleView == View::Compare && !m_isPaused;
+    if (m_isRaceDue && m_visibleView == View::Compare)
+        startRace();
+    // An export would slow the lanes down.
+    m_controls.isRacing = m_visibleView == View::Compare && !m_isPaused && !m_exporter.isBusy();
     m_controls.isExploring = m_visibleView == View::Explore;
     m_worker->wake();
 }
@@ -276,16 +266,18 @@ void Workspace::restartRace()
 
 void Workspace::startRace()
 {
-    ++m_raceNumber;
+    m_racing.advance();
     m_raceReport = {m_recording ? m_recording->comparison : Comparison()};
     emit strategiesChanged();
     emit raceReported();
-    if (!m_stack)
-        return;
+    m_isRaceDue = m_visibleView != View::Compare;
     startStudy();
+    m_worker->submit(JobKind::Race, {});
+    if (!m_stack || m_isRaceDue)
+        return;
     const RaceSetup setup{m_stack, m_recipe, m_strategies,
-                          whileCurrent(m_raceNumber, [this] { emit presented(); }),
-                          whileCurrent(m_raceNumber, [this](RaceReport report) {
+                          m_racing.guard([this] { emit presented(); }),
+                          m_racing.guard([this](RaceReport report) {
                               report.comparison.survey = std::move(m_raceReport.comparison.survey);
                               report.comparison.sweep = std::move(m_raceReport.comparison.sweep);
                               m_raceReport = std::move(report);
@@ -293,13 +285,13 @@ void Workspace::startRace()
                               if (m_raceReport.comparison.isComplete())
                                   emit resultCompleted(View::Compare);
                           })};
-    const auto fail = [](Workspace* self, const Failure& failure) {
-        if (!self->m_recording)
-            self->m_raceReport = {.comparison = {}, .hasFailed = true};
-        emit self->raceReported();
-        emit self->jobFailed(failure);
+    const auto fail = [this](const Failure& failure) {
+        if (!m_recording)
+            m_raceReport = {.comparison = {}, .hasFailed = true};
+        emit raceReported();
+        emit jobFailed(failure);
     };
-    JobRequest request{{}, failsWith(m_raceNumber, fail)};
+    JobRequest request{{}, m_racing.guardFailure(fail)};
     if (!m_recording) {
         request.make = [this, setup](Workbench& bench) {
             return makeRaceJob(bench, m_controls, setup);
@@ -309,14 +301,15 @@ void Workspace::startRace()
             return makeReplayJob(bench, m_controls, setup, recorded);
         };
     }
-    m_worker->submit(JobKind::Race, std::move(request));
+    if (request.make)
+        submitRacing(JobKind::Race, m_racing, std::move(request));
     if (m_recording)
         emit resultCompleted(View::Compare);
 }
 
 void Workspace::startStudy()
 {
-    ++m_studyNumber;
+    m_studying.advance();
     Comparison& comparison = m_raceReport.comparison;
     const bool surveys = m_study.kind == Study::Kind::Survey;
     const std::vector<Strategy> strategies =
@@ -326,47 +319,56 @@ void Workspace::startStudy()
                       && std::ranges::all_of(comparison.survey, &LaneResult::isComplete)
                 : comparison.sweep.isComplete && comparison.sweep.axis == m_study.axis
                       && comparison.sweep.strategies == strategies;
-    if (!m_stack || m_recording || m_study.kind == Study::Kind::None || hasAnswer) {
-        m_worker->submit(JobKind::Study, {});
+    m_worker->submit(JobKind::Study, {});
+    if (!m_stack || m_isRaceDue || m_recording || m_study.kind == Study::Kind::None || hasAnswer)
         return;
-    }
     if (!surveys)
         comparison.sweep = {};
-    const StudySetup setup{m_stack, m_recipe, strategies,
-                           whileCurrent(m_studyNumber,
-                                        [this](const std::vector<LaneResult>& lanes) {
-                                            m_raceReport.comparison.survey = lanes;
-                                        }),
-                           whileCurrent(m_studyNumber, [this](const Sweep& sweep) {
-                               m_raceReport.comparison.sweep = sweep;
-                           })};
+    const StudySetup setup{
+        m_stack, m_recipe, strategies,
+        m_studying.guard([this](const std::vector<LaneResult>& lanes) {
+            m_raceReport.comparison.survey = lanes;
+        }),
+        m_studying.guard([this](const Sweep& sweep) { m_raceReport.comparison.sweep = sweep; })};
     const auto make = [this, setup, surveys, axis = m_study.axis](Workbench& bench) {
         return surveys ? makeSurveyJob(bench, m_controls, setup)
                        : makeSweepJob(bench, m_controls, setup, axis);
     };
-    m_worker->submit(JobKind::Study, {make, failsWith(m_studyNumber, &Workspace::jobFailed)});
+    submitRacing(JobKind::Study, m_studying,
+                 {make, m_studying.guardFailure(
+                            [this](const Failure& failure) { emit jobFailed(failure); })});
+}
+
+// The worker must not be the one that waits for the slices to be read.
+void Workspace::submitRacing(JobKind kind, const Generation& generation, JobRequest request)
+{
+    const auto submit =
+        generation.guard([this, kind, request] { m_worker->submit(kind, request); });
+    onFileThread(std::move(request.failed), [stack = m_stack, recipe = m_recipe, submit] {
+        stack->slicesFor(recipe);
+        submit();
+    });
 }
 
 void Workspace::restartExplore()
 {
     if (!m_stack)
         return;
-    ++m_exploreNumber;
+    m_exploring.advance();
     m_hasExploreFailed = false;
-    const ExploreSetup setup{m_stack->source, m_recipe,
-                             whileCurrent(m_exploreNumber, [this](bool isComplete) {
+    const ExploreSetup setup{m_stack, m_recipe, m_exploring.guard([this](bool isComplete) {
                                  emit presented();
                                  if (isComplete)
                                      emit resultCompleted(View::Explore);
                              })};
-    const auto fail = [](Workspace* self, const Failure& failure) {
-        self->m_hasExploreFailed = true;
-        emit self->jobFailed(failure);
+    const auto fail = [this](const Failure& failure) {
+        m_hasExploreFailed = true;
+        emit jobFailed(failure);
     };
     m_worker->submit(JobKind::Picture, {[this, setup](Workbench& bench) {
                                             return makeExploreJob(bench, m_controls, setup);
                                         },
-                                        failsWith(m_exploreNumber, fail)});
+                                        m_exploring.guardFailure(fail)});
 }
 
 } // namespace slicewise

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/workspace/comparison_file.h"
+#include "app/workspace/exporter.h"
 #include "app/workspace/race_job.h"
 #include "app/workspace/recording.h"
 #include "app/workspace/view.h"
@@ -11,11 +12,6 @@
 #include <QThreadPool>
 
 namespace slicewise {
-
-struct Failure {
-    QString message;
-    bool isUsage = false;
-};
 
 // What is measured beside the race, because a view of it is open.
 struct Study {
@@ -36,14 +32,14 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    Workspace(Backend backend, const Recipe& recipe);
+    Workspace(DeviceChoice choice, const Recipe& recipe);
     ~Workspace() override;
 
     // A stack or a saved comparison. If it cannot be read, openFailed() says why and everything
     // stays as it was.
-    void open(const std::string& input, const SliceRange& slices = {});
+    void open(const Input& input);
     // A stack, together with what to do to it.
-    void open(const std::string& input, const Recipe& recipe, std::vector<Strategy> strategies);
+    void open(const Input& input, const Recipe& recipe, std::vector<Strategy> strategies);
     void setRecipe(const Recipe& recipe);
     void setStrategies(std::vector<Strategy> strategies);
     void addLane();
@@ -60,7 +56,8 @@ public:
     void setVisibleView(std::optional<View> view);
     void noteFrameShown() { ++m_controls.framesShown; }
 
-    const OpenStack* stack() const { return m_stack.get(); }
+    const std::shared_ptr<const OpenStack>& stack() const { return m_stack; }
+    Exporter& exporter() { return m_exporter; }
     const Recording* recording() const { return m_recording.get(); }
     const Recipe& recipe() const { return m_recipe; }
     const std::vector<Strategy>& strategies() const { return m_strategies; }
@@ -100,16 +97,11 @@ private:
     void restartJobs();
     void updateControls();
 
-    // Wraps a handler so that any thread can call it, and it runs on this one unless the counter
-    // has moved on since. That drops the results of work that has been replaced.
-    template <class Handler>
-    auto whileCurrent(const int& counter, Handler handler);
-    template <class Signal, class Work>
-    void onFileThread(const int& counter, Signal failed, Work work);
-    template <class Work>
-    void saveWith(const std::string& path, Work work);
-    template <class Signal>
-    auto failsWith(const int& counter, Signal signal);
+    void onFileThread(std::function<void(const std::exception&)> failed,
+                      std::function<void()> work);
+    void openWith(const Input& input, std::function<void()> work);
+    void saveWith(const std::string& path, std::function<void()> work);
+    void submitRacing(JobKind kind, const Generation& generation, JobRequest request);
 
     std::shared_ptr<const OpenStack> m_stack;
     std::unique_ptr<Recording> m_recording;
@@ -121,15 +113,17 @@ private:
     RaceReport m_raceReport;
     std::optional<MachineStatus> m_machine;
 
-    const int m_startNumber = 0;
-    int m_openNumber = 0;
-    int m_raceNumber = 0;
-    int m_studyNumber = 0;
-    int m_exploreNumber = 0;
+    const Generation m_lifetime{*this};
+    Generation m_opening{*this};
+    Generation m_racing{*this};
+    Generation m_studying{*this};
+    Generation m_exploring{*this};
+    bool m_isRaceDue = false; // It starts once it can be seen.
     bool m_hasExploreFailed = false;
 
     Controls m_controls;
     std::array<FrameExchange, paneCount> m_panes;
+    Exporter m_exporter;
     QThreadPool m_fileThreads;
     std::optional<Worker> m_worker;
 };

@@ -143,7 +143,7 @@ void compareLiveWithAlone(Device& device, const Workload& work,
                window.findChild<QLabel*>("frameRate")->text().toStdString());
     workspace.setPaused(true);
     wait(200);
-    const Batch slices = workspace.stack()->firstPlanes.batch().part(0, live.slices);
+    const Batch slices = workspace.stack()->slicesFor(work.recipe()).part(0, live.slices);
     for (const LaneResult& lane : live.lanes) {
         std::vector<double> runs(3);
         for (double& seconds : runs)
@@ -173,7 +173,7 @@ void timeTimeline()
     comparison.recipe = work.options;
     const QTemporaryDir folder;
     const std::string path = folder.filePath("long.json").toStdString();
-    ComparisonFile(path, ComparisonFormat::Json, "").save(comparison);
+    ComparisonFile(path, ComparisonFormat::Json).save(comparison);
 
     Timeline timeline(workspace);
     timeline.resize(1600, 300);

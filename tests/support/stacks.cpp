@@ -64,12 +64,15 @@ HostStack hostStackOf(const Stack& stack)
     return planes;
 }
 
-Stack readStack(const std::string& input)
+Stack readStack(const Input& input)
 {
-    const HostStack planes = readFirstPlanes(*openSource(input), SIZE_MAX);
+    const SourcePointer source = openSource(input);
     Stack stack;
-    for (int i = 0; i < planes.count(); ++i)
-        stack.push_back(imageOf(planes[i]));
+    for (int i = 0; i < source->info().planes; ++i) {
+        const HostStack plane(source->shape(i), 1);
+        source->read(i, plane[0]);
+        stack.push_back(imageOf(plane[0]));
+    }
     return stack;
 }
 

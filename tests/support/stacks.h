@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/plane_source.h"
+#include "app/io/input.h"
 #include "gpu/core/pipeline.h"
 #include "tests/support/reference.h"
 
@@ -12,7 +12,7 @@ using Stack = std::vector<Image>;
 Image imageOf(const Plane& plane);
 void fillPlane(const Plane& plane, const Image& image);
 HostStack hostStackOf(const Stack& stack);
-Stack readStack(const std::string& input);
+Stack readStack(const Input& input);
 
 // Rows are separated by semicolons: "0 255; 255 0".
 Image parseImage(const std::string& text, const std::string& type = "float64");

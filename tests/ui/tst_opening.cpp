@@ -1,20 +1,25 @@
 #include "tests/support/files.h"
 #include "tests/ui/window_test.h"
 
+#include <QCheckBox>
 #include <QDropEvent>
-#include <QFileDialog>
-#include <QLineEdit>
+#include <QListWidget>
 #include <QMimeData>
+#include <QSignalSpy>
+#include <QSpinBox>
 
 using namespace slicewise;
 using namespace slicewise::test;
 
 namespace {
 
-void drop(QWidget& window, const std::string& path)
+void drop(QWidget& window, const std::string& path, const std::string& another = {})
 {
     QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(qt(path))});
+    QList urls{QUrl::fromLocalFile(qt(path))};
+    if (!another.empty())
+        urls << QUrl::fromLocalFile(qt(another));
+    data.setUrls(urls);
     QDragEnterEvent enter({400, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&window, &enter);
     QVERIFY(enter.isAccepted());
@@ -46,11 +51,7 @@ private slots:
     {
         TestWindow window(m_first, "", View::Explore);
         window.press(Qt::Key_O, Qt::ControlModifier);
-        auto* dialog = window.window.findChild<QFileDialog*>();
-        QVERIFY(dialog && QTest::qWaitForWindowExposed(dialog));
-        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-        QTest::keyClicks(name, qt(m_folder.save("chosen.npy", m_stack)));
-        QTest::keyClick(name, Qt::Key_Enter);
+        window.nameFile(m_folder.save("chosen.npy", m_stack));
         QTRY_COMPARE(window.text("stackName"), "chosen.npy");
     }
 
@@ -74,6 +75,88 @@ private slots:
         QCOMPARE(window.text("stackName"), qt(m_first));
         window.press(Qt::Key_End);
         TRY_VERIFY_DRAWN(window.find<ImageView>("source"), readStack(m_first)[2]);
+    }
+
+    void filesDroppedTogetherAreOneStack()
+    {
+        TestWindow window(m_first, "", View::Explore);
+        drop(window.window, m_folder.save("10.tif", {m_stack[1]}),
+             m_folder.save("9.tif", {m_stack[0]}));
+        QTRY_COMPARE(window.text("sliceCaption"), "Slice 1 of 2");
+        TRY_VERIFY_DRAWN(window.find<ImageView>("source"), m_stack[0]);
+    }
+
+    void severalArraysAreOfferedAndTheirAxesCanBeNamed()
+    {
+        constexpr int matHeader = 128;
+        const QByteArray second =
+            contentsOf(m_folder.save("b.mat", m_stack)).mid(matHeader).replace("stack", "other");
+        TestWindow window(m_first, "", View::Explore);
+        drop(window.window,
+             m_folder.write("two.mat", contentsOf(m_folder.save("a.mat", {m_stack[3]})) + second));
+        QTRY_VERIFY(window.find("readDialog"));
+        auto* choices = window.find<QListWidget>("choices");
+        QCOMPARE(choices->item(1)->text().simplified(), "other 9 x 12 x 4 uint16");
+        QTest::keyClick(choices, Qt::Key_Down);
+        window.accept("readDialog");
+        TRY_VERIFY_DRAWN(window.find<ImageView>("source"), m_stack[0]);
+        VERIFY_CONTAINS(window.text("stackSummary"), "Axes guessed: yxz");
+
+        window.trigger("Read As");
+        window.find<QLineEdit>("axes")->setText("yxc");
+        window.accept("readDialog");
+        QTRY_VERIFY(window.text("stackSummary").contains("C 4, Z 1, T 1"));
+    }
+
+    void aFileWithoutAHeaderIsPreviewedAsRaw()
+    {
+        const Image plane = ramp(40, 20, "uint16");
+        TestWindow window(m_first, "", View::Explore);
+        drop(window.window,
+             m_folder.write("scan_uint16.bin", bytesOf<quint16>(plane.values, true).repeated(3)));
+        QTRY_VERIFY(window.find("openAsRaw")->isVisible());
+        QTest::mouseClick(window.find("openAsRaw"), Qt::LeftButton);
+        QTRY_VERIFY(window.text("rawFit").contains("no such plane"));
+        window.find<QSpinBox>("rawWidth")->setValue(40);
+        window.find<QSpinBox>("rawHeight")->setValue(20);
+        window.find<QCheckBox>("rawBigEndian")->click();
+        QTRY_COMPARE(window.text("rawFit"), "The file holds exactly 3 such planes.");
+        const QImage preview = window.find<QLabel>("rawPicture")->pixmap().toImage();
+        QVERIFY(std::abs(qGray(preview.pixel(0, preview.height() / 2)) - 128) < 3);
+        window.accept("rawDialog");
+        QTRY_COMPARE(window.text("sliceCaption"), "Slice 1 of 3");
+        TRY_VERIFY_DRAWN(window.find<ImageView>("source"), plane);
+    }
+
+    void controlEExportsTheResult()
+    {
+        TestWindow window(m_folder.save("in.tif", m_stack), "--scale 2", View::Explore);
+        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        window.press(Qt::Key_E, Qt::ControlModifier);
+        QCOMPARE(window.window.findChild<QFileDialog*>()->windowTitle(),
+                 "Export 4 planes of 24 x 18 uint16, 3.46 kB");
+        window.nameFile(m_folder.path("exported"));
+        QTRY_COMPARE(saved.size(), 1);
+        VERIFY_NO(bitDifference(readStack(m_folder.path("exported.tif")),
+                                run(*openDevice(Backend::Cpu).device, "--scale 2", m_stack)));
+    }
+
+    void aCancelledExportLeavesNothingAndTheNextOneRuns()
+    {
+        const Folder folder;
+        TestWindow window("sample:noise:300x300x100000:uint8", "", View::Explore);
+        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        window.workspace.exporter().add({window.workspace.stack(), {}, folder.path("long/")});
+        window.workspace.exporter().add(
+            {std::make_shared<OpenStack>(m_first, 0), {}, folder.path("short.npy")});
+        QTRY_VERIFY_WITH_TIMEOUT(window.text("exportStatus").contains("left, then 1 more"),
+                                 patience);
+        VERIFY_CONTAINS(window.text("exportTitle"),
+                        "100,000 planes of 300 x 300 uint8, up to 9.00 GB");
+        QTest::mouseClick(window.find("cancelExport"), Qt::LeftButton);
+        QTRY_COMPARE(saved.size(), 1);
+        QCOMPARE(folder.names(), QStringList{"short.npy"});
+        QVERIFY(!window.find("exportStrip")->isVisible());
     }
 
     void aWarningIsShown()

@@ -3,11 +3,9 @@
 #include "tests/support/files.h"
 #include "tests/ui/window_test.h"
 
-#include <QFileDialog>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QLineEdit>
 #include <QSignalSpy>
 #include <QToolButton>
 
@@ -23,12 +21,8 @@ void exportAs(TestWindow& window, const QString& item, const std::string& path)
 {
     QSignalSpy saved(&window.workspace, &Workspace::saved);
     window.trigger(item);
-    auto* dialog = window.window.findChild<QFileDialog*>();
-    QVERIFY(dialog && QTest::qWaitForWindowExposed(dialog));
-    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-    name->setText(qt(path));
-    QTest::keyClick(name, Qt::Key_Enter);
-    QTRY_VERIFY(!saved.isEmpty() && !window.window.findChild<QFileDialog*>());
+    window.nameFile(path);
+    QTRY_VERIFY(!saved.isEmpty());
 }
 
 } // namespace

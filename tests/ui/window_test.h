@@ -11,8 +11,11 @@
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
+#include <QPointer>
 #include <QTest>
 
 namespace slicewise::test {
@@ -21,7 +24,7 @@ inline constexpr int patience = 60'000;
 
 // The real window, on the back end under test.
 struct TestWindow {
-    TestWindow(const std::string& input, const std::string& options, View view = View::Compare)
+    TestWindow(const Input& input, const std::string& options, View view = View::Compare)
         : workspace(backendUnderTest(), parseRecipe(options)), window(workspace, view)
     {
         window.resize(1100, 720);
@@ -65,6 +68,26 @@ struct TestWindow {
                 return action->trigger();
         }
         qFatal("There is no menu item %s.", qPrintable(text));
+    }
+
+    // Presses Enter in a dialog, and waits for it to go.
+    void accept(const char* name) { enterIn(find(name), find(name)); }
+
+    // Types a path into the file dialog that is open.
+    void nameFile(const std::string& path)
+    {
+        auto* dialog = window.findChild<QFileDialog*>();
+        QVERIFY(dialog && QTest::qWaitForWindowExposed(dialog));
+        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+        name->setText(qt(path));
+        enterIn(dialog, name);
+    }
+
+    void enterIn(const QPointer<QWidget>& dialog, QWidget* field)
+    {
+        QTest::keyClick(field, Qt::Key_Enter);
+        QTRY_VERIFY(!dialog);
+        activate();
     }
 
     const Comparison& comparison() const { return workspace.raceReport().comparison; }

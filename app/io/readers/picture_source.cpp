@@ -1,31 +1,30 @@
-// PNG and JPEG, through Qt.
+// PNG, JPEG and BMP, through Qt. Opening reads only the header, so that a large folder opens soon.
 
-#include "app/io/formats.h"
+#include "app/io/readers/formats.h"
 
 #include <QBuffer>
+#include <QFile>
 #include <QImageReader>
-
-#include <cstring>
 
 namespace slicewise {
 namespace {
 
 constexpr int allocationLimitMegabytes = 16384; // Qt's own is too low for large scans.
+constexpr std::size_t tailBytes = 64;
 
-// Qt widens most pictures to four samples; this says which of them the file really has.
-struct Conversion {
-    QImage::Format format;
-    int storedSamples;
-    std::vector<int> samples;
+// Qt widens most pictures to four samples; this says what the file really has.
+struct Samples {
+    bool isColour = true;
+    bool hasAlpha = false;
+    int bits = 8;
+
+    std::vector<int> amongFour() const
+    {
+        if (isColour)
+            return hasAlpha ? std::vector{0, 1, 2, 3} : std::vector{0, 1, 2};
+        return hasAlpha ? std::vector{0, 3} : std::vector{0};
+    }
 };
-
-Conversion conversionFor(bool isColour, bool hasAlpha, bool isDeep)
-{
-    const QImage::Format wide = isDeep ? QImage::Format_RGBA64 : QImage::Format_RGBA8888;
-    if (isColour)
-        return {wide, 4, hasAlpha ? std::vector{0, 1, 2, 3} : std::vector{0, 1, 2}};
-    return {wide, 4, hasAlpha ? std::vector{0, 3} : std::vector{0}};
-}
 
 // Qt decodes a JPEG that is cut off without an error, and makes the rest grey.
 bool hasEndOfImage(std::string_view jpeg)
@@ -42,82 +41,163 @@ bool hasEndOfImage(std::string_view jpeg)
 
 class PictureSource final : public PlaneSource {
 public:
-    PictureSource(const InputFile& file, const char* format)
+    PictureSource(const Opening& opening, const char* format) : m_file(opening.file)
     {
-        const std::string bytes = file.text(0, file.size());
-        const bool isPng = format == std::string_view("png");
-        if (!isPng && !hasEndOfImage(bytes))
-            file.fail("the file is cut off");
-        QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
-        QBuffer buffer(&data);
-        QImageReader::setAllocationLimit(allocationLimitMegabytes);
-        QImageReader reader(&buffer, format);
-        reader.setAutoTransform(true);
-        if (!reader.read(&m_image)) {
-            file.fail(reader.error() == QImageReader::UnsupportedFormatError
-                          ? "Qt's plug-in for this format is not installed"
-                          : "the picture is damaged, cut off or too large");
-        }
-
-        // In a PNG these two bytes of the header are the bit depth and the colour type.
-        const int depth = isPng ? bytes[24] : 8;
-        const bool isColour =
-            isPng ? (bytes[25] & 2) : m_image.format() != QImage::Format_Grayscale8;
-        const bool hasAlpha = isPng && (bytes[25] & 4);
-        const bool isPlainGrey = m_image.format() == QImage::Format_Grayscale8
-                                 || m_image.format() == QImage::Format_Grayscale16;
-        m_conversion = isPlainGrey ? Conversion{m_image.format(), 1, {0}}
-                                   : conversionFor(isColour, hasAlpha, depth == 16);
-        m_image.convertTo(m_conversion.format);
-        if (m_image.isNull())
-            throw std::bad_alloc();
-        if (!isColour && depth < 8) // Qt stretches these to 255.
-            m_divisor = 255 / ((1 << depth) - 1);
-        m_info = {format,
-                  file.checkedShape(m_image.width(), m_image.height(), m_conversion.samples.size(),
-                                    depth == 16 ? PixelType::UInt16 : PixelType::UInt8),
-                  1};
+        info() = {format, {}, 1};
+        const std::uint64_t size = m_file->size();
+        const std::string tail =
+            m_file->textUpTo(size - std::min<std::uint64_t>(size, tailBytes), tailBytes);
+        if (info().format == "png")
+            readPngHeader(opening.start, tail);
+        else if (info().format == "jpeg")
+            readJpegHeader(tail);
+        else
+            readBmpHeader();
     }
-
-    const StackInfo& info() const override { return m_info; }
 
     void read(int /*index*/, const Plane& destination) const override
     {
-        if (m_info.shape.type == PixelType::UInt16)
-            copyTo<std::uint16_t>(destination);
+        QImage image = decoded();
+        if (image.width() != destination.shape.width || image.height() != destination.shape.height)
+            m_file->fail("it has changed since it was opened");
+        const bool isDeep = m_samples.bits == 16;
+        const bool isPlainGrey =
+            destination.shape.samples == 1
+            && image.format() == (isDeep ? QImage::Format_Grayscale16 : QImage::Format_Grayscale8);
+        if (!isPlainGrey)
+            image.convertTo(isDeep ? QImage::Format_RGBA64 : QImage::Format_RGBA8888);
+        if (image.isNull())
+            throw std::bad_alloc();
+        if (isDeep)
+            copy<std::uint16_t>(image, isPlainGrey ? 1 : 4, destination);
         else
-            copyTo<std::uint8_t>(destination);
+            copy<std::uint8_t>(image, isPlainGrey ? 1 : 4, destination);
     }
 
 private:
-    template <class T>
-    void copyTo(const Plane& destination) const
+    void setSize(std::uint64_t width, std::uint64_t height, double storedBits, double bestRatio)
     {
-        for (int y = 0; y < m_image.height(); ++y) {
-            const auto* from = reinterpret_cast<const T*>(m_image.constScanLine(y));
+        info().shape =
+            m_file->checkedShape(width, height, m_samples.amongFour().size(),
+                                 m_samples.bits == 16 ? PixelType::UInt16 : PixelType::UInt8);
+        m_file->requireRoomFor(double(width) * double(height) * storedBits / 8, bestRatio);
+    }
+
+    void readPngHeader(std::string_view start, std::string_view tail)
+    {
+        const auto depth = numberAt<std::uint8_t>(start, 24);
+        const auto colours = numberAt<std::uint8_t>(start, 25);
+        if (depth == 0 || depth > 16)
+            m_file->fail("the picture is damaged or cut off");
+        m_samples = {(colours & 2) != 0, (colours & 4) != 0, depth};
+        setSize(numberAt<std::uint32_t>(start, 16, true), numberAt<std::uint32_t>(start, 20, true),
+                depth, bestDeflateRatio);
+        if (tail.find("IEND") == std::string_view::npos)
+            decoded(); // It is cut off, or something follows it.
+    }
+
+    void readJpegHeader(std::string_view tail)
+    {
+        if (!tail.ends_with("\xFF\xD9") && !hasEndOfImage(m_file->text(0, m_file->size())))
+            m_file->fail("the file is cut off");
+        QFile file;
+        file.open(InputFile(m_file->path()).releaseDescriptor(), QIODevice::ReadOnly,
+                  QFile::AutoCloseHandle);
+        QImageReader reader(&file, "jpeg");
+        QSize size = reader.size();
+        if (!size.isValid())
+            fail();
+        if (reader.transformation() & QImageIOHandler::TransformationRotate90)
+            size.transpose();
+        m_samples.isColour = reader.imageFormat() != QImage::Format_Grayscale8;
+        constexpr double bestRatio = 4096;
+        setSize(size.width(), size.height(), 8, bestRatio);
+    }
+
+    void readBmpHeader()
+    {
+        const std::string start = m_file->textUpTo(0, 2048);
+        const auto headerBytes = numberAt<std::uint32_t>(start, 14);
+        const bool isOld = headerBytes == 12;
+        const std::int64_t width =
+            isOld ? numberAt<std::uint16_t>(start, 18) : numberAt<std::int32_t>(start, 18);
+        const std::int64_t height =
+            isOld ? numberAt<std::uint16_t>(start, 20) : numberAt<std::int32_t>(start, 22);
+        const int bits = numberAt<std::uint16_t>(start, isOld ? 24 : 28);
+        const auto compression = isOld ? 0 : numberAt<std::uint32_t>(start, 30);
+        const std::size_t paletteEnd =
+            std::min<std::size_t>(numberAt<std::uint32_t>(start, 10), start.size());
+        m_samples.isColour = bits > 8;
+        for (std::size_t at = 14 + headerBytes; at + 3 <= paletteEnd; at += isOld ? 3 : 4)
+            m_samples.isColour =
+                m_samples.isColour || start[at] != start[at + 1] || start[at] != start[at + 2];
+        const bool isRunLength = compression == 1 || compression == 2;
+        setSize(std::abs(width), std::abs(height), bits, isRunLength ? bestDeflateRatio : 1);
+    }
+
+    QImage decoded() const
+    {
+        const std::string bytes = m_file->text(0, m_file->size());
+        QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
+        QBuffer buffer(&data);
+        QImageReader reader(&buffer, info().format.c_str());
+        reader.setAutoTransform(true);
+        QImage image;
+        if (!reader.read(&image))
+            fail();
+        return image;
+    }
+
+    [[noreturn]] void fail() const
+    {
+        m_file->fail(QImageReader::supportedImageFormats().contains(info().format.c_str())
+                         ? "the picture is damaged, cut off or too large"
+                         : "Qt's plug-in for this format is not installed");
+    }
+
+    template <class T>
+    void copy(const QImage& image, int storedSamples, const Plane& destination) const
+    {
+        const std::vector<int> samples = m_samples.amongFour();
+        // Qt stretches grey of fewer bits to 255.
+        const int divisor =
+            !m_samples.isColour && m_samples.bits < 8 ? 255 / ((1 << m_samples.bits) - 1) : 1;
+        for (int y = 0; y < image.height(); ++y) {
+            const auto* from = reinterpret_cast<const T*>(image.constScanLine(y));
             T* to = destination.row<T>(y);
-            for (int x = 0; x < m_image.width(); ++x, from += m_conversion.storedSamples) {
-                for (const int sample : m_conversion.samples)
-                    *to++ = static_cast<T>(from[sample] / m_divisor);
+            if (storedSamples == 1 && divisor == 1) {
+                std::copy_n(from, image.width(), to);
+                continue;
+            }
+            for (int x = 0; x < image.width(); ++x, from += storedSamples) {
+                for (const int sample : samples)
+                    *to++ = divisor == 1 ? from[sample] : static_cast<T>(from[sample] / divisor);
             }
         }
     }
 
-    QImage m_image;
-    Conversion m_conversion{};
-    int m_divisor = 1;
-    StackInfo m_info;
+    FilePointer m_file;
+    Samples m_samples;
 };
+
+bool isBmp(std::string_view start)
+{
+    constexpr std::array<std::uint32_t, 7> headerSizes{12, 40, 52, 56, 64, 108, 124};
+    return start.starts_with("BM")
+           && std::ranges::count(headerSizes, numberAt<std::uint32_t>(start, 14)) > 0;
+}
 
 } // namespace
 
-SourcePointer openPicture(const std::shared_ptr<const InputFile>& file, std::string_view start)
+NewSource openPicture(const Opening& opening)
 {
-    if (start.starts_with("\x89PNG"))
-        return std::make_shared<PictureSource>(*file, "png");
-    if (start.starts_with("\xFF\xD8\xFF"))
-        return std::make_shared<PictureSource>(*file, "jpeg");
-    return nullptr;
+    [[maybe_unused]] static const bool isSet =
+        (QImageReader::setAllocationLimit(allocationLimitMegabytes), true);
+    const char* format = opening.start.starts_with("\x89PNG")        ? "png"
+                         : opening.start.starts_with("\xFF\xD8\xFF") ? "jpeg"
+                         : isBmp(opening.start)                      ? "bmp"
+                                                                     : nullptr;
+    return format ? std::make_shared<PictureSource>(opening, format) : nullptr;
 }
 
 } // namespace slicewise

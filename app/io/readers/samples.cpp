@@ -1,4 +1,4 @@
-#include "app/io/formats.h"
+#include "app/io/readers/formats.h"
 
 #include "gpu/core/arithmetic.h"
 #include "gpu/core/error.h"
@@ -15,11 +15,11 @@ namespace {
 // Like a CT scan of a tube that holds a gyroid foam and three twisted rods.
 class Phantom final : public PlaneSource {
 public:
-    const StackInfo& info() const override { return m_info; }
+    Phantom() { info() = {"sample", {side, side, 1, PixelType::UInt16}, 64}; }
 
     void read(int index, const Plane& destination) const override
     {
-        const double angle = 2 * std::numbers::pi * index / m_info.planes;
+        const double angle = 2 * std::numbers::pi * index / info().planes;
         std::array<Wave, side> waves;
         for (int i = 0; i < side; ++i)
             waves[i] = Wave(13 * coordinate(i));
@@ -67,21 +67,17 @@ private:
         const double t = std::clamp(0.5 + (limit - distance) * side / 6, 0.0, 1.0);
         return t * t * (3 - 2 * t);
     }
-
-    StackInfo m_info{"sample", {side, side, 1, PixelType::UInt16}, 64};
 };
 
 // Uniform over an integer type's whole range, or from 0 up to 1. Each value is a function of its
 // position (SplitMix64), so planes can be read in any order.
 class Noise final : public PlaneSource {
 public:
-    Noise(const Shape& shape, int planes) : m_info{"sample", shape, planes} { }
-
-    const StackInfo& info() const override { return m_info; }
+    Noise(const Shape& shape, int planes) { info() = {"sample", shape, planes}; }
 
     void read(int index, const Plane& destination) const override
     {
-        const Shape& shape = m_info.shape;
+        const Shape& shape = info().shape;
         visitType(shape.type, [&](auto pixel) {
             using T = decltype(pixel);
             std::uint64_t position = index * shape.elements();
@@ -105,11 +101,9 @@ private:
         else
             return static_cast<T>(bits);
     }
-
-    StackInfo m_info;
 };
 
-SourcePointer openNoise(std::string_view size, std::string_view typeName)
+NewSource openNoise(std::string_view size, std::string_view typeName)
 {
     const auto sides = splitText(size, "xX");
     const auto type = pixelTypeNames.find(typeName);
@@ -126,14 +120,14 @@ SourcePointer openNoise(std::string_view size, std::string_view typeName)
 
 } // namespace
 
-SourcePointer openSample(std::string_view name)
+NewSource openSample(std::string_view name)
 {
     if (name == "phantom")
         return std::make_shared<Phantom>();
     const auto parts = splitText(name, ":");
     if (parts[0] == "noise" && parts.size() <= 3) {
-        if (SourcePointer noise = openNoise(parts.size() > 1 ? parts[1] : "100x100x1000",
-                                            parts.size() > 2 ? parts[2] : "float64"))
+        if (NewSource noise = openNoise(parts.size() > 1 ? parts[1] : "100x100x1000",
+                                        parts.size() > 2 ? parts[2] : "float64"))
             return noise;
     }
     throw UsageError(

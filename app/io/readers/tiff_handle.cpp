@@ -1,4 +1,6 @@
-#include "app/io/tiff_handle.h"
+#include "app/io/readers/tiff_handle.h"
+
+#include <fmt/core.h>
 
 #include <array>
 
@@ -18,7 +20,7 @@ int keepFirstMessage(TIFF* /*tiff*/, void* kept, const char* /*module*/, const c
 
 } // namespace
 
-TiffHandle::TiffHandle(Descriptor descriptor, const char* mode)
+TiffHandle::TiffHandle(FilePointer file) : m_file(std::move(file))
 {
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(
         TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
@@ -26,14 +28,62 @@ TiffHandle::TiffHandle(Descriptor descriptor, const char* mode)
         throw std::bad_alloc();
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keepFirstMessage, &m_error);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keepFirstMessage, nullptr);
-    m_tiff.reset(TIFFFdOpenExt(descriptor.get(), "TIFF", mode, options.get()));
-    if (m_tiff)
-        descriptor.release(); // libtiff closes it.
+    // Not mapped, since a file that shrinks would then kill the program. Large strips stay whole,
+    // and their offsets are read only when they are needed.
+    m_tiff.reset(TIFFClientOpenExt(
+        "TIFF", "rmcO", this, read, [](thandle_t, void*, tmsize_t) -> tmsize_t { return -1; }, seek,
+        [](thandle_t) { return 0; },
+        [](thandle_t self) -> toff_t { return static_cast<TiffHandle*>(self)->m_file->size(); },
+        nullptr, nullptr, options.get()));
+    if (!m_tiff)
+        fail("the TIFF is damaged or cut off");
 }
 
-std::string TiffHandle::takeError()
+void TiffHandle::goTo(toff_t page)
 {
-    return m_error.empty() ? "libtiff gave no reason" : std::exchange(m_error, {});
+    m_error.clear();
+    if (!TIFFSetSubDirectory(get(), page))
+        fail("a page is damaged");
+}
+
+void TiffHandle::fail(const char* what)
+{
+    m_file->fail(
+        fmt::format("{} ({})", what, m_error.empty() ? "libtiff gave no reason" : m_error));
+}
+
+// A directory is read in many small pieces, which the buffer makes one call to the system.
+tmsize_t TiffHandle::read(thandle_t self, void* to, tmsize_t bytes) noexcept
+{
+    constexpr tmsize_t bufferBytes = 2048;
+    TiffHandle& handle = *static_cast<TiffHandle*>(self);
+    const std::uint64_t at = handle.m_position;
+    std::size_t count = 0;
+    try {
+        if (bytes >= bufferBytes) {
+            count = handle.m_file->readSome(at, {static_cast<std::byte*>(to), std::size_t(bytes)});
+        } else {
+            if (at < handle.m_bufferAt || at - handle.m_bufferAt > handle.m_buffer.size()
+                || at - handle.m_bufferAt + bytes > handle.m_buffer.size()) {
+                handle.m_buffer = handle.m_file->textUpTo(at, bufferBytes);
+                handle.m_bufferAt = at;
+            }
+            count = handle.m_buffer.copy(static_cast<char*>(to), bytes, at - handle.m_bufferAt);
+        }
+    } catch (const std::exception& error) {
+        handle.m_error = error.what();
+    }
+    handle.m_position += count;
+    return static_cast<tmsize_t>(count);
+}
+
+toff_t TiffHandle::seek(thandle_t self, toff_t offset, int whence) noexcept
+{
+    TiffHandle& handle = *static_cast<TiffHandle*>(self);
+    const toff_t origin = whence == SEEK_CUR   ? handle.m_position
+                          : whence == SEEK_END ? handle.m_file->size()
+                                               : 0;
+    return handle.m_position = origin + offset;
 }
 
 } // namespace slicewise

@@ -1,26 +1,28 @@
 #pragma once
 
-#include "app/io/descriptor.h"
+#include "app/io/input_file.h"
 
 #include <tiffio.h>
 
-#include <memory>
-#include <string>
-
 namespace slicewise {
 
-// A libtiff handle that keeps its own error messages. One thread may use it at a time.
+// A libtiff handle with its own place in the file and its own error messages. One thread may use
+// it at a time.
 class TiffHandle {
 public:
-    // get() is null if libtiff refuses the file.
-    TiffHandle(Descriptor descriptor, const char* mode);
+    // It is on the first page.
+    explicit TiffHandle(FilePointer file);
     TiffHandle(const TiffHandle&) = delete;
     TiffHandle& operator=(const TiffHandle&) = delete;
 
     TIFF* get() const { return m_tiff.get(); }
+    const InputFile& file() const { return *m_file; }
 
-    // The first complaint since the last call, which is usually the cause of the others.
-    std::string takeError();
+    // By offset, because TIFFSetDirectory walks from the first page on every call.
+    void goTo(toff_t page);
+
+    // With libtiff's first complaint since the last move, which is usually the cause of the others.
+    [[noreturn]] void fail(const char* what);
 
     template <class T>
     T field(ttag_t tag, T fallback) const
@@ -30,12 +32,15 @@ public:
     }
 
 private:
-    struct Closer {
-        void operator()(TIFF* tiff) const { TIFFClose(tiff); }
-    };
+    static tmsize_t read(thandle_t self, void* to, tmsize_t bytes) noexcept;
+    static toff_t seek(thandle_t self, toff_t offset, int whence) noexcept;
 
+    FilePointer m_file;
+    std::uint64_t m_position = 0;
+    std::uint64_t m_bufferAt = 0;
+    std::string m_buffer;
     std::string m_error;
-    std::unique_ptr<TIFF, Closer> m_tiff;
+    std::unique_ptr<TIFF, void (*)(TIFF*)> m_tiff{nullptr, TIFFClose};
 };
 
 } // namespace slicewise

@@ -1,135 +1,289 @@
-#include "app/io/tiff_page.h"
+#include "app/io/readers/tiff_page.h"
 
+#include "app/io/convert.h"
+#include "app/io/machine.h"
 #include "gpu/core/host_stack.h"
 
 #include <fmt/core.h>
 
+#include <vector>
+
 namespace slicewise {
 namespace {
 
-StoredType storedTypeOfPage(const InputFile& file, const TiffHandle& tiff)
+StoredType storedTypeOfPage(const TiffHandle& tiff, int compression)
 {
     using enum StoredType::Kind;
+    if (compression == COMPRESSION_SGILOG || compression == COMPRESSION_SGILOG24)
+        TIFFSetField(tiff.get(), TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
     const auto format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
     if (format == SAMPLEFORMAT_COMPLEXINT || format == SAMPLEFORMAT_COMPLEXIEEEFP)
-        file.fail("it holds complex numbers");
+        tiff.file().fail("it holds complex numbers");
+    const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+    const bool libtiffSwaps = bits <= 32 || bits == 64;
     const StoredType type{format == SAMPLEFORMAT_IEEEFP ? Float
                           : format == SAMPLEFORMAT_INT  ? Signed
                                                         : Unsigned,
-                          tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1)};
+                          bits, !libtiffSwaps && TIFFIsByteSwapped(tiff.get())};
     if (!type.pixelType())
-        file.fail(fmt::format("its {}-bit samples are not supported", type.bits));
+        tiff.file().fail(fmt::format("its {}-bit samples are not supported", type.bits));
     return type;
 }
 
-const char* unsupportedColours(int photometric, int compression)
+const char* otherColoursOf(int photometric, int compression)
 {
     switch (photometric) {
     case PHOTOMETRIC_SEPARATED:
         return "CMYK";
     case PHOTOMETRIC_YCBCR:
-        return compression == COMPRESSION_JPEG ? nullptr : "YCbCr without JPEG compression";
+        return compression == COMPRESSION_JPEG ? nullptr : "YCbCr";
     case PHOTOMETRIC_CIELAB:
     case PHOTOMETRIC_ICCLAB:
     case PHOTOMETRIC_ITULAB:
         return "Lab";
-    case PHOTOMETRIC_LOGL:
     case PHOTOMETRIC_LOGLUV:
-        return "LogLuv";
+        return "XYZ";
     default:
         return nullptr;
     }
 }
 
+double bestRatioOf(int compression)
+{
+    switch (compression) {
+    case COMPRESSION_NONE:
+        return 1;
+    case COMPRESSION_PACKBITS:
+        return 64;
+    case COMPRESSION_DEFLATE:
+    case COMPRESSION_ADOBE_DEFLATE:
+        return bestDeflateRatio;
+    case COMPRESSION_LZW:
+    case COMPRESSION_JPEG:
+        return 4096;
+    default:
+        return 1e5; // A constant plane can be a few bytes.
+    }
+}
+
+std::uint32_t tileCount(TIFF* tiff)
+{
+    return TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+}
+
+// GDAL and slide scanners leave out tiles that are empty.
+bool isLeftOut(TIFF* tiff, std::uint32_t tile)
+{
+    int hasFailed = 0;
+    return TIFFGetStrileOffsetWithErr(tiff, tile, &hasFailed) == 0 && !hasFailed
+           && TIFFGetStrileByteCount(tiff, tile) == 0;
+}
+
 } // namespace
 
-TiffPage::TiffPage(const InputFile& file, TiffHandle& tiff, bool appliesColourTags)
-    : m_file(file),
-      m_tiff(tiff),
-      m_type(storedTypeOfPage(file, tiff)),
-      m_stored(file.checkedShape(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
-                                 tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
-                                 tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1),
-                                 *m_type.pixelType())),
-      m_shape(m_stored)
+TiffPage::TiffPage(TiffHandle& tiff, bool appliesColourTags)
+    : m_tiff(tiff),
+      m_compression(tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE)),
+      m_type(storedTypeOfPage(tiff, m_compression))
 {
-    const auto photometric = tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    if (const char* colours = unsupportedColours(photometric, compression))
-        file.fail(fmt::format("its colours are {}, which is not supported", colours));
-    if (!TIFFIsCODECConfigured(compression))
-        file.fail(fmt::format("libtiff cannot decode its compression, number {}", compression));
-    if (photometric == PHOTOMETRIC_YCBCR)
-        TIFFSetField(tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+    const InputFile& file = tiff.file();
+    if (!TIFFIsCODECConfigured(m_compression))
+        file.fail(fmt::format("libtiff cannot decode its compression, number {}", m_compression));
+    if (tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1)
+        file.fail("its pages are volumes (ImageDepth), which is not supported");
+    const int samples = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+    m_bands = samples > maxSamples ? samples : 1;
+    m_shape = m_stored = file.checkedShape(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
+                                           tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
+                                           samples / m_bands, *m_type.pixelType());
+    chooseColours(appliesColourTags);
+}
+
+void TiffPage::chooseColours(bool appliesColourTags)
+{
+    const int photometric =
+        m_tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    m_otherColours = otherColoursOf(photometric, m_compression);
+    std::array<char, 1024> whyNot{};
+    m_isConverted = m_otherColours && m_type.bits == 8 && m_stored.samples >= 3
+                    && TIFFRGBAImageOK(m_tiff.get(), whyNot.data());
+    if (photometric == PHOTOMETRIC_YCBCR && m_compression == COMPRESSION_JPEG)
+        TIFFSetField(m_tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
 
     const bool applies = appliesColourTags && m_type.kind == StoredType::Kind::Unsigned;
     m_isInverted = applies && photometric == PHOTOMETRIC_MINISWHITE;
     m_hasPalette = applies && photometric == PHOTOMETRIC_PALETTE && m_type.bits <= 16;
-    if (m_hasPalette)
+    if (m_hasPalette || m_isConverted)
         m_shape = {m_stored.width, m_stored.height, 3, PixelType::UInt8};
 }
 
-void TiffPage::read(const Plane& destination)
+void TiffPage::requireRoom() const
 {
+    constexpr double mostlyLeftOut = 1e5;
+    const double bytes = static_cast<double>(m_stored.elements()) * m_bands * m_type.bits / 8;
+    const double ratio = bestRatioOf(m_compression) * (m_otherColours ? 3 : 1); // Subsampled.
+    const bool mayBeSparse = TIFFIsTiled(m_tiff.get()) || isLeftOut(m_tiff.get(), 0)
+                             || isLeftOut(m_tiff.get(), tileCount(m_tiff.get()) - 1);
+    m_tiff.file().requireRoomFor(bytes, mayBeSparse ? mostlyLeftOut : ratio);
+}
+
+bool TiffPage::isWithinFile() const
+{
+    const std::uint64_t size = m_tiff.file().size();
+    for (std::uint32_t i = 0, count = tileCount(m_tiff.get()); i < count; ++i) {
+        int isMissing = 0;
+        const std::uint64_t offset = TIFFGetStrileOffsetWithErr(m_tiff.get(), i, &isMissing);
+        if (isMissing || offset > size || TIFFGetStrileByteCount(m_tiff.get(), i) > size - offset)
+            return false;
+    }
+    // libtiff shortens a single strip that would end beyond the file.
+    const auto offset = plainOffset();
+    return !offset || m_stored.elements() * (m_type.bits / 8) <= size - *offset;
+}
+
+std::optional<std::uint64_t> TiffPage::plainOffset() const
+{
+    TIFF* tiff = m_tiff.get();
+    if (m_compression != COMPRESSION_NONE || TIFFIsTiled(tiff) || m_otherColours || m_bands > 1
+        || m_hasPalette || m_isInverted || !m_type.isWhole() || isLeftOut(tiff, 0)
+        || m_tiff.field<std::uint16_t>(TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) != FILLORDER_MSB2LSB)
+        return std::nullopt;
+    const Tiling strips = tiling();
+    const std::uint64_t first = TIFFGetStrileOffset(tiff, 0);
+    bool isOnePiece = strips.layers == 1;
+    for (std::uint32_t i = 1; isOnePiece && i < tileCount(tiff); ++i)
+        isOnePiece = TIFFGetStrileOffset(tiff, i) == first + i * strips.bytes;
+    return isOnePiece ? std::optional(first) : std::nullopt;
+}
+
+StoredType TiffPage::plainType() const
+{
+    return {m_type.kind, m_type.bits, TIFFIsByteSwapped(m_tiff.get()) != 0};
+}
+
+int TiffPage::parts() const
+{
+    constexpr std::size_t bytesPerPart = 4 << 20;
+    if (m_compression == COMPRESSION_NONE || m_hasPalette || m_isInverted || m_isConverted)
+        return 1;
+    const std::size_t rows = divideUp<std::size_t>(m_stored.height, tiling().height);
+    return static_cast<int>(
+        std::clamp<std::size_t>(std::min(m_stored.bytes() / bytesPerPart, rows), 1, usableCores()));
+}
+
+void TiffPage::read(const Plane& destination, int band, int part, int parts)
+{
+    if (m_isConverted)
+        return readAsRgb(destination);
     if (m_hasPalette) {
         const HostStack indices(m_stored, 1);
-        readSamples(indices[0]);
-        expandPalette(indices[0], destination);
-        return;
+        readSamples(indices[0], band, part, parts);
+        return expandPalette(indices[0], destination);
     }
-    readSamples(destination);
+    readSamples(destination, band, part, parts);
     if (m_isInverted)
         invert(destination);
 }
 
 // A strip is a tile as wide as the page.
-void TiffPage::readSamples(const Plane& destination)
+TiffPage::Tiling TiffPage::tiling() const
 {
     TIFF* tiff = m_tiff.get();
-    const bool isTiled = TIFFIsTiled(tiff);
-    const std::uint32_t width = m_stored.width;
     const std::uint32_t height = m_stored.height;
-    const std::uint64_t tileWidth = isTiled ? m_tiff.field(TIFFTAG_TILEWIDTH, 0U) : width;
-    const std::uint64_t tileHeight =
-        isTiled ? m_tiff.field(TIFFTAG_TILELENGTH, 0U) : m_tiff.field(TIFFTAG_ROWSPERSTRIP, height);
-    const tmsize_t tileBytes = isTiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-    const tmsize_t rowBytes = isTiled ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff);
+    const int samples = m_stored.samples * m_bands;
     const bool isPlanar =
         m_tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
-    const int layers = isPlanar ? m_stored.samples : 1;
-    const int together = m_stored.samples / layers;
-    if (tileWidth == 0 || tileHeight == 0 || tileBytes <= 0
-        || std::uint64_t(rowBytes) * 8 < tileWidth * together * m_type.bits)
-        m_file.fail("its strips or tiles have no valid size");
+    Tiling tiles{std::uint64_t(m_stored.width),
+                 std::min(height, m_tiff.field(TIFFTAG_ROWSPERSTRIP, height)), 0, 0,
+                 isPlanar ? samples : 1};
+    if (TIFFIsTiled(tiff)) {
+        tiles.width = m_tiff.field(TIFFTAG_TILEWIDTH, 0U);
+        tiles.height = m_tiff.field(TIFFTAG_TILELENGTH, 0U);
+    }
+    tiles.bytes = TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
+    tiles.rowBytes = TIFFIsTiled(tiff) ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff);
+    if (tiles.width == 0 || tiles.height == 0 || tiles.bytes <= 0
+        || std::uint64_t(tiles.rowBytes) * 8 < tiles.width * (samples / tiles.layers) * m_type.bits)
+        m_tiff.file().fail("its strips or tiles have no valid size");
+    return tiles;
+}
 
-    const std::unique_ptr<std::byte[]> tile(new std::byte[tileBytes]);
+void TiffPage::readSamples(const Plane& destination, int band, int part, int parts)
+{
+    TIFF* tiff = m_tiff.get();
+    const Tiling tiles = tiling();
+    const std::uint64_t width = m_stored.width;
+    const std::uint64_t height = m_stored.height;
+    const std::size_t sampleBytes = sizeOf(m_stored.type);
+    const int together = m_stored.samples * m_bands / tiles.layers;
+    const bool picksBand = m_bands > 1 && tiles.layers == 1;
+    const int firstLayer = picksBand ? 0 : band;
+    const int layers = m_bands > 1 ? 1 : tiles.layers;
+    const bool isDirect = !TIFFIsTiled(tiff) && layers == 1 && !picksBand && m_type.isWhole()
+                          && destination.pitch == std::size_t(tiles.rowBytes);
+    const std::unique_ptr<std::byte[]> tile(new std::byte[isDirect ? 0 : tiles.bytes]);
+    std::vector<std::byte> allBands(picksBand ? width * together * sampleBytes : 0);
+
+    const auto copyRow = [&](const std::byte* from, std::uint64_t pixels, std::byte* to) {
+        if (!picksBand)
+            return m_type.decode(from, pixels * together, to, layers);
+        m_type.decode(from, pixels * together, allBands.data());
+        reorder(&allBands[band * sampleBytes], {0, std::size_t(together)}, to, {0, 1},
+                {static_cast<int>(pixels), 1}, sampleBytes);
+    };
     for (int layer = 0; layer < layers; ++layer) {
-        for (std::uint64_t top = 0; top < height; top += tileHeight) {
-            for (std::uint64_t left = 0; left < width; left += tileWidth) {
-                const auto rows = static_cast<int>(std::min(tileHeight, height - top));
-                const tmsize_t got =
-                    isTiled ? TIFFReadTile(tiff, tile.get(), left, top, 0, layer)
-                            : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, layer),
-                                                   tile.get(), -1);
-                if (got < rows * rowBytes)
-                    m_file.fail(fmt::format("a page is damaged ({})", m_tiff.takeError()));
-                const std::size_t offset =
-                    (left * m_stored.samples + layer) * sizeOf(m_stored.type);
-                for (int y = 0; y < rows; ++y) {
-                    m_type.decode(tile.get() + y * rowBytes,
-                                  std::min(tileWidth, width - left) * together,
-                                  destination.row(static_cast<int>(top) + y) + offset, layers);
+        for (std::uint64_t top = part * tiles.height; top < height; top += parts * tiles.height) {
+            const auto rows = static_cast<int>(std::min(tiles.height, height - top));
+            for (std::uint64_t left = 0; left < width; left += tiles.width) {
+                std::byte* corner = destination.row(static_cast<int>(top))
+                                    + (left * m_stored.samples + layer) * sampleBytes;
+                readTile(tiles,
+                         TIFFIsTiled(tiff) ? TIFFComputeTile(tiff, left, top, 0, firstLayer + layer)
+                                           : TIFFComputeStrip(tiff, top, firstLayer + layer),
+                         isDirect ? corner : tile.get(), rows * tiles.rowBytes);
+                for (int y = 0; !isDirect && y < rows; ++y) {
+                    copyRow(&tile[y * tiles.rowBytes], std::min(tiles.width, width - left),
+                            corner + y * destination.pitch);
                 }
             }
         }
     }
 }
 
+void TiffPage::readTile(const Tiling& tiles, std::uint32_t number, std::byte* to, tmsize_t wanted)
+{
+    TIFF* tiff = m_tiff.get();
+    if (isLeftOut(tiff, number)) {
+        std::memset(to, 0, wanted);
+        return;
+    }
+    const tmsize_t got = TIFFIsTiled(tiff) ? TIFFReadEncodedTile(tiff, number, to, tiles.bytes)
+                                           : TIFFReadEncodedStrip(tiff, number, to, wanted);
+    if (got < wanted)
+        m_tiff.fail("a page is damaged");
+}
+
+void TiffPage::readAsRgb(const Plane& destination)
+{
+    std::array<char, 1024> whyNot{};
+    TIFFRGBAImage image{};
+    if (!TIFFRGBAImageBegin(&image, m_tiff.get(), 1, whyNot.data()))
+        m_tiff.file().fail(
+            fmt::format("its {} colours cannot be read ({})", m_otherColours, whyNot.data()));
+    const std::unique_ptr<TIFFRGBAImage, void (*)(TIFFRGBAImage*)> ends(&image, TIFFRGBAImageEnd);
+    image.req_orientation = image.orientation; // Rows stay in the order of the file.
+    const HostStack rgba({m_shape.width, m_shape.height, 4, PixelType::UInt8}, 1);
+    if (!TIFFRGBAImageGet(&image, rgba[0].row<std::uint32_t>(0), m_shape.width, m_shape.height))
+        m_tiff.fail("a page is damaged");
+    reorder(rgba[0].data, {rgba[0].pitch, 4, 1}, destination.data, {destination.pitch, 3, 1},
+            m_shape, 1);
+}
+
 void TiffPage::expandPalette(const Plane& indices, const Plane& destination) const
 {
     std::array<const std::uint16_t*, 3> colours{};
     if (!TIFFGetField(m_tiff.get(), TIFFTAG_COLORMAP, &colours[0], &colours[1], &colours[2]))
-        m_file.fail("its palette is missing");
+        m_tiff.file().fail("its palette is missing");
     for (int y = 0; y < m_shape.height; ++y) {
         auto* to = destination.row<std::uint8_t>(y);
         for (int x = 0; x < m_stored.rowElements(); x += m_stored.samples) {

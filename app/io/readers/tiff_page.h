@@ -1,8 +1,7 @@
 #pragma once
 
-#include "app/io/input_file.h"
+#include "app/io/readers/tiff_handle.h"
 #include "app/io/stored_type.h"
-#include "app/io/tiff_handle.h"
 
 namespace slicewise {
 
@@ -10,21 +9,51 @@ namespace slicewise {
 class TiffPage {
 public:
     // In ImageJ and OME files a palette and MinIsWhite are display settings, and change no value.
-    TiffPage(const InputFile& file, TiffHandle& tiff, bool appliesColourTags);
+    TiffPage(TiffHandle& tiff, bool appliesColourTags);
 
     const Shape& shape() const { return m_shape; }
-    void read(const Plane& destination);
+    // 1, unless a pixel has so many samples that each is a plane of its own.
+    int bands() const { return m_bands; }
+    // What its colours are stored as, if not as grey, RGB or a palette.
+    const char* otherColours() const { return m_otherColours; }
+    bool isConvertedToRgb() const { return m_isConverted; }
+
+    // Fails if the file is too small for it.
+    void requireRoom() const;
+    bool isWithinFile() const;
+    // If its samples are stored as they are, in one piece: where, and how.
+    std::optional<std::uint64_t> plainOffset() const;
+    StoredType plainType() const;
+
+    // Into how many parts it is worth splitting, for as many handles to read side by side.
+    int parts() const;
+    void read(const Plane& destination, int band, int part, int parts);
 
 private:
-    void readSamples(const Plane& destination);
+    struct Tiling {
+        std::uint64_t width;
+        std::uint64_t height;
+        tmsize_t bytes;
+        tmsize_t rowBytes;
+        int layers; // Each holds samples of its own.
+    };
+
+    void chooseColours(bool appliesColourTags);
+    Tiling tiling() const;
+    void readSamples(const Plane& destination, int band, int part, int parts);
+    void readTile(const Tiling& tiles, std::uint32_t number, std::byte* to, tmsize_t wanted);
+    void readAsRgb(const Plane& destination);
     void expandPalette(const Plane& indices, const Plane& destination) const;
     void invert(const Plane& plane) const;
 
-    const InputFile& m_file;
     TiffHandle& m_tiff;
+    int m_compression;
     StoredType m_type;
     Shape m_stored;
     Shape m_shape;
+    int m_bands = 1;
+    const char* m_otherColours = nullptr;
+    bool m_isConverted = false;
     bool m_hasPalette = false;
     bool m_isInverted = false;
 };

@@ -1,160 +1,207 @@
-#include "app/io/formats.h"
-#include "app/io/tiff_page.h"
-#include "gpu/core/number_text.h"
+// Decides which pages of a TIFF are planes, and along which axes.
 
+#include "app/io/imagej_description.h"
+#include "app/io/readers/array_source.h"
+#include "app/io/readers/formats.h"
+#include "app/io/readers/ome_source.h"
+#include "app/io/readers/ome_xml.h"
+#include "app/io/readers/tiff_page.h"
+#include "app/io/readers/tiff_pages.h"
+#include "app/io/selection.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <fmt/core.h>
 
-#include <mutex>
+#include <algorithm>
+#include <cmath>
 
 namespace slicewise {
 namespace {
 
-// The number after "key=" at the start of a line of an ImageJ description.
-int imageJCount(std::string_view description, std::string_view key)
+// MetaMorph's STK has one page, and a tag with an entry for each plane.
+int metaMorphPlanes(const TiffHandle& tiff)
 {
-    for (const std::string_view line : splitText(description, "\r\n")) {
-        if (const auto parts = splitText(line, "="); parts.size() == 2 && parts[0] == key)
-            return std::max(1, parseNumber<int>(parts[1]).value_or(1));
-    }
-    return 1;
+    constexpr ttag_t uic2 = 33629;
+    std::uint32_t count = 0;
+    const void* entries = nullptr;
+    const TIFFField* field = TIFFFindField(tiff.get(), uic2, TIFF_ANY);
+    if (field && TIFFFieldPassCount(field) && TIFFFieldReadCount(field) == TIFF_VARIABLE2)
+        TIFFGetField(tiff.get(), uic2, &count, &entries);
+    return static_cast<int>(std::clamp<std::uint32_t>(count, 1, std::numeric_limits<int>::max()));
 }
 
-bool isWithinFile(TIFF* tiff, std::uint64_t fileSize)
+// tifffile describes its arrays in JSON. The planes stay in the order of the file, so the axes
+// are taken only if that is ours.
+std::optional<Axes> tifffileAxes(const QJsonObject& json)
 {
-    const std::uint32_t count =
-        TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const std::uint64_t offset = TIFFGetStrileOffset(tiff, i);
-        if (offset > fileSize || TIFFGetStrileByteCount(tiff, i) > fileSize - offset)
-            return false;
+    const QJsonArray shape = json["shape"].toArray();
+    const QString letters = json["axes"].toString();
+    if (letters.isEmpty() || letters.size() != shape.size())
+        return std::nullopt;
+    Axes axes;
+    std::string order;
+    for (qsizetype i = 0; i < letters.indexOf('Y'); ++i) {
+        const char letter = letters[i].toLatin1();
+        if (const int length = shape[i].toInt(); length > 1 && letter != 'S') {
+            (letter == 'C' ? axes.c : letter == 'T' ? axes.t : axes.z) = length;
+            order += letter == 'C' ? '3' : letter == 'T' ? '1' : '2';
+        }
     }
-    return true;
+    return std::ranges::is_sorted(order) ? std::optional(axes) : std::nullopt;
 }
 
-class TiffSource final : public PlaneSource {
-public:
-    explicit TiffSource(std::shared_ptr<const InputFile> file) : m_file(std::move(file))
-    {
-        auto tiff = openHandle();
-        const std::string description = tiff->field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-        const bool isImageJ = description.starts_with("ImageJ=");
-        m_appliesColourTags = !isImageJ && description.find("<OME") == std::string::npos;
-        findPages(*tiff);
-        if (isImageJ)
-            readImageJAxes(description);
-        m_idle.push_back(std::move(tiff));
+// 1, unless tifffile has left out all pages but the first.
+int tifffilePlanes(const QJsonObject& json, const Shape& shape)
+{
+    double planes = json["truncated"].toBool() ? 1 / static_cast<double>(shape.elements()) : 0;
+    for (const QJsonValue length : json["shape"].toArray())
+        planes *= length.toDouble();
+    return planes > 1 ? static_cast<int>(
+               std::min<double>(std::round(planes), std::numeric_limits<int>::max()))
+                      : 1;
+}
+
+Calibration calibrationOf(const TiffHandle& tiff, const std::optional<ImageJDescription>& imageJ)
+{
+    Calibration calibration = imageJ ? imageJ->calibration : Calibration();
+    const int unit = tiff.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+    const double across = tiff.field(TIFFTAG_XRESOLUTION, 0.0F);
+    const double down = tiff.field(TIFFTAG_YRESOLUTION, static_cast<float>(across));
+    // Programs write a screen's resolution where they know none.
+    const bool isKnown = imageJ
+                             ? !calibration.unit.empty() || across != 1
+                             : unit != RESUNIT_NONE && across != 1 && across != 72 && across != 96;
+    if (isKnown && across > 0 && down > 0) {
+        calibration.x = 1 / across;
+        calibration.y = 1 / down;
+        if (!imageJ)
+            calibration.unit = unit == RESUNIT_INCH ? "inch" : "cm";
     }
+    return calibration;
+}
 
-    const StackInfo& info() const override { return m_info; }
-
-    void read(int index, const Plane& destination) const override
-    {
-        auto tiff = takeHandle();
-        // By offset, because TIFFSetDirectory walks from the first page on every call.
-        if (!TIFFSetSubDirectory(tiff->get(), m_offsets[index]))
-            m_file->fail(fmt::format("a page is damaged ({})", tiff->takeError()));
-        TiffPage page(*m_file, *tiff, m_appliesColourTags);
-        if (!(page.shape() == destination.shape))
-            m_file->fail("it has changed since it was opened");
-        page.read(destination);
-        const std::scoped_lock lock(m_mutex);
-        m_idle.push_back(std::move(tiff));
+// Past 4 GB, ImageJ gives only the first of such planes a page. And where all have one, looking at
+// the second is enough.
+NewSource openBackToBack(const FilePointer& file, int planes, const Axes& axes)
+{
+    TiffHandle tiff(file);
+    const TiffPage first(tiff, false);
+    const auto offset = first.plainOffset();
+    if (!offset)
+        return nullptr;
+    const Shape& shape = first.shape();
+    const ArrayLayout layout{
+        {{std::uint64_t(axes.t), std::uint64_t(axes.z), std::uint64_t(axes.c),
+          std::uint64_t(shape.height), std::uint64_t(shape.width), std::uint64_t(shape.samples)},
+         "tzcyxs"},
+        first.plainType()};
+    if (!TIFFLastDirectory(tiff.get()) && TIFFReadDirectory(tiff.get())) {
+        const TiffPage second(tiff, false);
+        if (!(second.shape() == shape) || second.plainOffset() != *offset + shape.bytes()
+            || (planes > 2 && TIFFLastDirectory(tiff.get())))
+            return nullptr;
     }
+    return openFileArray("tiff", file, *offset, layout);
+}
 
-private:
-    std::unique_ptr<TiffHandle> openHandle() const
-    {
-        // Not mapped ("m"), since a file that shrinks would then kill the program.
-        auto tiff = std::make_unique<TiffHandle>(m_file->openAgain(), "rm");
-        if (!tiff->get())
-            m_file->fail(fmt::format("the TIFF is damaged or cut off ({})", tiff->takeError()));
-        return tiff;
+NewSource openPageByPage(const FilePointer& file, TiffHandle& tiff, bool appliesColourTags,
+                         const std::optional<Axes>& promised, bool isPromise)
+{
+    PageList list = listPages(tiff, appliesColourTags);
+    std::vector<PageEntry>& pages = list.pages;
+    const auto isReduced = [](const PageEntry& page) { return page.kind & FILETYPE_REDUCEDIMAGE; };
+    std::erase_if(pages, [](const PageEntry& page) { return page.kind & FILETYPE_MASK; });
+    const bool areAllReduced = std::ranges::all_of(pages, isReduced);
+    if (!areAllReduced)
+        std::erase_if(pages, isReduced);
+    if (pages.empty())
+        file->fail(list.lost > 0 ? "the file is cut off" : "it holds only masks");
+    const PageEntry first = pages[0];
+    if (!first.isReadable)
+        throw InputError(list.firstProblem);
+    const std::size_t others = std::erase_if(pages, [&](const PageEntry& page) {
+        return !page.isReadable || page.shape.type != first.shape.type || page.bands != first.bands
+               || page.shape.samples != first.shape.samples
+               || (areAllReduced && !(page.shape == first.shape));
+    });
+
+    NewSource source = openPages(file, std::move(pages), appliesColourTags);
+    StackInfo& info = source->info();
+    const int held = info.planes;
+    if (others > 0 && !areAllReduced) {
+        info.warnings.push_back(
+            fmt::format("\"{}\" has pages of another type or number of samples: "
+                        "the {} like the first are used, and {} left out.",
+                        file->path(), held, others));
     }
-
-    std::unique_ptr<TiffHandle> takeHandle() const
-    {
-        const std::scoped_lock lock(m_mutex);
-        if (m_idle.empty())
-            return openHandle();
-        auto tiff = std::move(m_idle.back());
-        m_idle.pop_back();
-        return tiff;
+    // tifffile may have made samples of one of its axes.
+    if (promised && first.bands == 1
+        && (promised->product() == held
+            || (promised->product() > held && (isPromise || list.lost > 0)))) {
+        info.axes = *promised;
+        info.planes = static_cast<int>(promised->product());
+        return keepWholePlanes(source, held, file->path());
     }
-
-    void findPages(TiffHandle& tiff)
-    {
-        struct Pages {
-            Shape shape;
-            std::vector<toff_t> offsets;
-            int others = 0;
-        };
-        Pages full;
-        Pages reduced;
-        bool isCutOff = false;
-        for (bool more = true; more && !isCutOff;) {
-            const auto kind = tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
-            isCutOff = !isWithinFile(tiff.get(), m_file->size());
-            if (!isCutOff && !(kind & FILETYPE_MASK)) {
-                Pages& pages = kind & FILETYPE_REDUCEDIMAGE ? reduced : full;
-                const Shape shape = TiffPage(*m_file, tiff, m_appliesColourTags).shape();
-                if (pages.offsets.empty())
-                    pages.shape = shape;
-                if (shape == pages.shape)
-                    pages.offsets.push_back(TIFFCurrentDirOffset(tiff.get()));
-                else
-                    ++pages.others;
-            }
-            more = !TIFFLastDirectory(tiff.get());
-            isCutOff = isCutOff || (more && !TIFFReadDirectory(tiff.get()));
-        }
-
-        Pages& pages = full.offsets.empty() ? reduced : full;
-        if (pages.offsets.empty())
-            m_file->fail(isCutOff ? "the file is cut off" : "it holds only masks");
-        m_offsets = std::move(pages.offsets);
-        m_info = {"tiff", pages.shape, static_cast<int>(m_offsets.size())};
-        if (isCutOff)
-            warn(fmt::format("is cut off or damaged after {} whole planes", m_info.planes));
-        if (pages.others > 0) {
-            warn(fmt::format("has pages that differ in size or type: the {} like the first are "
-                             "used, and {} left out",
-                             m_info.planes, pages.others));
-        }
+    if (list.lost > 0) {
+        info.warnings.push_back(fmt::format("\"{}\" is cut off: it holds {} of {} planes or more.",
+                                            file->path(), held, held + list.lost * first.bands));
     }
+    return source;
+}
 
-    void readImageJAxes(std::string_view description)
-    {
-        const Axes axes{imageJCount(description, "channels"), imageJCount(description, "slices"),
-                        imageJCount(description, "frames")};
-        if (double(axes.c) * axes.z * axes.t == m_info.planes)
-            m_info.axes = axes;
-        if (const int images = imageJCount(description, "images"); images > m_info.planes)
-            warn(fmt::format("promises {} planes, of which {} can be read", images, m_info.planes));
+NewSource openPlainOrImageJ(const FilePointer& file, TiffHandle& tiff,
+                            const std::string& description)
+{
+    const auto imageJ = parseImageJ(description);
+    const Calibration calibration = calibrationOf(tiff, imageJ);
+    const bool appliesColourTags = !imageJ && !looksLikeOme(description);
+    const TiffPage first(tiff, appliesColourTags);
+    const QJsonObject json = QJsonDocument::fromJson(description.c_str()).object();
+    const int planes = imageJ
+                           ? imageJ->images
+                           : std::max(metaMorphPlanes(tiff), tifffilePlanes(json, first.shape()));
+    std::optional<Axes> axes = imageJ ? imageJ->axes : tifffileAxes(json);
+    if (planes > 1 && (!axes || axes->product() != planes))
+        axes = {1, planes, 1};
+    if (axes && axes->product() > std::numeric_limits<int>::max())
+        axes.reset();
+    const bool isMinIsWhite =
+        tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, 1) == PHOTOMETRIC_MINISWHITE;
+
+    NewSource source = planes > 1 ? openBackToBack(file, planes, *axes) : nullptr;
+    if (!source)
+        source = openPageByPage(file, tiff, appliesColourTags, axes, imageJ || planes > 1);
+    StackInfo& info = source->info();
+    info.calibration = calibration;
+    info.showsInverted = imageJ && isMinIsWhite;
+    if (const char* colours = first.otherColours();
+        colours && colours != std::string_view("YCbCr")) {
+        info.warnings.push_back(fmt::format(
+            "\"{}\" has {} colours, which are {}.", file->path(), colours,
+            first.isConvertedToRgb() ? "converted to RGB" : "kept as they are and treated as RGB"));
     }
-
-    void warn(const std::string& what)
-    {
-        m_info.warnings.push_back(fmt::format("\"{}\" {}.", m_file->path(), what));
-    }
-
-    std::shared_ptr<const InputFile> m_file;
-    bool m_appliesColourTags = true;
-    std::vector<toff_t> m_offsets;
-    StackInfo m_info;
-    mutable std::mutex m_mutex;
-    mutable std::vector<std::unique_ptr<TiffHandle>> m_idle;
-};
+    return source;
+}
 
 } // namespace
 
-SourcePointer openTiff(const std::shared_ptr<const InputFile>& file, std::string_view start)
+NewSource openTiff(const Opening& opening)
 {
     using namespace std::string_view_literals;
-    for (const auto magic : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
-        if (start.starts_with(magic))
-            return std::make_shared<TiffSource>(file);
-    }
-    return nullptr;
+    if (std::ranges::none_of(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
+                             [&](auto magic) { return opening.start.starts_with(magic); }))
+        return nullptr;
+    TiffHandle tiff(opening.file);
+    const std::string description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+    std::string warning;
+    NewSource source = openOmeTiff(opening, description, warning);
+    if (!source)
+        source = openPlainOrImageJ(opening.file, tiff, description);
+    if (!warning.empty())
+        source->info().warnings.push_back(warning);
+    return source;
 }
 
 } // namespace slicewise

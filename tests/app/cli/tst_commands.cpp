@@ -3,8 +3,6 @@
 #include <QImage>
 #include <QJsonArray>
 
-#include <tiffio.h>
-
 using namespace slicewise;
 using namespace slicewise::test;
 
@@ -32,7 +30,11 @@ private slots:
                               {"planes", 6},
                               {"samples", 1},
                               {"dtype", "uint16"},
-                              {"axes", QJsonObject{{"c", 1}, {"z", 6}, {"t", 1}}}}));
+                              {"axes", QJsonObject{{"c", 1}, {"z", 6}, {"t", 1}}},
+                              {"ragged", false},
+                              {"voxel_size", QJsonValue()},
+                              {"frame_interval_s", QJsonValue()},
+                              {"warnings", QJsonArray()}}));
     }
 
     void processWithoutARecipeCopiesTheChosenSlices()
@@ -52,24 +54,6 @@ private slots:
                      0);
             VERIFY_NO(bitDifference(read("out.tif"), test::run(*m_device, recipe, m_stack)));
         }
-    }
-
-    void channelsAreNeverReducedTogether()
-    {
-        {
-            const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(
-                TIFFOpen(m_folder->path("in.tif").c_str(), "r+"), TIFFClose);
-            TIFFSetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION,
-                         "ImageJ=1.54\nimages=6\nchannels=2\nslices=3\n");
-            QVERIFY(TIFFRewriteDirectory(tiff.get()));
-        }
-        const Stack planes = read("in.tif");
-        QCOMPARE(run("slicewise process in.tif -o out.npy --reduce sum").status, 0);
-        VERIFY_NO(bitDifference(read("out.npy"),
-                                {reference::reduce({planes[0], planes[2], planes[4]}, "sum"),
-                                 reference::reduce({planes[1], planes[3], planes[5]}, "sum")}));
-        VERIFY_CONTAINS(run("slicewise compare in.tif --reduce sum").output,
-                        "3 slices of the first channel");
     }
 
     void aDecimalCommaLocaleChangesNothing()
@@ -196,6 +180,20 @@ private slots:
         row("slicewise compare in.tif --strategies graph+allocate=pool", 1, "cannot run here");
         row("slicewise in.tif", 1, "There is no display");
         row("slicewise process in.tif -o out.gif", 2, ".npy or .tif");
+        row("slicewise process sample:noise:60000x60000x90000:float64 -o out.npy", 1,
+            "the disk has");
+        row("ulimit -f 1; slicewise process in.tif -o out.tif --compress", 1, "File too large");
+        row("slicewise process . -o in.tif --force", 1, "in the input folder");
+        row("slicewise process in.tif -o ./ --force", 1, "it holds the input");
+        row("slicewise process in.tif -o out/ --type float32", 2, "--type uint8");
+        row("slicewise process in.tif -o out.png", 2, "one plane");
+        row("slicewise process in.tif -o out.npy --compress", 2, ".tif");
+        row("slicewise info in.tif --channel 1", 2, "channels 0 to 0");
+        row("slicewise info in.tif --frames 1:", 2, "frames 0 to 0");
+        row("slicewise info in.tif --variable x", 2, "nothing to choose");
+        row("slicewise info in.tif --axes zyx", 2, "is for NumPy");
+        row("slicewise info in.tif --raw 4x4:uint8", 2, "WxHxN:TYPE");
+        row("slicewise info in.tif --device one", 2, "--device");
         row("slicewise process in.tif", 2, "--output");
         row("slicewise process in.tif -o out.npy --scale 0,5", 2, "--scale");
         row("slicewise process in.tif -o out.npy --scale nan", 2, "--scale");

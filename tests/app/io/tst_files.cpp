@@ -1,4 +1,4 @@
-#include "gpu/core/error.h"
+#include "app/io/writers/mat_frame.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 
@@ -9,12 +9,6 @@ using namespace slicewise;
 using namespace slicewise::test;
 
 namespace {
-
-QByteArray npyFile(const QByteArray& dictionary, const QByteArray& data)
-{
-    return QByteArray("\x93NUMPY\x01\x00", 8) + char(dictionary.size() + 1) + '\0' + dictionary
-           + '\n' + data;
-}
 
 QByteArray encoded(const QImage& image, const char* format)
 {
@@ -45,10 +39,14 @@ private slots:
         QTest::addColumn<QString>("name");
         QTest::addColumn<QString>("type");
         QTest::addColumn<int>("samples");
-        for (const char* name : {"стопка 图像.tif", "стопка 图像.npy"}) {
+        for (const char* name :
+             {"стопка 图像.tif", "стопка 图像.npy", "стопка 图像.mat", "стопка 图像/"}) {
             for (const auto& type : pixelTypeNames.entries) {
                 for (const int samples : {1, 3}) {
                     const std::string typeName(type.name);
+                    if (QByteArray(name).endsWith('/') && typeName != "uint8"
+                        && typeName != "uint16")
+                        continue;
                     QTest::addRow("%s %s x%d", name, typeName.c_str(), samples)
                         << name << typeName.c_str() << samples;
                 }
@@ -109,6 +107,47 @@ private slots:
                                 {parseImage("513 65534", "uint16")}));
     }
 
+    void aBmpWithAGreyPaletteIsGrey()
+    {
+        QImage image(2, 1, QImage::Format_Indexed8);
+        image.setColorTable({qRgb(7, 7, 7), qRgb(200, 200, 200)});
+        image.setPixel(0, 0, 1);
+        image.setPixel(1, 0, 0);
+        VERIFY_NO(bitDifference(readStack(m_folder.write("grey", encoded(image, "bmp"))),
+                                {parseImage("200 7", "uint8")}));
+        image.setColor(1, qRgb(1, 2, 3));
+        QCOMPARE(readStack(m_folder.write("colour", encoded(image, "bmp")))[0].values,
+                 std::vector<double>({1, 2, 3, 7, 7, 7}));
+    }
+
+    void aPngMayBeLargerThanQtsOwnLimit()
+    {
+        QImage image(10'000, 10'000, QImage::Format_Mono);
+        image.setColorTable({qRgb(0, 0, 0), qRgb(255, 255, 255)});
+        image.fill(0);
+        image.setPixel(9999, 9999, 1);
+        const HostStack plane =
+            readFirstPlanes(*openSource(m_folder.write("large", encoded(image, "png"))), 0);
+        QCOMPARE(plane[0].row<std::uint8_t>(9999)[plane.shape().rowElements() - 1], 255);
+    }
+
+    void aMatFileOfVersion73IsReadBack()
+    {
+        const Stack stack = noise({7, 5, 1, PixelType::Int16}, 6, 1);
+        const StackInfo written{"", {7, 5, 1, PixelType::Int16}, 6, {2, 3, 1}, {1, 2, 3, "µm"}};
+        const MatFrame frame = matFrameV73(written);
+        QByteArray bytes = QByteArray::fromStdString(frame.head);
+        for (const Image& plane : stack) {
+            for (int i = 0; i < 35; ++i)
+                bytes += bytesOf<qint16>({plane.at(i / 5, i % 5)});
+        }
+        const std::string path =
+            m_folder.write("large.mat", bytes + QByteArray::fromStdString(frame.tail));
+        VERIFY_NO(bitDifference(readStack(path), stack));
+        QVERIFY(openSource(path)->info().axes == written.axes);
+        QVERIFY(openSource(path)->info().calibration == written.calibration);
+    }
+
     void aStackThatIsCutOffKeepsItsWholePlanes_data()
     {
         QTest::addColumn<QString>("name");
@@ -121,10 +160,10 @@ private slots:
         QFETCH(QString, name);
         const Stack stack = noise({40, 40, 1, PixelType::UInt16}, 3, 1);
         const std::string path =
-            m_folder.write(name, contentsOf(m_folder.save(name, stack)).chopped(1000));
+            m_folder.write(name, contentsOf(m_folder.save(name, stack)).first(8000));
         VERIFY_NO(bitDifference(readStack(path), {stack[0], stack[1]}));
         VERIFY_CONTAINS(QString::fromStdString(openSource(path)->info().warnings.at(0)),
-                        "is cut off");
+                        "is cut off: it holds 2 of 3");
     }
 
     void aBadFileIsNamedWithTheCause_data()
@@ -137,11 +176,14 @@ private slots:
                            QByteArray(64, 'x'));
         };
         QTest::newRow("empty") << QByteArray() << "is empty";
-        QTest::newRow("text") << QByteArray("hello") << "not a TIFF, PNG, JPEG or NumPy file";
+        QTest::newRow("text") << QByteArray("hello") << "not a TIFF, PNG, JPEG, BMP";
         QTest::newRow("TIFF header alone")
             << QByteArray("II*\0\x08\0\0\0", 8) << "damaged or cut off";
         QTest::newRow("half a PNG") << halfOf("png") << "cut off";
         QTest::newRow("half a JPEG") << halfOf("jpeg") << "cut off";
+        QByteArray hugePng = halfOf("png");
+        QTest::newRow("PNG that claims too much")
+            << hugePng.replace(16, 8, QByteArray::fromHex("0001000000010000")) << "header claims";
         QTest::newRow("complex npy") << npyOf("<c8", "(2, 2)") << "complex";
         QTest::newRow("pickled npy") << npyOf("|O", "(2, 2)") << "object";
         QTest::newRow("npy without pixels") << npyOf("<f4", "(0, 2, 2)") << "no pixels";
@@ -160,13 +202,13 @@ private slots:
 
     void anUnfinishedOutputLeavesNothing()
     {
-        for (const char* name : {"old.tif", "old.npy"}) {
+        for (const char* name : {"old.tif", "old.npy", "old.mat", "old/plane_0000.png"}) {
             const Folder folder;
             const std::string path = folder.write(name, "precious");
-            const HostStack planes = hostStackOf({ramp(4, 4)});
-            writerFor(path)({path, true, planes.shape(), 2})
-                ->take(planes.batch(), *openDevice(Backend::Cpu).device->queue());
-            QCOMPARE(folder.names(), QStringList{name});
+            const QString output = QString(name).section('/', 0, 0);
+            const HostStack planes = hostStackOf({ramp(4, 4, "uint8")});
+            openWriter({folder.path(output), true, {"", planes.shape(), 2}})->write(planes.batch());
+            QCOMPARE(folder.names(), QStringList{output});
             QCOMPARE(contentsOf(path), "precious");
         }
     }

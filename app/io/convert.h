@@ -1,0 +1,34 @@
+#pragma once
+
+#include "gpu/core/plane.h"
+
+namespace slicewise {
+
+// The true value is the stored one times the slope, plus the intercept.
+struct Rescale {
+    double slope = 1;
+    double intercept = 0;
+
+    bool operator==(const Rescale&) const = default;
+    PixelType typeFor(PixelType stored) const;
+};
+
+// The narrowest type that holds every value of both.
+PixelType commonType(PixelType first, PixelType second);
+
+// Between host planes of one size. The target's type must hold the values. If it has more samples,
+// grey is repeated and a missing alpha is opaque.
+void convertPlane(const Plane& from, const Plane& to, const Rescale& rescale = {});
+
+// In samples, from one row, column or sample of a pixel to the next.
+struct Strides {
+    std::size_t y = 0;
+    std::size_t x = 0;
+    std::size_t sample = 0;
+};
+
+// Copies a plane's samples from one order in memory to another. The shape's type is ignored.
+void reorder(const std::byte* from, const Strides& fromStrides, std::byte* to,
+             const Strides& toStrides, const Shape& shape, std::size_t sampleBytes);
+
+} // namespace slicewise

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/io/stack_info.h"
+
+#include <string_view>
+
+namespace slicewise {
+
+// What ImageJ keeps in a TIFF's first description. A voxel's width and height are in its tags.
+struct ImageJDescription {
+    int images = 1;
+    Axes axes;
+    Calibration calibration;
+};
+
+// Nothing if the text is not ImageJ's.
+std::optional<ImageJDescription> parseImageJ(std::string_view text);
+
+std::string imageJText(const Axes& axes, const Calibration& calibration);
+
+} // namespace slicewise

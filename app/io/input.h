@@ -1,0 +1,88 @@
+#pragma once
+
+#include "app/io/plane_source.h"
+#include "gpu/core/error.h"
+
+namespace slicewise {
+
+// From begin to end - 1.
+struct IndexRange {
+    std::optional<int> begin;
+    std::optional<int> end;
+
+    bool operator==(const IndexRange&) const = default;
+};
+
+// A file without a header.
+struct RawLayout {
+    int width = 1;
+    int height = 1;
+    int planes = 1;
+    PixelType type = PixelType::UInt8;
+    std::uint64_t offset = 0;
+    bool isBigEndian = false;
+
+    bool operator==(const RawLayout&) const = default;
+};
+
+enum class JoinAxis { Z, T, C };
+
+inline constexpr Names<JoinAxis, 3> joinAxisNames{{{
+    {JoinAxis::Z, "z"},
+    {JoinAxis::T, "t"},
+    {JoinAxis::C, "c"},
+}}};
+
+// How files become planes.
+struct ReadOptions {
+    std::string variable;
+    std::string axes;
+    std::optional<RawLayout> raw;
+    std::optional<JoinAxis> join;
+
+    bool operator==(const ReadOptions&) const = default;
+};
+
+// The slices are counted among the planes that the other two leave.
+struct Selection {
+    std::optional<int> channel;
+    IndexRange frames;
+    IndexRange slices;
+
+    bool operator==(const Selection&) const = default;
+};
+
+struct Input {
+    Input(std::string path = "sample:phantom") : paths{std::move(path)} { }
+    Input(const char* path) : paths{path} { }
+
+    bool operator==(const Input&) const = default;
+
+    // The path, or "a.tif and 3 more".
+    std::string name() const;
+
+    std::vector<std::string> paths; // A sample, a folder, or files.
+    ReadOptions options;
+    Selection selection;
+};
+
+// The input holds several arrays, and none of them was named.
+struct ChoiceNeeded : UsageError {
+    ChoiceNeeded(const std::string& message, std::vector<Choice> all)
+        : UsageError(message), choices(std::move(all))
+    {
+    }
+
+    std::vector<Choice> choices;
+};
+
+// It may still be a raw file.
+struct UnknownFormat : InputError {
+    using InputError::InputError;
+};
+
+// Files are recognised by their content. Throws InputError, or UsageError for options that do not
+// fit the input.
+SourcePointer openSource(const Input& input);
+
+} // namespace slicewise

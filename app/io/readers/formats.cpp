@@ -1,0 +1,87 @@
+#include "app/io/readers/formats.h"
+
+#include <fmt/core.h>
+
+namespace slicewise {
+namespace {
+
+constexpr std::size_t startBytes = 1024;
+
+// Formats with a weak mark, or none, come last.
+NewSource openByContent(const Opening& opening)
+{
+    if (opening.options.raw)
+        return openRaw(opening);
+    if (opening.start.starts_with("\x1F\x8B\x08")) {
+        const Opening inside(openGzip(opening.file->path()), opening.options, opening.helpers);
+        for (const FormatOpener open : {openNpy, openNifti, openMrc}) {
+            if (NewSource source = open(inside))
+                return source;
+        }
+        opening.file->fail("it is a gzip file that holds no NIfTI, MRC or NumPy file. Unpack it");
+    }
+    // DICOM is first, because the 128 bytes before its mark may be a TIFF header.
+    for (const FormatOpener open : {openDicom, openTiff, openNpy, openMat, openHdf5, openPicture,
+                                    openOmeCompanion, openNifti, openMrc}) {
+        if (NewSource source = open(opening))
+            return source;
+    }
+    return nullptr;
+}
+
+} // namespace
+
+Opening::Opening(FilePointer opened, ReadOptions readOptions, Helpers pool)
+    : file(std::move(opened)),
+      start(file->textUpTo(0, startBytes)),
+      options(std::move(readOptions)),
+      helpers(std::move(pool))
+{
+}
+
+NewSource openFile(const std::string& path, const ReadOptions& options, const Helpers& helpers)
+{
+    const Opening opening(std::make_shared<const InputFile>(path), options, helpers);
+    if (opening.start.empty())
+        opening.file->fail("the file is empty");
+    NewSource source = openByContent(opening);
+    if (!source) {
+        throw UnknownFormat(cannotRead(
+            path, "it is not a TIFF, PNG, JPEG, BMP, NumPy, MATLAB, HDF5, DICOM, NIfTI or MRC "
+                  "file. If it is pixels without a header, open it as raw (--raw)"));
+    }
+    source->info().files.push_back(path);
+    return source;
+}
+
+std::size_t choose(const std::vector<Choice>& choices, const std::string& wanted,
+                   std::optional<std::size_t> usual, const std::string& path)
+{
+    const auto withoutRoot = [](std::string_view name) {
+        return name.substr(name.starts_with('/'));
+    };
+    if (wanted.empty() && usual)
+        return *usual;
+    std::string list;
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+        if (!wanted.empty() && withoutRoot(choices[i].name) == withoutRoot(wanted))
+            return i;
+        list += fmt::format("\n  {}  {}", choices[i].name, choices[i].description);
+    }
+    const std::string problem =
+        wanted.empty() ? "holds several arrays" : fmt::format("holds no \"{}\"", wanted);
+    throw ChoiceNeeded(fmt::format("\"{}\" {}. Choose one with --variable:{}", path, problem, list),
+                       choices);
+}
+
+std::string describe(const std::vector<Choice>& choices)
+{
+    constexpr std::size_t mostNamed = 12;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(choices.size(), mostNamed); ++i)
+        text +=
+            fmt::format("{}{} ({})", i > 0 ? ", " : "", choices[i].name, choices[i].description);
+    return choices.size() > mostNamed ? text + " and more" : text;
+}
+
+} // namespace slicewise

@@ -1,0 +1,313 @@
+#include "app/io/readers/ome_source.h"
+
+#include "app/io/machine.h"
+#include "app/io/readers/file_set.h"
+#include "app/io/readers/ome_xml.h"
+#include "app/io/readers/tiff_pages.h"
+#include "app/io/selection.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+namespace slicewise {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t longestXml = 256 << 20;
+
+struct PageAddress {
+    int file = 0;
+    int page = 0;
+};
+
+class OmeSource final : public PlaneSource {
+public:
+    // Only the planes in the table may be read.
+    OmeSource(std::vector<std::string> paths, std::vector<std::vector<PageEntry>> pages,
+              std::map<int, PageAddress> table)
+        : m_table(std::move(table)),
+          m_files([paths = std::move(paths), pages = std::move(pages)](int file) {
+              return openPages(std::make_shared<const InputFile>(paths[file]), pages[file], false);
+          })
+    {
+    }
+
+    void read(int index, const Plane& destination) const override
+    {
+        const PageAddress& address = m_table.at(index);
+        m_files.at(address.file)->read(address.page, destination);
+    }
+
+private:
+    std::map<int, PageAddress> m_table;
+    FileSet m_files;
+};
+
+// Counts planes in the file's own order of axes.
+class PlaneOrder {
+public:
+    explicit PlaneOrder(const OmeImage& image) : m_axes(image.axes), m_order(image.order) { }
+
+    std::int64_t numberOf(Position at) const
+    {
+        std::int64_t number = 0;
+        for (auto letter = m_order.rbegin(); letter != m_order.rend(); ++letter)
+            number = number * along(*letter, m_axes) + along(*letter, at);
+        return number;
+    }
+
+    int planeOf(std::int64_t number) const
+    {
+        Position at;
+        for (const char letter : m_order) {
+            along(letter, at) = static_cast<int>(number % along(letter, m_axes));
+            number /= along(letter, m_axes);
+        }
+        return m_axes.planeAt(at);
+    }
+
+private:
+    template <class Triple>
+    static auto along(char letter, Triple& triple) -> decltype((triple.c))
+    {
+        return letter == 'C' ? triple.c : letter == 'Z' ? triple.z : triple.t;
+    }
+
+    Axes m_axes;
+    std::string m_order;
+};
+
+// Names in the metadata lead only to files beside the opened one.
+std::string beside(const std::string& opened, std::string name)
+{
+    std::ranges::replace(name, '\\', '/');
+    return fs::path(opened).replace_filename(fs::path(name).filename());
+}
+
+class OmeOpener {
+public:
+    // ownUuid is that of the opened file, which is a TIFF unless it is a companion.
+    OmeOpener(const Opening& opening, OmeImage image, std::string ownUuid, bool isTiff)
+        : m_opening(opening),
+          m_image(std::move(image)),
+          m_ownUuid(std::move(ownUuid)),
+          m_isTiff(isTiff)
+    {
+        if (m_image.runs.empty() && m_isTiff)
+            m_image.runs.emplace_back();
+    }
+
+    // Null if none of its planes is there.
+    NewSource open()
+    {
+        findFiles();
+        const auto isOurs = [&](const auto& pages) {
+            return !pages.empty() && pages[0].shape.samples > 1;
+        };
+        if (const auto colour = std::ranges::find_if(m_pages, isOurs); colour != m_pages.end())
+            countSamplesAsOneChannel(colour->front().shape.samples);
+        if (m_image.axes.product() > std::numeric_limits<int>::max())
+            m_opening.file->fail("its OME metadata claims more than 2,147,483,647 planes");
+        std::map<int, PageAddress> table = planeTable();
+        if (table.empty())
+            return nullptr;
+        std::vector<int> present;
+        for (const auto& entry : table)
+            present.push_back(entry.first);
+
+        const int promised = static_cast<int>(m_image.axes.product());
+        NewSource source =
+            std::make_shared<OmeSource>(m_paths, std::move(m_pages), std::move(table));
+        source->info() = {"tiff", *m_shape, promised, m_image.axes, m_image.calibration};
+        source->info().files = m_paths;
+        const auto held = static_cast<int>(present.size());
+        if (held == promised)
+            return source;
+        source->info().warnings.push_back(fmt::format("\"{}\" holds {} of {} planes. {}",
+                                                      m_opening.file->path(), held, promised,
+                                                      whatIsMissing()));
+        return pickPlanes(source, held, [present](int i) { return present[i]; });
+    }
+
+    std::string whatIsMissing() const
+    {
+        constexpr std::size_t mostNamed = 20;
+        if (m_missing.empty())
+            return "The others are cut off or were never written.";
+        return fmt::format(
+            "Missing or unreadable: {}{}.",
+            fmt::join(std::span(m_missing).first(std::min(m_missing.size(), mostNamed)), ", "),
+            m_missing.size() > mostNamed ? " and more" : "");
+    }
+
+private:
+    // A file may have been renamed, so its own identifier counts for more than its name.
+    void findFiles()
+    {
+        const std::string& opened = m_opening.file->path();
+        std::set<std::string> names;
+        for (const OmeRun& run : m_image.runs)
+            names.insert(run.fileName);
+        std::map<std::string, int> numbers;
+        for (const OmeRun& run : m_image.runs) {
+            std::string path = beside(opened, run.fileName);
+            std::error_code missing;
+            const bool isOwn =
+                run.fileName.empty() || (!run.uuid.empty() && run.uuid == m_ownUuid)
+                || (names.size() == 1 && m_ownUuid.empty() && !fs::exists(path, missing));
+            path = isOwn && m_isTiff ? opened : path;
+            const auto [known, isNew] = numbers.try_emplace(path, static_cast<int>(m_paths.size()));
+            if (isNew)
+                m_paths.push_back(path);
+            m_fileOfRun.push_back(known->second);
+        }
+        m_pages.resize(m_paths.size());
+        inParallel(static_cast<int>(m_paths.size()), [this](int file) {
+            try {
+                TiffHandle tiff(std::make_shared<const InputFile>(m_paths[file]));
+                m_pages[file] = listPages(tiff, false).pages;
+            } catch (const InputError&) { // It is named below.
+            }
+        });
+        for (std::size_t file = 0; file < m_paths.size(); ++file) {
+            if (m_pages[file].empty())
+                m_missing.push_back(fs::path(m_paths[file]).filename());
+        }
+    }
+
+    // Older writers count RGB as three channels, and leave out SamplesPerPixel.
+    void countSamplesAsOneChannel(int samples)
+    {
+        std::size_t pages = 0;
+        for (const auto& ofFile : m_pages)
+            pages += ofFile.size();
+        if (m_image.axes.c % samples == 0 && m_image.axes.product() == double(pages) * samples)
+            m_image.axes.c /= samples;
+    }
+
+    std::map<int, PageAddress> planeTable()
+    {
+        const PlaneOrder order(m_image);
+        const Axes& axes = m_image.axes;
+        std::map<int, PageAddress> table;
+        for (std::size_t i = 0; i < m_image.runs.size(); ++i) {
+            const OmeRun& run = m_image.runs[i];
+            if (run.first.c >= axes.c || run.first.z >= axes.z || run.first.t >= axes.t)
+                continue;
+            const std::vector<PageEntry>& pages = m_pages[m_fileOfRun[i]];
+            const int first = run.firstPage.value_or(0);
+            const std::int64_t number = order.numberOf(run.first);
+            const auto count = std::min<std::int64_t>(
+                {run.planes.value_or(run.firstPage ? 1 : pages.size()), std::ssize(pages) - first,
+                 static_cast<std::int64_t>(axes.product()) - number});
+            for (int step = 0; step < count; ++step) {
+                const PageEntry& page = pages[first + step];
+                if (!m_shape && page.isReadable && page.bands == 1)
+                    m_shape = page.shape;
+                if (page.isReadable && page.shape == m_shape)
+                    table[order.planeOf(number + step)] = {m_fileOfRun[i], first + step};
+            }
+        }
+        return table;
+    }
+
+    const Opening& m_opening;
+    OmeImage m_image;
+    std::string m_ownUuid;
+    bool m_isTiff;
+    std::vector<std::string> m_paths;
+    std::vector<int> m_fileOfRun;
+    std::vector<std::vector<PageEntry>> m_pages; // By file.
+    std::vector<std::string> m_missing;
+    std::optional<Shape> m_shape;
+};
+
+// Null if none of the image's planes is there. The problem then says why.
+NewSource openImage(const Opening& opening, const OmeDocument& document, const std::string& ownUuid,
+                    bool isTiff, std::string& problem)
+{
+    std::vector<Choice> choices;
+    for (const OmeImage& image : document.images) {
+        choices.push_back(
+            {std::to_string(choices.size()),
+             fmt::format("{}{}{} x {}, {:.0f} planes", image.name, image.name.empty() ? "" : ", ",
+                         image.width, image.height, image.axes.product())});
+    }
+    const std::size_t chosen = choose(choices, opening.options.variable, 0, opening.file->path());
+    OmeOpener opener(opening, document.images[chosen], ownUuid, isTiff);
+    NewSource source = opener.open();
+    if (!source) {
+        problem = "describes planes that are not there. " + opener.whatIsMissing();
+        return nullptr;
+    }
+    StackInfo& info = source->info();
+    info.choices = choices;
+    info.chosen = choices[chosen].name;
+    if (choices.size() > 1 && opening.options.variable.empty()) {
+        info.warnings.push_back(
+            fmt::format("\"{}\" holds {} series, of which the first is read. --variable "
+                        "or File > Read As picks another: {}.",
+                        opening.file->path(), choices.size(), describe(choices)));
+    }
+    return source;
+}
+
+std::string xmlIn(const FilePointer& file)
+{
+    if (!looksLikeOme(Opening(file, {}).start))
+        return TiffHandle(file).field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+    if (file->size() > longestXml)
+        file->fail("its XML is longer than 256 MiB");
+    return file->text(0, file->size());
+}
+
+} // namespace
+
+NewSource openOmeTiff(const Opening& opening, const std::string& description, std::string& warning)
+{
+    if (!looksLikeOme(description))
+        return nullptr;
+    auto document = parseOme(description);
+    const std::string ownUuid = document ? document->uuid : "";
+    std::string problem = "is damaged.";
+    std::string companion;
+    if (document && !document->metadataFile.empty()) {
+        companion = beside(opening.file->path(), document->metadataFile);
+        try {
+            document = parseOme(xmlIn(std::make_shared<const InputFile>(companion)));
+        } catch (const InputError& error) {
+            problem = std::string("is in another file. ") + error.what();
+        }
+    }
+    NewSource source = document && !document->images.empty()
+                           ? openImage(opening, *document, ownUuid, true, problem)
+                           : nullptr;
+    if (!source) {
+        warning = fmt::format("\"{}\" is read as plain pages, because its OME metadata {}",
+                              opening.file->path(), problem);
+    } else if (!companion.empty()) {
+        source->info().files.push_back(companion);
+    }
+    return source;
+}
+
+NewSource openOmeCompanion(const Opening& opening)
+{
+    if (!looksLikeOme(opening.start))
+        return nullptr;
+    const auto document = parseOme(xmlIn(opening.file));
+    std::string problem = "is damaged, or describes no TIFF files.";
+    if (document && !document->images.empty() && !document->images[0].runs.empty()) {
+        if (NewSource source = openImage(opening, *document, "", false, problem))
+            return source;
+    }
+    problem.pop_back();
+    opening.file->fail("its OME metadata " + problem);
+}
+
+} // namespace slicewise

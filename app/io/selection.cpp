@@ -1,0 +1,179 @@
+#include "app/io/selection.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace slicewise {
+namespace {
+
+class PickedPlanes final : public PlaneSource {
+public:
+    PickedPlanes(SourcePointer inner, int count, std::function<int(int)> indexOf)
+        : m_inner(std::move(inner)), m_indexOf(std::move(indexOf))
+    {
+        const StackInfo& whole = m_inner->info();
+        info() = whole;
+        info().shape = shape(0);
+        info().planes = count;
+        info().axes = {1, count, 1};
+        info().isRagged = false;
+        for (int i = 1; whole.isRagged && i < count; ++i)
+            info().isRagged = info().isRagged || !(shape(i) == info().shape);
+        if (whole.isIrregular || whole.axes.z != whole.planes)
+            fitAxes();
+    }
+
+    Shape shape(int index) const override { return m_inner->shape(m_indexOf(index)); }
+    Position position(int index) const override { return m_inner->position(m_indexOf(index)); }
+    void read(int index, const Plane& destination) const override
+    {
+        m_inner->read(m_indexOf(index), destination);
+    }
+
+private:
+    void fitAxes()
+    {
+        const int planes = info().planes;
+        std::array<std::set<int>, 3> seen;
+        for (int i = 0; i < planes; ++i) {
+            const Position at = position(i);
+            seen[0].insert(at.c);
+            seen[1].insert(at.z);
+            seen[2].insert(at.t);
+        }
+        const Axes axes{int(seen[0].size()), int(seen[1].size()), int(seen[2].size())};
+        info().isIrregular = axes.product() != planes;
+        if (!info().isIrregular)
+            info().axes = axes;
+        else if (cyclesThroughChannels(axes.c))
+            info().axes = {axes.c, planes / axes.c, 1};
+    }
+
+    bool cyclesThroughChannels(int channels) const
+    {
+        bool cycles = info().planes % channels == 0;
+        for (int i = 1; cycles && i < info().planes; ++i)
+            cycles = i % channels == 0 || position(i).c > position(i - 1).c;
+        return cycles;
+    }
+
+    SourcePointer m_inner;
+    std::function<int(int)> m_indexOf;
+};
+
+SourcePointer pickListed(SourcePointer source, std::vector<int> indices)
+{
+    const auto count = static_cast<int>(indices.size());
+    return pickPlanes(std::move(source), count,
+                      [list = std::move(indices)](int i) { return list[i]; });
+}
+
+[[noreturn]] void refuse(const char* option, const std::string& name, const char* things, int last)
+{
+    throw UsageError(
+        fmt::format("{} selects nothing: \"{}\" has {} 0 to {}.", option, name, things, last));
+}
+
+SourcePointer selectAlongAxes(SourcePointer source, const Selection& selection,
+                              const std::string& name)
+{
+    std::vector<int> kept;
+    Position last;
+    bool hasChannel = false;
+    for (int i = 0; i < source->info().planes; ++i) {
+        const Position at = source->position(i);
+        last = {std::max(last.c, at.c), 0, std::max(last.t, at.t)};
+        if (at.c != selection.channel.value_or(at.c))
+            continue;
+        hasChannel = true;
+        if (at.t >= selection.frames.begin.value_or(0)
+            && at.t < selection.frames.end.value_or(at.t + 1))
+            kept.push_back(i);
+    }
+    if (!hasChannel)
+        refuse("--channel", name, "channels", last.c);
+    if (kept.empty())
+        refuse("--frames", name, "frames", last.t);
+    return pickListed(std::move(source), std::move(kept));
+}
+
+} // namespace
+
+NewSource pickPlanes(SourcePointer source, int count, std::function<int(int)> indexOf)
+{
+    return std::make_shared<PickedPlanes>(std::move(source), count, std::move(indexOf));
+}
+
+NewSource keepWholePlanes(NewSource source, std::uint64_t held, const std::string& path)
+{
+    const int promised = source->info().planes;
+    if (held >= static_cast<std::uint64_t>(promised))
+        return source;
+    source->info().warnings.push_back(
+        fmt::format("\"{}\" is cut off: it holds {} of {} planes.", path, held, promised));
+    return pickPlanes(source, static_cast<int>(held), std::identity());
+}
+
+SourcePointer select(SourcePointer source, const Selection& selection, const std::string& name)
+{
+    if (selection.channel || selection.frames != IndexRange())
+        source = selectAlongAxes(std::move(source), selection, name);
+    const int planes = source->info().planes;
+    const int begin = selection.slices.begin.value_or(0);
+    const int end = std::min(selection.slices.end.value_or(planes), planes);
+    if (begin >= end)
+        refuse("--slices", name, "planes", planes - 1);
+    if (end - begin == planes)
+        return source;
+    return pickPlanes(source, end - begin, [begin](int i) { return begin + i; });
+}
+
+PlaneGroups::PlaneGroups(SourcePointer source, Along along) : m_source(std::move(source))
+{
+    const StackInfo& info = m_source->info();
+    if (!info.isIrregular && info.axes.c == 1 && along == Along::Both) {
+        m_ends = {info.planes};
+        return;
+    }
+    std::map<std::pair<int, int>, std::vector<int>> groups; // By the step left, then the channel.
+    std::set<int> channels;
+    for (int i = 0; i < info.planes; ++i) {
+        const Position at = m_source->position(i);
+        groups[{along == Along::Z ? at.t : along == Along::T ? at.z : 0, at.c}].push_back(i);
+        channels.insert(at.c);
+    }
+    std::set<int> steps;
+    for (const auto& [key, planes] : groups) {
+        steps.insert(key.first);
+        m_order.insert(m_order.end(), planes.begin(), planes.end());
+        m_ends.push_back(static_cast<int>(m_order.size()));
+    }
+    m_axes.c = steps.size() * channels.size() == groups.size() ? int(channels.size()) : 1;
+    (along == Along::Z ? m_axes.t : m_axes.z) = count() / m_axes.c;
+}
+
+int PlaneGroups::groupOf(int plane) const
+{
+    if (m_order.empty())
+        return 0;
+    const auto place = std::ranges::find(m_order, plane) - m_order.begin();
+    return static_cast<int>(std::ranges::upper_bound(m_ends, place) - m_ends.begin());
+}
+
+SourcePointer PlaneGroups::inOrder() const
+{
+    return m_order.empty() ? m_source : pickListed(m_source, m_order);
+}
+
+SourcePointer PlaneGroups::planesOf(int group) const
+{
+    if (m_order.empty())
+        return m_source;
+    const int begin = group == 0 ? 0 : m_ends[group - 1];
+    return pickListed(m_source, {m_order.begin() + begin, m_order.begin() + m_ends[group]});
+}
+
+} // namespace slicewise

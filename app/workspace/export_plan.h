@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/io/input.h"
+#include "app/io/plane_writer.h"
+#include "gpu/core/recipe.h"
+
+namespace slicewise {
+
+// What a recipe makes of a stack, without a path yet. Throws UsageError if it cannot be applied.
+OutputRequest planOutput(const SourcePointer& source, const Recipe& recipe);
+
+// "48 planes of 260 x 260 float32"
+std::string planesText(const StackInfo& stack);
+
+// The same, and their size: "..., 13.0 MB", or "..., up to 13.0 MB" if they will be compressed.
+std::string sizeText(const OutputRequest& request);
+
+// Throws OutputError if the output is any file that the stack is read from.
+void refuseToReplaceInput(const std::string& output, const Input& input, const StackInfo& stack);
+
+} // namespace slicewise

@@ -1,0 +1,83 @@
+#include "app/workspace/export_run.h"
+
+#include "app/io/selection.h"
+#include "gpu/lab/units.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace slicewise {
+
+std::string ExportProgress::text() const
+{
+    std::string text = fmt::format("Slice {} of {}", countText(done), countText(planes));
+    if (constexpr double settling = 0.5; done == 0 || done == planes || seconds < settling)
+        return text;
+    const double left = std::ceil(seconds * (planes - done) / done);
+    return text
+           + (left < 100 ? fmt::format(", about {:.0f} s left", left)
+                         : fmt::format(", about {:.0f} min left", left / 60));
+}
+
+ExportRun::ExportRun(Device& device, const SourcePointer& source, const Recipe& recipe,
+                     const Strategy& strategy, PlaneWriter& writer)
+    : m_planes(source->info().planes), m_results(device, writer)
+{
+    if (!recipe.hasSteps()) {
+        m_feed.emplace(device, source, MemoryKind::Pageable);
+    } else if (!recipe.reduces()) {
+        m_run.emplace(device, source, recipe, strategy);
+    } else {
+        const PlaneGroups groups(source, recipe.along);
+        m_run.emplace(device, groups.inOrder(), recipe, strategy, groups.ends());
+    }
+}
+
+bool ExportRun::step(std::chrono::milliseconds length)
+{
+    for (const auto deadline = Clock::now() + length; planesDone() < m_planes;) {
+        if (Clock::now() >= deadline)
+            return false;
+        if (m_run)
+            compute(length);
+        else
+            copy(length);
+    }
+    WriterThread& writing = m_results.flush();
+    if (!std::exchange(m_isCommitting, true))
+        writing.addCommit();
+    return writing.waitUntilLeft(0, length);
+}
+
+ExportProgress ExportRun::progress() const
+{
+    return {planesDone(), m_planes, secondsSince(m_start)};
+}
+
+void ExportRun::compute(std::chrono::milliseconds patience)
+{
+    if (!m_results.waitForRoom(patience) || m_run->push(m_results, {}))
+        return;
+    m_results.flush(); // The writer need not wait for the readers.
+    m_run->push(m_results, patience);
+}
+
+// The writer takes the planes straight from where they were read.
+void ExportRun::copy(std::chrono::milliseconds patience)
+{
+    WriterThread& writing = m_results.flush();
+    if (m_held == PlaneFeed::mostHeld) {
+        if (!writing.waitUntilLeft(m_held - 1, patience))
+            return;
+        m_feed->release();
+        --m_held;
+    }
+    if (const auto planes = m_feed->next(patience)) {
+        writing.add(*planes);
+        m_copied += planes->count;
+        ++m_held;
+    }
+}
+
+} // namespace slicewise

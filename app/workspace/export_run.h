@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/workspace/export_plan.h"
+#include "app/workspace/result_queue.h"
+#include "app/workspace/stack_run.h"
+
+namespace slicewise {
+
+struct ExportProgress {
+    int done = 0; // Of the input's planes.
+    int planes = 0;
+    double seconds = 0;
+
+    // "Slice 10 of 48, about 12 s left"
+    std::string text() const;
+};
+
+// Takes a stack through a recipe into a writer. Reading, uploading, computing, downloading and
+// writing overlap. If it is destroyed before it is done, the writer has committed nothing.
+class ExportRun {
+public:
+    // The device and the writer must outlive it. A recipe without steps only takes memory from
+    // the device.
+    ExportRun(Device& device, const SourcePointer& source, const Recipe& recipe,
+              const Strategy& strategy, PlaneWriter& writer);
+
+    // Works for about this long. True once the output has been committed.
+    bool step(std::chrono::milliseconds length);
+
+    ExportProgress progress() const;
+
+private:
+    void compute(std::chrono::milliseconds patience);
+    void copy(std::chrono::milliseconds patience);
+    int planesDone() const { return m_run ? m_run->planesDone() : m_copied; }
+
+    int m_planes;
+    Clock::time_point m_start = Clock::now();
+    std::optional<StackRun> m_run;
+    std::optional<PlaneFeed> m_feed; // In place of the run, for a copy.
+    ResultQueue m_results;           // After them, because its thread reads their planes.
+    int m_copied = 0;
+    int m_held = 0;
+    bool m_isCommitting = false;
+};
+
+} // namespace slicewise

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "app/workspace/export_run.h"
+#include "app/workspace/generation.h"
+#include "app/workspace/job.h"
+#include "app/workspace/open_stack.h"
+
+#include <deque>
+
+namespace slicewise {
+
+struct ExportOrder {
+    std::shared_ptr<const OpenStack> stack;
+    Recipe recipe;
+    std::string path;
+    bool replaces = false;
+    bool deflates = false;
+};
+
+// Saves results on the worker, one export after another. It lives on the GUI thread.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Exporter(std::function<void(JobRequest)> submit) : m_submit(std::move(submit)) { }
+
+    void add(ExportOrder order);
+    // The one under way. It leaves no file.
+    void cancel();
+
+    bool isBusy() const { return !m_orders.empty(); }
+    int waiting() const { return static_cast<int>(m_orders.size()) - 1; }
+
+signals:
+    void started(const QString& path, const QString& size);
+    void progressed(const slicewise::ExportProgress& progress);
+    void saved(const QString& path);
+    void failed(const slicewise::Failure& failure);
+    void busyChanged();
+
+private:
+    void startFirst();
+    void finishFirst();
+
+    std::function<void(JobRequest)> m_submit;
+    std::deque<ExportOrder> m_orders;
+    Generation m_generation{*this};
+};
+
+} // namespace slicewise

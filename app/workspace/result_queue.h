@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/workspace/writer_thread.h"
+#include "gpu/core/buffer.h"
+#include "gpu/core/sink.h"
+
+namespace slicewise {
+
+// Downloads results while the next ones are computed, and passes them on to be written.
+class ResultQueue final : public Sink {
+public:
+    ResultQueue(Device& device, PlaneWriter& writer);
+
+    void take(const Batch& results, Queue& queue) override;
+
+    // False if take() would have to wait for the writer.
+    bool waitForRoom(std::chrono::milliseconds patience);
+
+    // Passes on all that it has taken.
+    WriterThread& flush();
+
+private:
+    static constexpr std::size_t slotCount = 4;
+
+    struct Slot {
+        Buffer onDevice; // The pipeline has only one result buffer, and needs it back at once.
+        Buffer onHost;
+        std::unique_ptr<Event> ready;
+        Batch planes;
+    };
+
+    void passOnDownTo(std::size_t pending);
+
+    std::unique_ptr<Queue> m_downloads;
+    std::unique_ptr<MemoryResource> m_deviceMemory;
+    std::unique_ptr<MemoryResource> m_hostMemory;
+    std::vector<Slot> m_slots;
+    std::size_t m_taken = 0;
+    std::size_t m_passed = 0;
+    WriterThread m_writing; // Last, because it reads the slots.
+};
+
+} // namespace slicewise

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+
+class QWidget;
+
+namespace slicewise {
+
+// None of these blocks.
+void askForFiles(QWidget* parent, Workspace& workspace);
+void askForFolder(QWidget* parent, Workspace& workspace);
+void askForRawFile(QWidget* parent, Workspace& workspace);
+
+// Says how large the result is, and exports it.
+void askWhereToExport(QWidget* parent, Workspace& workspace);
+
+// The name's ending is added to one that is typed without any.
+void askWhereToSave(QWidget* parent, const QString& filter, const QString& name,
+                    const std::function<void(const std::string& path)>& save);
+
+} // namespace slicewise
