@@ -7,6 +7,8 @@
 namespace slicewise {
 namespace {
 
+constexpr std::size_t bufferBytes = 2048;
+
 int keepFirstMessage(TIFF* /*tiff*/, void* kept, const char* /*module*/, const char* format,
                      va_list arguments)
 {
@@ -42,6 +44,7 @@ TiffHandle::TiffHandle(FilePointer file) : m_file(std::move(file))
 void TiffHandle::goTo(toff_t page)
 {
     m_error.clear();
+    ++m_moves;
     if (!TIFFSetSubDirectory(get(), page))
         fail("a page is damaged");
 }
@@ -53,23 +56,25 @@ void TiffHandle::fail(const char* what)
 }
 
 // A directory is read in many small pieces, which the buffer makes one call to the system.
+std::string_view TiffHandle::peek(std::uint64_t offset, std::size_t bytes)
+{
+    const std::uint64_t within = offset - m_bufferAt;
+    if (offset < m_bufferAt || within > m_buffer.size() || bytes > m_buffer.size() - within) {
+        m_buffer = m_file->textUpTo(offset, std::max(bytes, bufferBytes));
+        m_bufferAt = offset;
+    }
+    return std::string_view(m_buffer).substr(offset - m_bufferAt, bytes);
+}
+
 tmsize_t TiffHandle::read(thandle_t self, void* to, tmsize_t bytes) noexcept
 {
-    constexpr tmsize_t bufferBytes = 2048;
     TiffHandle& handle = *static_cast<TiffHandle*>(self);
-    const std::uint64_t at = handle.m_position;
+    const std::span target(static_cast<std::byte*>(to), bytes);
     std::size_t count = 0;
     try {
-        if (bytes >= bufferBytes) {
-            count = handle.m_file->readSome(at, {static_cast<std::byte*>(to), std::size_t(bytes)});
-        } else {
-            if (at < handle.m_bufferAt || at - handle.m_bufferAt > handle.m_buffer.size()
-                || at - handle.m_bufferAt + bytes > handle.m_buffer.size()) {
-                handle.m_buffer = handle.m_file->textUpTo(at, bufferBytes);
-                handle.m_bufferAt = at;
-            }
-            count = handle.m_buffer.copy(static_cast<char*>(to), bytes, at - handle.m_bufferAt);
-        }
+        count = target.size() >= bufferBytes
+                    ? handle.m_file->readSome(handle.m_position, target)
+                    : handle.peek(handle.m_position, bytes).copy(static_cast<char*>(to), bytes);
     } catch (const std::exception& error) {
         handle.m_error = error.what();
     }

@@ -21,6 +21,12 @@ public:
     // By offset, because TIFFSetDirectory walks from the first page on every call.
     void goTo(toff_t page);
 
+    // libtiff remembers each page that a handle has been on, and refuses after a million.
+    bool isWornOut() const { return m_moves > 10'000; }
+
+    // Fewer at the end of the file. They are valid until the handle is next used.
+    std::string_view peek(std::uint64_t offset, std::size_t bytes);
+
     // With libtiff's first complaint since the last move, which is usually the cause of the others.
     [[noreturn]] void fail(const char* what);
 
@@ -36,6 +42,7 @@ private:
     static toff_t seek(thandle_t self, toff_t offset, int whence) noexcept;
 
     FilePointer m_file;
+    int m_moves = 0;
     std::uint64_t m_position = 0;
     std::uint64_t m_bufferAt = 0;
     std::string m_buffer;

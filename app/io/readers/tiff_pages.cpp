@@ -1,11 +1,13 @@
 #include "app/io/readers/tiff_pages.h"
 
 #include "app/io/machine.h"
+#include "app/io/readers/tiff_chain.h"
 #include "app/io/readers/tiff_page.h"
 #include "gpu/core/error.h"
 
 #include <algorithm>
 #include <mutex>
+#include <unordered_set>
 
 namespace slicewise {
 namespace {
@@ -56,7 +58,8 @@ private:
             m_file->fail("a page differs from the others, or has changed since it was opened");
         use(page);
         const std::scoped_lock lock(m_mutex);
-        m_idle.push_back(std::move(tiff));
+        if (!tiff->isWornOut())
+            m_idle.push_back(std::move(tiff));
     }
 
     std::unique_ptr<TiffHandle> takeHandle() const
@@ -77,39 +80,57 @@ private:
     mutable std::vector<std::unique_ptr<TiffHandle>> m_idle;
 };
 
+PageEntry inspect(TiffHandle& tiff, toff_t offset, bool appliesColourTags,
+                  std::string& firstProblem)
+{
+    PageEntry entry{.offset = offset, .shape = {}, .isReadable = false};
+    try {
+        tiff.goTo(offset);
+        entry.kind = tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
+        const TiffPage page(tiff, appliesColourTags);
+        page.requireRoom();
+        entry = {offset, page.shape(), page.bands(), entry.kind};
+    } catch (const InputError& error) {
+        if (firstProblem.empty())
+            firstProblem = error.what();
+    }
+    return entry;
+}
+
+bool isWhole(TiffHandle& tiff, const PageEntry& page, bool appliesColourTags)
+{
+    try {
+        tiff.goTo(page.offset);
+        return !page.isReadable || TiffPage(tiff, appliesColourTags).isWithinFile();
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 } // namespace
 
 PageList listPages(TiffHandle& tiff, bool appliesColourTags)
 {
     PageList list;
-    for (bool more = true; more;) {
-        PageEntry& entry = list.pages.emplace_back();
-        entry.offset = TIFFCurrentDirOffset(tiff.get());
-        entry.kind = tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
-        try {
-            const TiffPage page(tiff, appliesColourTags);
-            if (list.pages.size() == 1 || !(page.shape() == list.pages[0].shape))
-                page.requireRoom();
-            entry.shape = page.shape();
-            entry.bands = page.bands();
-        } catch (const InputError& error) {
-            entry.isReadable = false;
-            if (list.firstProblem.empty())
-                list.firstProblem = error.what();
-        }
-        more = !TIFFLastDirectory(tiff.get());
-        if (more && !TIFFReadDirectory(tiff.get())) {
+    std::string likeness;
+    std::unordered_set<toff_t> seen; // A damaged chain may go round.
+    for (toff_t offset = TIFFCurrentDirOffset(tiff.get());
+         offset != 0 && seen.insert(offset).second;) {
+        std::optional<ChainLink> link = readLink(tiff, offset);
+        if (!link) {
             list.lost = 1;
             break;
         }
+        if (!list.pages.empty() && list.pages.back().isReadable && link->likeness == likeness)
+            list.pages.emplace_back(PageEntry(list.pages.back())).offset = offset;
+        else
+            list.pages.push_back(inspect(tiff, offset, appliesColourTags, list.firstProblem));
+        likeness = std::move(link->likeness);
+        offset = link->next;
     }
     // Pixels are written in the order of their pages, so only the last ones can be missing.
-    for (; !list.pages.empty() && list.pages.back().isReadable; ++list.lost) {
-        tiff.goTo(list.pages.back().offset);
-        if (TiffPage(tiff, appliesColourTags).isWithinFile())
-            break;
+    for (; !list.pages.empty() && !isWhole(tiff, list.pages.back(), appliesColourTags); ++list.lost)
         list.pages.pop_back();
-    }
     return list;
 }
 
