@@ -169,8 +169,8 @@ private:
         m_pages.resize(m_paths.size());
         inParallel(static_cast<int>(m_paths.size()), [this](int file) {
             try {
-                TiffHandle tiff(std::make_shared<const InputFile>(m_paths[file]));
-                m_pages[file] = listPages(tiff, false).pages;
+                m_pages[file] =
+                    listPages(std::make_shared<const InputFile>(m_paths[file]), false).pages;
             } catch (const InputError&) { // It is named below.
             }
         });

@@ -22,7 +22,7 @@ int keepFirstMessage(TIFF* /*tiff*/, void* kept, const char* /*module*/, const c
 
 } // namespace
 
-TiffHandle::TiffHandle(FilePointer file) : m_file(std::move(file))
+TiffHandle::TiffHandle(FilePointer file, toff_t page) : m_file(std::move(file)), m_page(page)
 {
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(
         TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
@@ -38,15 +38,7 @@ TiffHandle::TiffHandle(FilePointer file) : m_file(std::move(file))
         [](thandle_t self) -> toff_t { return static_cast<TiffHandle*>(self)->m_file->size(); },
         nullptr, nullptr, options.get()));
     if (!m_tiff)
-        fail("the TIFF is damaged or cut off");
-}
-
-void TiffHandle::goTo(toff_t page)
-{
-    m_error.clear();
-    ++m_moves;
-    if (!TIFFSetSubDirectory(get(), page))
-        fail("a page is damaged");
+        fail(page == 0 ? "the TIFF is damaged or cut off" : "a page is damaged");
 }
 
 void TiffHandle::fail(const char* what)
@@ -75,11 +67,28 @@ tmsize_t TiffHandle::read(thandle_t self, void* to, tmsize_t bytes) noexcept
         count = target.size() >= bufferBytes
                     ? handle.m_file->readSome(handle.m_position, target)
                     : handle.peek(handle.m_position, bytes).copy(static_cast<char*>(to), bytes);
+        if (handle.m_page != 0 && !handle.m_tiff)
+            handle.redirect(static_cast<char*>(to), count);
     } catch (const std::exception& error) {
         handle.m_error = error.what();
     }
     handle.m_position += count;
     return static_cast<tmsize_t>(count);
+}
+
+// Changes the first page's offset, as far as it lies in these bytes, which have just been read.
+void TiffHandle::redirect(char* bytes, std::size_t count)
+{
+    if (constexpr std::uint64_t longestHeader = 16; m_position >= longestHeader)
+        return;
+    const std::string_view start = peek(0, 4);
+    const bool isBigEndian = start.starts_with('M');
+    const std::size_t wide =
+        numberAt<std::uint16_t>(start, 2, isBigEndian) == TIFF_VERSION_BIG ? 8 : 4;
+    for (std::size_t i = 0; i < wide; ++i) {
+        if (const std::size_t at = wide + i - m_position; at < count)
+            bytes[at] = static_cast<char>(m_page >> 8 * (isBigEndian ? wide - 1 - i : i));
+    }
 }
 
 toff_t TiffHandle::seek(thandle_t self, toff_t offset, int whence) noexcept

@@ -10,24 +10,19 @@ namespace slicewise {
 // it at a time.
 class TiffHandle {
 public:
-    // It is on the first page.
-    explicit TiffHandle(FilePointer file);
+    // It is on the page at that offset, or the first. libtiff is shown a header that starts there,
+    // because both of its ways to another page walk the whole chain, and stop at a million pages.
+    explicit TiffHandle(FilePointer file, toff_t page = 0);
     TiffHandle(const TiffHandle&) = delete;
     TiffHandle& operator=(const TiffHandle&) = delete;
 
     TIFF* get() const { return m_tiff.get(); }
     const InputFile& file() const { return *m_file; }
 
-    // By offset, because TIFFSetDirectory walks from the first page on every call.
-    void goTo(toff_t page);
-
-    // libtiff remembers each page that a handle has been on, and refuses after a million.
-    bool isWornOut() const { return m_moves > 10'000; }
-
     // Fewer at the end of the file. They are valid until the handle is next used.
     std::string_view peek(std::uint64_t offset, std::size_t bytes);
 
-    // With libtiff's first complaint since the last move, which is usually the cause of the others.
+    // With libtiff's first complaint, which is usually the cause of the others.
     [[noreturn]] void fail(const char* what);
 
     template <class T>
@@ -39,10 +34,11 @@ public:
 
 private:
     static tmsize_t read(thandle_t self, void* to, tmsize_t bytes) noexcept;
+    void redirect(char* bytes, std::size_t count);
     static toff_t seek(thandle_t self, toff_t offset, int whence) noexcept;
 
     FilePointer m_file;
-    int m_moves = 0;
+    toff_t m_page;
     std::uint64_t m_position = 0;
     std::uint64_t m_bufferAt = 0;
     std::string m_buffer;

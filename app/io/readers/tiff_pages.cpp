@@ -6,7 +6,6 @@
 #include "gpu/core/error.h"
 
 #include <algorithm>
-#include <mutex>
 #include <unordered_set>
 
 namespace slicewise {
@@ -51,41 +50,25 @@ private:
     void withPage(int index, const Plane& destination, Use use) const
     {
         const PageEntry& entry = m_pages[index / m_bands];
-        auto tiff = takeHandle();
-        tiff->goTo(entry.offset);
-        TiffPage page(*tiff, m_appliesColourTags);
+        TiffHandle tiff(m_file, entry.offset);
+        TiffPage page(tiff, m_appliesColourTags);
         if (!(page.shape() == destination.shape) || page.bands() != m_bands)
             m_file->fail("a page differs from the others, or has changed since it was opened");
         use(page);
-        const std::scoped_lock lock(m_mutex);
-        if (!tiff->isWornOut())
-            m_idle.push_back(std::move(tiff));
-    }
-
-    std::unique_ptr<TiffHandle> takeHandle() const
-    {
-        if (const std::scoped_lock lock(m_mutex); !m_idle.empty()) {
-            auto tiff = std::move(m_idle.back());
-            m_idle.pop_back();
-            return tiff;
-        }
-        return std::make_unique<TiffHandle>(m_file);
     }
 
     FilePointer m_file;
     std::vector<PageEntry> m_pages;
     int m_bands;
     bool m_appliesColourTags;
-    mutable std::mutex m_mutex;
-    mutable std::vector<std::unique_ptr<TiffHandle>> m_idle;
 };
 
-PageEntry inspect(TiffHandle& tiff, toff_t offset, bool appliesColourTags,
+PageEntry inspect(const FilePointer& file, toff_t offset, bool appliesColourTags,
                   std::string& firstProblem)
 {
     PageEntry entry{.offset = offset, .shape = {}, .isReadable = false};
     try {
-        tiff.goTo(offset);
+        TiffHandle tiff(file, offset);
         entry.kind = tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
         const TiffPage page(tiff, appliesColourTags);
         page.requireRoom();
@@ -97,10 +80,10 @@ PageEntry inspect(TiffHandle& tiff, toff_t offset, bool appliesColourTags,
     return entry;
 }
 
-bool isWhole(TiffHandle& tiff, const PageEntry& page, bool appliesColourTags)
+bool isWhole(const FilePointer& file, const PageEntry& page, bool appliesColourTags)
 {
     try {
-        tiff.goTo(page.offset);
+        TiffHandle tiff(file, page.offset);
         return !page.isReadable || TiffPage(tiff, appliesColourTags).isWithinFile();
     } catch (const InputError&) {
         return false;
@@ -109,8 +92,9 @@ bool isWhole(TiffHandle& tiff, const PageEntry& page, bool appliesColourTags)
 
 } // namespace
 
-PageList listPages(TiffHandle& tiff, bool appliesColourTags)
+PageList listPages(const FilePointer& file, bool appliesColourTags)
 {
+    TiffHandle tiff(file);
     PageList list;
     std::string likeness;
     std::unordered_set<toff_t> seen; // A damaged chain may go round.
@@ -124,12 +108,12 @@ PageList listPages(TiffHandle& tiff, bool appliesColourTags)
         if (!list.pages.empty() && list.pages.back().isReadable && link->likeness == likeness)
             list.pages.emplace_back(PageEntry(list.pages.back())).offset = offset;
         else
-            list.pages.push_back(inspect(tiff, offset, appliesColourTags, list.firstProblem));
+            list.pages.push_back(inspect(file, offset, appliesColourTags, list.firstProblem));
         likeness = std::move(link->likeness);
         offset = link->next;
     }
     // Pixels are written in the order of their pages, so only the last ones can be missing.
-    for (; !list.pages.empty() && !isWhole(tiff, list.pages.back(), appliesColourTags); ++list.lost)
+    for (; !list.pages.empty() && !isWhole(file, list.pages.back(), appliesColourTags); ++list.lost)
         list.pages.pop_back();
     return list;
 }

@@ -20,8 +20,7 @@ struct PageList {
     std::string firstProblem; // Why a page is not readable.
 };
 
-// From the page that the handle is on.
-PageList listPages(TiffHandle& tiff, bool appliesColourTags);
+PageList listPages(const FilePointer& file, bool appliesColourTags);
 
 // A plane for each of these pages, or for each of their bands. There must be at least one.
 NewSource openPages(FilePointer file, std::vector<PageEntry> pages, bool appliesColourTags);

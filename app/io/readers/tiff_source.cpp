@@ -106,10 +106,10 @@ NewSource openBackToBack(const FilePointer& file, int planes, const Axes& axes)
     return openFileArray("tiff", file, *offset, layout);
 }
 
-NewSource openPageByPage(const FilePointer& file, TiffHandle& tiff, bool appliesColourTags,
+NewSource openPageByPage(const FilePointer& file, bool appliesColourTags,
                          const std::optional<Axes>& promised, bool isPromise)
 {
-    PageList list = listPages(tiff, appliesColourTags);
+    PageList list = listPages(file, appliesColourTags);
     std::vector<PageEntry>& pages = list.pages;
     const auto isReduced = [](const PageEntry& page) { return page.kind & FILETYPE_REDUCEDIMAGE; };
     std::erase_if(pages, [](const PageEntry& page) { return page.kind & FILETYPE_MASK; });
@@ -172,7 +172,7 @@ NewSource openPlainOrImageJ(const FilePointer& file, TiffHandle& tiff,
 
     NewSource source = planes > 1 ? openBackToBack(file, planes, *axes) : nullptr;
     if (!source)
-        source = openPageByPage(file, tiff, appliesColourTags, axes, imageJ || planes > 1);
+        source = openPageByPage(file, appliesColourTags, axes, imageJ || planes > 1);
     StackInfo& info = source->info();
     info.calibration = calibration;
     info.showsInverted = imageJ && isMinIsWhite;
