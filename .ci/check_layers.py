@@ -22,6 +22,7 @@ LIBRARIES = {
 # Beside itself, gpu/core and standard C++. An entry is a library, a folder or one header.
 MAY_USE = {
     "gpu/core": "",
+    "gpu/analysis": "",
     "gpu/lab": "fmt xxHash",
     "gpu/options": "CLI11",
     "gpu/cuda": "CUDA POSIX",
@@ -33,12 +34,13 @@ MAY_USE = {
     "app/io/readers": "app/io fmt formats POSIX Qt",
     "app/io/writers": "app/io fmt formats Qt",
     "app/report": "gpu/lab fmt Qt",
-    "app/workspace": "app/io app/report gpu/backends gpu/display gpu/interop gpu/lab gpu/options"
-    " fmt Qt xcb",
+    "app/workspace": "app/io app/report gpu/analysis gpu/backends gpu/display gpu/interop gpu/lab"
+    " gpu/options fmt Qt xcb",
     "app/cli": "app/io app/report app/workspace gpu/backends gpu/lab gpu/options CLI11 fmt Qt",
     "app": "app/cli app/io/helper_pool.h ui",
-    "ui": "app/workspace app/io/input.h app/report gpu/backends/backends.h"
-    " gpu/display/frame_exchange.h gpu/lab/comparison.h gpu/lab/loop_code.h gpu/lab/verdict.h Qt",
+    "ui": "app/workspace app/io/input.h app/report gpu/analysis/levels.h gpu/backends/backends.h"
+    " gpu/display/frame.h gpu/display/frame_exchange.h"
+    " gpu/lab/comparison.h gpu/lab/loop_code.h gpu/lab/verdict.h Qt",
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+)[>"]')

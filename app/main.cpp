@@ -24,7 +24,7 @@ int run(const Arguments& arguments)
         break;
     }
     runWindow({arguments.input, withDefaultSteps(arguments.recipe), arguments.device,
-               arguments.view, arguments.screenshot, printMessage});
+               arguments.view, arguments.theme, arguments.screenshot, printMessage});
     return 0;
 }
 

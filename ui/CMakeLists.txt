@@ -1,17 +1,19 @@
 slicewise_library(ui
-    banner.cpp code_dialog.cpp compare_view.cpp explore_view.cpp export_strip.cpp file_dialogs.cpp
-    image_view.cpp lab_menus.cpp raw_dialog.cpp read_dialog.cpp
-    lane_panel.cpp main_window.cpp memory_plot.cpp plot.cpp plot_tabs.cpp recipe_panel.cpp
-    recording_strip.cpp run_window.cpp segment_bar.cpp sidebar.cpp sizes_dialog.cpp status_line.cpp
-    strategy_picker.cpp strategy_table.cpp sweep_plot.cpp theme.cpp time_plot.cpp
-    time_plot_layout.cpp timeline.cpp timeline_layout.cpp trace_plot.cpp viewport.cpp
-    LINK slicewise_workspace Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Widgets)
+    annotations.cpp banner.cpp code_dialog.cpp colour_maps.cpp compare_view.cpp explore_actions.cpp
+    explore_view.cpp export_strip.cpp file_dialogs.cpp file_menus.cpp histogram_slider.cpp
+    image_view.cpp keys_dialog.cpp lab_menus.cpp lane_panel.cpp layer_text.cpp layer_view.cpp
+    levels_panel.cpp main_window.cpp memory_plot.cpp pane_view.cpp picture_renderer.cpp plot.cpp
+    plot_tabs.cpp profile_plot.cpp raw_dialog.cpp read_dialog.cpp recipe_panel.cpp
+    recording_strip.cpp run_window.cpp section_view.cpp segment_bar.cpp sidebar.cpp sizes_dialog.cpp
+    stack_controls.cpp status_line.cpp strategy_picker.cpp strategy_table.cpp sweep_plot.cpp
+    theme.cpp time_plot.cpp time_plot_layout.cpp timeline.cpp timeline_layout.cpp timing_strip.cpp
+    trace_plot.cpp viewport.cpp
+    LINK slicewise_workspace Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
 set_target_properties(slicewise_ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(slicewise_ui PRIVATE SLICEWISE_VERSION="${PROJECT_VERSION}")
 target_compile_options(slicewise_ui PRIVATE -O1)
 target_precompile_headers(slicewise_ui PRIVATE <QtWidgets> <QOpenGLWidget> <thread> <map> <deque>)
 
-set(resources dark.qss recording.json shaders/picture.frag shaders/picture.vert)
-list(TRANSFORM resources PREPEND ${PROJECT_SOURCE_DIR}/resources/)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
 qt_add_resources(slicewise_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${resources})

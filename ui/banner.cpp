@@ -17,6 +17,8 @@ Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText")), m_raw(ne
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* dismiss = new QToolButton;
     dismiss->setText(tr("Dismiss"));
+    dismiss->setToolTip(tr("Hide this message"));
+    m_raw->setToolTip(tr("Give the size and type of its pixels"));
     m_raw->setObjectName("openAsRaw");
     m_raw->setText(tr("Open as Raw..."));
     auto* layout = new QHBoxLayout(this);

@@ -1,95 +1,163 @@
 #include "ui/explore_view.h"
 
-#include "app/report/figures.h"
+#include "ui/layer_text.h"
+#include "ui/levels_panel.h"
+#include "ui/profile_plot.h"
+#include "ui/section_view.h"
+#include "ui/stack_controls.h"
 #include "ui/theme.h"
+#include "ui/timing_strip.h"
 
 #include <QGridLayout>
+#include <QLabel>
+#include <QToolButton>
 
 namespace slicewise {
+namespace {
 
-ExploreView::ExploreView(Workspace& workspace, Viewport& viewport)
-    : m_workspace(workspace),
-      m_result(new ImageView(workspace.pane(resultPane), viewport)),
-      m_slider(new QSlider(Qt::Horizontal)),
-      m_sliceCaption(makeLabel("sliceCaption"))
+enum Row { Titles, Pictures, Profiles, Histograms };
+
+} // namespace
+
+ExploreView::ExploreView(Workspace& workspace, Viewport& viewport, const ExploreActions& actions,
+                         const QList<QAction*>& otherActions)
+    : m_explorer(workspace.explorer()),
+      m_card(new QFrame),
+      m_grid(new QGridLayout(m_card)),
+      m_readOut(makeSteadyLabel("readOut")),
+      m_difference(makeLabel("difference"))
 {
-    auto* source = new ImageView(workspace.pane(sourcePane), viewport);
-    source->setObjectName("source");
-    m_result->setObjectName("result");
-    auto* panes = new QHBoxLayout;
-    panes->addWidget(makeCard(tr("Source"), source, sourcePane), 1);
-    panes->addWidget(makeCard(tr("Result"), m_result, resultPane), 1);
-
-    m_slider->setObjectName("sliceSlider");
-    m_slider->setAccessibleName(tr("Slice"));
-    m_slider->setToolTip(tr("Slice (Left, Right, Home, End)"));
-    auto* slices = new QHBoxLayout;
-    slices->addWidget(m_sliceCaption);
-    slices->addWidget(m_slider, 1);
-
+    m_card->setProperty("role", "card");
+    m_grid->setContentsMargins(10, 8, 10, 8);
+    m_grid->setHorizontalSpacing(16);
+    m_grid->setRowStretch(Pictures, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(10);
-    layout->addLayout(panes, 1);
-    layout->addLayout(slices);
+    layout->setSpacing(8);
+    layout->addLayout(makeTools(actions, otherActions));
+    layout->addWidget(m_card, 1);
+    for (const int side : bothSides)
+        addSide(side, workspace, viewport);
+    layout->addWidget(new StackControls(m_explorer, actions.play));
+    auto* figures = new QHBoxLayout;
+    figures->addWidget(m_readOut, 1);
+    figures->addWidget(m_difference);
+    layout->addLayout(figures);
+    layout->addWidget(new TimingStrip(m_explorer));
 
-    connect(m_slider, &QSlider::valueChanged, &workspace, &Workspace::setSlice);
-    connect(&workspace, &Workspace::sliceChanged, this, &ExploreView::showSlice);
-}
-
-QWidget* ExploreView::makeCard(const QString& title, ImageView* picture, int pane)
-{
-    auto* card = new QFrame;
-    card->setProperty("role", "card");
-    QLabel* heading = makeLabel("", "title");
-    heading->setText(title);
-    picture->setAccessibleName(title);
-    QLabel* caption =
-        makeSteadyLabel(pane == resultPane ? "resultCaption" : "sourceCaption", "quiet");
-
-    auto* layout = new QVBoxLayout(card);
-    layout->setContentsMargins(10, 8, 10, 8);
-    layout->addWidget(heading);
-    layout->addWidget(picture, 1);
-    layout->addWidget(caption);
-
-    connect(&m_workspace, &Workspace::presented, this, [=, this] {
-        picture->refresh();
-        caption->setText(captionOf(pane));
+    connect(&m_explorer, &Explorer::changed, this, &ExploreView::arrange);
+    connect(&m_explorer, &Explorer::reported, this, &ExploreView::showFigures);
+    connect(&viewport, &Viewport::changed, this, [this, &viewport] {
+        m_explorer.setFraming(viewport.zoom(), {viewport.centre().x(), viewport.centre().y()});
     });
-    return card;
-}
-
-QString ExploreView::captionOf(int pane) const
-{
-    const auto frame = m_workspace.pane(pane).peek();
-    if (!frame)
-        return {};
-    QStringList parts{qt(describe(frame->shape))};
-    if (const Recipe& recipe = m_workspace.recipe(); pane == resultPane && recipe.reduces()) {
-        parts << tr("%1 of %2")
-                     .arg(qt(reductionNames.nameOf(recipe.reduce)),
-                          qt(countText(frame->caption.slice + 1, "slice")));
+    // A projection stays as it is while the slices pass, so the player must hear of it otherwise.
+    connect(&m_explorer, &Explorer::reported, this, [this, &workspace] {
+        if (workspace.player().isPlaying())
+            mainPicture()->update();
+    });
+    for (const Side& side : m_sides) {
+        connect(side.pane, &ImageView::frameSwapped, this,
+                [this, &workspace] { workspace.player().noteDrawn(m_explorer.report().plane); });
     }
-    if (frame->range.low > frame->range.high)
-        parts << tr("no finite values");
-    else if (frame->range.low == frame->range.high)
-        parts << tr("every value is %1").arg(frame->range.low);
-    else
-        parts << tr("black %1, white %2").arg(frame->range.low).arg(frame->range.high);
-    return parts.join(", ");
+    arrange();
 }
 
-void ExploreView::showSlice()
+QLayout* ExploreView::makeTools(const ExploreActions& actions, const QList<QAction*>& otherActions)
 {
-    const int planes = m_workspace.stack()->source->info().planes;
-    const auto captionFor = [&](int slice) { return tr("Slice %1 of %2").arg(slice).arg(planes); };
-    const QSignalBlocker blocker(m_slider);
-    m_slider->setRange(0, planes - 1);
-    m_slider->setValue(m_workspace.slice());
-    m_slider->setEnabled(planes > 1);
-    m_sliceCaption->setText(captionFor(m_workspace.slice() + 1));
-    m_sliceCaption->setMinimumWidth(fontMetrics().horizontalAdvance(captionFor(planes)) + 8);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(4);
+    for (QAction* action : actions.arrangements)
+        row->addWidget(makeToolButton(action));
+    row->addSpacing(12);
+    for (QAction* action : actions.tools) {
+        QToolButton* button = makeToolButton(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        row->addWidget(button);
+    }
+    row->addStretch();
+    for (QAction* action : otherActions)
+        row->addWidget(makeToolButton(action));
+    return row;
+}
+
+void ExploreView::addSide(int side, Workspace& workspace, Viewport& viewport)
+{
+    Side& own = m_sides[side];
+    own.title = makeLabel(side == leftSide ? "sourceTitle" : "resultTitle", "title");
+    own.caption = makeSteadyLabel(side == leftSide ? "sourceCaption" : "resultCaption", "quiet");
+    own.caption->setIndent(4);
+    auto* header = new QHBoxLayout;
+    header->addWidget(own.title);
+    header->addWidget(own.caption, 1);
+
+    own.pictures = new QWidget;
+    own.pictures->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+    own.pane = new PaneView(workspace, viewport, side);
+    own.sections = {new SectionView(workspace, viewport, side, *own.pane, Qt::Vertical),
+                    new SectionView(workspace, viewport, side, *own.pane, Qt::Horizontal)};
+    own.grid = new QGridLayout(own.pictures);
+    own.grid->setContentsMargins({});
+    own.grid->setSpacing(4);
+    own.grid->addWidget(own.pane, 0, 0);
+    own.grid->addWidget(own.sections[0], 1, 0);
+    own.grid->addWidget(own.sections[1], 0, 1);
+    own.profile = new ProfilePlot(m_explorer, side);
+
+    m_grid->addLayout(header, Titles, side);
+    m_grid->addWidget(own.pictures, Pictures, side);
+    m_grid->addWidget(own.profile, Profiles, side);
+    m_grid->addWidget(new LevelsPanel(workspace, side), Histograms, side);
+    m_grid->setColumnStretch(side, 1);
+}
+
+void ExploreView::arrange()
+{
+    const ViewState& view = m_explorer.view();
+    const StackInfo& stack = m_explorer.stack();
+    const bool isSideBySide = view.arrangement == Arrangement::SideBySide;
+    if (std::exchange(m_isSideBySide, isSideBySide) != isSideBySide) {
+        m_sides[leftSide].pictures->setVisible(isSideBySide);
+        m_grid->removeWidget(m_sides[rightSide].pictures);
+        m_grid->addWidget(m_sides[rightSide].pictures, Pictures, isSideBySide ? 1 : 0, 1,
+                          isSideBySide ? 1 : 2);
+    }
+    const auto hasOwnSections = [&](int side) {
+        return hasSections(view, m_explorer.request().recipe, side, stack);
+    };
+    // In the stack's own proportions, so that the sections fit when the slice does.
+    const double height = static_cast<double>(stack.shape.height) / stack.shape.width;
+    const auto shareOf = [&](double side) {
+        return qRound(100 * std::clamp(depthOf(stack) / side, 0.2, 1.0));
+    };
+    for (const int side : bothSides) {
+        const Side& own = m_sides[side];
+        const bool shows = hasOwnSections(side) && (isSideBySide || hasOwnSections(leftSide));
+        own.title->setText(titleOf(view.roleOf(side)));
+        own.pane->setAccessibleName(own.title->text());
+        own.profile->setVisible(view.showsProfile);
+        for (QWidget* section : own.sections)
+            section->setVisible(shows);
+        const std::array stretches{shows ? shareOf(height) : 0, shows ? shareOf(1) : 0};
+        if (own.grid->rowStretch(0) == 0
+            || stretches != std::array{own.grid->rowStretch(1), own.grid->columnStretch(1)}) {
+            own.grid->setRowStretch(0, 100);
+            own.grid->setColumnStretch(0, 100);
+            own.grid->setRowStretch(1, stretches[0]);
+            own.grid->setColumnStretch(1, stretches[1]);
+        }
+    }
+    showFigures();
+}
+
+void ExploreView::showFigures()
+{
+    for (const int side : bothSides)
+        m_sides[side].caption->setText(captionOf(m_explorer, side));
+    const QString readOut = readOutOf(m_explorer);
+    m_readOut->setText(readOut.isEmpty() ? tr("Point at a pixel for its values. ? lists the keys.")
+                                         : readOut);
+    m_readOut->setEnabled(!readOut.isEmpty());
+    m_difference->setText(differenceOf(m_explorer));
 }
 
 } // namespace slicewise

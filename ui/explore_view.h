@@ -1,32 +1,49 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
-#include "ui/image_view.h"
+#include "ui/explore_actions.h"
+#include "ui/pane_view.h"
 
-#include <QLabel>
-#include <QSlider>
+class QGridLayout;
+class QLabel;
 
 namespace slicewise {
 
-// The source and its result side by side, with linked pan and zoom.
+// The source and its result, with linked pan and zoom, and the means to judge them.
 class ExploreView : public QWidget {
     Q_OBJECT
 
 public:
-    ExploreView(Workspace& workspace, Viewport& viewport);
+    ExploreView(Workspace& workspace, Viewport& viewport, const ExploreActions& actions,
+                const QList<QAction*>& otherActions);
 
     // The one that keys zoom.
-    ImageView* mainPicture() const { return m_result; }
+    ImageView* mainPicture() const { return m_sides[rightSide].pane; }
+    // The pictures with their captions and colour bars.
+    QWidget* card() const { return m_card; }
 
 private:
-    QWidget* makeCard(const QString& title, ImageView* picture, int pane);
-    QString captionOf(int pane) const;
-    void showSlice();
+    struct Side {
+        QLabel* title;
+        QLabel* caption;
+        QWidget* pictures;
+        QGridLayout* grid;
+        PaneView* pane;
+        QList<QWidget*> sections;
+        QWidget* profile;
+    };
 
-    Workspace& m_workspace;
-    ImageView* m_result;
-    QSlider* m_slider;
-    QLabel* m_sliceCaption;
+    QLayout* makeTools(const ExploreActions& actions, const QList<QAction*>& otherActions);
+    void addSide(int side, Workspace& workspace, Viewport& viewport);
+    void arrange();
+    void showFigures();
+
+    Explorer& m_explorer;
+    QWidget* m_card;
+    QGridLayout* m_grid;
+    std::array<Side, 2> m_sides{};
+    QLabel* m_readOut;
+    QLabel* m_difference;
+    std::optional<bool> m_isSideBySide;
 };
 
 } // namespace slicewise

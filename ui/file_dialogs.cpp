@@ -98,11 +98,8 @@ void askWhereToExport(QWidget* parent, Workspace& workspace)
         emit workspace.saveFailed(Failure(error));
         return;
     }
-    const QString folder = folderOf(workspace);
-    const QString name =
-        shortNameOf(order.stack->input.paths[0]).section(':', -1).section('.', 0, 0) + "_result";
-    QFileDialog* dialog = makeDialog(parent, tr("Export %1").arg(size),
-                                     folder.isEmpty() ? name : folder + "/" + name);
+    QFileDialog* dialog =
+        makeDialog(parent, tr("Export %1").arg(size), nameBesideInput(workspace, "_result"));
     QStringList filters;
     for (const ExportKind& kind : exportKinds)
         filters << tr(kind.filter);
@@ -126,6 +123,14 @@ void askWhereToExport(QWidget* parent, Workspace& workspace)
                                       kind.deflates && isTiff});
         });
     dialog->open();
+}
+
+QString nameBesideInput(const Workspace& workspace, const QString& ending)
+{
+    const QString folder = folderOf(workspace);
+    const QString name =
+        shortNameOf(workspace.stack()->input.paths[0]).section(':', -1).section('.', 0, 0) + ending;
+    return folder.isEmpty() ? name : folder + "/" + name;
 }
 
 void askWhereToSave(QWidget* parent, const QString& filter, const QString& name,

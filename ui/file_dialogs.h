@@ -14,6 +14,9 @@ void askForRawFile(QWidget* parent, Workspace& workspace);
 // Says how large the result is, and exports it.
 void askWhereToExport(QWidget* parent, Workspace& workspace);
 
+// The input's name with another ending, in its folder.
+QString nameBesideInput(const Workspace& workspace, const QString& ending);
+
 // The name's ending is added to one that is typed without any.
 void askWhereToSave(QWidget* parent, const QString& filter, const QString& name,
                     const std::function<void(const std::string& path)>& save);

@@ -3,22 +3,9 @@
 #include "ui/theme.h"
 
 #include <QMouseEvent>
-#include <QOpenGLExtraFunctions>
+#include <QOpenGLFunctions>
 
 namespace slicewise {
-namespace {
-
-// Black, and the brightness per unit. A constant plane is flat: black if it is 0, else mid-grey.
-QVector2D contrastFor(Range<float> range)
-{
-    if (range.low < range.high)
-        return {range.low, static_cast<float>(1 / (double(range.high) - range.low))};
-    if (range.low == range.high && range.low != 0)
-        return {0, 0.5F / range.low};
-    return {0, 1};
-}
-
-} // namespace
 
 ImageView::ImageView(FrameExchange& pane, Viewport& viewport) : m_pane(pane), m_viewport(viewport)
 {
@@ -32,7 +19,7 @@ ImageView::ImageView(FrameExchange& pane, Viewport& viewport) : m_pane(pane), m_
 ImageView::~ImageView()
 {
     makeCurrent();
-    m_drawing.reset();
+    m_renderer.reset();
     doneCurrent();
 }
 
@@ -53,24 +40,42 @@ void ImageView::showActualSize()
     m_viewport.showActualSize(sizes());
 }
 
-QRectF ImageView::placement() const
+void ImageView::panBy(QPointF fractionOfPane)
 {
-    return m_viewport.placement(sizes());
+    const QSizeF pane = sizes().pane;
+    m_viewport.pan({-fractionOfPane.x() * pane.width(), -fractionOfPane.y() * pane.height()},
+                   sizes());
+}
+
+PictureStyle ImageView::pictureStyle() const
+{
+    PictureStyle style;
+    if (m_frame)
+        style.limits[0] = {m_frame->range.low, m_frame->range.high};
+    return style;
+}
+
+QRectF ImageView::placementOf(const Frame& frame) const
+{
+    const QRectF source = sourcePlacement();
+    const Region& extent = frame.caption.extent;
+    return {source.left() + extent.left * source.width(),
+            source.top() + extent.top * source.height(), extent.width * source.width(),
+            extent.height * source.height()};
 }
 
 Viewport::Sizes ImageView::sizes() const
 {
     const QSizeF pane = size() * devicePixelRatioF();
-    return {pane, m_frame ? QSizeF(m_frame->shape.width, m_frame->shape.height) : pane};
+    if (!m_frame)
+        return {pane, pane};
+    const Region& extent = m_frame->caption.extent;
+    return {pane, {m_frame->shape.width / extent.width, m_frame->shape.height / extent.height}};
 }
 
 void ImageView::initializeGL()
 {
-    m_drawing = std::make_unique<Drawing>();
-    m_drawing->program.addShaderFromSourceFile(QOpenGLShader::Vertex, ":/shaders/picture.vert");
-    m_drawing->program.addShaderFromSourceFile(QOpenGLShader::Fragment, ":/shaders/picture.frag");
-    m_drawing->program.link();
-    m_drawing->vertices.create();
+    m_renderer = std::make_unique<PictureRenderer>();
 }
 
 void ImageView::paintGL()
@@ -78,52 +83,24 @@ void ImageView::paintGL()
     QOpenGLFunctions* gl = context()->functions();
     gl->glClearColor(pictureBackground.redF(), pictureBackground.greenF(),
                      pictureBackground.blueF(), 1);
-    gl->glClear(GL_COLOR_BUFFER_BIT);
+    gl->glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     const auto previous = std::exchange(m_frame, m_pane.takeNewest());
     if (!m_frame)
         return;
-    draw(*m_frame);
+    drawPictures();
     m_pane.markDrawn();
+    annotate();
     if (!previous || previous->serial != m_frame->serial)
         emit newFrameDrawn();
 }
 
-void ImageView::draw(const Frame& frame)
+void ImageView::draw(const Frame& frame, const PictureStyle& style, double clipLeft,
+                     double clipRight)
 {
     const QSizeF pane = sizes().pane;
-    const QRectF place = placement();
-    // A very thin plane still gets one pixel.
-    const QRect covered =
-        QRectF(place.topLeft(), place.size().expandedTo({1, 1})).intersected({{}, pane}).toRect();
-    const QVector2D texelsPerPixel(
-        static_cast<float>(frame.shape.width / place.width() / frame.layout.stepX),
-        static_cast<float>(-frame.shape.height / place.height() / frame.layout.stepY));
-    const auto samplesFor = [](float texels) {
-        constexpr float most = 6;
-        return static_cast<int>(std::clamp(std::ceil(std::abs(texels) - 0.01F), 1.0F, most));
-    };
-
-    QOpenGLFunctions* gl = context()->functions();
-    QOpenGLShaderProgram& program = m_drawing->program;
-    const QOpenGLVertexArrayObject::Binder binder(&m_drawing->vertices);
-    program.bind();
-    program.setUniformValue("topLeft", QPointF(place.left(), pane.height() - place.top()));
-    program.setUniformValue("texelsPerPixel", texelsPerPixel);
-    program.setUniformValue("contrast", contrastFor(frame.range));
-    program.setUniformValue("isColour", frame.layout.channels > 1);
-    gl->glUniform2i(program.uniformLocation("samples"), samplesFor(texelsPerPixel.x()),
-                    samplesFor(texelsPerPixel.y()));
-    gl->glBindTexture(GL_TEXTURE_2D, frame.texture);
-    // At a fractional scale, the viewport that Qt sets can be a pixel short.
-    gl->glViewport(0, 0, static_cast<int>(pane.width()), static_cast<int>(pane.height()));
-    gl->glEnable(GL_SCISSOR_TEST);
-    gl->glScissor(covered.left(),
-                  static_cast<int>(pane.height()) - covered.top() - covered.height(),
-                  covered.width(), covered.height());
-    gl->glDrawArrays(GL_TRIANGLES, 0, 3);
-    gl->glDisable(GL_SCISSOR_TEST);
-    gl->glBindTexture(GL_TEXTURE_2D, 0);
-    program.release();
+    m_renderer->draw(
+        frame, style, placementOf(frame), pane,
+        {clipLeft * pane.width(), 0, (clipRight - clipLeft) * pane.width(), pane.height()});
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event)
@@ -139,7 +116,7 @@ void ImageView::mouseMoveEvent(QMouseEvent* event)
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
-    fit();
+    m_viewport.fit();
 }
 
 void ImageView::wheelEvent(QWheelEvent* event)

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "gpu/display/frame_exchange.h"
+#include "ui/picture_renderer.h"
 #include "ui/viewport.h"
 
-#include <QOpenGLShaderProgram>
-#include <QOpenGLVertexArrayObject>
 #include <QOpenGLWidget>
 
 namespace slicewise {
 
-// Draws the newest frame of one pane. Drag pans, the wheel zooms, and a double click fits.
+// Draws the newest frame of one pane, from its lowest value to its highest. Drag pans, the wheel
+// zooms, and a double click fits.
 class ImageView : public QOpenGLWidget {
     Q_OBJECT
 
@@ -22,17 +22,29 @@ public:
     void refresh();
 
     void zoomBy(double factor);
+    void panBy(QPointF fractionOfPane);
     void showActualSize();
-    void fit() { m_viewport.fit(); }
 
     const std::optional<Frame>& frame() const { return m_frame; }
     // Where the frame is drawn, in device pixels.
-    QRectF placement() const;
+    QRectF placement() const { return placementOf(m_frame.value_or(Frame())); }
+    virtual PictureStyle pictureStyle() const;
 
 signals:
     void newFrameDrawn();
 
 protected:
+    // Where the frame's whole source would be.
+    virtual QRectF sourcePlacement() const { return m_viewport.placement(sizes()); }
+    QRectF placementOf(const Frame& frame) const;
+    Viewport::Sizes sizes() const;
+
+    // The clip is a fraction of the width.
+    void draw(const Frame& frame, const PictureStyle& style, double clipLeft = 0,
+              double clipRight = 1);
+    virtual void drawPictures() { draw(*m_frame, pictureStyle()); }
+    virtual void annotate() { }
+
     void initializeGL() override;
     void paintGL() override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -41,17 +53,9 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
-    struct Drawing {
-        QOpenGLShaderProgram program;
-        QOpenGLVertexArrayObject vertices; // Empty, but a core profile draws nothing without one.
-    };
-
-    Viewport::Sizes sizes() const;
-    void draw(const Frame& frame);
-
     FrameExchange& m_pane;
     Viewport& m_viewport;
-    std::unique_ptr<Drawing> m_drawing;
+    std::unique_ptr<PictureRenderer> m_renderer;
     std::optional<Frame> m_frame;
     QPointF m_dragFrom;
 };

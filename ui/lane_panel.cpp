@@ -68,7 +68,7 @@ QLayout* LanePanel::makeHeader()
 
     m_header = new QGridLayout;
     m_header->setVerticalSpacing(2);
-    m_header->addWidget(makeSwatch(laneColour(m_lane)), 0, 0);
+    m_header->addWidget(makeSwatch([this] { return laneColour(m_lane); }), 0, 0);
     m_header->setColumnStretch(1, 1);
     return m_header;
 }
@@ -92,8 +92,8 @@ void LanePanel::makeLegend()
         const std::string name(phase.name);
         QLabel* title = makeSteadyLabel("", "quiet");
         title->setText(qt(name));
-        m_phases.push_back({phase.value, makeSwatch(phaseColour(phase.value)), title,
-                            makeSteadyLabel(name.c_str())});
+        m_phases.push_back({phase.value, makeSwatch([phase] { return phaseColour(phase.value); }),
+                            title, makeSteadyLabel(name.c_str())});
     }
 }
 

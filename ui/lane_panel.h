@@ -21,7 +21,7 @@ public:
 private:
     struct PhaseLabels {
         Phase phase;
-        QLabel* swatch;
+        QWidget* swatch;
         QLabel* title;
         QLabel* time;
     };

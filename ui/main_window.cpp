@@ -5,15 +5,17 @@
 #include "ui/compare_view.h"
 #include "ui/explore_view.h"
 #include "ui/export_strip.h"
-#include "ui/file_dialogs.h"
+#include "ui/file_menus.h"
+#include "ui/keys_dialog.h"
 #include "ui/lab_menus.h"
+#include "ui/menu_items.h"
 #include "ui/plot_tabs.h"
-#include "ui/read_dialog.h"
 #include "ui/sidebar.h"
 #include "ui/status_line.h"
 #include "ui/theme.h"
 
 #include <QAbstractButton>
+#include <QAbstractItemView>
 #include <QActionGroup>
 #include <QApplication>
 #include <QBoxLayout>
@@ -23,21 +25,12 @@
 #include <QMimeData>
 #include <QPushButton>
 #include <QScreen>
+#include <QSplitter>
 #include <QStackedWidget>
+#include <QTabBar>
 
 namespace slicewise {
 namespace {
-
-template <class Handler>
-QAction* addItem(QMenu* menu, const QString& text, const QList<QKeySequence>& keys, Handler handler)
-{
-    QAction* action = menu->addAction(text);
-    action->setShortcuts(keys);
-    if (!keys.isEmpty())
-        action->setToolTip(action->toolTip() + " (" + keys.first().toString() + ")");
-    QObject::connect(action, &QAction::triggered, menu, handler);
-    return action;
-}
 
 std::vector<std::string> droppedFiles(const QDropEvent& event)
 {
@@ -49,34 +42,59 @@ std::vector<std::string> droppedFiles(const QDropEvent& event)
     return paths;
 }
 
+// A control that was reached with Tab keeps the keys that work it.
+bool isForFocusedControl(const QKeyEvent& event)
+{
+    const QWidget* focus = QApplication::focusWidget();
+    if (event.key() == Qt::Key_Space)
+        return qobject_cast<const QAbstractButton*>(focus);
+    const bool moves = event.key() >= Qt::Key_Home && event.key() <= Qt::Key_PageDown;
+    return moves
+           && (qobject_cast<const QAbstractSlider*>(focus) || qobject_cast<const QTabBar*>(focus)
+               || qobject_cast<const QAbstractItemView*>(focus));
+}
+
 } // namespace
 
-MainWindow::MainWindow(Workspace& workspace, View view) : m_workspace(workspace), m_view(view)
+MainWindow::MainWindow(Workspace& workspace, Settings settings)
+    : m_workspace(workspace), m_settings(std::move(settings))
 {
-    addFileMenu();
+    const WindowState state{[this] { return m_settings.view; },
+                            [this] {
+                                return (m_settings.view == View::Explore ? m_explore->card()
+                                                                         : m_compare)
+                                    ->grab()
+                                    .toImage();
+                            }};
+    m_exportMenu = addFileItems(menuBar()->addMenu(tr("&File")), workspace, m_settings, state);
+    addEditItems(menuBar()->addMenu(tr("E&dit")), workspace, state);
     addViewMenu();
+    m_exploreActions = addExploreItems(menuBar()->addMenu(tr("E&xplore")), workspace, [this] {
+        if (m_settings.view != View::Explore)
+            showView(View::Explore);
+    });
     addRunMenu();
     addExperimentItems(menuBar()->addMenu(tr("&Experiments")), workspace);
     addHelpMenu();
     layOut();
     addPlotItems();
-    showView(view);
+    showView(m_settings.view);
     setAcceptDrops(true);
-    resize(QSize(1360, 920).boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(m_settings.geometry))
+        resize(QSize(1360, 920).boundedTo(screen()->availableSize()));
+    m_compare->findChild<QSplitter*>()->restoreState(m_settings.laneSplit);
+    workspace.explorer().edit([this](ViewState& view) {
+        view.arrangement = m_settings.arrangement;
+        view.showsSections = m_settings.showsSections;
+    });
 
     connect(&workspace, &Workspace::opened, this, [this] {
         setWindowTitle(shortNameOf(m_workspace.stack()->input.name()) + " - slicewise");
-        m_viewport.fit();
+        const ViewState view = m_workspace.explorer().view();
+        m_viewport.show(view.zoom, {view.centre.x, view.centre.y});
     });
-    // Until there is a stack, the failure will come again beside the sample.
-    connect(&workspace, &Workspace::openFailed, this, [this](const Failure& failure) {
-        StackInfo stack;
-        stack.choices = failure.choices;
-        if (!stack.choices.empty() && m_workspace.stack())
-            askHowToRead(this, m_workspace, failure.input, stack);
-    });
-    connect(&workspace, &Workspace::recipeReplaced, this, [this] {
-        showView(View::Compare);
+    connect(&workspace, &Workspace::viewRequested, this, [this](View view) {
+        showView(view);
         m_workspace.setPaused(false);
     });
 }
@@ -86,35 +104,15 @@ MainWindow::~MainWindow()
     delete centralWidget(); // Its pictures use the viewport, which would otherwise go first.
 }
 
-void MainWindow::addFileMenu()
+Settings MainWindow::settings() const
 {
-    QMenu* menu = menuBar()->addMenu(tr("&File"));
-    addItem(menu, tr("&Open..."), {Qt::CTRL | Qt::Key_O},
-            [this] { askForFiles(this, m_workspace); });
-    addItem(menu, tr("Open &Folder..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_O},
-            [this] { askForFolder(this, m_workspace); });
-    addItem(menu, tr("Open Ra&w..."), {}, [this] { askForRawFile(this, m_workspace); });
-    QMenu* samples = menu->addMenu(tr("Open &Sample"));
-    addItem(samples, tr("&Phantom"), {}, [this] { m_workspace.open("sample:phantom"); });
-    addItem(samples, tr("&Noise"), {}, [this] { m_workspace.open("sample:noise"); });
-    QAction* readAs = addItem(menu, tr("Read &As..."), {}, [this] {
-        askHowToRead(this, m_workspace, m_workspace.stack()->input,
-                     m_workspace.stack()->source->info());
-    });
-    m_exportMenu = menu->addMenu(tr("&Export"));
-    QAction* result = addItem(m_exportMenu, tr("&Result as a Stack..."), {Qt::CTRL | Qt::Key_E},
-                              [this] { askWhereToExport(this, m_workspace); });
-    m_exportMenu->addSeparator();
-    readAs->setEnabled(false);
-    result->setEnabled(false);
-    connect(&m_workspace, &Workspace::opened, this, [=, this] {
-        const StackInfo& info = m_workspace.stack()->source->info();
-        readAs->setEnabled(info.array || info.choices.size() > 1 || info.isJoined
-                           || info.format == "raw");
-        result->setEnabled(true);
-    });
-    menu->addSeparator();
-    addItem(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [this] { close(); });
+    Settings now = m_settings;
+    now.theme = currentTheme();
+    now.geometry = saveGeometry();
+    now.laneSplit = m_compare->findChild<QSplitter*>()->saveState();
+    now.arrangement = m_workspace.explorer().view().arrangement;
+    now.showsSections = m_workspace.explorer().view().showsSections;
+    return now;
 }
 
 void MainWindow::addViewMenu()
@@ -133,23 +131,26 @@ void MainWindow::addViewMenu()
     constexpr double zoomStep = 1.5;
     addItem(menu, tr("Zoom &In"), {Qt::Key_Plus, Qt::Key_Equal},
             [this] { mainPicture()->zoomBy(zoomStep); });
-    addItem(menu, tr("Zoom &Out"), {Qt::Key_Minus},
+    addItem(menu, tr("Zoom O&ut"), {Qt::Key_Minus},
             [this] { mainPicture()->zoomBy(1 / zoomStep); });
-    addItem(menu, tr("&Fit"), {Qt::Key_F}, [this] { m_viewport.fit(); });
-    addItem(menu, tr("&Actual Size"), {Qt::CTRL | Qt::Key_0},
-            [this] { mainPicture()->showActualSize(); });
+    m_zoomActions = {
+        addItem(menu, tr("&Fit"), {Qt::Key_F}, [this] { m_viewport.fit(); }),
+        addItem(menu, tr("&Actual Size"), {Qt::CTRL | Qt::Key_0},
+                [this] { mainPicture()->showActualSize(); }),
+    };
+    m_zoomActions[0]->setIcon(themedIcon("fit"));
+    m_zoomActions[1]->setIcon(themedIcon("actual-size"));
+    QMenu* pan = menu->addMenu(tr("&Pan"));
+    for (const Direction& to : directions)
+        addItem(pan, tr("Pan %1").arg(tr(to.name)), {Qt::SHIFT | to.key},
+                [this, to] { mainPicture()->panBy(QPointF(to.x, to.y) / 8); });
 
     menu->addSeparator();
-    const auto stepBy = [this](int step) {
-        return [this, step] { m_workspace.setSlice(m_workspace.slice() + step); };
-    };
-    m_sliceActions = {
-        addItem(menu, tr("&Next Slice"), {Qt::Key_Right, Qt::Key_Period}, stepBy(1)),
-        addItem(menu, tr("&Previous Slice"), {Qt::Key_Left, Qt::Key_Comma}, stepBy(-1)),
-        addItem(menu, tr("Fi&rst Slice"), {Qt::Key_Home}, [this] { m_workspace.setSlice(0); }),
-        addItem(menu, tr("&Last Slice"), {Qt::Key_End},
-                [this] { m_workspace.setSlice(std::numeric_limits<int>::max()); }),
-    };
+    QAction* light = addItem(menu, tr("&Light Theme"), {Qt::CTRL | Qt::Key_T}, [](bool isLight) {
+        applyTheme(isLight ? Theme::Light : Theme::Dark);
+    });
+    light->setCheckable(true);
+    light->setChecked(currentTheme() == Theme::Light);
 }
 
 void MainWindow::addRunMenu()
@@ -193,7 +194,9 @@ void MainWindow::addPlotItems()
 
 void MainWindow::addHelpMenu()
 {
-    addItem(menuBar()->addMenu(tr("&Help")), tr("&About slicewise"), {}, [this] {
+    QMenu* menu = menuBar()->addMenu(tr("&Help"));
+    addItem(menu, tr("&Keys"), {Qt::Key_Question, Qt::Key_F1}, [this] { showKeys(this); });
+    addItem(menu, tr("&About slicewise"), {}, [this] {
         auto* about = new QMessageBox(
             QMessageBox::NoIcon, tr("About slicewise"),
             tr("slicewise %1\n\nResizes image stacks and finds their edges on the GPU, and races "
@@ -208,7 +211,8 @@ void MainWindow::addHelpMenu()
 void MainWindow::layOut()
 {
     m_compare = new CompareView(m_workspace, m_viewport, m_raceButtons);
-    m_explore = new ExploreView(m_workspace, m_viewport);
+    m_explore = new ExploreView(m_workspace, m_viewport, m_exploreActions,
+                                m_zoomActions + m_exportMenu->actions().first(1));
     m_views = new QStackedWidget;
     m_views->addWidget(m_compare);
     m_views->addWidget(m_explore);
@@ -240,13 +244,12 @@ void MainWindow::layOut()
 
 void MainWindow::showView(View view)
 {
-    m_view = view;
+    m_settings.view = view;
     m_views->setCurrentIndex(static_cast<int>(view));
     m_viewActions[static_cast<int>(view)]->setChecked(true);
     for (QAction* action : m_raceActions)
         action->setEnabled(view == View::Compare);
-    for (QAction* action : m_sliceActions)
-        action->setEnabled(view == View::Explore);
+    m_exploreActions.play->setEnabled(view == View::Explore); // Space pauses the race there.
     m_status->setView(view);
     mainPicture()->setFocus();
     reportVisibility();
@@ -254,13 +257,13 @@ void MainWindow::showView(View view)
 
 void MainWindow::reportVisibility()
 {
-    m_workspace.setVisibleView(m_isOnScreen && !isMinimized() ? std::optional(m_view)
+    m_workspace.setVisibleView(m_isOnScreen && !isMinimized() ? std::optional(m_settings.view)
                                                               : std::nullopt);
 }
 
 ImageView* MainWindow::mainPicture() const
 {
-    return m_view == View::Compare ? m_compare->mainPicture() : m_explore->mainPicture();
+    return m_settings.view == View::Compare ? m_compare->mainPicture() : m_explore->mainPicture();
 }
 
 bool MainWindow::event(QEvent* event)
@@ -273,9 +276,8 @@ bool MainWindow::event(QEvent* event)
     case QEvent::WindowStateChange:
         reportVisibility();
         break;
-    case QEvent::ShortcutOverride: // Space still presses a button that was reached with Tab.
-        if (static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space
-            && qobject_cast<QAbstractButton*>(QApplication::focusWidget())) {
+    case QEvent::ShortcutOverride:
+        if (isForFocusedControl(*static_cast<QKeyEvent*>(event))) {
             event->accept();
             return true;
         }

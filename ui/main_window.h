@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/workspace/settings.h"
+#include "ui/explore_actions.h"
 #include "ui/viewport.h"
 
 #include <QMainWindow>
@@ -19,8 +20,11 @@ class MainWindow : public QMainWindow {
 
 public:
     // The workspace must outlive the window.
-    MainWindow(Workspace& workspace, View view);
+    MainWindow(Workspace& workspace, Settings settings);
     ~MainWindow() override;
+
+    // As they are now.
+    Settings settings() const;
 
 protected:
     bool event(QEvent* event) override;
@@ -29,7 +33,6 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void addFileMenu();
     void addViewMenu();
     void addRunMenu();
     void addHelpMenu();
@@ -40,13 +43,14 @@ private:
     ImageView* mainPicture() const;
 
     Workspace& m_workspace;
-    View m_view;
+    Settings m_settings;
     bool m_isOnScreen = false;
     Viewport m_viewport;
     QList<QAction*> m_viewActions; // By View.
     QList<QAction*> m_raceActions;
     QList<QAction*> m_raceButtons;
-    QList<QAction*> m_sliceActions;
+    QList<QAction*> m_zoomActions;
+    ExploreActions m_exploreActions;
     QMenu* m_exportMenu = nullptr;
     QMenu* m_plotMenu = nullptr;
     QStackedWidget* m_views = nullptr;

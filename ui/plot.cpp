@@ -31,7 +31,7 @@ void Plot::drawLegend(QPainter& painter, const std::vector<Key>& keys) const
     for (const Key& key : keys)
         needed += swatch + gaps + fontMetrics().horizontalAdvance(key.text);
     int x = 0;
-    painter.setPen(quietTextColour);
+    painter.setPen(quietTextColour());
     for (const Key& key : keys) {
         const int room =
             needed <= width() ? width() : width() / static_cast<int>(keys.size()) - swatch - gaps;
@@ -45,18 +45,18 @@ void Plot::drawLegend(QPainter& painter, const std::vector<Key>& keys) const
 void Plot::drawLevel(QPainter& painter, const QRectF& area, double y, const QString& label) const
 {
     const int line = fontMetrics().height();
-    painter.setPen(trackColour);
+    painter.setPen(trackColour());
     painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y));
-    painter.setPen(quietTextColour);
+    painter.setPen(quietTextColour());
     painter.drawText(QRectF(0, y - line / 2.0, area.left() - 6, line), Qt::AlignRight, label);
 }
 
 void Plot::drawMark(QPainter& painter, const QRectF& area, double x, const QString& label) const
 {
     const int length = fontMetrics().horizontalAdvance(label);
-    painter.setPen(trackColour);
+    painter.setPen(trackColour());
     painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom() + 3));
-    painter.setPen(quietTextColour);
+    painter.setPen(quietTextColour());
     painter.drawText(QPointF(std::min<double>(x - length / 2.0, width() - length),
                              height() - fontMetrics().descent()),
                      label);
@@ -64,7 +64,7 @@ void Plot::drawMark(QPainter& painter, const QRectF& area, double x, const QStri
 
 void Plot::drawNotice(QPainter& painter, const QString& whenRecorded) const
 {
-    painter.setPen(quietTextColour);
+    painter.setPen(quietTextColour());
     const bool hasStopped = m_workspace.raceReport().hasFailed || m_workspace.isPaused();
     painter.drawText(rect(), Qt::AlignCenter,
                      isRecording() ? whenRecorded

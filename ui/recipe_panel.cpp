@@ -1,5 +1,6 @@
 #include "ui/recipe_panel.h"
 
+#include "ui/histogram_slider.h"
 #include "ui/theme.h"
 
 #include <QCheckBox>
@@ -95,11 +96,38 @@ void RecipePanel::addEdges()
     m_threshold = new NumberBox(0, 1e18, 10, threshold.value_or(60));
     addRow("threshold", tr("Threshold"), m_threshold,
            tr("The gradient above which a pixel is an edge. A step of 1 has a gradient of 4."));
+    m_gradient = new HistogramSlider("gradient", tr("Threshold"),
+                                     tr("This slice's gradients. Drag the threshold."));
+    m_form->addRow(m_gradient);
     m_border = addChoice("border", tr("Border"), borderNames, &Recipe::border,
                          tr("What lies outside the plane. Valid drops the outermost pixels."));
 
     connect(m_automatic, &QCheckBox::toggled, this, &RecipePanel::applyThreshold);
     connect(m_threshold, &QDoubleSpinBox::valueChanged, this, &RecipePanel::applyThreshold);
+    connect(m_gradient, &HistogramSlider::moved, this, [this](int /*handle*/, double value) {
+        const std::array blockers{QSignalBlocker(m_automatic), QSignalBlocker(m_threshold)};
+        m_automatic->setChecked(false);
+        m_threshold->setValue(value);
+        applyThreshold();
+    });
+    connect(&m_workspace.explorer(), &Explorer::reported, this, &RecipePanel::showGradient);
+}
+
+void RecipePanel::showGradient()
+{
+    const auto& gradient = m_workspace.explorer().report().gradient;
+    if (const bool isShown = gradient && m_workspace.recipe().thresholds();
+        m_gradient->isHidden() == isShown)
+        m_form->setRowVisible(m_gradient, isShown);
+    if (!gradient)
+        return;
+    const double threshold = m_workspace.recipe().threshold.value_or(2 * gradient->tally.rms());
+    if (const QSignalBlocker blocker(m_threshold);
+        m_automatic->isChecked()) // So unticking starts from it.
+        m_threshold->setValue(QString::number(threshold, 'g', 4).toDouble());
+    m_gradient->setContents(*gradient, {threshold}, [threshold](double value) {
+        return value > threshold ? Qt::white : Qt::black;
+    });
 }
 
 void RecipePanel::addOutput()
@@ -204,7 +232,7 @@ void RecipePanel::showWhatApplies()
     const Recipe& recipe = m_workspace.recipe();
     const auto& stack = m_workspace.stack();
     const Axes axes = stack ? stack->source->info().axes : Axes();
-    const bool thresholds = recipe.edges == EdgeMode::Threshold || recipe.edges == EdgeMode::Thin;
+    const bool thresholds = recipe.thresholds();
     const bool hasSize = std::holds_alternative<Size>(recipe.resize);
     m_form->setRowVisible(m_gray, stack && stack->source->info().shape.samples > 1);
     m_form->setRowVisible(m_scale, std::holds_alternative<Scale>(recipe.resize));
@@ -213,7 +241,9 @@ void RecipePanel::showWhatApplies()
     m_form->setRowVisible(m_method, recipe.resizes());
     m_form->setRowVisible(m_antialias, recipe.resizes());
     m_form->setRowVisible(m_automatic, thresholds);
-    m_form->setRowVisible(m_threshold, thresholds && recipe.threshold);
+    m_form->setRowVisible(m_threshold, thresholds);
+    m_threshold->setEnabled(recipe.threshold.has_value());
+    showGradient();
     m_form->setRowVisible(
         m_along, recipe.reduces() && ((axes.z > 1 && axes.t > 1) || recipe.along != Along::Both));
     m_form->setRowVisible(m_border, recipe.edges != EdgeMode::None);

@@ -11,6 +11,8 @@ class QSpinBox;
 
 namespace slicewise {
 
+class HistogramSlider;
+
 // Each control changes its own part of the recipe, so the rest keeps its exact values.
 class RecipePanel : public QWidget {
     Q_OBJECT
@@ -36,6 +38,7 @@ private:
     void applyResize();
     void applyThreshold();
     void showWhatApplies();
+    void showGradient();
 
     Workspace& m_workspace;
     QFormLayout* m_form;
@@ -48,6 +51,7 @@ private:
     QCheckBox* m_antialias = nullptr;
     QCheckBox* m_automatic = nullptr;
     QDoubleSpinBox* m_threshold = nullptr;
+    HistogramSlider* m_gradient = nullptr;
     QComboBox* m_border = nullptr;
     QComboBox* m_along = nullptr;
 };

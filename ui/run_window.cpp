@@ -46,9 +46,12 @@ void runWindow(const WindowRequest& request)
     }
 
     const auto application = makeApplication<QApplication>();
-    applyTheme();
+    // A screenshot does not depend on what its user did last.
+    Settings settings = screenshot ? Settings() : loadSettings();
+    settings.view = request.view.value_or(settings.view);
+    applyTheme(request.theme.value_or(settings.theme));
     Workspace workspace(request.device, request.recipe);
-    MainWindow window(workspace, request.view);
+    MainWindow window(workspace, settings);
 
     std::optional<Failure> fatal;
     const auto stop = [&](const Failure& failure) {
@@ -70,10 +73,12 @@ void runWindow(const WindowRequest& request)
             picture = window.grab().toImage();
             QApplication::exit();
         };
-        const auto delay = request.view == View::Compare ? screenshotDelay : screenshotDelay.zero();
         QObject::connect(
             &workspace, &Workspace::resultCompleted, &window,
-            [&, grab, delay] { QTimer::singleShot(delay, &window, grab); },
+            [&, grab](View view) {
+                QTimer::singleShot(view == View::Compare ? screenshotDelay : screenshotDelay.zero(),
+                                   &window, grab);
+            },
             Qt::SingleShotConnection);
     } else {
         showSampleIfNothingOpens(workspace, request);
@@ -87,6 +92,8 @@ void runWindow(const WindowRequest& request)
         throw Error(fatal->message.toStdString());
     if (screenshot)
         screenshot->save(picture);
+    else
+        saveSettings(window.settings());
 }
 
 } // namespace slicewise

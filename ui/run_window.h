@@ -11,7 +11,8 @@ struct WindowRequest {
     Input input;
     Recipe recipe;
     DeviceChoice device;
-    View view = View::Compare;
+    std::optional<View> view; // These two are remembered if they are not given.
+    std::optional<Theme> theme;
     std::string screenshot; // If given: save the window there at its first full result, and return.
     void (*printMessage)(const std::string& sentence) = nullptr;
 };

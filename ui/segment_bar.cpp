@@ -27,7 +27,7 @@ void SegmentBar::setHatched(double fraction)
 void SegmentBar::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    painter.fillRect(rect(), trackColour);
+    painter.fillRect(rect(), trackColour());
     double left = 0;
     for (const Segment& segment : m_segments) {
         const double length = segment.fraction * width();

@@ -71,7 +71,8 @@ void Sidebar::showStack()
     if (info.axes.z != info.planes)
         lines << tr("C %1, Z %2, T %3").arg(info.axes.c).arg(info.axes.z).arg(info.axes.t);
     if (info.calibration.hasSize())
-        lines << qt(voxelText(info.calibration));
+        lines << (info.calibration.unit.empty() ? tr("Voxel ") : "")
+                     + qt(voxelText(info.calibration));
     if (info.choices.size() > 1)
         lines << tr("%1, one of %2").arg(qt(info.chosen)).arg(info.choices.size());
     if (info.array && info.array->isGuess)

@@ -3,24 +3,146 @@
 #include <QApplication>
 #include <QFile>
 #include <QFormLayout>
+#include <QIconEngine>
 #include <QLabel>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QSvgRenderer>
+#include <QToolButton>
+
+#include <map>
 
 namespace slicewise {
+namespace {
 
-void applyTheme()
+Theme current = Theme::Dark;
+
+// Dark, then light.
+const std::map<QString, std::array<QRgb, 2>> namedColours{
+    {"window", {0x191C21, 0xE9ECF0}}, {"card", {0x22262D, 0xFAFBFC}},
+    {"base", {0x15181C, 0xFFFFFF}},   {"raised", {0x2C313A, 0xDDE1E7}},
+    {"hover", {0x3A414D, 0xCDD3DB}},  {"track", {0x333943, 0xD3D8DF}},
+    {"button", {0x333943, 0xF0F2F5}}, {"text", {0xE8EAED, 0x1B1F24}},
+    {"quiet", {0xA5ADB9, 0x56606D}},  {"faint", {0x7A828E, 0x8A939F}},
+    {"accent", {0x2F6FB7, 0x2F6FB7}}, {"mark", {0x5CA3F0, 0x1F62AE}},
+    {"notice", {0x24384F, 0xCFE1F6}}, {"warning", {0x51431E, 0xFAEBC0}},
+    {"error", {0x5A2B2B, 0xF8D4D2}},
+};
+
+QColor colourNamed(const QString& name)
 {
-    QApplication::setStyle("Fusion");
-    QPalette palette(QColor(0x33, 0x39, 0x43), QColor(0x19, 0x1c, 0x21));
-    palette.setColor(QPalette::Base, QColor(0x15, 0x18, 0x1c));
-    palette.setColor(QPalette::Highlight, QColor(0x2f, 0x6f, 0xb7));
+    return namedColours.at(name)[static_cast<int>(current)];
+}
+
+QByteArray resource(const QString& name)
+{
+    QFile file(":/" + name);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+// It takes its colour when it is drawn, so that it follows the theme.
+class ThemedIcon final : public QIconEngine {
+public:
+    explicit ThemedIcon(QByteArray svg) : m_svg(std::move(svg)) { }
+
+    QIconEngine* clone() const override { return new ThemedIcon(m_svg); }
+
+    void paint(QPainter* painter, const QRect& place, QIcon::Mode mode,
+               QIcon::State /*state*/) override
+    {
+        const QColor colour = colourNamed(mode == QIcon::Disabled ? "faint" : "text");
+        QSvgRenderer(QByteArray(m_svg).replace("currentColor", colour.name().toUtf8()))
+            .render(painter, place);
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override
+    {
+        QPixmap drawn(size);
+        drawn.fill(Qt::transparent);
+        QPainter painter(&drawn);
+        paint(&painter, drawn.rect(), mode, state);
+        return drawn;
+    }
+
+private:
+    QByteArray m_svg;
+};
+
+// A click on a slider goes straight to that place.
+class Style final : public QProxyStyle {
+public:
+    Style() : QProxyStyle("Fusion") { }
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* more) const override
+    {
+        return hint == SH_Slider_AbsoluteSetButtons
+                   ? int(Qt::LeftButton)
+                   : QProxyStyle::styleHint(hint, option, widget, more);
+    }
+};
+
+class Swatch final : public QWidget {
+public:
+    explicit Swatch(std::function<QColor()> colour) : m_colour(std::move(colour))
+    {
+        setFixedSize(10, 10);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(m_colour());
+        painter.drawRoundedRect(rect(), 2, 2);
+    }
+
+private:
+    std::function<QColor()> m_colour;
+};
+
+} // namespace
+
+void applyTheme(Theme theme)
+{
+    current = theme;
+    if (qApp->styleSheet().isEmpty())
+        QApplication::setStyle(new Style);
+    QPalette palette(colourNamed("button"), colourNamed("window"));
+    palette.setColor(QPalette::Base, colourNamed("base"));
+    palette.setColor(QPalette::Highlight, colourNamed("accent"));
     palette.setColor(QPalette::HighlightedText, Qt::white);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
-        palette.setColor(role, QColor(0xe8, 0xea, 0xed));
-        palette.setColor(QPalette::Disabled, role, QColor(0x6c, 0x74, 0x80));
+        palette.setColor(role, colourNamed("text"));
+        palette.setColor(QPalette::Disabled, role, colourNamed("faint"));
     }
     QApplication::setPalette(palette);
-    if (QFile sheet(":/dark.qss"); sheet.open(QIODevice::ReadOnly))
-        qApp->setStyleSheet(sheet.readAll());
+    QString sheet = resource("theme.qss");
+    for (const auto& entry : namedColours)
+        sheet.replace("@" + entry.first, colourNamed(entry.first).name());
+    qApp->setStyleSheet(sheet);
+}
+
+Theme currentTheme()
+{
+    return current;
+}
+
+QColor trackColour()
+{
+    return colourNamed("track");
+}
+
+QColor quietTextColour()
+{
+    return colourNamed("quiet");
+}
+
+QColor accentColour()
+{
+    return colourNamed("mark");
 }
 
 QColor phaseColour(Phase phase)
@@ -33,10 +155,32 @@ QColor phaseColour(Phase phase)
 QColor laneColour(int lane)
 {
     // Only a sweep has more than four, and it shows no phases.
-    constexpr std::array<QRgb, 12> colours{0xCC79A7, 0xF0E442, 0xE8EAED, 0x9D9DF5,
+    constexpr std::array<QRgb, 12> onDark{0xCC79A7, 0xF0E442, 0xE8EAED, 0x9D9DF5,
+                                          0xE69F00, 0x56B4E9, 0x009E73, 0xD55E00,
+                                          0x0072B2, 0x7A828E, 0xB6DB8F, 0xFFB6A0};
+    constexpr std::array<QRgb, 12> onLight{0xB8508C, 0x8F8400, 0x30363D, 0x6262D9,
                                            0xE69F00, 0x56B4E9, 0x009E73, 0xD55E00,
-                                           0x0072B2, 0x7A828E, 0xB6DB8F, 0xFFB6A0};
-    return colours.at(lane % colours.size());
+                                           0x0072B2, 0x7A828E, 0x6B9B37, 0xD9775A};
+    return (current == Theme::Dark ? onDark : onLight).at(lane % onDark.size());
+}
+
+QIcon themedIcon(const QString& name)
+{
+    return QIcon(new ThemedIcon(resource("icons/" + name + ".svg")));
+}
+
+QWidget* makeSwatch(std::function<QColor()> colour)
+{
+    return new Swatch(std::move(colour));
+}
+
+QToolButton* makeToolButton(QAction* action)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setProperty("role", "tool");
+    button->setIconSize({18, 18});
+    return button;
 }
 
 QLabel* makeLabel(const char* name, const char* role)
@@ -55,24 +199,22 @@ QLabel* makeSteadyLabel(const char* name, const char* role)
     return label;
 }
 
+void nameControl(QWidget* control, const char* name, const QString& title, const QString& help)
+{
+    control->setObjectName(name);
+    control->setAccessibleName(title);
+    control->setToolTip(help);
+    control->setAccessibleDescription(help);
+}
+
 void addField(QFormLayout* form, const char* name, const QString& label, QWidget* control,
               const QString& help)
 {
-    control->setObjectName(name);
-    control->setToolTip(help);
-    control->setAccessibleDescription(help);
+    nameControl(control, name, QString(label).remove('&'), help);
     if (label.isEmpty())
-        return form->addRow(control);
-    control->setAccessibleName(QString(label).remove('&'));
-    form->addRow(label, control);
-}
-
-QLabel* makeSwatch(const QColor& colour)
-{
-    auto* swatch = new QLabel;
-    swatch->setFixedSize(10, 10);
-    swatch->setStyleSheet("border-radius: 2px; background: " + colour.name());
-    return swatch;
+        form->addRow(control);
+    else
+        form->addRow(label, control);
 }
 
 } // namespace slicewise

@@ -1,24 +1,37 @@
 #pragma once
 
+#include "app/workspace/view.h"
 #include "gpu/core/reading.h"
 
 #include <QColor>
+#include <QIcon>
 
+#include <functional>
+
+class QAction;
 class QFormLayout;
 class QLabel;
+class QToolButton;
 class QWidget;
 
 namespace slicewise {
 
-void applyTheme();
+void applyTheme(Theme theme = Theme::Dark);
+Theme currentTheme();
 
 // One colour per phase, the same everywhere, from Okabe and Ito's set for colour-blind readers.
 QColor phaseColour(Phase phase);
 QColor laneColour(int lane);
 
-inline const QColor pictureBackground(0x10, 0x12, 0x16);
-inline const QColor trackColour(0x33, 0x39, 0x43);
-inline const QColor quietTextColour(0xa5, 0xad, 0xb9);
+inline const QColor pictureBackground(0x10, 0x12,
+                                      0x16); // Dark in both themes, for the pictures' sake.
+QColor trackColour();
+QColor quietTextColour();
+QColor accentColour();
+
+// From resources/icons.
+QIcon themedIcon(const QString& name);
+QToolButton* makeToolButton(QAction* action);
 
 // A label that never takes its text for mark-up. The role selects a style from the theme.
 QLabel* makeLabel(const char* name, const char* role = "");
@@ -26,12 +39,15 @@ QLabel* makeLabel(const char* name, const char* role = "");
 // The same, for text that changes: its length never moves anything else.
 QLabel* makeSteadyLabel(const char* name, const char* role = "");
 
-// A row of a form, with its tooltip and its name for screen readers. A check box needs no label.
+// Gives a control its tooltip, and its title for screen readers.
+void nameControl(QWidget* control, const char* name, const QString& title, const QString& help);
+
+// The same, as a row of a form. A check box needs no label.
 void addField(QFormLayout* form, const char* name, const QString& label, QWidget* control,
               const QString& help);
 
 // A small square of colour, for legends.
-QLabel* makeSwatch(const QColor& colour);
+QWidget* makeSwatch(std::function<QColor()> colour);
 
 inline QString qt(const std::string& utf8)
 {

@@ -56,7 +56,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/)
         constexpr int centred = Qt::AlignVCenter | Qt::TextDontClip;
         painter.fillRect(QRectF(0, place.top(), 4, place.height() + 1),
                          laneColour(row.lane->index));
-        painter.setPen(quietTextColour);
+        painter.setPen(quietTextColour());
         painter.drawText(margin, centred | Qt::AlignRight, name);
         if (row.number == 0) {
             const int room =

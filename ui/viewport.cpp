@@ -27,10 +27,10 @@ QRectF Viewport::placement(const Sizes& sizes) const
             size};
 }
 
-void Viewport::fit()
+void Viewport::show(double zoom, QPointF centre)
 {
-    m_zoom = 1;
-    moveTo({0.5, 0.5});
+    m_zoom = zoom;
+    moveTo(centre);
 }
 
 void Viewport::showActualSize(const Sizes& sizes)

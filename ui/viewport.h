@@ -18,7 +18,11 @@ public:
 
     QRectF placement(const Sizes& sizes) const;
 
-    void fit();
+    double zoom() const { return m_zoom; }
+    QPointF centre() const { return m_centre; }
+
+    void show(double zoom, QPointF centre);
+    void fit() { show(1, {0.5, 0.5}); }
     void showActualSize(const Sizes& sizes);
     void zoomAbout(QPointF anchor, double factor, const Sizes& sizes);
     void pan(QPointF distance, const Sizes& sizes);

@@ -26,26 +26,20 @@ std::string strategyHelp()
 
 CLI::Option* addInput(CLI::App& command, Input& input)
 {
-    const auto add = [&](const char* name, const std::string& value, const char* help,
-                         const std::function<void(const std::string&)>& set) {
+    const auto add = [&](const char* name, const std::string& value, const char* help) {
+        const auto set = [&input, name](const std::string& text) {
+            setInputOption(input, name, text);
+        };
         command.add_option_function<std::string>(name, set, help)->type_name(value)->group("Input");
     };
-    ReadOptions& options = input.options;
-    Selection& selection = input.selection;
-    add("--slices", "A:B", "Take planes A to B-1, counted from 0",
-        [&](const auto& text) { selection.slices = parseRange("--slices", text); });
-    add("--channel", "N", "Take one channel of a hyperstack, counted from 0",
-        [&](const auto& text) { selection.channel = parseIndex("--channel", text); });
-    add("--frames", "A:B", "Take its time points A to B-1",
-        [&](const auto& text) { selection.frames = parseRange("--frames", text); });
-    add("--variable", "NAME", "The MAT variable, HDF5 data set, or OME or DICOM series",
-        [&](const auto& text) { options.variable = text; });
-    add("--axes", "LETTERS", "An array's axes, from y x c z t and s (samples), such as tzyx",
-        [&](const auto& text) { options.axes = text; });
-    add("--raw", "WxHxN:TYPE[:OFFSET][:be]", "The layout of a file without a header",
-        [&](const auto& text) { options.raw = parseRawLayout(text); });
-    add("--join", joinAxisNames.joined("|"), "The axis along which several files follow each other",
-        [&](const auto& text) { options.join = parseChoice(joinAxisNames, "--join", text); });
+    add("--slices", "A:B", "Take planes A to B-1, counted from 0");
+    add("--channel", "N", "Take one channel of a hyperstack, counted from 0");
+    add("--frames", "A:B", "Take its time points A to B-1");
+    add("--variable", "NAME", "The MAT variable, HDF5 data set, or OME or DICOM series");
+    add("--axes", "LETTERS", "An array's axes, from y x c z t and s (samples), such as tzyx");
+    add("--raw", "WxHxN:TYPE[:OFFSET][:be]", "The layout of a file without a header");
+    add("--join", joinAxisNames.joined("|"),
+        "The axis along which several files follow each other");
     return command
         .add_option("INPUT", input.paths,
                     "A file, several, a folder, sample:phantom or sample:noise:WxHxN:TYPE")
@@ -73,8 +67,15 @@ void addWindowOptions(CLI::App& program, Arguments& arguments)
     const auto setView = [&](const std::string& text) {
         arguments.view = parseChoice(viewNames, "--view", text);
     };
-    program.add_option_function<std::string>("--view", setView, "The view to start in [compare]")
+    program
+        .add_option_function<std::string>("--view", setView,
+                                          "The view to start in [the last, or compare]")
         ->type_name(viewNames.joined("|"));
+    const auto setTheme = [&](const std::string& text) {
+        arguments.theme = parseChoice(themeNames, "--theme", text);
+    };
+    program.add_option_function<std::string>("--theme", setTheme, "[the last, or dark]")
+        ->type_name(themeNames.joined("|"));
     program
         .add_option("--screenshot", arguments.screenshot,
                     "Save the window at its first full result, and exit")

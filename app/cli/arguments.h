@@ -17,7 +17,8 @@ struct Arguments {
     DeviceChoice device;
     bool json = false;
 
-    View view = View::Compare;
+    std::optional<View> view;
+    std::optional<Theme> theme;
     std::string screenshot;
 
     std::string output;

@@ -41,9 +41,7 @@ std::string rawText(const RawLayout& raw)
                        pixelTypeNames.nameOf(raw.type), raw.offset, raw.isBigEndian ? ":be" : "");
 }
 
-} // namespace
-
-IndexRange parseRange(const char* option, const std::string& text)
+IndexRange parseRange(const std::string& option, const std::string& text)
 {
     const auto ends = splitText(text, ":");
     const auto isValid = [](auto end) { return end.empty() || parseNumber<int>(end) >= 0; };
@@ -52,14 +50,6 @@ IndexRange parseRange(const char* option, const std::string& text)
             "{} needs A:B, counted from 0, such as 0:10 or 5:, not \"{}\".", option, text));
     }
     return {parseNumber<int>(ends[0]), parseNumber<int>(ends[1])};
-}
-
-int parseIndex(const char* option, const std::string& text)
-{
-    const int index = parseNumber<int>(splitText(text, "")[0]).value_or(-1);
-    if (index < 0)
-        throw UsageError(fmt::format("{} needs a number from 0 up, not \"{}\".", option, text));
-    return index;
 }
 
 RawLayout parseRawLayout(const std::string& text)
@@ -71,14 +61,45 @@ RawLayout parseRawLayout(const std::string& text)
                                  text, pixelTypeNames.joined(", ")));
 }
 
-std::vector<std::string> inputWords(const Input& input)
+} // namespace
+
+int parseIndex(const std::string& option, const std::string& text)
 {
-    std::vector<std::string> words;
-    for (const std::string& path : input.paths)
-        words.push_back(path.starts_with('-') ? "./" + path : path);
-    const auto add = [&](const std::string& option, const std::string& value) {
+    const int index = parseNumber<int>(splitText(text, "")[0]).value_or(-1);
+    if (index < 0)
+        throw UsageError(fmt::format("{} needs a number from 0 up, not \"{}\".", option, text));
+    return index;
+}
+
+void setInputOption(Input& input, const std::string& option, const std::string& text)
+{
+    if (option == "--variable")
+        input.options.variable = text;
+    else if (option == "--axes")
+        input.options.axes = text;
+    else if (option == "--raw")
+        input.options.raw = parseRawLayout(text);
+    else if (option == "--join" && joinAxisNames.find(text))
+        input.options.join = joinAxisNames.find(text);
+    else if (option == "--channel")
+        input.selection.channel = parseIndex(option, text);
+    else if (option == "--frames")
+        input.selection.frames = parseRange(option, text);
+    else if (option == "--slices")
+        input.selection.slices = parseRange(option, text);
+    else if (option == "--join")
+        throw UsageError(fmt::format("--join cannot be \"{}\". Choose from {}.", text,
+                                     joinAxisNames.joined(", ")));
+    else
+        throw UsageError(fmt::format("There is no option {}.", option));
+}
+
+std::vector<std::pair<std::string, std::string>> inputOptionsOf(const Input& input)
+{
+    std::vector<std::pair<std::string, std::string>> given;
+    const auto add = [&](const char* option, const std::string& value) {
         if (!value.empty())
-            words.insert(words.end(), {option, value});
+            given.emplace_back(option, value);
     };
     const auto& [variable, axes, raw, join] = input.options;
     const auto& [channel, frames, slices] = input.selection;
@@ -89,7 +110,7 @@ std::vector<std::string> inputWords(const Input& input)
     add("--channel", channel ? std::to_string(*channel) : "");
     add("--frames", rangeText(frames));
     add("--slices", rangeText(slices));
-    return words;
+    return given;
 }
 
 } // namespace slicewise

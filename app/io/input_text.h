@@ -4,12 +4,11 @@
 
 namespace slicewise {
 
-// Each reads the value of an option, and throws a UsageError that says how to write it.
-IndexRange parseRange(const char* option, const std::string& text);
-int parseIndex(const char* option, const std::string& text);
-RawLayout parseRawLayout(const std::string& text);
+// These throw a UsageError that says how to write the value.
+void setInputOption(Input& input, const std::string& option, const std::string& text);
+int parseIndex(const std::string& option, const std::string& text);
 
-// The words of a command line that opens this input.
-std::vector<std::string> inputWords(const Input& input);
+// Those that are set, each with its value.
+std::vector<std::pair<std::string, std::string>> inputOptionsOf(const Input& input);
 
 } // namespace slicewise

@@ -172,8 +172,8 @@ SourcePointer PlaneGroups::planesOf(int group) const
 {
     if (m_order.empty())
         return m_source;
-    const int begin = group == 0 ? 0 : m_ends[group - 1];
-    return pickListed(m_source, {m_order.begin() + begin, m_order.begin() + m_ends[group]});
+    return pickListed(m_source,
+                      {m_order.begin() + beginOf(group), m_order.begin() + m_ends[group]});
 }
 
 } // namespace slicewise

@@ -24,6 +24,11 @@ public:
     const Axes& axes() const { return m_axes; }
     int count() const { return static_cast<int>(m_ends.size()); }
     int groupOf(int plane) const;
+    int sizeOf(int group) const { return m_ends[group] - beginOf(group); }
+    int planeIn(int group, int place) const
+    {
+        return m_order.empty() ? place : m_order[beginOf(group) + place];
+    }
 
     // One group after another, and where each ends.
     SourcePointer inOrder() const;
@@ -31,6 +36,8 @@ public:
     SourcePointer planesOf(int group) const;
 
 private:
+    int beginOf(int group) const { return group == 0 ? 0 : m_ends[group - 1]; }
+
     SourcePointer m_source;
     Axes m_axes;
     std::vector<int> m_order; // Empty if there is one group.

@@ -7,7 +7,6 @@
 
 #include <QFile>
 #include <QJsonDocument>
-#include <QJsonObject>
 
 namespace slicewise {
 namespace {
@@ -55,17 +54,23 @@ void ComparisonFile::save(const Comparison& comparison)
     m_file.commit();
 }
 
-std::optional<Comparison> readComparison(const std::string& input)
+std::optional<QJsonObject> readJson(const std::string& input)
 {
     const QByteArray json = jsonIn(input);
     if (json.isEmpty())
         return std::nullopt;
+    QJsonParseError problem{};
+    const QJsonDocument document = QJsonDocument::fromJson(json, &problem);
+    if (problem.error != QJsonParseError::NoError)
+        throw InputError(
+            cannotRead(input, "the JSON is damaged (" + problem.errorString().toStdString() + ")"));
+    return document.object();
+}
+
+Comparison readComparison(const QJsonObject& json, const std::string& input)
+{
     try {
-        QJsonParseError problem{};
-        const QJsonDocument document = QJsonDocument::fromJson(json, &problem);
-        if (problem.error != QJsonParseError::NoError)
-            throw Error("the JSON is damaged (" + problem.errorString().toStdString() + ")");
-        Comparison comparison = comparisonFrom(document.object());
+        Comparison comparison = comparisonFrom(json);
         try {
             parseRecipe(comparison.recipe);
         } catch (const UsageError&) {
@@ -73,7 +78,7 @@ std::optional<Comparison> readComparison(const std::string& input)
         }
         return comparison;
     } catch (const Error& error) {
-        throw InputError("Could not read \"" + input + "\": " + error.what() + ".");
+        throw InputError(cannotRead(input, error.what()));
     }
 }
 

@@ -3,6 +3,8 @@
 #include "app/io/output_file.h"
 #include "gpu/lab/comparison.h"
 
+#include <QJsonObject>
+
 namespace slicewise {
 
 enum class ComparisonFormat { Json, Csv, Trace };
@@ -22,7 +24,8 @@ private:
 // The one that comes with the program.
 inline constexpr const char* builtInRecording = "sample:recording";
 
-// Nothing if the input is not JSON, and so may be a stack. Throws InputError.
-std::optional<Comparison> readComparison(const std::string& input);
+// Nothing if the input is not JSON, and so may be a stack. These throw InputError.
+std::optional<QJsonObject> readJson(const std::string& input);
+Comparison readComparison(const QJsonObject& json, const std::string& input);
 
 } // namespace slicewise

@@ -1,6 +1,7 @@
 #include "app/workspace/device_cache.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace slicewise {
 

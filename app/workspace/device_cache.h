@@ -13,7 +13,6 @@ class DeviceCache {
 public:
     DeviceCache(Device& device, SourcePointer source, int leastPlanes);
 
-    const SourcePointer& source() const { return m_source; }
     int capacity() const { return static_cast<int>(m_slots.size()); }
     bool holds(int plane) const { return m_slotOfPlane.contains(plane); }
 

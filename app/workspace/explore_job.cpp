@@ -1,8 +1,8 @@
 #include "app/workspace/explore_job.h"
 
-#include "app/io/selection.h"
-#include "app/workspace/plane_supply.h"
-#include "app/workspace/stack_run.h"
+#include "app/workspace/explore_side.h"
+#include "gpu/core/meter.h"
+#include "gpu/lab/trace.h"
 
 #include <utility>
 
@@ -14,14 +14,14 @@ using namespace std::chrono_literals;
 class ExploreJob final : public Job {
 public:
     ExploreJob(Workbench& bench, const Controls& controls, ExploreSetup setup)
-        : m_bench(bench),
-          m_controls(controls),
+        : m_controls(controls),
           m_setup(std::move(setup)),
-          m_strategy(strategyNamed("fastest")),
-          m_sourcePipeline(bench.device, {}, m_strategy),
-          m_resultPipeline(bench.device, m_setup.recipe, m_strategy),
-          m_planes(bench, *m_setup.stack),
-          m_groups(m_setup.stack->source, m_setup.recipe.along)
+          m_meter(bench.device),
+          m_supply(m_meter, *m_setup.stack, mostInComposite),
+          m_analyst(m_meter),
+          m_gradient(m_meter),
+          m_left(leftSide, m_meter, bench, m_supply, m_analyst, m_setup.stack->source),
+          m_right(rightSide, m_meter, bench, m_supply, m_analyst, m_setup.stack->source)
     {
     }
 
@@ -29,78 +29,147 @@ public:
     {
         if (!m_controls.isExploring)
             return Progress::Idle;
-        const bool showedSlice = stepSlice();
-        const bool showedReduction = stepReduction();
-        const bool isComplete = m_shown == wantedSlice() && (!m_reduction || m_reduction->isDone());
-        if (showedSlice || showedReduction)
-            m_setup.presented(isComplete);
-        return isComplete && !m_planes.prefetch() ? Progress::Idle : Progress::Working;
+        const ExploreRequest request = m_setup.newestRequest();
+        const std::vector<int> planes = shownPlanes(request.view, m_setup.stack->source->info());
+        m_left.setRecipe(request.view.pinned.value_or(Recipe()));
+        m_right.setRecipe(request.recipe);
+        const auto isWaiting = [&] { return m_left.needs(planes) || m_right.needs(planes); };
+        const bool isNewRequest = std::exchange(m_report.request, request.number) != request.number;
+        const int before = m_report.plane;
+        if (isWaiting())
+            timed([&] { computePictures(planes); });
+        else
+            m_report.plane = planes[0];
+        m_left.project(planes);
+        m_right.project(planes);
+        if (show(request)
+            || m_report.plane
+                   != before) // Before the slower work, which the picture need not wait for.
+            report(false);
+
+        const bool hasGradient = isWaiting() || stepGradient(request, planes);
+        bool hasChanged = std::exchange(m_hasNewGradient, false);
+        for (ExploreSide* side : {&m_left, &m_right}) {
+            hasChanged = side->stepSections(request) || hasChanged;
+            hasChanged = (!isWaiting() && side->stepLevels(request)) || hasChanged;
+        }
+        const bool isComplete =
+            !isWaiting() && hasGradient && !m_left.isBusy() && !m_right.isBusy();
+        if (hasChanged || isNewRequest || isComplete != m_report.isComplete)
+            report(isComplete);
+        if (!m_supply.canPrefetch())
+            return isComplete ? Progress::Idle : Progress::Working;
+        timed([this] { m_supply.prefetch(); });
+        return Progress::Working;
     }
 
 private:
-    int wantedSlice() const
+    // It goes on the next frame's bill.
+    template <class Work>
+    void timed(Work work)
     {
-        return std::clamp(m_controls.slice.load(), 0, m_setup.stack->source->info().planes - 1);
+        m_bill.allocations += m_meter.takeReading().counts.allocations;
+        m_meter.startTiming(Launching::Included);
+        const auto start = Clock::now();
+        work();
+        const double seconds = secondsSince(start);
+        const Reading reading = m_meter.takeReading();
+        const Account account = accountFor(reading.spans, seconds);
+        m_bill.allocations += reading.counts.allocations;
+        for (const auto& phase : phaseNames.entries)
+            m_bill.phases[phase.value] += account.phases[phase.value];
     }
 
-    bool stepSlice()
+    void computePictures(const std::vector<int>& planes)
     {
-        if (m_shown == wantedSlice())
-            return false;
-        const auto found = m_planes.fetch({wantedSlice()}, 2ms);
-        if (!found)
-            return false;
-        m_shown = found->indices[0];
-        show(found->planes[0], m_sourcePipeline, sourcePane);
-        if (!m_setup.recipe.reduces())
-            show(found->planes[0], m_resultPipeline, resultPane);
-        return true;
+        if (const auto found = m_supply.follow(planes, 2ms)) {
+            m_left.compute(*found);
+            m_right.compute(*found);
+            m_report.plane = found->indices[0];
+        }
     }
 
-    void show(const Batch& plane, Pipeline& pipeline, int pane)
+    bool show(const ExploreRequest& request)
     {
-        Presenter& presenter = *m_bench.presenters[pane];
-        presenter.setCaption({m_shown});
-        pipeline.push(plane, presenter);
-        pipeline.drain();
+        const bool isNew = m_left.hasNewPicture() || m_right.hasNewPicture();
+        const bool isPinned = request.view.pinned.has_value();
+        if (std::exchange(m_wasPinned, isPinned) != isPinned || isNew)
+            compare(isPinned);
+        const bool hasLeft = m_left.show(request, std::nullopt, false);
+        const bool hasRight = m_right.show(
+            request, request.view.showsDifference ? m_difference : std::nullopt, isNew);
+        if (isNew) {
+            m_bill.allocations += m_meter.takeReading().counts.allocations;
+            m_bill.display = m_left.displaySeconds() + m_right.displaySeconds();
+            m_bill.framesWithoutAllocation =
+                m_bill.allocations > 0 ? 0 : m_report.cost.framesWithoutAllocation + 1;
+            m_report.cost = std::exchange(m_bill, {});
+        }
+        return hasLeft || hasRight;
     }
 
-    // Of the group that the source pane shows a plane of.
-    bool stepReduction()
+    void compare(bool isPinned)
     {
-        if (!m_setup.recipe.reduces())
-            return false;
-        const int group = m_groups.groupOf(wantedSlice());
-        if (std::exchange(m_reducedGroup, group) != group)
-            m_reduction.emplace(m_bench.device, m_groups.planesOf(group), m_setup.recipe,
-                                m_strategy);
-        if (m_reduction->isDone())
-            return false;
-        Presenter& presenter = *m_bench.presenters[resultPane];
-        const auto deadline = Clock::now() + 5ms;
-        while (!m_reduction->isDone() && Clock::now() < deadline)
-            m_reduction->push(presenter, 5ms);
-        if (!m_reduction->isDone()
-            && (m_reduction->planesDone() == 0 || Clock::now() < m_nextPicture))
-            return false;
-        presenter.setCaption({m_reduction->planesDone() - 1});
-        m_reduction->finish(presenter);
-        m_nextPicture = Clock::now() + 50ms;
-        return true;
+        m_difference.reset();
+        m_report.difference.reset();
+        if (!isPinned || !m_left.picture() || !m_right.picture())
+            return;
+        const Shape& before = m_left.picture()->shape;
+        const Shape& now = m_right.picture()->shape;
+        if (before.width != now.width || before.height != now.height
+            || before.samples != now.samples)
+            return;
+        m_difference = m_analyst.difference(*m_right.picture(), *m_left.picture());
+        m_report.difference = m_analyst.tally(*m_difference, {0, now.samples});
     }
 
-    Workbench& m_bench;
+    // False while it waits for its plane.
+    bool stepGradient(const ExploreRequest& request, const std::vector<int>& planes)
+    {
+        Recipe recipe = request.recipe;
+        const int plane = request.view.plane;
+        if (!recipe.thresholds()) {
+            m_hasNewGradient = std::exchange(m_report.gradient, nullptr) != nullptr;
+            return true;
+        }
+        recipe.edges = EdgeMode::Magnitude;
+        recipe.threshold.reset();
+        recipe.reduce = Reduction::None;
+        recipe.convert = {};
+        if (m_gradient.setRecipe(recipe) || !m_report.gradient)
+            m_gradientPlane = -1;
+        if (m_gradientPlane == plane)
+            return true;
+        const auto found = m_supply.follow(planes, 2ms);
+        if (!found || found->indices != planes)
+            return false;
+        const Plane magnitude = m_gradient.compute({found->planes[plane - planes[0]]});
+        m_report.gradient = std::make_shared<const Levels>(levelsOf(m_analyst, magnitude, {}, 0.1));
+        m_gradientPlane = plane;
+        return m_hasNewGradient = true;
+    }
+
+    void report(bool isComplete)
+    {
+        m_report.layers = {m_left.report(), m_right.report()};
+        m_report.isComplete = isComplete;
+        m_setup.reported(m_report);
+    }
+
     const Controls& m_controls;
     ExploreSetup m_setup;
-    Strategy m_strategy;
-    Pipeline m_sourcePipeline;
-    Pipeline m_resultPipeline;
-    PlaneSupply m_planes;
-    PlaneGroups m_groups;
-    std::optional<StackRun> m_reduction;
-    Clock::time_point m_nextPicture;
-    int m_shown = -1;
-    int m_reducedGroup = -1;
+    Meter m_meter;
+    PlaneSupply m_supply;
+    Analyst m_analyst;
+    Layer m_gradient;
+    ExploreSide m_left;
+    ExploreSide m_right;
+    std::optional<Plane> m_difference;
+    bool m_wasPinned = false;
+    int m_gradientPlane = -1;
+    bool m_hasNewGradient = false;
+    FrameCost m_bill;
+    ExploreReport m_report;
 };
 
 } // namespace

@@ -1,18 +1,20 @@
 #pragma once
 
+#include "app/workspace/explore_report.h"
 #include "app/workspace/job.h"
 #include "app/workspace/open_stack.h"
 
 namespace slicewise {
 
+// Both functions are called on the worker thread.
 struct ExploreSetup {
     std::shared_ptr<const OpenStack> stack;
-    Recipe recipe;
-    // On the worker thread. Complete means that both panes show all that was asked for.
-    std::function<void(bool isComplete)> presented;
+    std::function<ExploreRequest()> newestRequest;
+    std::function<void(const ExploreReport&)> reported;
 };
 
-// Shows the slice that the controls ask for, beside its result or the whole stack's reduction.
+// Keeps Explore's panes and figures in step with the newest request, for as long as the stack is
+// open.
 std::unique_ptr<Job> makeExploreJob(Workbench& bench, const Controls& controls, ExploreSetup setup);
 
 } // namespace slicewise

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/workspace/device_cache.h"
 #include "gpu/display/presenter.h"
 #include "gpu/lab/comparison.h"
 
@@ -9,9 +8,23 @@
 
 namespace slicewise {
 
-inline constexpr int sourcePane = 0;
-inline constexpr int resultPane = 1;
-inline constexpr int firstLanePane = 2;
+// Explore's panes, by side.
+constexpr int layerPane(int side)
+{
+    return side;
+}
+
+constexpr int xzPane(int side)
+{
+    return 2 + side;
+}
+
+constexpr int yzPane(int side)
+{
+    return 4 + side;
+}
+
+inline constexpr int firstLanePane = 6;
 inline constexpr int mostLanes = 4;
 inline constexpr int paneCount = firstLanePane + mostLanes;
 
@@ -21,7 +34,6 @@ struct Workbench {
     std::vector<std::unique_ptr<Presenter>> presenters; // By pane.
     TextureWriterFactory sharedWriter = nullptr;        // Null where CUDA cannot write textures.
     std::optional<Ceilings> ceilings = {};
-    std::optional<DeviceCache> planes = {}; // It outlasts a change of recipe.
 };
 
 // What the window can change without replacing a job.
@@ -29,7 +41,6 @@ struct Controls {
     std::atomic<bool> isRacing = false;
     std::atomic<bool> isExploring = false;
     std::atomic<bool> isRealTime = false;
-    std::atomic<int> slice = 0;
     std::atomic<std::uint64_t> framesShown = 0;
 };
 

@@ -16,10 +16,15 @@ PlaneCache::PlaneCache(SourcePointer source, std::optional<std::size_t> budget)
     followFreeMemory();
 }
 
-void PlaneCache::want(std::vector<int> planes)
+void PlaneCache::want(std::vector<int> planes, int reader)
 {
     const std::scoped_lock lock(m_mutex);
-    m_wanted = std::move(planes);
+    m_wishes[reader] = std::move(planes);
+    m_wanted.clear();
+    for (const auto& [number, wishes] : m_wishes)
+        m_wanted.insert(m_wanted.end(), wishes.begin(), wishes.end());
+    if (!nextWanted())
+        return;
     while (std::ssize(m_readers) < std::min<std::ptrdiff_t>(m_readerCount, std::ssize(m_wanted)))
         m_readers.emplace_back([this](const std::stop_token& stop) { readWanted(stop); });
     m_changed.notify_all();
@@ -38,6 +43,8 @@ SharedPlane PlaneCache::find(int plane, std::chrono::milliseconds patience)
     if (const std::exception_ptr error = entry.error) {
         m_entries.erase(plane);
         std::erase(m_wanted, plane);
+        for (auto& [reader, wishes] : m_wishes)
+            std::erase(wishes, plane);
         std::rethrow_exception(error);
     }
     m_byAge.erase(entry.usedAt);
@@ -57,11 +64,9 @@ SharedPlane PlaneCache::get(int plane)
 
 std::vector<int> PlaneCache::pathFrom(int plane, int step) const
 {
-    const std::scoped_lock lock(m_mutex);
     const std::int64_t planes = m_source->info().planes;
     // Before there is a direction, the first picture matters more than the next.
-    const std::size_t wished = step == 0 ? 1 : std::max(8, 2 * m_readerCount);
-    const std::size_t ahead = std::min(wished, m_budget / 2 / m_planeBytes);
+    const std::size_t ahead = step == 0 ? std::min(1, planesAhead()) : planesAhead();
     std::vector<int> path{plane};
     for (std::int64_t next = plane; path.size() <= ahead;) {
         next = ((next + (step == 0 ? 1 : step)) % planes + planes) % planes; // Playing goes round.
@@ -70,6 +75,13 @@ std::vector<int> PlaneCache::pathFrom(int plane, int step) const
         path.push_back(static_cast<int>(next));
     }
     return path;
+}
+
+int PlaneCache::planesAhead() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return static_cast<int>(
+        std::min<std::size_t>(std::max(8, 2 * m_readerCount), m_budget / 4 / m_planeBytes));
 }
 
 std::size_t PlaneCache::heldBytes() const

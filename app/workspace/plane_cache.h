@@ -19,8 +19,9 @@ public:
     // With a budget, it keeps to that instead.
     explicit PlaneCache(SourcePointer source, std::optional<std::size_t> budget = {});
 
-    // What to read, the most urgent first. It replaces the last such list.
-    void want(std::vector<int> planes);
+    // What to read, the most urgent first, after what readers with lower numbers want. It replaces
+    // that reader's last list.
+    void want(std::vector<int> planes, int reader = 0);
 
     // Null if it has not come in time. Rethrows an error from reading it, once.
     SharedPlane find(int plane, std::chrono::milliseconds patience = {});
@@ -31,6 +32,7 @@ public:
     // The plane, then those that come next at this step, as many as are worth reading ahead.
     std::vector<int> pathFrom(int plane, int step) const;
 
+    int planesAhead() const;
     std::size_t heldBytes() const;
 
 private:
@@ -55,6 +57,7 @@ private:
     std::size_t m_budget;
     Clock::time_point m_budgetAt;
     std::size_t m_heldBytes = 0;
+    std::map<int, std::vector<int>> m_wishes; // By reader.
     std::vector<int> m_wanted;
     std::map<int, Entry> m_entries;
     std::map<std::uint64_t, int> m_byAge; // The planes that have been read, the stalest first.

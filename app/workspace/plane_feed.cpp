@@ -1,6 +1,7 @@
 #include "app/workspace/plane_feed.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace slicewise {
 namespace {

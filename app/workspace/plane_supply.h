@@ -1,41 +1,49 @@
 #pragma once
 
-#include "app/workspace/job.h"
+#include "app/workspace/device_cache.h"
 #include "app/workspace/open_stack.h"
 
 namespace slicewise {
 
-// Brings the planes that a view asks for to where kernels run, through the caches on the host and
-// the device, and fetches ahead in the direction of travel.
+// Brings planes to where kernels run, through the caches on the host and the device.
 class PlaneSupply {
 public:
-    // The stack must outlive it.
-    PlaneSupply(Workbench& bench, const OpenStack& stack) : m_bench(bench), m_stack(stack) { }
+    // The stack must outlive it. No more than so many planes are taken at once.
+    PlaneSupply(Device& device, const OpenStack& stack, int mostTogether);
+
+    // Has them read, after those of readers with lower numbers. It replaces this reader's last
+    // list.
+    void order(int reader, std::vector<int> planes);
+
+    // Nothing if they did not come in time. They are valid until the next call of any kind.
+    std::optional<std::vector<Batch>> take(const std::vector<int>& planes,
+                                           std::chrono::milliseconds patience);
 
     struct Found {
         std::vector<int> indices;
-        std::vector<Batch> planes; // Valid until the next call.
+        std::vector<Batch> planes;
     };
 
-    // These planes, or ones that were asked for earlier and have only now come. So a slow file
-    // still shows pictures while the user scrubs. Nothing if neither came in time.
-    std::optional<Found> fetch(const std::vector<int>& wanted, std::chrono::milliseconds patience);
+    // As reader 0: these planes, or ones that were wanted earlier and have only now come, so that a
+    // slow file still shows pictures during a scrub. It reads ahead in the direction of travel.
+    std::optional<Found> follow(const std::vector<int>& wanted, std::chrono::milliseconds patience);
 
-    // Uploads one plane that lies ahead. False if none is waiting.
-    bool prefetch();
+    // Whether a plane that lies ahead is ready to be uploaded, and the upload.
+    bool canPrefetch();
+    void prefetch();
+
+    int planesAhead() const { return m_stack.cache.planesAhead(); }
 
 private:
     void aimAt(const std::vector<int>& wanted);
-    std::optional<Found> gather(const std::vector<int>& indices,
-                                std::chrono::milliseconds patience);
-    DeviceCache* deviceCache();
 
-    Workbench& m_bench;
     const OpenStack& m_stack;
+    std::optional<DeviceCache> m_onDevice;
     std::vector<int> m_wanted;
     std::vector<int> m_awaited;
     std::vector<int> m_ahead;
     std::vector<SharedPlane> m_held;
+    std::pair<int, SharedPlane> m_next;
 };
 
 } // namespace slicewise

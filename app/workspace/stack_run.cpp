@@ -1,5 +1,7 @@
 #include "app/workspace/stack_run.h"
 
+#include <utility>
+
 namespace slicewise {
 
 StackRun::StackRun(Device& device, const SourcePointer& source, const Recipe& recipe,

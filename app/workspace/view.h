@@ -11,4 +11,11 @@ inline constexpr Names<View, 2> viewNames{{{
     {View::Explore, "explore"},
 }}};
 
+enum class Theme { Dark, Light };
+
+inline constexpr Names<Theme, 2> themeNames{{{
+    {Theme::Dark, "dark"},
+    {Theme::Light, "light"},
+}}};
+
 } // namespace slicewise

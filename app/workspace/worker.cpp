@@ -5,6 +5,8 @@
 
 #include <QOffscreenSurface>
 
+#include <utility>
+
 namespace slicewise {
 
 Worker::Worker(DeviceChoice choice, std::span<FrameExchange, paneCount> panes, Startup startup)

@@ -1,10 +1,11 @@
 #include "app/workspace/workspace.h"
 
-#include "app/workspace/explore_job.h"
 #include "app/workspace/picture_file.h"
 #include "app/workspace/study_job.h"
 #include "gpu/core/error.h"
 #include "gpu/options/recipe_options.h"
+
+#include <utility>
 
 namespace slicewise {
 namespace {
@@ -14,6 +15,11 @@ constexpr std::size_t mostRaceBytes = 128 << 20;
 std::vector<Strategy> usualPair()
 {
     return {strategyNamed("per-iteration"), strategyNamed("preallocated")};
+}
+
+std::shared_ptr<const OpenStack> openStack(const Input& input)
+{
+    return std::make_shared<const OpenStack>(input, mostRaceBytes);
 }
 
 } // namespace
@@ -29,9 +35,15 @@ std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes)
 }
 
 Workspace::Workspace(DeviceChoice choice, const Recipe& recipe)
-    : m_recipe(recipe), m_strategies(usualPair()), m_exporter([this](JobRequest request) {
-          m_worker->submit(JobKind::Export, std::move(request));
-      })
+    : m_history(recipe),
+      m_strategies(usualPair()),
+      m_explorer(
+          {m_controls,
+           [this](JobRequest request) { m_worker->submit(JobKind::Picture, std::move(request)); },
+           [this] { m_worker->wake(); }},
+          recipe),
+      m_exporter(
+          [this](JobRequest request) { m_worker->submit(JobKind::Export, std::move(request)); })
 {
     const auto succeeded = m_lifetime.guard([this](const MachineStatus& machine) {
         m_machine = machine;
@@ -40,6 +52,12 @@ Workspace::Workspace(DeviceChoice choice, const Recipe& recipe)
     const auto failed =
         m_lifetime.guardFailure([this](const Failure& failure) { emit startFailed(failure); });
     m_worker.emplace(choice, m_panes, Worker::Startup{succeeded, failed});
+    connect(&m_explorer, &Explorer::failed, this, &Workspace::jobFailed);
+    connect(&m_explorer, &Explorer::restarted, this, &Workspace::jobsRestarted);
+    connect(&m_explorer, &Explorer::reported, this, [this] {
+        if (m_explorer.report().isComplete)
+            emit resultCompleted(View::Explore);
+    });
     connect(&m_exporter, &Exporter::busyChanged, this, &Workspace::updateControls);
     connect(&m_exporter, &Exporter::saved, this, &Workspace::saved);
     connect(&m_exporter, &Exporter::failed, this, &Workspace::saveFailed);
@@ -59,70 +77,78 @@ void Workspace::onFileThread(std::function<void(const std::exception&)> failed,
     });
 }
 
-void Workspace::openWith(const Input& input, std::function<void()> work)
+void Workspace::openWith(const Input& input, std::function<Opened()> work)
 {
+    m_opening.advance();
     emit opening(QString::fromStdString(input.name()));
     const auto failed = m_opening.guardFailure([this, input](Failure failure) {
         failure.input = input;
         emit openFailed(failure);
     });
-    onFileThread(failed, std::move(work));
+    onFileThread(failed, [work = std::move(work),
+                          done = m_opening.guard([this](const Opened& found) { adopt(found); })] {
+        done(work());
+    });
 }
 
 void Workspace::open(const Input& input)
 {
-    m_opening.advance();
-    using Stack = std::shared_ptr<const OpenStack>;
-    const auto adoptStack = m_opening.guard([this](const Stack& stack) {
-        leaveRecording();
-        adopt(stack);
-    });
-    const auto adoptRecording = m_opening.guard(
-        [this](const Recording& recording, const Stack& stack) { adopt(recording, stack); });
-    openWith(input, [=, held = m_stack] {
-        auto saved = input == input.paths[0] ? readComparison(input.paths[0]) : std::nullopt;
-        if (!saved) {
-            adoptStack(std::make_shared<const OpenStack>(input, mostRaceBytes));
-            return;
-        }
-        const Recording recording(std::move(*saved), mostLanes, mostRaceBytes);
-        Stack stack = recording.stack ? recording.stack : held;
-        if (!stack) // Explore needs something to show.
-            stack = std::make_shared<const OpenStack>(Input(), mostRaceBytes);
-        adoptRecording(recording, stack);
-    });
+    openWith(input, [input, held = m_stack] { return read(input, held); });
 }
 
 void Workspace::open(const Input& input, const Recipe& recipe, std::vector<Strategy> strategies)
 {
-    m_opening.advance();
-    const auto adoptAll = m_opening.guard([this, recipe, lanes = std::move(strategies)](
-                                              const std::shared_ptr<const OpenStack>& stack) {
-        m_recording.reset();
-        m_recipe = recipe;
-        m_strategies = lanes;
-        emit recipeReplaced();
-        adopt(stack);
+    openWith(input, [input, recipe, lanes = std::move(strategies)] {
+        const auto stack = openStack(input);
+        return Opened{input, stack, recipe, lanes, View::Compare};
     });
-    openWith(input, [=] { adoptAll(std::make_shared<const OpenStack>(input, mostRaceBytes)); });
 }
 
-void Workspace::adopt(std::shared_ptr<const OpenStack> stack)
+Workspace::Opened Workspace::read(const Input& input, const std::shared_ptr<const OpenStack>& held)
 {
-    m_stack = std::move(stack);
-    m_controls.slice = 0;
-    restartJobs();
-    emit opened();
-    emit sliceChanged();
+    const std::string& path = input.paths[0];
+    const auto json = input == path ? readJson(path) : std::nullopt;
+    Opened found{input, nullptr};
+    if (!json) {
+        found.stack = openStack(input);
+    } else if (const auto saved = workspaceFrom(*json, path)) {
+        const auto stack = openStack(saved->input);
+        found = {input, stack, saved->recipe, saved->lanes, saved->view, saved->explore};
+    } else {
+        const Recording& recording =
+            found.recording.emplace(readComparison(*json, path), mostLanes, mostRaceBytes);
+        found.stack = recording.stack ? recording.stack
+                      : held          ? held
+                                      : openStack({}); // For Explore.
+        found.recipe = parseRecipe(recording.comparison.recipe);
+        found.lanes = recording.strategies();
+        found.view = View::Compare;
+    }
+    return found;
 }
 
-void Workspace::adopt(const Recording& recording, std::shared_ptr<const OpenStack> stack)
+void Workspace::adopt(const Opened& found)
 {
-    m_recording = std::make_unique<Recording>(recording);
-    m_recipe = parseRecipe(recording.comparison.recipe);
-    m_strategies = recording.strategies();
-    emit recipeReplaced();
-    adopt(std::move(stack));
+    leaveRecording();
+    if (found.recording)
+        m_recording = std::make_unique<Recording>(*found.recording);
+    if (!found.lanes.empty())
+        m_strategies = found.lanes;
+    if (found.recipe) {
+        m_history.push(*found.recipe);
+        m_explorer.setRecipe(*found.recipe);
+        emit recipeReplaced();
+        emit recipeChanged();
+    }
+    m_player.setPlaying(false);
+    m_explorer.setStack(found.stack, found.explore);
+    // Giving back a large cache takes a while.
+    m_fileThreads.start([old = std::exchange(m_stack, found.stack)]() mutable { old.reset(); });
+    emit jobsRestarted();
+    startRace();
+    emit opened(found.named);
+    if (found.view)
+        emit viewRequested(*found.view);
 }
 
 // The recorded strategies may need a device that this machine lacks.
@@ -134,10 +160,28 @@ void Workspace::leaveRecording()
 
 void Workspace::setRecipe(const Recipe& recipe)
 {
-    if (std::exchange(m_recipe, recipe) == recipe)
+    if (recipe == m_history.current())
         return;
+    m_history.push(recipe);
+    applyRecipe();
+}
+
+void Workspace::stepHistory(int step)
+{
+    if (!canStepHistory(step))
+        return;
+    m_history.step(step);
+    applyRecipe();
+    emit recipeReplaced();
+}
+
+void Workspace::applyRecipe()
+{
     leaveRecording();
-    restartJobs();
+    emit jobsRestarted();
+    m_explorer.setRecipe(recipe());
+    startRace();
+    emit recipeChanged();
 }
 
 void Workspace::setStrategies(std::vector<Strategy> strategies)
@@ -216,15 +260,10 @@ void Workspace::save(const std::string& path, const QImage& picture)
     saveWith(path, [=] { PictureFile(path).save(picture); });
 }
 
-void Workspace::setSlice(int slice)
+void Workspace::save(const std::string& path, View view)
 {
-    slice = std::clamp(slice, 0, m_stack ? m_stack->source->info().planes - 1 : 0);
-    if (m_controls.slice.exchange(slice) == slice)
-        return;
-    if (m_hasExploreFailed) // One damaged slice must not hide the others.
-        restartExplore();
-    m_worker->wake();
-    emit sliceChanged();
+    const SavedWorkspace state{m_stack->input, recipe(), m_strategies, view, m_explorer.view()};
+    saveWith(path, [=] { saveWorkspace(path, state); });
 }
 
 void Workspace::setPaused(bool paused)
@@ -247,15 +286,10 @@ void Workspace::updateControls()
         startRace();
     // An export would slow the lanes down.
     m_controls.isRacing = m_visibleView == View::Compare && !m_isPaused && !m_exporter.isBusy();
+    if (m_visibleView == View::Compare)
+        m_player.setPlaying(false);
     m_controls.isExploring = m_visibleView == View::Explore;
     m_worker->wake();
-}
-
-void Workspace::restartJobs()
-{
-    emit jobsRestarted();
-    restartExplore();
-    startRace();
 }
 
 void Workspace::restartRace()
@@ -275,7 +309,7 @@ void Workspace::startRace()
     m_worker->submit(JobKind::Race, {});
     if (!m_stack || m_isRaceDue)
         return;
-    const RaceSetup setup{m_stack, m_recipe, m_strategies,
+    const RaceSetup setup{m_stack, recipe(), m_strategies,
                           m_racing.guard([this] { emit presented(); }),
                           m_racing.guard([this](RaceReport report) {
                               report.comparison.survey = std::move(m_raceReport.comparison.survey);
@@ -325,7 +359,7 @@ void Workspace::startStudy()
     if (!surveys)
         comparison.sweep = {};
     const StudySetup setup{
-        m_stack, m_recipe, strategies,
+        m_stack, recipe(), strategies,
         m_studying.guard([this](const std::vector<LaneResult>& lanes) {
             m_raceReport.comparison.survey = lanes;
         }),
@@ -344,31 +378,10 @@ void Workspace::submitRacing(JobKind kind, const Generation& generation, JobRequ
 {
     const auto submit =
         generation.guard([this, kind, request] { m_worker->submit(kind, request); });
-    onFileThread(std::move(request.failed), [stack = m_stack, recipe = m_recipe, submit] {
+    onFileThread(std::move(request.failed), [stack = m_stack, recipe = recipe(), submit] {
         stack->slicesFor(recipe);
         submit();
     });
-}
-
-void Workspace::restartExplore()
-{
-    if (!m_stack)
-        return;
-    m_exploring.advance();
-    m_hasExploreFailed = false;
-    const ExploreSetup setup{m_stack, m_recipe, m_exploring.guard([this](bool isComplete) {
-                                 emit presented();
-                                 if (isComplete)
-                                     emit resultCompleted(View::Explore);
-                             })};
-    const auto fail = [this](const Failure& failure) {
-        m_hasExploreFailed = true;
-        emit jobFailed(failure);
-    };
-    m_worker->submit(JobKind::Picture, {[this, setup](Workbench& bench) {
-                                            return makeExploreJob(bench, m_controls, setup);
-                                        },
-                                        m_exploring.guardFailure(fail)});
 }
 
 } // namespace slicewise

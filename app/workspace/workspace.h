@@ -2,10 +2,12 @@
 
 #include "app/workspace/comparison_file.h"
 #include "app/workspace/exporter.h"
+#include "app/workspace/player.h"
 #include "app/workspace/race_job.h"
+#include "app/workspace/recipe_history.h"
 #include "app/workspace/recording.h"
-#include "app/workspace/view.h"
 #include "app/workspace/worker.h"
+#include "app/workspace/workspace_file.h"
 
 #include <QImage>
 #include <QObject>
@@ -35,35 +37,39 @@ public:
     Workspace(DeviceChoice choice, const Recipe& recipe);
     ~Workspace() override;
 
-    // A stack or a saved comparison. If it cannot be read, openFailed() says why and everything
-    // stays as it was.
+    // A stack, a saved comparison or a saved workspace. If it cannot be read, openFailed() says why
+    // and everything stays as it was.
     void open(const Input& input);
     // A stack, together with what to do to it.
     void open(const Input& input, const Recipe& recipe, std::vector<Strategy> strategies);
     void setRecipe(const Recipe& recipe);
+    // -1 undoes a change of the recipe, and 1 redoes it.
+    void stepHistory(int step);
+    bool canStepHistory(int step) const { return m_history.canStep(step); }
     void setStrategies(std::vector<Strategy> strategies);
     void addLane();
     void setStudy(const Study& study);
     void setRealTime(bool isRealTime);
-    void setSlice(int slice);
     void setPaused(bool paused);
     // This, like any change that a recording does not hold, goes back to measuring here.
     void restartRace();
     // These work on another thread, and end in saved() or saveFailed().
     void save(const std::string& path, ComparisonFormat format);
     void save(const std::string& path, const QImage& picture);
+    void save(const std::string& path, View view);
     // Only the view that can be seen works.
     void setVisibleView(std::optional<View> view);
     void noteFrameShown() { ++m_controls.framesShown; }
 
     const std::shared_ptr<const OpenStack>& stack() const { return m_stack; }
     Exporter& exporter() { return m_exporter; }
+    Explorer& explorer() { return m_explorer; }
+    Player& player() { return m_player; }
     const Recording* recording() const { return m_recording.get(); }
-    const Recipe& recipe() const { return m_recipe; }
+    const Recipe& recipe() const { return m_history.current(); }
     const std::vector<Strategy>& strategies() const { return m_strategies; }
     // A sentence, or nothing if a lane can show it now.
     std::string whyUnavailable(const Strategy& strategy) const;
-    int slice() const { return m_controls.slice; }
     bool isPaused() const { return m_isPaused; }
     const RaceReport& raceReport() const { return m_raceReport; }
     const std::optional<MachineStatus>& machine() const { return m_machine; }
@@ -73,40 +79,52 @@ signals:
     void started();
     void startFailed(const slicewise::Failure& failure);
     void opening(const QString& input);
-    void opened();
+    void opened(const slicewise::Input& named);
+    // Along with a stack, by something other than a control of its own.
+    void viewRequested(slicewise::View view);
     void openFailed(const slicewise::Failure& failure);
+    void recipeChanged();
     void recipeReplaced();
     void strategiesChanged();
     void saved(const QString& path);
     void saveFailed(const slicewise::Failure& failure);
     void jobsRestarted();
     void jobFailed(const slicewise::Failure& failure);
-    void sliceChanged();
     void pausedChanged();
     void raceReported();
     void presented();
     void resultCompleted(slicewise::View view);
 
 private:
-    void adopt(std::shared_ptr<const OpenStack> stack);
-    void adopt(const Recording& recording, std::shared_ptr<const OpenStack> stack);
+    // All that an opening brings. What it lacks stays as it is.
+    struct Opened {
+        Input named;
+        std::shared_ptr<const OpenStack> stack;
+        std::optional<Recipe> recipe = {};
+        std::vector<Strategy> lanes = {};
+        std::optional<View> view = {};
+        std::optional<ViewState> explore = {};
+        std::optional<Recording> recording = {};
+    };
+
+    static Opened read(const Input& input, const std::shared_ptr<const OpenStack>& held);
+    void adopt(const Opened& opened);
+    void applyRecipe();
     void leaveRecording();
     void startRace();
     void startStudy();
-    void restartExplore();
-    void restartJobs();
     void updateControls();
 
     void onFileThread(std::function<void(const std::exception&)> failed,
                       std::function<void()> work);
-    void openWith(const Input& input, std::function<void()> work);
+    void openWith(const Input& input, std::function<Opened()> work);
     void saveWith(const std::string& path, std::function<void()> work);
     void submitRacing(JobKind kind, const Generation& generation, JobRequest request);
 
     std::shared_ptr<const OpenStack> m_stack;
     std::unique_ptr<Recording> m_recording;
     Study m_study;
-    Recipe m_recipe;
+    RecipeHistory m_history;
     std::vector<Strategy> m_strategies;
     bool m_isPaused = false;
     std::optional<View> m_visibleView;
@@ -117,12 +135,12 @@ private:
     Generation m_opening{*this};
     Generation m_racing{*this};
     Generation m_studying{*this};
-    Generation m_exploring{*this};
     bool m_isRaceDue = false; // It starts once it can be seen.
-    bool m_hasExploreFailed = false;
 
     Controls m_controls;
     std::array<FrameExchange, paneCount> m_panes;
+    Explorer m_explorer;
+    Player m_player{m_explorer};
     Exporter m_exporter;
     QThreadPool m_fileThreads;
     std::optional<Worker> m_worker;

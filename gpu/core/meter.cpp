@@ -164,7 +164,8 @@ private:
             return;
         }
         leave();
-        if (phase == Phase::Compute) // A copy from ordinary memory would wait for the held queue.
+        // A copy from ordinary memory would wait for the held queue.
+        if (phase == Phase::Compute && m_meter.m_holds)
             m_inner->hold();
         m_open = {{.bytes = bytes, .phase = phase, .row = m_row}, m_meter.mark(*m_inner), nullptr};
     }
@@ -174,7 +175,7 @@ private:
         if (!m_open)
             return;
         m_open->end = m_meter.mark(*m_inner);
-        if (m_open->span.phase == Phase::Compute)
+        if (m_open->span.phase == Phase::Compute && m_meter.m_holds)
             m_inner->letGo();
         m_meter.m_deviceSpans.push_back(*std::exchange(m_open, std::nullopt));
     }
@@ -197,8 +198,9 @@ std::unique_ptr<Queue> Meter::queue()
     return std::make_unique<MeteredQueue>(*this);
 }
 
-void Meter::startTiming()
+void Meter::startTiming(Launching launching)
 {
+    m_holds = launching == Launching::LeftOut;
     if (!m_anchorQueue)
         m_anchorQueue = m_inner.queue();
     m_reading.spans.reserve(4096);

@@ -7,6 +7,10 @@
 
 namespace slicewise {
 
+// Leaving the time that launches take out of the kernels' own means holding them back, which is
+// only safe where nothing frees memory or loads a kernel in between.
+enum class Launching { LeftOut, Included };
+
 // A device that passes every call on to another and keeps account of them. Counting is always on.
 // Timing costs time, so it is on only when asked for.
 class Meter final : public Device {
@@ -22,7 +26,7 @@ public:
 
     // The queues must be drained for both of these. Spans count from the end of startTiming(), and
     // takeReading() stops the timing.
-    void startTiming();
+    void startTiming(Launching launching = Launching::LeftOut);
     Reading takeReading();
 
     // Of the memory where kernels run.
@@ -44,6 +48,7 @@ private:
 
     Device& m_inner;
     bool m_timing = false;
+    bool m_holds = true;
     Reading m_reading;
     std::size_t m_liveBytes = 0;
     std::size_t m_peakBytes = 0;

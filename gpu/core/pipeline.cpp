@@ -61,6 +61,15 @@ Pipeline::Pipeline(Device& device, const Recipe& recipe, Strategy strategy)
     }
 }
 
+void Pipeline::setRecipe(const Recipe& recipe)
+{
+    drain();
+    restart();
+    m_graphs.clear();
+    m_program.reset();
+    m_recipe = recipe;
+}
+
 int Pipeline::prepare(const Shape& shape, int count, Place place)
 {
     compile(shape);

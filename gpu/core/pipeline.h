@@ -21,6 +21,9 @@ public:
     // Throws DeviceUnavailable if the device cannot run the strategy.
     Pipeline(Device& device, const Recipe& recipe, Strategy strategy);
 
+    // It keeps its buffers, and starts a new reduction.
+    void setRecipe(const Recipe& recipe);
+
     // Makes the kernels and buffers that the first push of such a batch would make, and returns how
     // many of its slices are best pushed at a time.
     int prepare(const Shape& shape, int count, Place place);

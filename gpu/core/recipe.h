@@ -39,6 +39,7 @@ struct Recipe {
 
     bool resizes() const { return resize.index() != 0; }
     bool reduces() const { return reduce != Reduction::None; }
+    bool thresholds() const { return edges == EdgeMode::Threshold || edges == EdgeMode::Thin; }
     bool hasSteps() const
     {
         return gray || resizes() || edges != EdgeMode::None || reduces() || convert.index() != 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/core/arithmetic.h"
-#include "gpu/core/plane.h"
+#include "gpu/core/tally.h"
 
 #include <optional>
 #include <span>
@@ -49,8 +49,39 @@ struct ConvertStep {
     int divisor = 1; // Turns a sum into a mean, in the sum's own type.
 };
 
+// Each row of the output is a Tally of some of the input's rows.
+struct TallyStep {
+    SampleRange samples;
+};
+
+// The output is one row of float64 counts, by Bins::slotOf().
+struct HistogramStep {
+    SampleRange samples;
+    Bins bins;
+};
+
+// The input minus the other plane, computed in float64.
+struct DifferenceStep {
+    Plane other;
+};
+
+// The input becomes one sample of each of the output's pixels.
+struct InterleaveStep {
+    int sample = 0;
+};
+
+// The output is one row of float64 pixels.
+struct LineStep {
+    LinePoints points;
+};
+
+// These take one plane, and are in no recipe.
+using AnalysisStep =
+    std::variant<TallyStep, HistogramStep, DifferenceStep, InterleaveStep, LineStep>;
+
 struct Stage {
-    std::variant<GrayStep, ResizeStep, EdgesStep, ClearStep, ReduceStep, ConvertStep> step;
+    std::variant<GrayStep, ResizeStep, EdgesStep, ClearStep, ReduceStep, ConvertStep, AnalysisStep>
+        step;
     Shape in;
     Shape out;
 

@@ -1,4 +1,5 @@
-slicewise_library(cpu chain_kernel.cpp cpu_device.cpp edge_rows.cpp resize_rows.cpp row_ops.cpp
+slicewise_library(cpu analysis_kernel.cpp chain_kernel.cpp cpu_device.cpp
+    edge_rows.cpp resize_rows.cpp row_ops.cpp
     LINK slicewise_core PkgConfig::Highway TBB::tbb)
 
 # These let the compiler vectorise the plain loops. None of them changes a result.

@@ -55,12 +55,12 @@ public:
 
     std::size_t scratchBytesPerPlane() const override
     {
-        return isAutomatic() ? m_whole.out.height * sizeof(Tally) : 0;
+        return isAutomatic() ? m_whole.out.height * sizeof(SquareSum) : 0;
     }
 
     void run(const Batch& in, const Batch& out, std::byte* scratch) override
     {
-        auto* tallies = reinterpret_cast<Tally*>(scratch);
+        auto* tallies = reinterpret_cast<SquareSum*>(scratch);
         if (isAutomatic())
             tallySquares(in, tallies);
         const auto sliceOf = [&](int plane) { return Slice{in[plane], limitOf(plane, tallies)}; };
@@ -77,7 +77,7 @@ public:
     }
 
 private:
-    struct Tally {
+    struct SquareSum {
         double sum = 0;
         double count = 0;
     };
@@ -140,7 +140,7 @@ private:
 
     // One tally for each row, so that the sum does not depend on how rows are shared out.
     // The plane's total ends up in its first.
-    void tallySquares(const Batch& in, Tally* tallies)
+    void tallySquares(const Batch& in, SquareSum* tallies)
     {
         const Shape& shape = m_whole.out;
         forEachBand(m_whole, in.count, [&](const Band& band) {
@@ -153,13 +153,13 @@ private:
             }
         });
         for (int plane = 0; plane < in.count; ++plane) {
-            Tally* rows = tallies + std::size_t(plane) * shape.height;
+            SquareSum* rows = tallies + std::size_t(plane) * shape.height;
             for (int y = 1; y < shape.height; ++y)
                 rows[0] = {rows[0].sum + rows[y].sum, rows[0].count + rows[y].count};
         }
     }
 
-    static Tally tallyRow(std::span<const Real> squares)
+    static SquareSum tallyRow(std::span<const Real> squares)
     {
         std::array<double, 4> sums{}; // Separate sums do not wait for each other.
         std::size_t count = 0;
@@ -171,11 +171,11 @@ private:
         return {(sums[0] + sums[1]) + (sums[2] + sums[3]), static_cast<double>(count)};
     }
 
-    double limitOf(int plane, const Tally* tallies) const
+    double limitOf(int plane, const SquareSum* tallies) const
     {
         if (!isAutomatic())
             return m_edges ? m_edges->as<EdgesStep>()->limitFor(m_edges->in.type) : 0;
-        const Tally& total = tallies[std::size_t(plane) * m_whole.out.height];
+        const SquareSum& total = tallies[std::size_t(plane) * m_whole.out.height];
         return automaticLimit<Real>(total.sum, total.count);
     }
 

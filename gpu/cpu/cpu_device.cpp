@@ -116,6 +116,8 @@ public:
     {
         if (const auto* clear = stages.front().as<ClearStep>())
             return std::make_unique<ClearKernel>(clear->reduction);
+        if (const auto* analysis = stages.front().as<AnalysisStep>())
+            return prepareAnalysis(*analysis);
         return prepareChain(stages);
     }
 

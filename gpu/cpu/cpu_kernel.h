@@ -12,4 +12,6 @@ public:
 // Fuses any of grey, resize, edges and then a reduction or a conversion, in that order.
 std::unique_ptr<CpuKernel> prepareChain(Stages stages);
 
+std::unique_ptr<CpuKernel> prepareAnalysis(const AnalysisStep& step);
+
 } // namespace slicewise::cpu

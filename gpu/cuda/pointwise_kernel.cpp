@@ -1,3 +1,4 @@
+#include "gpu/cuda/analysis.h"
 #include "gpu/cuda/cuda_kernel.h"
 #include "gpu/cuda/pointwise.h"
 
@@ -25,6 +26,20 @@ std::unique_ptr<CudaKernel> kernelFrom(Launch launch)
     return std::make_unique<PointwiseKernel<Launch>>(launch);
 }
 
+void analyse(const AnalysisStep& any, const Plane& in, const Plane& out, cudaStream_t stream)
+{
+    if (const auto* tally = std::get_if<TallyStep>(&any))
+        launchTally(in, out, tally->samples, stream);
+    else if (const auto* histogram = std::get_if<HistogramStep>(&any))
+        launchHistogram(in, out, histogram->samples, histogram->bins, stream);
+    else if (const auto* difference = std::get_if<DifferenceStep>(&any))
+        launchDifference(in, difference->other, out, stream);
+    else if (const auto* interleave = std::get_if<InterleaveStep>(&any))
+        launchInterleave(in, out, interleave->sample, stream);
+    else
+        launchLine(in, out, std::get<LineStep>(any).points, stream);
+}
+
 } // namespace
 
 std::unique_ptr<CudaKernel> preparePointwise(Stages stages)
@@ -47,6 +62,11 @@ std::unique_ptr<CudaKernel> preparePointwise(Stages stages)
     if (const auto* step = stage.as<ReduceStep>()) {
         return kernelFrom([step = *step](const Batch& in, const Batch& out, cudaStream_t stream) {
             launchReduce(in, out.first, step.reduction, stream);
+        });
+    }
+    if (const auto* step = stage.as<AnalysisStep>()) {
+        return kernelFrom([step = *step](const Batch& in, const Batch& out, cudaStream_t stream) {
+            analyse(step, in.first, out.first, stream);
         });
     }
     return nullptr;

@@ -5,36 +5,64 @@
 
 namespace slicewise {
 
-// How a plane lies in a texture of floats. One that is too large is sampled at regular steps.
+// How a plane lies in a texture of floats. Of one that is too large, it holds the part in view,
+// sampled at regular steps.
 struct TextureLayout {
     int width = 0;
     int height = 0;
     int channels = 1; // Or 4 for colour: CUDA cannot write a texture of three.
+    int samples = 1;  // Those of a pixel that are shown.
     int stepX = 1;
     int stepY = 1;
+    int left = 0;
+    int top = 0;
 
     bool hasStorageOf(const TextureLayout& other) const
     {
         return width == other.width && height == other.height && channels == other.channels;
     }
+
+    bool coversSameAs(const TextureLayout& other) const
+    {
+        return stepX == other.stepX && stepY == other.stepY && left == other.left
+               && top == other.top;
+    }
 };
 
-// Alpha is left out.
+// Texels beyond the plane repeat its edge.
 SLICEWISE_PORTABLE void readTexel(const Plane& plane, const TextureLayout& layout, int x, int y,
                                   float* texel)
 {
-    visitType(plane.shape.type, [&](auto zero) {
-        const auto* pixel = plane.row<decltype(zero)>(y * layout.stepY)
-                            + std::ptrdiff_t(x) * layout.stepX * plane.shape.samples;
+    const Shape& shape = plane.shape;
+    x = layout.left + x * layout.stepX;
+    y = layout.top + y * layout.stepY;
+    visitType(shape.type, [&](auto zero) {
+        const auto* pixel = plane.row<decltype(zero)>(y < shape.height ? y : shape.height - 1)
+                            + std::ptrdiff_t(x < shape.width ? x : shape.width - 1) * shape.samples;
         for (int i = 0; i < layout.channels; ++i)
-            texel[i] = static_cast<float>(pixel[i < 3 ? i : 0]);
+            texel[i] = static_cast<float>(pixel[i < layout.samples ? i : 0]);
     });
 }
 
-// Which slice a picture shows.
+// In fractions of a picture's width and height.
+struct Region {
+    double left = 0;
+    double top = 0;
+    double width = 1;
+    double height = 1;
+};
+
+inline constexpr int mostInComposite = 4;
+
+// What a picture shows.
 struct FrameCaption {
     int slice = 0;
     long lap = 0;
+    long request = 0;   // The explorer's, which it answers.
+    Region extent = {}; // Of its source. A border or rounding can make that other than all of it.
+    int channel = 0;    // The first, in a composite.
+    bool isComposite = false;
+    std::array<Range<double>, mostInComposite> limits = {}; // Of automatic contrast, by channel.
 };
 
 // A finished picture, ready to draw.

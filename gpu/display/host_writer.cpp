@@ -27,7 +27,15 @@ private:
     {
         m_texels.resize(std::size_t(m_layout.width) * m_layout.height * m_layout.channels);
         float* texel = m_texels.data();
+        const bool isWholeRows = plane.shape.samples == 1 && m_layout.width == plane.shape.width
+                                 && m_layout.height == plane.shape.height;
         for (int y = 0; y < m_layout.height; ++y) {
+            if (isWholeRows) {
+                visitType(plane.shape.type, [&](auto pixel) {
+                    texel = std::copy_n(plane.row<decltype(pixel)>(y), m_layout.width, texel);
+                });
+                continue;
+            }
             for (int x = 0; x < m_layout.width; ++x, texel += m_layout.channels)
                 readTexel(plane, m_layout, x, y, texel);
         }

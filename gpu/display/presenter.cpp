@@ -19,10 +19,17 @@ void Presenter::setWriter(TextureWriterFactory makeWriter)
         slot.writer.reset();
 }
 
+bool Presenter::setInView(const Region& region)
+{
+    m_inView = region;
+    const auto frame = m_exchange.peek();
+    return frame && !frame->layout.coversSameAs(textureLayoutFor(frame->shape, false, region));
+}
+
 void Presenter::take(const Batch& results, Queue& queue)
 {
     const Plane plane = results[results.count - 1];
-    const TextureLayout layout = textureLayoutFor(plane.shape);
+    const TextureLayout layout = textureLayoutFor(plane.shape, m_caption.isComposite, m_inView);
     const int index = m_exchange.acquire();
     Slot& slot = m_slots[index];
     if (!slot.writer || !slot.texture->layout().hasStorageOf(layout)) {

@@ -31,6 +31,8 @@ public:
 
     void setCaption(const FrameCaption& caption) { m_caption = caption; }
     void setWriter(TextureWriterFactory makeWriter);
+    // True if the last picture is too large to be held whole, and should now be taken again.
+    bool setInView(const Region& region);
     void take(const Batch& results, Queue& queue) override;
 
     // How long the last finished result took to get into its texture.
@@ -46,6 +48,7 @@ private:
     TextureWriterFactory m_makeWriter;
     std::array<Slot, FrameExchange::slotCount> m_slots;
     FrameCaption m_caption;
+    Region m_inView;
     std::uint64_t m_serial = 0;
     double m_lastSeconds = 0;
 };

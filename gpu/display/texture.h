@@ -23,7 +23,7 @@ private:
     TextureLayout m_layout;
 };
 
-TextureLayout textureLayoutFor(const Shape& shape);
+TextureLayout textureLayoutFor(const Shape& shape, bool isComposite, const Region& inView);
 
 // Reads a frame back, to check what was written.
 std::vector<float> texelsOf(const Frame& frame);

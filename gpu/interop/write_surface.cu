@@ -24,7 +24,8 @@ __global__ void writeSurface(Plane plane, TextureLayout layout, cudaSurfaceObjec
         if constexpr (Channels == 1)
             surf2Dwrite(texel[0], surface, x * sizeof(texel), y);
         else
-            surf2Dwrite(float4{texel[0], texel[1], texel[2], 1}, surface, x * sizeof(texel), y);
+            surf2Dwrite(float4{texel[0], texel[1], texel[2], texel[3]}, surface, x * sizeof(texel),
+                        y);
         for (const float value : texel) {
             if (isfinite(value)) {
                 own.high = max(own.high, RangeKeys::keyOf(value));

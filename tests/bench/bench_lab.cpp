@@ -129,7 +129,7 @@ void compareLiveWithAlone(Device& device, const Workload& work,
                           const std::vector<Strategy>& strategies)
 {
     Workspace workspace(Backend::Cuda, work.recipe());
-    MainWindow window(workspace, View::Compare);
+    MainWindow window(workspace, Settings());
     window.show();
     workspace.open(work.input, work.recipe(), strategies);
     while (!workspace.raceReport().comparison.isComplete()) {

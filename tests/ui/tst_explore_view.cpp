@@ -150,7 +150,8 @@ private slots:
         QTest::addColumn<int>("grey");
         QTest::addColumn<QString>("caption");
         QTest::newRow("constant") << "7 7; 7 7" << 128 << "every value is 7";
-        QTest::newRow("all NaN") << "nan nan; nan nan" << 0 << "no finite values";
+        QTest::newRow("all NaN") << "nan nan; nan nan" << qGray(nanColour.rgb())
+                                 << "no finite values";
     }
 
     void aPlaneWithoutARangeIsFlat()
@@ -165,15 +166,23 @@ private slots:
         QVERIFY(std::abs(qGray(drawn.pixel(drawn.rect().center())) - grey) <= 1);
     }
 
-    void aPlaneWiderThanAnyTextureIsSeenWhole()
+    void aPlaneWiderThanAnyTextureIsSeenWholeAndInDetail()
     {
-        const TestWindow window(m_folder.save("wide.npy", {ramp(40'000, 16)}), "", View::Explore);
+        Image wide = ramp(40'000, 16);
+        for (int i = 0; i < std::ssize(wide.values); ++i)
+            wide.values[i] = i % 40'000 + (i % 3 == 0 ? 9000 : 0);
+        TestWindow window(m_folder.save("wide.npy", {wide}), "", View::Explore);
         QTRY_VERIFY(window.shows("source", 0));
         auto* source = window.find<ImageView>("source");
         const QImage drawn = source->grabFramebuffer();
         const int y = qRound(source->placement().top());
         QVERIFY(drawn.pixelColor(0, y) != pictureBackground);
-        QVERIFY(qGray(drawn.pixel(drawn.width() - 1, y)) > qGray(drawn.pixel(0, y)) + 8);
+        QVERIFY(qGray(drawn.pixel(drawn.width() - 1, y)) > qGray(drawn.pixel(0, y)) + 100);
+        window.press(Qt::Key_0, Qt::ControlModifier);
+        TRY_VERIFY_DRAWN(source, wide);
+        for (int i = 0; i < 90; ++i)
+            window.press(Qt::Key_Right, Qt::ShiftModifier);
+        TRY_VERIFY_DRAWN(source, wide);
     }
 };
 

@@ -64,7 +64,7 @@ private slots:
     void aComparisonOfFormatVersion1OpensWhole()
     {
         const std::string path = FIXTURES "/comparison_v1.json";
-        const Comparison saved = readComparison(path).value();
+        const Comparison saved = readComparison(readJson(path).value(), path);
         QCOMPARE(saved.device, "NVIDIA H200");
         QCOMPARE(saved.lanes.size(), 8U);
         QCOMPARE(std::lround(saved.lanes[0].wall.median / saved.slices * 1e6), 951);
@@ -120,7 +120,8 @@ private slots:
         QFETCH(QString, cause);
         const std::string path =
             m_folder.write("damaged.json", contentsOf(":/recording.json").replace(from, to));
-        const QString message = messageFrom<InputError>([&] { readComparison(path); });
+        const QString message =
+            messageFrom<InputError>([&] { readComparison(readJson(path).value(), path); });
         VERIFY_CONTAINS(message, qt(path));
         VERIFY_CONTAINS(message, cause);
     }

@@ -4,7 +4,7 @@
 #include "gpu/options/recipe_options.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
-#include "ui/image_view.h"
+#include "ui/layer_view.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
 
@@ -22,12 +22,21 @@ namespace slicewise::test {
 
 inline constexpr int patience = 60'000;
 
+inline Settings settingsFor(View view)
+{
+    Settings settings;
+    settings.view = view;
+    return settings;
+}
+
 // The real window, on the back end under test.
 struct TestWindow {
     TestWindow(const Input& input, const std::string& options, View view = View::Compare)
-        : workspace(backendUnderTest(), parseRecipe(options)), window(workspace, view)
+        : workspace(backendUnderTest(), parseRecipe(options)), window(workspace, settingsFor(view))
     {
-        window.resize(1100, 720);
+        // They would cover the pixels that are compared.
+        workspace.explorer().edit([](ViewState& state) { state.showsValues = false; });
+        window.resize(1280, 720);
         window.show();
         workspace.open(input);
         const auto isReady = [this] { return workspace.stack() && workspace.machine(); };
@@ -106,6 +115,16 @@ struct TestWindow {
         return lane(index)->findChild<QLabel*>(name)->text();
     }
 
+    // Waits until Explore has drawn all that it was asked for.
+    bool settles()
+    {
+        QTest::qWait(30);
+        const bool isComplete =
+            QTest::qWaitFor([this] { return workspace.explorer().isUpToDate(); }, patience);
+        QTest::qWait(30);
+        return isComplete;
+    }
+
     bool shows(const char* picture, int slice) const
     {
         const auto& frame = find<ImageView>(picture)->frame();
@@ -127,8 +146,8 @@ inline bool contains(const QImage& image, const QColor& colour)
     return false;
 }
 
-// Compares the middle of each pixel on screen with the plane, stretched from its lowest finite
-// value to its highest. The picture must not be shrunk. Returns an empty string, or the first
+// Compares the middle of each pixel on screen with the plane, stretched between the view's limits.
+// The picture must not be shrunk. Returns an empty string, or the first
 // difference.
 inline std::string drawnDifference(ImageView* view, const Image& plane)
 {
@@ -136,11 +155,13 @@ inline std::string drawnDifference(ImageView* view, const Image& plane)
     if (!view->frame() || view->frame()->shape.width != plane.width
         || view->frame()->shape.height != plane.height)
         return "the size differs";
-    double low = INFINITY;
-    double high = -INFINITY;
-    for (const double value : plane.values) {
-        low = std::isfinite(value) ? std::min(low, value) : low;
-        high = std::isfinite(value) ? std::max(high, value) : high;
+    auto [low, high] = view->pictureStyle().limits[0];
+    if (!qobject_cast<LayerView*>(view)) { // A lane's are the plane's own.
+        Tally tally;
+        for (const double value : plane.values)
+            tally.add(value);
+        low = tally.low;
+        high = tally.high;
     }
     const QRectF place = view->placement();
     int compared = 0;
@@ -155,8 +176,9 @@ inline std::string drawnDifference(ImageView* view, const Image& plane)
             for (int i = 0; i < 3; ++i, ++compared) {
                 const double value = plane.at(x, y, plane.samples < 3 ? 0 : i);
                 const double expected =
-                    std::isnan(value) ? 0
-                                      : 255 * std::clamp((value - low) / (high - low), 0.0, 1.0);
+                    std::isnan(value)
+                        ? std::array{nanColour.red(), nanColour.green(), nanColour.blue()}[i]
+                        : 255 * std::clamp((value - low) / (high - low), 0.0, 1.0);
                 if (!(std::abs(colour[i] - expected) <= 0.6)) {
                     return QString::asprintf("%d instead of %g at column %d, row %d", colour[i],
                                              expected, x, y)

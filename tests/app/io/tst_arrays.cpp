@@ -109,11 +109,11 @@ private slots:
     void rawFilesTakeAnOffsetAndAByteOrder()
     {
         Input input = m_folder.write("raw", "II*" + bytesOf<qint16>({-2, 258, 3, 4, 5}, true));
-        input.options.raw = parseRawLayout("2x1x2:int16:3:be");
+        setInputOption(input, "--raw", "2x1x2:int16:3:be");
         VERIFY_NO(bitDifference(readStack(input),
                                 {parseImage("-2 258", "int16"), parseImage("3 4", "int16")}));
         VERIFY_CONTAINS(warningsOf(input), "2 more bytes");
-        input.options.raw = parseRawLayout("60000x60000x9:float64");
+        setInputOption(input, "--raw", "60000x60000x9:float64");
         VERIFY_CONTAINS(messageFrom<InputError>([&] { openSource(input); }), "cut off");
     }
 

@@ -30,10 +30,23 @@ private slots:
 
         const std::uint64_t before = window.lanePicture(1)->frame()->serial;
         QTRY_VERIFY_WITH_TIMEOUT(window.lanePicture(1)->frame()->serial > before + 60, patience);
-        window.press(Qt::Key_2, Qt::ControlModifier);
-        window.press(Qt::Key_End);
-        QTRY_VERIFY(window.shows("result", 63));
         QCOMPARE(takeCuptiLog().largestDownload, sizeof(Range<float>));
+
+        // Explore also fetches its histograms, and scrubs without allocating.
+        window.press(Qt::Key_2, Qt::ControlModifier);
+        QVERIFY(window.settles());
+        const auto scrub = [&](int slices) {
+            for (int i = 0; i < slices; ++i) {
+                window.press(Qt::Key_Right);
+                QVERIFY(window.settles());
+            }
+        };
+        scrub(3); // Each pane has three textures.
+        takeCuptiLog();
+        scrub(10);
+        const auto log = takeCuptiLog();
+        QVERIFY(log.largestDownload <= sizeof(double) * (Bins::most + 2));
+        QCOMPARE(log.counts.allocations, 0U);
 
         window.workspace.setStrategies(
             {strategyNamed("preallocated+display=read-back"), strategyNamed("preallocated")});

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gpu/core/pipeline.h"
+#include "gpu/display/frame.h"
+
+#include <deque>
+
+namespace slicewise {
+
+// Takes planes through a recipe into a buffer that it keeps. Several channels become the samples of
+// one plane. Each result is finished, and valid until the next call.
+class Layer final : private Sink {
+public:
+    explicit Layer(Device& device);
+
+    const Recipe& recipe() const { return m_recipe; }
+    // True if it differs. The buffers stay.
+    bool setRecipe(const Recipe& recipe);
+
+    // If the recipe does not reduce.
+    Plane compute(const std::vector<Batch>& channels);
+
+    // If it does.
+    void restart();
+    void accumulate(const std::vector<Batch>& channels);
+    Plane total();
+
+private:
+    void take(const Batch& results, Queue& queue) override;
+    Pipeline& pipelineFor(int channel);
+
+    Device& m_device;
+    Recipe m_recipe;
+    std::unique_ptr<Queue> m_queue;
+    std::unique_ptr<MemoryResource> m_memory;
+    Buffer m_buffer;
+    std::deque<Pipeline> m_pipelines; // Each channel has a running total of its own.
+    int m_channels = 1;
+    int m_channel = 0;
+    Plane m_result;
+};
+
+// The part of a source plane that the recipe's result covers.
+Region extentOf(const Recipe& recipe, const Shape& source);
+
+} // namespace slicewise

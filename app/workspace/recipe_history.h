@@ -1,0 +1,56 @@
+#pragma once
+
+#include "gpu/core/reading.h"
+#include "gpu/core/recipe.h"
+
+namespace slicewise {
+
+class RecipeHistory {
+public:
+    explicit RecipeHistory(const Recipe& first) : m_recipes{first} { }
+
+    const Recipe& current() const { return m_recipes[m_place]; }
+
+    // Changes of one number that follow each other closely, as in a drag, become one step.
+    void push(const Recipe& recipe)
+    {
+        const bool continues = m_place > 0 && secondsSince(m_pushedAt) < 0.8
+                               && differOnlyInOneNumber(m_recipes[m_place - 1], current(), recipe);
+        m_recipes.resize(continues ? m_place : ++m_place);
+        m_recipes.push_back(recipe);
+        m_pushedAt = Clock::now();
+    }
+
+    bool canStep(int step) const
+    {
+        return m_place + step >= 0 && m_place + step < std::ssize(m_recipes);
+    }
+
+    // -1 undoes, and 1 redoes.
+    void step(int step)
+    {
+        m_place += canStep(step) ? step : 0;
+        m_pushedAt = {};
+    }
+
+private:
+    static bool differOnlyInOneNumber(const Recipe& first, const Recipe& second,
+                                      const Recipe& third)
+    {
+        const auto agreeBut = [&](auto field) {
+            const auto with = [&](Recipe recipe) {
+                recipe.*field = third.*field;
+                return recipe;
+            };
+            return with(first) == third && with(second) == third;
+        };
+        return agreeBut(&Recipe::threshold)
+               || (agreeBut(&Recipe::resize) && first.resize.index() == third.resize.index());
+    }
+
+    std::vector<Recipe> m_recipes;
+    int m_place = 0;
+    Clock::time_point m_pushedAt;
+};
+
+} // namespace slicewise

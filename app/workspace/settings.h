@@ -1,0 +1,29 @@
+#pragma once
+
+#include "app/io/input.h"
+#include "app/workspace/view.h"
+#include "app/workspace/view_state.h"
+
+#include <QByteArray>
+
+namespace slicewise {
+
+// What the window remembers from one run to the next.
+struct Settings {
+    View view = View::Compare;
+    Theme theme = Theme::Dark;
+    QByteArray geometry;
+    QByteArray laneSplit;
+    Arrangement arrangement = Arrangement::SideBySide;
+    bool showsSections = false;
+    std::vector<Input> recent; // The latest first.
+
+    // Samples are left out.
+    void noteOpened(Input input);
+};
+
+// In the user's folder for configuration. What is missing or damaged there keeps its default.
+Settings loadSettings();
+void saveSettings(const Settings& settings);
+
+} // namespace slicewise

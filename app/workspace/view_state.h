@@ -1,0 +1,104 @@
+#pragma once
+
+#include "app/io/stack_info.h"
+#include "gpu/core/arithmetic.h"
+#include "gpu/core/recipe.h"
+
+#include <map>
+
+namespace slicewise {
+
+enum class Arrangement { SideBySide, Wipe, Overlay };
+enum class Contrast { Slice, Stack, Held };
+enum class Role { Source, Result, Pinned, Difference };
+
+inline constexpr Names<Arrangement, 3> arrangementNames{{{
+    {Arrangement::SideBySide, "side-by-side"},
+    {Arrangement::Wipe, "wipe"},
+    {Arrangement::Overlay, "overlay"},
+}}};
+
+inline constexpr Names<Contrast, 3> contrastNames{{{
+    {Contrast::Slice, "slice"},
+    {Contrast::Stack, "stack"},
+    {Contrast::Held, "held"},
+}}};
+
+inline constexpr Names<Role, 4> roleNames{{{
+    {Role::Source, "source"},
+    {Role::Result, "result"},
+    {Role::Pinned, "pinned"},
+    {Role::Difference, "difference"},
+}}};
+
+// Explore shows two layers: the source or a pinned result, and the result or the difference.
+inline constexpr int leftSide = 0;
+inline constexpr int rightSide = 1;
+inline constexpr std::array bothSides{leftSide, rightSide};
+
+// In fractions of the source's width and height, so that it means the same in every layer.
+struct Point {
+    double x = 0.5;
+    double y = 0.5;
+
+    bool operator==(const Point&) const = default;
+};
+
+struct Line {
+    Point from{0.1, 0.5};
+    Point to{0.9, 0.5};
+
+    bool operator==(const Line&) const = default;
+};
+
+inline constexpr double leastGamma = 0.1;
+inline constexpr double mostGamma = 5;
+
+struct Look {
+    Contrast contrast = Contrast::Slice;
+    std::map<int, Range<double>> held = {}; // By channel.
+    double gamma = 1;
+    std::string colourMap = "grey";
+};
+
+// All that Explore shows of a stack and a recipe.
+struct ViewState {
+    int plane = 0;
+    Arrangement arrangement = Arrangement::SideBySide;
+    double wipe = 0.5; // Of the pane's width.
+    std::optional<Recipe> pinned;
+    bool showsDifference = false;
+    bool isComposite = false;
+    bool showsSections = false;
+    bool showsProfile = false;
+    bool showsValues = true;
+    bool showsScaleBar = true;
+    Point crosshair;
+    Line line;
+    double clippedPercent = 0.1; // At each end, by automatic contrast.
+    std::array<Look, 4> looks{{{}, {}, {}, {.colourMap = "blue-red"}}}; // By Role.
+    double framesPerSecond = 15;
+    bool dropsFrames = false;
+    double zoom = 1; // 1 fits the pane.
+    Point centre;
+
+    Role roleOf(int side) const
+    {
+        if (side == leftSide)
+            return pinned ? Role::Pinned : Role::Source;
+        return pinned && showsDifference ? Role::Difference : Role::Result;
+    }
+    Look& lookOf(int side) { return looks[static_cast<int>(roleOf(side))]; }
+    const Look& lookOf(int side) const { return looks[static_cast<int>(roleOf(side))]; }
+};
+
+bool canComposite(const StackInfo& stack);
+bool canSection(const StackInfo& stack);
+
+// The view's plane, or in a composite up to four channels with it among them.
+std::vector<int> shownPlanes(const ViewState& view, const StackInfo& stack);
+
+// A projection or a difference has none.
+bool hasSections(const ViewState& view, const Recipe& recipe, int side, const StackInfo& stack);
+
+} // namespace slicewise

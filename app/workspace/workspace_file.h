@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/io/input.h"
+#include "app/workspace/view.h"
+#include "app/workspace/view_state.h"
+#include "gpu/core/strategy.h"
+
+class QJsonObject;
+
+namespace slicewise {
+
+struct SavedWorkspace {
+    Input input;
+    Recipe recipe;
+    std::vector<Strategy> lanes;
+    View view = View::Compare;
+    ViewState explore;
+};
+
+void saveWorkspace(const std::string& path, const SavedWorkspace& workspace);
+
+// Nothing if the JSON, which came from that path, is no workspace. Throws InputError.
+std::optional<SavedWorkspace> workspaceFrom(const QJsonObject& json, const std::string& path);
+
+// A line for a shell that saves the same result.
+std::string commandLineFor(const Input& input, const Recipe& recipe, const std::string& backend);
+
+} // namespace slicewise

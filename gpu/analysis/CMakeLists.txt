@@ -1,0 +1,1 @@
+slicewise_library(analysis analyst.cpp levels.cpp LINK slicewise_core)

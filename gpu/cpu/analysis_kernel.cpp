@@ -1,0 +1,109 @@
+#include "gpu/cpu/cpu_kernel.h"
+
+#include <oneapi/tbb/combinable.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace slicewise::cpu {
+namespace {
+
+template <class Visit>
+void forEachValue(const Plane& plane, int y, SampleRange samples, Visit visit)
+{
+    visitType(plane.shape.type, [&](auto pixel) {
+        const auto* row = plane.row<decltype(pixel)>(y) + samples.first;
+        const int step = plane.shape.samples;
+        for (int sample = 0; sample < samples.count; ++sample) {
+            for (int x = 0, end = plane.shape.rowElements(); x < end; x += step)
+                visit(static_cast<double>(row[x + sample]));
+        }
+    });
+}
+
+void analyse(const TallyStep& step, const Plane& in, const Plane& out)
+{
+    tbb::parallel_for(0, out.shape.height, [&](int part) {
+        Tally tally;
+        for (int y = part; y < in.shape.height; y += out.shape.height)
+            forEachValue(in, y, step.samples, [&](double value) { tally.add(value); });
+        *out.row<Tally>(part) = tally;
+    });
+}
+
+void analyse(const HistogramStep& step, const Plane& in, const Plane& out)
+{
+    const Bins bins = step.bins;
+    tbb::combinable<std::vector<std::size_t>> counts(
+        [&] { return std::vector<std::size_t>(out.shape.width); });
+    tbb::parallel_for(0, in.shape.height, [&](int y) {
+        forEachValue(in, y, step.samples, [own = counts.local().data(), bins](double value) {
+            if (std::isfinite(value))
+                ++own[bins.slotOf(value)];
+        });
+    });
+    auto* total = out.row<double>(0);
+    std::fill_n(total, out.shape.width, 0);
+    counts.combine_each([&](const auto& own) {
+        std::transform(own.begin(), own.end(), total, total, std::plus());
+    });
+}
+
+void analyse(const DifferenceStep& step, const Plane& in, const Plane& out)
+{
+    const auto flat = [](Plane plane) {
+        plane.shape = {plane.shape.rowElements(), plane.shape.height, 1, plane.shape.type};
+        return plane;
+    };
+    tbb::parallel_for(0, in.shape.height, [&](int y) {
+        std::vector<double> row(in.shape.rowElements());
+        forEachValue(flat(in), y, {},
+                     [next = row.data()](double value) mutable { *next++ = value; });
+        forEachValue(flat(step.other), y, {},
+                     [next = row.data()](double value) mutable { *next++ -= value; });
+        if (out.shape.type == PixelType::Float64)
+            std::ranges::copy(row, out.row<double>(y));
+        else
+            std::ranges::copy(row, out.row<float>(y));
+    });
+}
+
+void analyse(const InterleaveStep& step, const Plane& in, const Plane& out)
+{
+    tbb::parallel_for(0, in.shape.height, [&](int y) {
+        visitType(in.shape.type, [&](auto pixel) {
+            using T = decltype(pixel);
+            for (int x = 0; x < in.shape.width; ++x)
+                out.row<T>(y)[x * out.shape.samples + step.sample] = in.row<T>(y)[x];
+        });
+    });
+}
+
+void analyse(const LineStep& step, const Plane& in, const Plane& out)
+{
+    for (int x = 0; x < out.shape.rowElements(); ++x)
+        out.row<double>(0)[x] = step.points.valueAt(in, x / in.shape.samples, x % in.shape.samples);
+}
+
+class AnalysisKernel final : public CpuKernel {
+public:
+    explicit AnalysisKernel(const AnalysisStep& step) : m_step(step) { }
+
+    void run(const Batch& in, const Batch& out, std::byte* /*scratch*/) override
+    {
+        std::visit([&](const auto& step) { analyse(step, in.first, out.first); }, m_step);
+    }
+
+private:
+    AnalysisStep m_step;
+};
+
+} // namespace
+
+std::unique_ptr<CpuKernel> prepareAnalysis(const AnalysisStep& step)
+{
+    return std::make_unique<AnalysisKernel>(step);
+}
+
+} // namespace slicewise::cpu

@@ -1,0 +1,143 @@
+#include "gpu/cuda/analysis.h"
+
+#include "gpu/cuda/check.h"
+#include "gpu/cuda/grid.cuh"
+
+namespace slicewise::cuda {
+namespace {
+
+constexpr int threads = 512;
+constexpr int lanes = 32;
+
+// Each block takes whole rows.
+template <class Visit>
+__device__ __forceinline__ void forEachValue(const Plane& plane, SampleRange samples, Visit visit)
+{
+    visitType(plane.shape.type, [&](auto pixel) {
+        for (int y = blockIdx.x; y < plane.shape.height; y += gridDim.x) {
+            const auto* row = plane.row<decltype(pixel)>(y) + samples.first;
+            for (int sample = 0; sample < samples.count; ++sample) {
+                for (int x = threadIdx.x; x < plane.shape.width; x += threads)
+                    visit(static_cast<double>(row[x * plane.shape.samples + sample]));
+            }
+        }
+    });
+}
+
+__device__ void addAcrossWarp(Tally& own)
+{
+    for (int distance = lanes / 2; distance > 0; distance /= 2) {
+        const auto other = [&](double value) { return __shfl_xor_sync(~0U, value, distance); };
+        own.add({other(own.low), other(own.high), other(own.count), other(own.sumOfSquares)});
+    }
+}
+
+__global__ void tally(Plane in, Plane out, SampleRange samples)
+{
+    __shared__ double ofWarps[threads / lanes][sizeof(Tally) / sizeof(double)];
+    Tally own;
+    forEachValue(in, samples, [&](double value) { own.add(value); });
+    addAcrossWarp(own);
+    if (threadIdx.x % lanes == 0)
+        *reinterpret_cast<Tally*>(ofWarps[threadIdx.x / lanes]) = own;
+    __syncthreads();
+    if (threadIdx.x > 0)
+        return;
+    for (int warp = 1; warp < threads / lanes; ++warp)
+        own.add(*reinterpret_cast<const Tally*>(ofWarps[warp]));
+    *out.row<Tally>(blockIdx.x) = own;
+}
+
+__global__ void histogram(Plane in, double* counts, SampleRange samples, Bins bins)
+{
+    __shared__ unsigned own[Bins::most + 2];
+    for (int slot = threadIdx.x; slot < bins.count + 2; slot += threads)
+        own[slot] = 0;
+    __syncthreads();
+    // A thread gathers a run of equal slots, since a thresholded plane has only two.
+    int lastSlot = 0;
+    unsigned run = 0;
+    forEachValue(in, samples, [&](double value) {
+        if (!isfinite(value))
+            return;
+        const int slot = bins.slotOf(value);
+        if (slot != lastSlot) {
+            atomicAdd(&own[lastSlot], run);
+            lastSlot = slot;
+            run = 0;
+        }
+        ++run;
+    });
+    atomicAdd(&own[lastSlot], run);
+    __syncthreads();
+    for (int slot = threadIdx.x; slot < bins.count + 2; slot += threads) {
+        if (own[slot] > 0)
+            atomicAdd(&counts[slot], static_cast<double>(own[slot]));
+    }
+}
+
+__global__ void difference(Plane in, Plane other, Plane out)
+{
+    forEachCell(out.shape.rowElements(), out.shape.height, 1, [&](int x, int y, int) {
+        storePixel(out, x, y, loadPixel<double>(in, x, y) - loadPixel<double>(other, x, y));
+    });
+}
+
+__global__ void interleave(Plane in, Plane out, int sample)
+{
+    forEachCell(in.shape.width, in.shape.height, 1, [&](int x, int y, int) {
+        visitType(in.shape.type, [&](auto pixel) {
+            using T = decltype(pixel);
+            out.row<T>(y)[x * out.shape.samples + sample] = in.row<T>(y)[x];
+        });
+    });
+}
+
+__global__ void line(Plane in, Plane out, LinePoints points)
+{
+    forEachCell(out.shape.rowElements(), 1, 1, [&](int x, int, int) {
+        out.row<double>(0)[x] = points.valueAt(in, x / in.shape.samples, x % in.shape.samples);
+    });
+}
+
+const dim3 block(128, 2);
+
+} // namespace
+
+void launchTally(const Plane& in, const Plane& out, SampleRange samples, cudaStream_t stream)
+{
+    tally<<<out.shape.height, threads, 0, stream>>>(in, out, samples);
+    checkLaunch("start the kernel that finds a plane's range");
+}
+
+void launchHistogram(const Plane& in, const Plane& out, SampleRange samples, Bins bins,
+                     cudaStream_t stream)
+{
+    constexpr int blocks = 512;
+    check(cudaMemsetAsync(out.data, 0, out.shape.rowBytes(), stream), "clear a histogram");
+    histogram<<<std::min(blocks, in.shape.height), threads, 0, stream>>>(in, out.row<double>(0),
+                                                                         samples, bins);
+    checkLaunch("start the histogram kernel");
+}
+
+void launchDifference(const Plane& in, const Plane& other, const Plane& out, cudaStream_t stream)
+{
+    difference<<<gridFor(block, out.shape.rowElements(), out.shape.height, 1), block, 0, stream>>>(
+        in, other, out);
+    checkLaunch("start the difference kernel");
+}
+
+void launchInterleave(const Plane& in, const Plane& out, int sample, cudaStream_t stream)
+{
+    interleave<<<gridFor(block, in.shape.width, in.shape.height, 1), block, 0, stream>>>(in, out,
+                                                                                         sample);
+    checkLaunch("start the kernel that joins channels");
+}
+
+void launchLine(const Plane& in, const Plane& out, LinePoints points, cudaStream_t stream)
+{
+    line<<<gridFor(block, out.shape.rowElements(), 1, 1), block, 0, stream>>>(in, out, points);
+    checkLaunch("start the line kernel");
+}
+
+} // namespace slicewise::cuda

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QColor>
+
+#include <array>
+#include <vector>
+
+namespace slicewise {
+
+struct ColourMap {
+    std::string name;
+    std::array<QColor, 33> colours; // Evenly spaced, as the shader has them.
+
+    QColor at(double level) const;
+};
+
+const std::vector<ColourMap>& allColourMaps();
+
+// Grey if there is none of that name.
+const ColourMap& colourMapNamed(const std::string& name);
+
+// In a composite. The first two stay apart for colour-blind eyes.
+QColor channelColour(int placeInComposite);
+
+// No colour map has it.
+inline const QColor nanColour(0x9A, 0x5B, 0x13);
+
+} // namespace slicewise
