@@ -3,6 +3,7 @@ project(slicewise VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SLICEWISE_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(SLICEWISE_TESTS "Configure the tests and benchmarks" ON)
+option(SLICEWISE_UNITY "Compile the largest libraries several files at a time, which is quicker" OFF)
 option(SLICEWISE_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Compiler.cmake)

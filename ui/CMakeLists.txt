@@ -9,7 +9,8 @@ slicewise_library(ui
     theme.cpp time_plot.cpp time_plot_layout.cpp timeline.cpp timeline_layout.cpp timing_strip.cpp
     trace_plot.cpp viewport.cpp
     LINK slicewise_workspace Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
-set_target_properties(slicewise_ui PROPERTIES AUTOMOC ON)
+set_target_properties(slicewise_ui PROPERTIES AUTOMOC ON
+    UNITY_BUILD ${SLICEWISE_UNITY} UNITY_BUILD_BATCH_SIZE 24)
 target_compile_definitions(slicewise_ui PRIVATE SLICEWISE_VERSION="${PROJECT_VERSION}")
 target_compile_options(slicewise_ui PRIVATE -O1)
 target_precompile_headers(slicewise_ui PRIVATE <QtWidgets> <QOpenGLWidget> <thread> <map> <deque>)

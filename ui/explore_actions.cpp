@@ -8,11 +8,6 @@
 namespace slicewise {
 namespace {
 
-QString tr(const char* text)
-{
-    return QMenu::tr(text);
-}
-
 class ExploreMenu {
 public:
     ExploreMenu(QMenu* menu, Workspace& workspace, std::function<void()> showExplore)

@@ -9,11 +9,6 @@
 namespace slicewise {
 namespace {
 
-QString tr(const char* text)
-{
-    return QFileDialog::tr(text);
-}
-
 QFileDialog* makeDialog(QWidget* parent, const QString& title, const QString& start,
                         const QString& filter = {})
 {

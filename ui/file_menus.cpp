@@ -13,11 +13,6 @@
 namespace slicewise {
 namespace {
 
-QString tr(const char* text)
-{
-    return QMenu::tr(text);
-}
-
 void enableOnceOpen(Workspace& workspace, const QList<QAction*>& actions)
 {
     for (QAction* action : actions) {

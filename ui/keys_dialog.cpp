@@ -1,5 +1,7 @@
 #include "ui/keys_dialog.h"
 
+#include "ui/theme.h"
+
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QHeaderView>
@@ -29,7 +31,6 @@ void listKeys(const QMenu* menu, QTreeWidgetItem* heading)
 
 void showKeys(QMainWindow* window)
 {
-    const auto tr = [](const char* text) { return QDialog::tr(text); };
     auto* list = new QTreeWidget;
     list->setObjectName("keys");
     list->setAccessibleName(tr("Keys"));

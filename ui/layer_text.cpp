@@ -7,11 +7,6 @@
 namespace slicewise {
 namespace {
 
-QString tr(const char* text)
-{
-    return Explorer::tr(text);
-}
-
 QString valuesText(const LayerReport& layer)
 {
     QStringList values;

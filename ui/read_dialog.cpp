@@ -17,7 +17,6 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
 {
     if (input.options.raw)
         return (new RawDialog(parent, workspace, input))->open();
-    const auto tr = [](const char* text) { return QDialog::tr(text); };
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("readDialog");
     dialog->setWindowTitle(tr("Read %1").arg(shortNameOf(input.name())));

@@ -36,6 +36,8 @@ void RecordingStrip::refresh()
     const Recording* recording = m_workspace.recording();
     setVisible(recording || (machine && machine->device.place == Place::Host));
     m_button->setText(recording ? tr("Measure Here") : tr("See a Recording from a GPU"));
+    m_button->setToolTip(recording ? tr("Leave the recording, and race on this machine")
+                                   : tr("All eight strategies, as they were measured on a GPU"));
     if (!recording) {
         m_text->setText(
             tr("These are the figures of this machine's CPU. Most strategies need a CUDA device."));

@@ -37,7 +37,6 @@ QLayout* makePair(QWidget* first, QWidget* second)
 
 void askForSizes(QWidget* parent, Workspace& workspace)
 {
-    const auto tr = [](const char* text) { return QDialog::tr(text); };
     const StackInfo info = workspace.stack()
                                ? workspace.stack()->source->info()
                                : StackInfo{"", {100, 100, 1, PixelType::Float32}, 1000};

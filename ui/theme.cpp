@@ -68,7 +68,7 @@ private:
     QByteArray m_svg;
 };
 
-// A click on a slider goes straight to that place.
+// A click on a slider goes straight to that place, and buttons have none of the style's own icons.
 class Style final : public QProxyStyle {
 public:
     Style() : QProxyStyle("Fusion") { }
@@ -76,8 +76,10 @@ public:
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                   QStyleHintReturn* more) const override
     {
-        return hint == SH_Slider_AbsoluteSetButtons
-                   ? int(Qt::LeftButton)
+        if (hint == SH_Slider_AbsoluteSetButtons)
+            return Qt::LeftButton;
+        return hint == SH_DialogButtonBox_ButtonsHaveIcons
+                   ? 0
                    : QProxyStyle::styleHint(hint, option, widget, more);
     }
 };

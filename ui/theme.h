@@ -1,10 +1,12 @@
 #pragma once
 
+#include "app/workspace/qt_text.h"
 #include "app/workspace/view.h"
 #include "gpu/core/reading.h"
 
 #include <QColor>
 #include <QIcon>
+#include <QObject>
 
 #include <functional>
 
@@ -49,9 +51,10 @@ void addField(QFormLayout* form, const char* name, const QString& label, QWidget
 // A small square of colour, for legends.
 QWidget* makeSwatch(std::function<QColor()> colour);
 
-inline QString qt(const std::string& utf8)
+// For what is not a QObject.
+inline QString tr(const char* text)
 {
-    return QString::fromStdString(utf8);
+    return QObject::tr(text);
 }
 
 // Tooltips take anything that looks like mark-up for it.

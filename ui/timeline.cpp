@@ -57,7 +57,12 @@ void Timeline::paintEvent(QPaintEvent* /*event*/)
         painter.fillRect(QRectF(0, place.top(), 4, place.height() + 1),
                          laneColour(row.lane->index));
         painter.setPen(quietTextColour());
+        QFont fitting = font(); // Many rows leave less than a line for each.
+        fitting.setPixelSize(
+            std::clamp(static_cast<int>(place.height()), 1, fontInfo().pixelSize()));
+        painter.setFont(fitting);
         painter.drawText(margin, centred | Qt::AlignRight, name);
+        painter.setFont(font());
         if (row.number == 0) {
             const int room =
                 static_cast<int>(margin.width()) - fontMetrics().horizontalAdvance(name) - 8;

@@ -20,13 +20,14 @@ PlaneFeed::PlaneFeed(Device& device, SourcePointer source, MemoryKind kind)
     : m_source(std::move(source)),
       m_slotBytes(slotBytesFor(*m_source)),
       m_queue(device.queue()),
-      m_memory(device.memory(kind)),
-      m_buffer(*m_memory, *m_queue, Place::Host, Lifetime::Long)
+      m_memory(device.memory(kind))
 {
     const int planes = m_source->info().planes;
     const int readers = std::min(readersFor(*m_source), planes);
     m_slots.resize(std::min(readers + mostHeld, planes));
-    m_bytes = m_buffer.reserveBytes(m_slots.size() * m_slotBytes);
+    while (m_buffers.size() < m_slots.size())
+        m_buffers.emplace_back(*m_memory, *m_queue, Place::Host, Lifetime::Long)
+            .reserveBytes(m_slotBytes);
     for (int i = 0; i < readers; ++i)
         m_readers.emplace_back([this](const std::stop_token& stop) { readInTurn(stop); });
 }
@@ -58,9 +59,10 @@ void PlaneFeed::readInTurn(const std::stop_token& stop)
         const std::size_t slot = m_claimed++ % m_slots.size();
         const int first = m_nextPlane;
         const Shape shape = m_source->shape(first);
-        const Batch planes{{m_bytes + slot * m_slotBytes, shape, shape.rowBytes(), Place::Host},
-                           countAlike(*m_source, first, m_slotBytes),
-                           shape.bytes()};
+        const Batch planes{
+            {m_buffers[slot].reserveBytes(m_slotBytes), shape, shape.rowBytes(), Place::Host},
+            countAlike(*m_source, first, m_slotBytes),
+            shape.bytes()};
         m_nextPlane += planes.count;
         lock.unlock();
         std::exception_ptr error;

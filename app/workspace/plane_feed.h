@@ -37,8 +37,8 @@ private:
     std::size_t m_slotBytes;
     std::unique_ptr<Queue> m_queue;
     std::unique_ptr<MemoryResource> m_memory;
-    Buffer m_buffer;
-    std::byte* m_bytes = nullptr;
+    std::vector<Buffer>
+        m_buffers; // By slot. Pinning all at once would hold up OpenGL for too long.
 
     std::mutex m_mutex;
     std::condition_variable_any m_changed;

@@ -1,5 +1,6 @@
 #include "app/workspace/view_state_json.h"
 
+#include "app/workspace/qt_text.h"
 #include "gpu/options/recipe_options.h"
 
 #include <QJsonArray>
@@ -38,11 +39,6 @@ constexpr std::array numbers{
     Number{"zoom", &ViewState::zoom, 1e-4, 1e9},
 };
 
-QString text(const std::string& utf8)
-{
-    return QString::fromStdString(utf8);
-}
-
 QJsonArray pointJson(Point point)
 {
     return {point.x, point.y};
@@ -59,10 +55,10 @@ QJsonObject lookJson(const Look& look)
     QJsonObject held;
     for (const auto& [channel, limits] : look.held)
         held[QString::number(channel)] = QJsonArray{limits.low, limits.high};
-    return {{"contrast", text(contrastNames.nameOf(look.contrast))},
+    return {{"contrast", qt(contrastNames.nameOf(look.contrast))},
             {"limits", held},
             {"gamma", look.gamma},
-            {"colour_map", text(look.colourMap)}};
+            {"colour_map", qt(look.colourMap)}};
 }
 
 void readLook(const QJsonObject& json, Look& look)
@@ -70,7 +66,7 @@ void readLook(const QJsonObject& json, Look& look)
     look.contrast =
         contrastNames.find(json["contrast"].toString().toStdString()).value_or(look.contrast);
     look.gamma = std::clamp(json["gamma"].toDouble(look.gamma), leastGamma, mostGamma);
-    look.colourMap = json["colour_map"].toString(text(look.colourMap)).toStdString();
+    look.colourMap = json["colour_map"].toString(qt(look.colourMap)).toStdString();
     const QJsonObject held = json["limits"].toObject();
     for (const QString& channel : held.keys())
         look.held[channel.toInt()] = {held[channel][0].toDouble(), held[channel][1].toDouble(1)};
@@ -82,11 +78,11 @@ QJsonObject viewStateJson(const ViewState& view)
 {
     QJsonObject looks;
     for (const auto& role : roleNames.entries)
-        looks[text(std::string(role.name))] = lookJson(view.looks[static_cast<int>(role.value)]);
+        looks[qt(std::string(role.name))] = lookJson(view.looks[static_cast<int>(role.value)]);
     QJsonObject json{
         {"plane", view.plane},
-        {"arrangement", text(arrangementNames.nameOf(view.arrangement))},
-        {"pinned", view.pinned ? QJsonValue(text(optionText(*view.pinned))) : QJsonValue()},
+        {"arrangement", qt(arrangementNames.nameOf(view.arrangement))},
+        {"pinned", view.pinned ? QJsonValue(qt(optionText(*view.pinned))) : QJsonValue()},
         {"crosshair", pointJson(view.crosshair)},
         {"line", QJsonArray{pointJson(view.line.from), pointJson(view.line.to)}},
         {"centre", pointJson(view.centre)},
@@ -112,7 +108,7 @@ ViewState viewStateFrom(const QJsonObject& json)
                  pointFrom(json["line"][1], view.line.to)};
     view.centre = pointFrom(json["centre"], view.centre);
     for (const auto& role : roleNames.entries)
-        readLook(json["looks"][text(std::string(role.name))].toObject(),
+        readLook(json["looks"][qt(std::string(role.name))].toObject(),
                  view.looks[static_cast<int>(role.value)]);
     for (const Switch& entry : switches)
         view.*entry.field = json[entry.key].toBool(view.*entry.field);

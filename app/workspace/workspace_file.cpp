@@ -4,6 +4,7 @@
 #include "app/io/input_text.h"
 #include "app/io/output_file.h"
 #include "app/workspace/job.h"
+#include "app/workspace/qt_text.h"
 #include "app/workspace/view_state_json.h"
 #include "gpu/options/recipe_options.h"
 
@@ -18,11 +19,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* versionKey = "slicewise_workspace";
 constexpr int version = 1;
-
-QString text(const std::string& utf8)
-{
-    return QString::fromStdString(utf8);
-}
 
 bool isSample(const std::string& path)
 {
@@ -86,7 +82,7 @@ std::string shellWord(const std::string& word)
             return c > 0 && (std::isalnum(c) || std::strchr("_-./:", c));
         }))
         return word;
-    return "'" + text(word).replace("'", "'\\''").toStdString() + "'";
+    return "'" + qt(word).replace("'", "'\\''").toStdString() + "'";
 }
 
 } // namespace
@@ -97,25 +93,25 @@ void saveWorkspace(const std::string& path, const SavedWorkspace& workspace)
     QJsonArray inputs;
     for (const std::string& input : workspace.input.paths) {
         if (isSample(input))
-            inputs.append(QJsonObject{{"path", text(input)}});
+            inputs.append(QJsonObject{{"path", qt(input)}});
         else
             inputs.append(QJsonObject{
-                {"path", text(wholePath(input).lexically_proximate(file.target().parent_path()))},
-                {"was_at", text(wholePath(input))}});
+                {"path", qt(wholePath(input).lexically_proximate(file.target().parent_path()))},
+                {"was_at", qt(wholePath(input))}});
     }
     QJsonObject options;
     for (const auto& [name, value] : inputOptionsOf(workspace.input))
-        options[text(name.substr(2))] = text(value);
+        options[qt(name.substr(2))] = qt(value);
     QJsonArray lanes;
     for (const Strategy& lane : workspace.lanes)
-        lanes.append(text(lane.name));
+        lanes.append(qt(lane.name));
     const QByteArray json =
         QJsonDocument(QJsonObject{{versionKey, version},
                                   {"input", inputs},
                                   {"input_options", options},
-                                  {"recipe", text(optionText(workspace.recipe))},
+                                  {"recipe", qt(optionText(workspace.recipe))},
                                   {"lanes", lanes},
-                                  {"view", text(viewNames.nameOf(workspace.view))},
+                                  {"view", qt(viewNames.nameOf(workspace.view))},
                                   {"explore", viewStateJson(workspace.explore)}})
             .toJson();
     file.write(std::as_bytes(std::span(json.data(), json.size())));

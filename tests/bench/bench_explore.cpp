@@ -141,16 +141,24 @@ int main(int count, char** /*words*/)
     sendMouse(gradient, QEvent::MouseButtonRelease, 100);
 
     const QTemporaryDir folder;
-    const StallWatch stalls;
-    workspace.exporter().add(
-        {workspace.stack(), workspace.recipe(), folder.filePath("edges.npy").toStdString()});
+    const auto watch = [](const char* title, const auto& begin,
+                          const std::function<bool()>& isOver) {
+        const StallWatch stalls;
+        begin();
+        waitUntil(isOver);
+        fmt::print("{}: longest stall {:.1f} ms\n", title, stalls.milliseconds());
+    };
+    const ExportOrder order{workspace.stack(), workspace.recipe(),
+                            folder.filePath("edges.npy").toStdString()};
+    watch(
+        "Exporting", [&] { workspace.exporter().add(order); },
+        [&] { return !workspace.exporter().isBusy(); });
     const Input next("sample:noise:4096x4096x50:float32");
-    workspace.open(next);
-    waitUntil([&] {
-        return workspace.stack()->input == next && explorer.isUpToDate()
-               && !workspace.exporter().isBusy();
-    });
-    fmt::print("Exporting while another stack opens: longest stall {:.1f} ms\n",
-               stalls.milliseconds());
+    watch(
+        "Opening 4096² planes", [&] { workspace.open(next); },
+        [&] { return workspace.stack()->input == next && explorer.isUpToDate(); });
+    watch(
+        "Starting a race", [&] { emit workspace.viewRequested(View::Compare); },
+        [&] { return workspace.raceReport().comparison.isComplete(); });
     return 0;
 }

@@ -356,7 +356,7 @@ private slots:
         QVERIFY(window.workspace.explorer().report().cost.framesWithoutAllocation >= 3);
         QTRY_COMPARE(window.text("allocateTime"), "allocate 0");
         QVERIFY(window.text("computeTime").endsWith('s'));
-        window.find<QDoubleSpinBox>("scale")->setValue(60);
+        window.find<QDoubleSpinBox>("scale")->setValue(120);
         QTRY_VERIFY(window.text("allocations").contains("for this picture"));
     }
 };
