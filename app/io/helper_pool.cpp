@@ -18,7 +18,12 @@ namespace {
     throw Error("Could not start a helper process: " + lastSystemError() + ".");
 }
 
-std::pair<Descriptor, Descriptor> makeSockets()
+struct Sockets {
+    Descriptor ours;
+    Descriptor theirs;
+};
+
+Sockets makeSockets()
 {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -124,13 +129,13 @@ struct Parcel {
 const Descriptor& forker()
 {
     static const Descriptor socket = [] {
-        auto [ours, theirs] = makeSockets();
+        Sockets sockets = makeSockets();
         const pid_t child = fork();
         if (child == 0)
-            forkOnRequest(theirs.get());
+            forkOnRequest(sockets.theirs.get());
         if (child < 0)
             failToStart();
-        return std::move(ours);
+        return std::move(sockets.ours);
     }();
     return socket;
 }
@@ -166,14 +171,15 @@ Descriptor HelperPool::takeHelper()
         m_idle.pop_back();
         return helper;
     }
-    auto [ours, theirs] = makeSockets();
+    Sockets sockets = makeSockets();
     Parcel parcel;
-    *parcel.header() = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
-    const int sent = theirs.get();
-    std::memcpy(CMSG_DATA(parcel.header()), &sent, sizeof sent);
+    auto* header = reinterpret_cast<cmsghdr*>(parcel.control.data());
+    *header = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
+    const int sent = sockets.theirs.get();
+    std::memcpy(CMSG_DATA(header), &sent, sizeof sent);
     if (sendmsg(forker().get(), &parcel.message, MSG_NOSIGNAL) != 1)
         failToStart();
-    return std::move(ours);
+    return std::move(sockets.ours);
 }
 
 } // namespace slicewise

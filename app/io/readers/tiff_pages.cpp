@@ -6,6 +6,7 @@
 #include "gpu/core/error.h"
 
 #include <algorithm>
+#include <limits>
 #include <unordered_set>
 
 namespace slicewise {
