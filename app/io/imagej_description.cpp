@@ -32,6 +32,18 @@ std::string escaped(const std::string& text)
     return ascii;
 }
 
+// How many of the one make the other, or 0 if that is not known.
+double unitsIn(const std::string& other, const std::string& unit)
+{
+    static const std::map<std::string, double> nanometres{
+        {"Å", 0.1}, {"nm", 1}, {"µm", 1e3}, {"mm", 1e6}, {"cm", 1e7}, {"inch", 2.54e7}, {"m", 1e9}};
+    if (other.empty() || other == unit)
+        return 1;
+    return nanometres.contains(other) && nanometres.contains(unit)
+               ? nanometres.at(other) / nanometres.at(unit)
+               : 0;
+}
+
 double secondsIn(std::string_view unit)
 {
     return unit == "ms" || unit == "msec" ? 1e-3
@@ -60,10 +72,14 @@ std::optional<ImageJDescription> parseImageJ(std::string_view text)
         return std::isfinite(value) ? value : 0;
     };
     const bool isCalibrated = !entries["unit"].empty() && !entries["unit"].starts_with("pixel");
+    const std::string unit = isCalibrated ? unescaped(entries["unit"]) : "";
+    const auto inUnit = [&](const char* key) { return unitsIn(unescaped(entries[key]), unit); };
     return {{count("images"),
              {count("channels"), count("slices"), count("frames")},
-             {0, 0, size("spacing"), isCalibrated ? unescaped(entries["unit"]) : "",
-              size("finterval") * secondsIn(entries["tunit"])}}};
+             {0, 0, size("spacing") * inUnit("zunit"), unit,
+              size("finterval") * secondsIn(entries["tunit"])},
+             inUnit("yunit"),
+             !entries["cf"].empty()}};
 }
 
 std::string imageJText(const Axes& axes, const Calibration& calibration)

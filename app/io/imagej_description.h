@@ -11,6 +11,8 @@ struct ImageJDescription {
     int images = 1;
     Axes axes;
     Calibration calibration;
+    double yUnit = 1; // In the calibration's unit, which is that of x. 0 if it is not known.
+    bool calibratesValues = false;
 };
 
 // Nothing if the text is not ImageJ's.

@@ -3,6 +3,7 @@
 #include "app/io/machine.h"
 #include "app/io/readers/file_set.h"
 #include "app/io/readers/ome_xml.h"
+#include "app/io/readers/plane_order.h"
 #include "app/io/readers/tiff_pages.h"
 #include "app/io/selection.h"
 
@@ -48,40 +49,6 @@ private:
     FileSet m_files;
 };
 
-// Counts planes in the file's own order of axes.
-class PlaneOrder {
-public:
-    explicit PlaneOrder(const OmeImage& image) : m_axes(image.axes), m_order(image.order) { }
-
-    std::int64_t numberOf(Position at) const
-    {
-        std::int64_t number = 0;
-        for (auto letter = m_order.rbegin(); letter != m_order.rend(); ++letter)
-            number = number * along(*letter, m_axes) + along(*letter, at);
-        return number;
-    }
-
-    int planeOf(std::int64_t number) const
-    {
-        Position at;
-        for (const char letter : m_order) {
-            along(letter, at) = static_cast<int>(number % along(letter, m_axes));
-            number /= along(letter, m_axes);
-        }
-        return m_axes.planeAt(at);
-    }
-
-private:
-    template <class Triple>
-    static auto along(char letter, Triple& triple) -> decltype((triple.c))
-    {
-        return letter == 'C' ? triple.c : letter == 'Z' ? triple.z : triple.t;
-    }
-
-    Axes m_axes;
-    std::string m_order;
-};
-
 // Names in the metadata lead only to files beside the opened one.
 std::string beside(const std::string& opened, std::string name)
 {
@@ -89,14 +56,26 @@ std::string beside(const std::string& opened, std::string name)
     return fs::path(opened).replace_filename(fs::path(name).filename());
 }
 
+bool namesOneFile(const OmeDocument& document)
+{
+    std::set<std::string> names;
+    for (const OmeImage& image : document.images) {
+        for (const OmeRun& run : image.runs)
+            names.insert(run.fileName);
+    }
+    return names.size() == 1;
+}
+
 class OmeOpener {
 public:
     // ownUuid is that of the opened file, which is a TIFF unless it is a companion.
-    OmeOpener(const Opening& opening, OmeImage image, std::string ownUuid, bool isTiff)
+    OmeOpener(const Opening& opening, const OmeDocument& document, std::size_t image,
+              std::string ownUuid, bool isTiff)
         : m_opening(opening),
-          m_image(std::move(image)),
+          m_image(document.images[image]),
           m_ownUuid(std::move(ownUuid)),
-          m_isTiff(isTiff)
+          m_isTiff(isTiff),
+          m_namesOneFile(namesOneFile(document))
     {
         if (m_image.runs.empty() && m_isTiff)
             m_image.runs.emplace_back();
@@ -116,7 +95,9 @@ public:
         std::map<int, PageAddress> table = planeTable();
         if (table.empty())
             return nullptr;
+        countUnusedPages(table);
         std::vector<int> present;
+        present.reserve(table.size());
         for (const auto& entry : table)
             present.push_back(entry.first);
 
@@ -134,6 +115,8 @@ public:
         return pickPlanes(source, held, [present](int i) { return present[i]; });
     }
 
+    std::size_t unusedPages() const { return m_unusedPages; }
+
     std::string whatIsMissing() const
     {
         constexpr std::size_t mostNamed = 20;
@@ -146,7 +129,8 @@ public:
     }
 
 private:
-    // A file may have been renamed, so its own identifier counts for more than its name.
+    // A file may have been renamed, so its own identifier counts for more than its name. And a
+    // TIFF that names only one file means itself, even if another has taken that name.
     void findFiles()
     {
         const std::string& opened = m_opening.file->path();
@@ -158,7 +142,8 @@ private:
             std::string path = beside(opened, run.fileName);
             std::error_code missing;
             const bool isOwn =
-                run.fileName.empty() || (!run.uuid.empty() && run.uuid == m_ownUuid)
+                m_namesOneFile || run.fileName.empty()
+                || (!run.uuid.empty() && run.uuid == m_ownUuid)
                 || (names.size() == 1 && m_ownUuid.empty() && !fs::exists(path, missing));
             path = isOwn && m_isTiff ? opened : path;
             const auto [known, isNew] = numbers.try_emplace(path, static_cast<int>(m_paths.size()));
@@ -192,7 +177,7 @@ private:
 
     std::map<int, PageAddress> planeTable()
     {
-        const PlaneOrder order(m_image);
+        const PlaneOrder order(m_image.axes, m_image.order);
         const Axes& axes = m_image.axes;
         std::map<int, PageAddress> table;
         for (std::size_t i = 0; i < m_image.runs.size(); ++i) {
@@ -216,10 +201,23 @@ private:
         return table;
     }
 
+    void countUnusedPages(const std::map<int, PageAddress>& table)
+    {
+        const auto isFullPage = [](const PageEntry& page) {
+            return (page.kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0;
+        };
+        std::size_t pages = 0;
+        for (const auto& ofFile : m_pages)
+            pages += std::ranges::count_if(ofFile, isFullPage);
+        m_unusedPages = pages - std::min(pages, table.size());
+    }
+
     const Opening& m_opening;
     OmeImage m_image;
     std::string m_ownUuid;
     bool m_isTiff;
+    bool m_namesOneFile;
+    std::size_t m_unusedPages = 0;
     std::vector<std::string> m_paths;
     std::vector<int> m_fileOfRun;
     std::vector<std::vector<PageEntry>> m_pages; // By file.
@@ -239,7 +237,7 @@ NewSource openImage(const Opening& opening, const OmeDocument& document, const s
                          image.width, image.height, image.axes.product())});
     }
     const std::size_t chosen = choose(choices, opening.options.variable, 0, opening.file->path());
-    OmeOpener opener(opening, document.images[chosen], ownUuid, isTiff);
+    OmeOpener opener(opening, document, chosen, ownUuid, isTiff);
     NewSource source = opener.open();
     if (!source) {
         problem = "describes planes that are not there. " + opener.whatIsMissing();
@@ -248,6 +246,11 @@ NewSource openImage(const Opening& opening, const OmeDocument& document, const s
     StackInfo& info = source->info();
     info.choices = choices;
     info.chosen = choices[chosen].name;
+    if (choices.size() == 1 && opener.unusedPages() > 0) {
+        info.warnings.push_back(
+            fmt::format("\"{}\" has pages that its OME metadata does not describe: {} left out.",
+                        opening.file->path(), opener.unusedPages()));
+    }
     if (choices.size() > 1 && opening.options.variable.empty()) {
         info.warnings.push_back(
             fmt::format("\"{}\" holds {} series, of which the first is read. --variable "

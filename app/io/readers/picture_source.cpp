@@ -1,10 +1,12 @@
 // PNG, JPEG and BMP, through Qt. Opening reads only the header, so that a large folder opens soon.
 
 #include "app/io/readers/formats.h"
+#include "app/io/readers/jpeg_damage.h"
 
 #include <QBuffer>
 #include <QFile>
 #include <QImageReader>
+#include <fmt/core.h>
 
 namespace slicewise {
 namespace {
@@ -94,6 +96,25 @@ private:
                 depth, bestDeflateRatio);
         if (tail.find("IEND") == std::string_view::npos)
             decoded(); // It is cut off, or something follows it.
+        if (const std::uint32_t frames = pngFrames(); frames > 1) {
+            info().warnings.push_back(
+                fmt::format("\"{}\" is an animation of {} frames, of which only the first is read.",
+                            m_file->path(), frames));
+        }
+    }
+
+    // An animation says so in a chunk before the pixels.
+    std::uint32_t pngFrames() const
+    {
+        constexpr std::uint64_t framing = 12; // A chunk's length, name and checksum.
+        for (std::uint64_t at = 8;;) {
+            const std::string chunk = m_file->textUpTo(at, framing);
+            if (chunk.size() < framing || chunk.substr(4, 4) == "IDAT")
+                return 1;
+            if (chunk.substr(4, 4) == "acTL")
+                return numberAt<std::uint32_t>(chunk, 8, true);
+            at += framing + numberAt<std::uint32_t>(chunk, 0, true);
+        }
     }
 
     void readJpegHeader(std::string_view tail)
@@ -143,8 +164,11 @@ private:
         QImageReader reader(&buffer, info().format.c_str());
         reader.setAutoTransform(true);
         QImage image;
+        const JpegDamageWatch watch;
         if (!reader.read(&image))
             fail();
+        if (!watch.damage().empty())
+            m_file->fail(fmt::format("the picture is damaged ({})", watch.damage()));
         return image;
     }
 

@@ -1,8 +1,65 @@
 #include "app/io/readers/tiff_chain.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace slicewise {
+namespace {
+
+class TagTable {
+public:
+    // It is empty if it is cut off.
+    TagTable(TiffHandle& tiff, toff_t page)
+        : m_isBigEndian(TIFFIsBigEndian(tiff.get())), m_wide(TIFFIsBigTIFF(tiff.get()) ? 8 : 4)
+    {
+        const std::size_t countBytes = m_wide == 8 ? 8 : 2;
+        m_bytes = tiff.peek(page, countBytes);
+        const std::uint64_t count = m_wide == 8 ? wideAt(0) : shortAt(0);
+        if (constexpr std::uint64_t mostTags = 4096; count > mostTags)
+            return;
+        m_bytes = tiff.peek(page + countBytes, count * entryBytes() + m_wide);
+        m_count = m_bytes.size() < count * entryBytes() ? 0 : count;
+        m_end = page + countBytes + m_bytes.size();
+    }
+
+    std::size_t count() const { return m_count; }
+    std::uint64_t end() const { return m_end; }
+    toff_t next() const { return wideAt(m_count * entryBytes()); }
+
+    int tag(std::size_t i) const { return shortAt(i * entryBytes()); }
+    std::uint64_t dataBytes(std::size_t i, std::uint64_t mostValues) const
+    {
+        return std::min(wideAt(i * entryBytes() + 4), mostValues)
+               * TIFFDataWidth(TIFFDataType(shortAt(i * entryBytes() + 2)));
+    }
+    bool fitsInEntry(std::uint64_t dataBytes) const { return dataBytes <= m_wide; }
+    std::uint64_t dataOffset(std::size_t i) const { return wideAt(i * entryBytes() + 4 + m_wide); }
+    std::string_view entry(std::size_t i, bool withValue) const
+    {
+        return std::string_view(m_bytes).substr(i * entryBytes(),
+                                                withValue ? entryBytes() : 4 + m_wide);
+    }
+
+private:
+    std::size_t entryBytes() const { return 4 + 2 * m_wide; }
+    std::uint16_t shortAt(std::size_t at) const
+    {
+        return numberAt<std::uint16_t>(m_bytes, at, m_isBigEndian);
+    }
+    std::uint64_t wideAt(std::size_t at) const
+    {
+        return m_wide == 8 ? numberAt<std::uint64_t>(m_bytes, at, m_isBigEndian)
+                           : numberAt<std::uint32_t>(m_bytes, at, m_isBigEndian);
+    }
+
+    bool m_isBigEndian;
+    std::size_t m_wide;
+    std::string m_bytes;
+    std::size_t m_count = 0;
+    std::uint64_t m_end = 0;
+};
+
+} // namespace
 
 std::optional<ChainLink> readLink(TiffHandle& tiff, toff_t page)
 {
@@ -10,39 +67,46 @@ std::optional<ChainLink> readLink(TiffHandle& tiff, toff_t page)
         TIFFTAG_SUBFILETYPE,   TIFFTAG_OSUBFILETYPE, TIFFTAG_IMAGEWIDTH,  TIFFTAG_IMAGELENGTH,
         TIFFTAG_BITSPERSAMPLE, TIFFTAG_COMPRESSION,  TIFFTAG_PHOTOMETRIC, TIFFTAG_SAMPLESPERPIXEL,
         TIFFTAG_PLANARCONFIG,  TIFFTAG_SAMPLEFORMAT, TIFFTAG_IMAGEDEPTH};
-    const bool isBig = TIFFIsBigTIFF(tiff.get());
-    const bool isBigEndian = TIFFIsBigEndian(tiff.get());
-    const std::size_t wide = isBig ? 8 : 4;
-    const std::size_t entryBytes = 4 + 2 * wide;
-    const auto shortAt = [&](std::string_view bytes, std::size_t at) {
-        return numberAt<std::uint16_t>(bytes, at, isBigEndian);
-    };
-    const auto wideAt = [&](std::string_view bytes, std::size_t at) -> std::uint64_t {
-        return isBig ? numberAt<std::uint64_t>(bytes, at, isBigEndian)
-                     : numberAt<std::uint32_t>(bytes, at, isBigEndian);
-    };
-
-    const std::size_t countBytes = isBig ? 8 : 2;
-    const std::string_view head = tiff.peek(page, countBytes);
-    const std::uint64_t count = isBig ? wideAt(head, 0) : shortAt(head, 0);
-    if (constexpr std::uint64_t mostTags = 4096; count == 0 || count > mostTags)
+    const TagTable table(tiff, page);
+    if (table.count() == 0)
         return std::nullopt;
-    const std::string table(tiff.peek(page + countBytes, count * entryBytes + wide));
-    if (table.size() < count * entryBytes)
-        return std::nullopt;
-
-    ChainLink link{{}, wideAt(table, count * entryBytes)};
-    for (std::size_t at = 0; at < count * entryBytes; at += entryBytes) {
-        if (std::ranges::count(decisive, shortAt(table, at)) == 0)
+    ChainLink link{{}, table.next()};
+    for (std::size_t i = 0; i < table.count(); ++i) {
+        if (std::ranges::count(decisive, table.tag(i)) == 0)
             continue;
         constexpr std::uint64_t mostValues = 64;
-        const std::size_t bytes = std::min(wideAt(table, at + 4), mostValues)
-                                  * TIFFDataWidth(TIFFDataType(shortAt(table, at + 2)));
-        link.likeness.append(table, at, bytes <= wide ? entryBytes : 4 + wide);
-        if (bytes > wide)
-            link.likeness += tiff.peek(wideAt(table, at + 4 + wide), bytes);
+        const std::size_t bytes = table.dataBytes(i, mostValues);
+        link.likeness += table.entry(i, table.fitsInEntry(bytes));
+        if (!table.fitsInEntry(bytes))
+            link.likeness += tiff.peek(table.dataOffset(i), bytes);
     }
     return link;
+}
+
+std::size_t countPages(TiffHandle& tiff, toff_t page)
+{
+    std::unordered_set<toff_t> seen; // A damaged chain may go round.
+    while (page != 0) {
+        const TagTable table(tiff, page);
+        if (table.count() == 0 || !seen.insert(page).second)
+            break;
+        page = table.next();
+    }
+    return seen.size();
+}
+
+bool hasTagsWithin(TiffHandle& tiff, toff_t page, std::uint64_t begin, std::uint64_t end)
+{
+    const auto overlaps = [&](std::uint64_t offset, std::uint64_t bytes) {
+        return offset < end && (offset >= begin || bytes > begin - offset);
+    };
+    const TagTable table(tiff, page);
+    for (std::size_t i = 0; i < table.count(); ++i) {
+        const std::uint64_t bytes = table.dataBytes(i, UINT32_MAX);
+        if (!table.fitsInEntry(bytes) && overlaps(table.dataOffset(i), bytes))
+            return true;
+    }
+    return table.count() > 0 && overlaps(page, table.end() - page);
 }
 
 } // namespace slicewise

@@ -13,4 +13,10 @@ struct ChainLink {
 // Nothing if it is cut off.
 std::optional<ChainLink> readLink(TiffHandle& tiff, toff_t page);
 
+// How many pages follow each other from this one on.
+std::size_t countPages(TiffHandle& tiff, toff_t page);
+
+// Whether the page's table of tags, or the data of one of them, lies partly in these bytes.
+bool hasTagsWithin(TiffHandle& tiff, toff_t page, std::uint64_t begin, std::uint64_t end);
+
 } // namespace slicewise

@@ -1,5 +1,7 @@
 #include "app/io/readers/tiff_handle.h"
 
+#include "app/io/readers/jpeg_damage.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -12,12 +14,22 @@ constexpr std::size_t bufferBytes = 2048;
 int keepFirstMessage(TIFF* /*tiff*/, void* kept, const char* /*module*/, const char* format,
                      va_list arguments)
 {
-    if (auto* message = static_cast<std::string*>(kept); message && message->empty()) {
+    if (auto* message = static_cast<std::string*>(kept); message->empty()) {
         std::array<char, 256> text{};
         std::vsnprintf(text.data(), text.size(), format, arguments);
         *message = text.data();
     }
     return 1; // Handled, so the global handler prints nothing.
+}
+
+// Most warnings are about tags or old habits, and harm no pixel.
+int keepDamage(TIFF* tiff, void* kept, const char* module, const char* format, va_list arguments)
+{
+    std::string warning;
+    keepFirstMessage(tiff, &warning, module, format, arguments);
+    if (meansJpegDamage(warning) || (module && std::string_view(module) == "PackBitsDecode"))
+        *static_cast<std::string*>(kept) = warning;
+    return 1;
 }
 
 } // namespace
@@ -29,7 +41,7 @@ TiffHandle::TiffHandle(FilePointer file, toff_t page) : m_file(std::move(file)),
     if (!options)
         throw std::bad_alloc();
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keepFirstMessage, &m_error);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keepFirstMessage, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keepDamage, &m_damage);
     // Not mapped, since a file that shrinks would then kill the program. Large strips stay whole,
     // and their offsets are read only when they are needed.
     m_tiff.reset(TIFFClientOpenExt(

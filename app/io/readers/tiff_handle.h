@@ -25,6 +25,9 @@ public:
     // With libtiff's first complaint, which is usually the cause of the others.
     [[noreturn]] void fail(const char* what);
 
+    // Why pixels that libtiff has decoded with only a warning are wrong, or nothing.
+    std::string takeDamage() { return std::exchange(m_damage, {}); }
+
     template <class T>
     T field(ttag_t tag, T fallback) const
     {
@@ -43,6 +46,7 @@ private:
     std::uint64_t m_bufferAt = 0;
     std::string m_buffer;
     std::string m_error;
+    std::string m_damage;
     std::unique_ptr<TIFF, void (*)(TIFF*)> m_tiff{nullptr, TIFFClose};
 };
 

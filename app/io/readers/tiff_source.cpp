@@ -5,6 +5,8 @@
 #include "app/io/readers/formats.h"
 #include "app/io/readers/ome_source.h"
 #include "app/io/readers/ome_xml.h"
+#include "app/io/readers/plane_order.h"
+#include "app/io/readers/tiff_chain.h"
 #include "app/io/readers/tiff_page.h"
 #include "app/io/readers/tiff_pages.h"
 #include "app/io/selection.h"
@@ -32,9 +34,8 @@ int metaMorphPlanes(const TiffHandle& tiff)
     return static_cast<int>(std::clamp<std::uint32_t>(count, 1, std::numeric_limits<int>::max()));
 }
 
-// tifffile describes its arrays in JSON. The planes stay in the order of the file, so the axes
-// are taken only if that is ours.
-std::optional<Axes> tifffileAxes(const QJsonObject& json)
+// tifffile describes its arrays in JSON. Axes other than channels and time count as Z.
+std::optional<PlaneOrder> tifffileOrder(const QJsonObject& json)
 {
     const QJsonArray shape = json["shape"].toArray();
     const QString letters = json["axes"].toString();
@@ -42,14 +43,45 @@ std::optional<Axes> tifffileAxes(const QJsonObject& json)
         return std::nullopt;
     Axes axes;
     std::string order;
-    for (qsizetype i = 0; i < letters.indexOf('Y'); ++i) {
-        const char letter = letters[i].toLatin1();
-        if (const int length = shape[i].toInt(); length > 1 && letter != 'S') {
-            (letter == 'C' ? axes.c : letter == 'T' ? axes.t : axes.z) = length;
-            order += letter == 'C' ? '3' : letter == 'T' ? '1' : '2';
-        }
+    for (qsizetype i = letters.indexOf('Y') - 1; i >= 0; --i) {
+        const int length = shape[i].toInt();
+        if (length <= 1 || letters[i] == 'S')
+            continue;
+        if (axes.product() * length > std::numeric_limits<int>::max())
+            return std::nullopt;
+        const char letter = letters[i] == 'C' ? 'C' : letters[i] == 'T' ? 'T' : 'Z';
+        (letter == 'C' ? axes.c : letter == 'T' ? axes.t : axes.z) *= length;
+        if (!order.ends_with(letter))
+            order += letter;
     }
-    return std::ranges::is_sorted(order) ? std::optional(axes) : std::nullopt;
+    return PlaneOrder(axes, order);
+}
+
+// With axes after X, tifffile may have made its pages of other axes than Y and X.
+bool arePagesRowsAndColumns(const QJsonObject& json, const Shape& page)
+{
+    const QString letters = json["axes"].toString();
+    const QJsonArray shape = json["shape"].toArray();
+    const auto isOrLacks = [&](char letter, int length) {
+        return !letters.contains(letter) || shape[letters.indexOf(letter)].toInt() == length;
+    };
+    return isOrLacks('Y', page.height) && isOrLacks('X', page.width);
+}
+
+// The source's planes are in the order of the file.
+NewSource applyOrder(NewSource source, const PlaneOrder& order, const QJsonObject& json,
+                     const std::string& path)
+{
+    if (arePagesRowsAndColumns(json, source->info().shape)) {
+        if (order.isOurs())
+            return source;
+        if (order.namesEachAxisOnce() && order.axes().product() == source->info().planes)
+            return inOurOrder(std::move(source), order);
+    }
+    source->info().warnings.push_back(fmt::format(
+        "The axes of \"{}\", {}, cannot be applied, so its planes stay in the order of the file.",
+        path, json["axes"].toString().toStdString()));
+    return source;
 }
 
 // 1, unless tifffile has left out all pages but the first.
@@ -75,7 +107,7 @@ Calibration calibrationOf(const TiffHandle& tiff, const std::optional<ImageJDesc
                              : unit != RESUNIT_NONE && across != 1 && across != 72 && across != 96;
     if (isKnown && across > 0 && down > 0) {
         calibration.x = 1 / across;
-        calibration.y = 1 / down;
+        calibration.y = (imageJ ? imageJ->yUnit : 1) / down;
         if (!imageJ)
             calibration.unit = unit == RESUNIT_INCH ? "inch" : "cm";
     }
@@ -97,13 +129,29 @@ NewSource openBackToBack(const FilePointer& file, int planes, const Axes& axes)
           std::uint64_t(shape.height), std::uint64_t(shape.width), std::uint64_t(shape.samples)},
          "tzcyxs"},
         first.plainType()};
+    // Programs that keep a stack's description with a part of it have their tags where the other
+    // planes would be.
+    const double end = double(*offset) + double(shape.bytes()) * planes;
+    const auto areTagsInTheWay = [&] {
+        return hasTagsWithin(tiff, TIFFCurrentDirOffset(tiff.get()), *offset + shape.bytes(),
+                             std::uint64_t(std::min(end, double(file->size()))));
+    };
+    if (areTagsInTheWay())
+        return nullptr;
+    const std::size_t pages = countPages(tiff, TIFFCurrentDirOffset(tiff.get()));
     if (!TIFFLastDirectory(tiff.get()) && TIFFReadDirectory(tiff.get())) {
         const TiffPage second(tiff, false);
         if (!(second.shape() == shape) || second.plainOffset() != *offset + shape.bytes()
-            || (planes > 2 && TIFFLastDirectory(tiff.get())))
+            || (planes > 2 && TIFFLastDirectory(tiff.get())) || areTagsInTheWay())
             return nullptr;
     }
-    return openFileArray("tiff", file, *offset, layout);
+    NewSource source = openFileArray("tiff", file, *offset, layout);
+    if (pages > std::size_t(planes)) {
+        source->info().warnings.push_back(fmt::format(
+            "\"{}\" has more pages than the {} that its description counts: {} left out.",
+            file->path(), planes, pages - planes));
+    }
+    return source;
 }
 
 NewSource openPageByPage(const FilePointer& file, bool appliesColourTags,
@@ -144,6 +192,11 @@ NewSource openPageByPage(const FilePointer& file, bool appliesColourTags,
         info.planes = static_cast<int>(promised->product());
         return keepWholePlanes(source, held, file->path());
     }
+    if (promised && isPromise && (promised->c > 1 || promised->t > 1)) {
+        info.warnings.push_back(fmt::format(
+            "\"{}\" has {} planes and its description counts {:.0f}, so its axes are not applied.",
+            file->path(), held, promised->product()));
+    }
     if (list.lost > 0) {
         info.warnings.push_back(fmt::format("\"{}\" is cut off: it holds {} of {} planes or more.",
                                             file->path(), held, held + list.lost * first.bands));
@@ -162,7 +215,12 @@ NewSource openPlainOrImageJ(const FilePointer& file, TiffHandle& tiff,
     const int planes = imageJ
                            ? imageJ->images
                            : std::max(metaMorphPlanes(tiff), tifffilePlanes(json, first.shape()));
-    std::optional<Axes> axes = imageJ ? imageJ->axes : tifffileAxes(json);
+    const std::optional<PlaneOrder> order = tifffileOrder(json);
+    std::optional<Axes> axes;
+    if (imageJ)
+        axes = imageJ->axes;
+    else if (order && order->isOurs())
+        axes = order->axes();
     if (planes > 1 && (!axes || axes->product() != planes))
         axes = {1, planes, 1};
     if (axes && axes->product() > std::numeric_limits<int>::max())
@@ -173,8 +231,16 @@ NewSource openPlainOrImageJ(const FilePointer& file, TiffHandle& tiff,
     NewSource source = planes > 1 ? openBackToBack(file, planes, *axes) : nullptr;
     if (!source)
         source = openPageByPage(file, appliesColourTags, axes, imageJ || planes > 1);
+    if (order)
+        source = applyOrder(source, *order, json, file->path());
     StackInfo& info = source->info();
     info.calibration = calibration;
+    if (imageJ && imageJ->calibratesValues) {
+        info.warnings.push_back(fmt::format(
+            "\"{}\" has a calibration function, which is not applied: its values are those stored, "
+            "not those that ImageJ shows.",
+            file->path()));
+    }
     info.showsInverted = imageJ && isMinIsWhite;
     if (const char* colours = first.otherColours();
         colours && colours != std::string_view("YCbCr")) {
@@ -201,6 +267,12 @@ NewSource openTiff(const Opening& opening)
         source = openPlainOrImageJ(opening.file, tiff, description);
     if (!warning.empty())
         source->info().warnings.push_back(warning);
+    // libtiff goes on without such a tag, which may be the palette or the description.
+    if (hasTagsWithin(tiff, TIFFCurrentDirOffset(tiff.get()), opening.file->size(), UINT64_MAX)) {
+        source->info().warnings.push_back(fmt::format(
+            "\"{}\" is cut off within its tags, so its axes, voxel size or colours may be lost.",
+            opening.file->path()));
+    }
     return source;
 }
 

@@ -191,6 +191,71 @@ private slots:
         VERIFY_CONTAINS(warningsOf(path), "4 of 6 planes");
     }
 
+    void tagsAreNeverTakenForPlanes()
+    {
+        QCOMPARE(cornersOf(write("a", pagesOf({5}, "ImageJ=1.54\nimages=6\n"))), Values{5});
+    }
+
+    void pagesThatNoDescriptionCountsAreReported()
+    {
+        const std::string pixels = "DimensionOrder='XYZCT' SizeZ='2' SizeC='1' SizeT='1'";
+        VERIFY_CONTAINS(warningsOf(write("a", pagesOf({1, 2, 3}, ome("u", pixels, "<TiffData/>")))),
+                        "1 left out");
+        const Stack stack = noise({5, 3, 1, PixelType::UInt8}, 4, 1);
+        QByteArray four = contentsOf(m_folder->save("b.tif", stack));
+        four.replace("images=4", "images=3").replace("slices=4", "slices=3");
+        VERIFY_CONTAINS(warningsOf(m_folder->write("c", four)), "1 left out");
+    }
+
+    void aTagThatIsCutOffIsReported()
+    {
+        const QByteArray bytes = contentsOf(write("a", pagesOf({5}, "a description")));
+        VERIFY_CONTAINS(warningsOf(m_folder->write("cut", bytes.chopped(4))), "cut off");
+    }
+
+    void streamsThatDecodeToTooMuchAreDamaged()
+    {
+        for (const int compression : {COMPRESSION_PACKBITS, COMPRESSION_ADOBE_DEFLATE}) {
+            const std::string path = write("a", {{Values(40, 0), 40, 1, compression}});
+            QByteArray bytes = contentsOf(path);
+            const auto width = [](double value) {
+                return bytesOf<quint16>({TIFFTAG_IMAGEWIDTH, TIFF_SHORT, 1, 0, value});
+            };
+            bytes.replace(width(40), width(30));
+            const std::unique_ptr<TIFF, void (*)(TIFF*)> file(TIFFOpen(path.c_str(), "r"),
+                                                              TIFFClose);
+            if (compression != COMPRESSION_PACKBITS)
+                ++bytes[qsizetype(8 + TIFFGetStrileByteCount(file.get(), 0) - 1)];
+            VERIFY_CONTAINS(
+                messageFrom<InputError>([&] { readStack(m_folder->write("b", bytes)); }),
+                "damaged");
+        }
+    }
+
+    void imageJUnitsMayDifferByAxis()
+    {
+        const std::string path = write(
+            "a", pagesOf({1}, "ImageJ=1.54\nunit=nm\nzunit=um\nspacing=2\ncf=0\nc0=-32768\n"));
+        QCOMPARE(voxelText(openSource(path)->info().calibration), "? x ? x 2000 nm");
+        VERIFY_CONTAINS(warningsOf(path), "calibration function");
+    }
+
+    void tifffilePlanesComeChannelFirst()
+    {
+        const std::string path =
+            write("a", pagesOf({0, 2, 4, 1, 3, 5}, R"({"shape": [2, 3, 1, 1], "axes": "CZYX"})"));
+        QCOMPARE(cornersOf(path), Values({0, 1, 2, 3, 4, 5}));
+        QVERIFY(openSource(path)->info().axes == Axes({2, 3, 1}));
+    }
+
+    void aRenamedOmeFileKeepsItsOwnPixels()
+    {
+        const std::string xml = ome("", "DimensionOrder='XYZCT' SizeZ='1' SizeC='1' SizeT='1'",
+                                    "<TiffData><UUID FileName='old.tif'>u</UUID></TiffData>");
+        write("old.tif", pagesOf({1}, xml));
+        QCOMPARE(cornersOf(write("new.tif", pagesOf({2}, xml))), Values{2});
+    }
+
     void tifffilesTruncatedStacksAreWhole()
     {
         const QByteArray head = onePage(false, R"({"shape": [3, 1, 2], "truncated": true})");
