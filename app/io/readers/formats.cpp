@@ -22,7 +22,7 @@ NewSource openByContent(const Opening& opening)
     }
     // DICOM is first, because the 128 bytes before its mark may be a TIFF header.
     for (const FormatOpener open : {openDicom, openTiff, openNpy, openMat, openHdf5, openPicture,
-                                    openOmeCompanion, openNifti, openMrc}) {
+                                    openOmeCompanion, openNifti, openMrc, refuseMatVersion4}) {
         if (NewSource source = open(opening))
             return source;
     }

@@ -32,6 +32,10 @@ NewSource openDicom(const Opening& opening);
 NewSource openNifti(const Opening& opening);
 NewSource openMrc(const Opening& opening);
 NewSource openRaw(const Opening& opening);
+NewSource refuseMatVersion4(const Opening& opening);
+
+// A version 7.3 file of hdf5storage's or h5py's, whose classes matio cannot read. Only for helpers.
+NewSource openForeignMat(const Opening& opening);
 
 // Runs an opener, and all reading, in helper processes. library names it if it crashes there.
 NewSource openIsolated(FormatOpener open, const Opening& opening, const char* library);

@@ -1,7 +1,6 @@
-#include "app/io/hdf5_handle.h"
-#include "app/io/readers/array_axes.h"
+#include "app/io/readers/hdf5_listing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 extern "C" {
 #include <lzf.h>
 }
@@ -13,61 +12,15 @@ namespace {
 
 using Sizes = std::vector<hsize_t>;
 
-Extents lengthsOf(hid_t space)
-{
-    Sizes sizes(std::max(0, H5Sget_simple_extent_ndims(space)));
-    H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
-    return {sizes.begin(), sizes.end()};
-}
-
-// h5py keeps booleans as an enumeration.
-std::optional<PixelType> pixelTypeOf(hid_t type)
-{
-    using enum StoredType::Kind;
-    const auto bits = static_cast<int>(8 * H5Tget_size(type));
-    switch (H5Tget_class(type)) {
-    case H5T_INTEGER:
-        return StoredType{H5Tget_sign(type) == H5T_SGN_NONE ? Unsigned : Signed, bits}.pixelType();
-    case H5T_FLOAT:
-        return StoredType{Float, bits}.pixelType();
-    case H5T_ENUM:
-        if (bits == 8 && H5Tget_nmembers(type) == 2)
-            return PixelType::UInt8;
-        return pixelTypeOf(Hdf5Handle(H5Tget_super(type)).get());
-    default:
-        return std::nullopt;
-    }
-}
-
-herr_t listDataSet(hid_t file, const char* name, const H5L_info_t* link, void* list)
-{
-    const Hdf5Handle set(link->type == H5L_TYPE_EXTERNAL ? -1 : H5Dopen2(file, name, H5P_DEFAULT));
-    const Hdf5Handle type(H5Dget_type(set.get()));
-    if (!type.isValid() || H5Tget_class(type.get()) == H5T_STRING)
-        return 0;
-    ListedArray array{std::string("/") + name, lengthsOf(Hdf5Handle(H5Dget_space(set.get())).get()),
-                      ""};
-    if (const auto pixels = pixelTypeOf(type.get())) {
-        array.type = pixelTypeNames.nameOf(*pixels);
-    } else {
-        const bool isComplex = H5Tget_class(type.get()) == H5T_COMPOUND
-                               && H5Tget_nmembers(type.get()) == 2
-                               && H5Tget_member_class(type.get(), 0) == H5T_FLOAT;
-        array.type = isComplex ? "complex" : "records";
-        array.refusal = isComplex ? "holds complex numbers" : "holds records, not plain numbers";
-    }
-    if (!array.lengths.empty())
-        static_cast<std::vector<ListedArray>*>(list)->push_back(array);
-    return 0;
-}
-
 class DataSet final : public ArrayStore {
 public:
-    DataSet(FilePointer file, hid_t hdf5, const std::string& name)
+    // MATLAB counts the axes from the other end.
+    DataSet(FilePointer file, hid_t hdf5, const std::string& name, bool isReversed)
         : m_file(std::move(file)),
           m_set(H5Dopen2(hdf5, name.c_str(), H5P_DEFAULT)),
           m_creation(H5Dget_create_plist(m_set.get())),
-          m_type(pixelTypeOf(Hdf5Handle(H5Dget_type(m_set.get())).get()).value())
+          m_type(pixelTypeOf(Hdf5Handle(H5Dget_type(m_set.get())).get()).value()),
+          m_isReversed(isReversed)
     {
         for (int i = 0; i < H5Pget_nfilters(m_creation.get()); ++i) {
             std::array<char, 64> filter{};
@@ -83,13 +36,14 @@ public:
     }
 
     PixelType type() const { return m_type; }
+    std::vector<std::string> missingSources() const { return missingSourcesOf(m_set.get()); }
 
     Extents chunk(std::size_t rank) const
     {
         Sizes sizes(rank, 1);
         if (H5Pget_layout(m_creation.get()) == H5D_CHUNKED)
             H5Pget_chunk(m_creation.get(), static_cast<int>(rank), sizes.data());
-        return {sizes.begin(), sizes.end()};
+        return inOrder<Extents>(sizes);
     }
 
     // As h5py's dims[i].label sets them.
@@ -122,8 +76,8 @@ public:
 
     void read(const Slab& slab, std::byte* to) const override
     {
-        const Sizes start(slab.start.begin(), slab.start.end());
-        const Sizes lengths(slab.lengths.begin(), slab.lengths.end());
+        const auto start = inOrder<Sizes>(slab.start);
+        const auto lengths = inOrder<Sizes>(slab.lengths);
         const Hdf5Handle inFile(H5Dget_space(m_set.get()));
         const Hdf5Handle inMemory(H5Screate_simple(int(lengths.size()), lengths.data(), nullptr));
         if (H5Sselect_hyperslab(inFile.get(), H5S_SELECT_SET, start.data(), nullptr, lengths.data(),
@@ -136,6 +90,12 @@ public:
     }
 
 private:
+    template <class To, class From>
+    To inOrder(const From& byAxis) const
+    {
+        return m_isReversed ? To(byAxis.rbegin(), byAxis.rend()) : To(byAxis.begin(), byAxis.end());
+    }
+
     static std::size_t lengthOf(const Hdf5Handle& attribute)
     {
         const Hdf5Handle space(H5Aget_space(attribute.get()));
@@ -146,6 +106,7 @@ private:
     Hdf5Handle m_set; // It keeps its file open.
     Hdf5Handle m_creation;
     PixelType m_type;
+    bool m_isReversed;
 };
 
 // h5py's own filter, which HDF5 lacks. Its third setting is the size of a chunk.
@@ -162,20 +123,43 @@ std::size_t decodeLzf(unsigned /*flags*/, std::size_t settingCount, const unsign
     return length;
 }
 
-NewSource openHere(const Opening& opening)
+Hdf5Handle openWithFilters(const InputFile& file)
 {
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0); // Locks fail on many clusters' file systems.
     const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, 32000, 0, 1, "lzf", nullptr, nullptr, decodeLzf};
     H5Zregister(&lzf);
-    const Hdf5Handle file(H5Fopen(opening.file->path().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-    std::vector<ListedArray> arrays;
-    if (H5Lvisit(file.get(), H5_INDEX_NAME, H5_ITER_INC, listDataSet, &arrays) < 0)
-        opening.file->fail("the HDF5 file is damaged or cut off");
+    return Hdf5Handle(H5Fopen(file.path().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+}
+
+Hdf5Listing listOrFail(const Hdf5Handle& hdf5, const InputFile& file)
+{
+    std::optional<Hdf5Listing> listing = listDataSets(hdf5.get());
+    if (!listing)
+        file.fail("the HDF5 file is damaged or cut off");
+    return std::move(*listing);
+}
+
+std::string missingText(std::span<const std::string> files)
+{
+    constexpr std::size_t mostNamed = 20;
+    return fmt::format("files that are missing or unreadable: {}{}",
+                       fmt::join(files.first(std::min(files.size(), mostNamed)), ", "),
+                       files.size() > mostNamed ? " and more" : "");
+}
+
+NewSource openHere(const Opening& opening)
+{
+    const Hdf5Handle file = openWithFilters(*opening.file);
+    const Hdf5Listing listing = listOrFail(file, *opening.file);
+    const std::vector<ListedArray>& arrays = listing.arrays;
+    if (arrays.empty() && !listing.missingFiles.empty())
+        opening.file->fail("it links to " + missingText(listing.missingFiles));
     std::vector<Choice> choices;
     const ListedArray& array = arrays[chooseArray(arrays, opening, choices)];
 
-    auto set = std::make_unique<DataSet>(opening.file, file.get(), array.name);
+    auto set = std::make_unique<DataSet>(opening.file, file.get(), array.name, false);
+    const std::vector<std::string> missingSources = set->missingSources();
     const Calibration calibration = set->calibration();
     const ArrayLayout layout{.axes =
                                  nameAxes(array.lengths, Convention::NumPy, opening, set->labels()),
@@ -185,10 +169,56 @@ NewSource openHere(const Opening& opening)
     source->info().calibration = calibration;
     source->info().choices = choices;
     source->info().chosen = array.name;
+    std::vector<std::string>& warnings = source->info().warnings;
+    if (!listing.missingFiles.empty()) {
+        warnings.push_back(fmt::format("\"{}\" links to {}.", opening.file->path(),
+                                       missingText(listing.missingFiles)));
+    }
+    if (!missingSources.empty()) {
+        warnings.push_back(
+            fmt::format("Parts of \"{}\" hold only its fill value, because they are in {}.",
+                        opening.file->path(), missingText(missingSources)));
+    }
     return withAxes(source, layout.axes, opening);
 }
 
 } // namespace
+
+NewSource openForeignMat(const Opening& opening)
+{
+    const Hdf5Handle file = openWithFilters(*opening.file);
+    if (!file.isValid() || !hasPaddedMatClasses(file.get()))
+        return nullptr;
+    std::vector<ListedArray> arrays;
+    std::vector<std::string> paths;
+    for (ListedArray& array : listOrFail(file, *opening.file).arrays) {
+        if (!isMatArray(file.get(), array.name))
+            continue;
+        paths.push_back(array.name);
+        array.name.erase(0, 1);
+        std::ranges::replace(array.name, '/', '.');
+        std::ranges::reverse(array.lengths);
+        arrays.push_back(std::move(array));
+    }
+    if (arrays.empty()) {
+        opening.file->fail("it holds no array of numbers outside cells and struct arrays, which "
+                           "are not read from files of hdf5storage or h5py");
+    }
+    std::vector<Choice> choices;
+    const std::size_t chosen = chooseArray(arrays, opening, choices);
+    const Extents& lengths = arrays[chosen].lengths;
+
+    auto set = std::make_unique<DataSet>(opening.file, file.get(), paths[chosen], true);
+    const ArrayLayout layout{.axes = nameAxes(lengths, Convention::Matlab, opening),
+                             .type = storedTypeOf(set->type()),
+                             .isColumnMajor = true,
+                             .countsFromFirst = true,
+                             .chunk = set->chunk(lengths.size())};
+    NewSource source = openArray("mat", opening.file, layout, std::move(set));
+    source->info().choices = choices;
+    source->info().chosen = choices[chosen].name;
+    return withAxes(source, layout.axes, opening);
+}
 
 // A block of the user's own may come before the mark.
 NewSource openHdf5(const Opening& opening)

@@ -1,10 +1,12 @@
 #include "app/io/mat_names.h"
 #include "app/io/readers/array_axes.h"
+#include "app/io/readers/zlib_stream.h"
 
 #include <QString>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <numeric>
 
 namespace slicewise {
@@ -58,6 +60,31 @@ std::string partName(matvar_t& whole, std::size_t place)
            + Mat_VarGetStructFieldnames(&whole)[place % fields];
 }
 
+// The bytes of a variable in a version 5 file.
+struct Element {
+    std::uint64_t offset;
+    std::uint64_t bytes;
+    bool isCompressed;
+};
+
+// Fails if one is cut off, since matio would read its missing part as zeros.
+std::vector<Element> elementsOf(const InputFile& file)
+{
+    constexpr std::uint64_t headerBytes = 128;
+    constexpr std::uint64_t tagBytes = 8;
+    const bool isBigEndian = file.text(0, headerBytes).ends_with("MI");
+    std::vector<Element> elements;
+    for (std::uint64_t at = headerBytes; at + tagBytes <= file.size();) {
+        const std::string tag = file.text(at, tagBytes);
+        elements.push_back({at + tagBytes, numberAt<std::uint32_t>(tag, 4, isBigEndian),
+                            numberAt<std::uint32_t>(tag, 0, isBigEndian) == MAT_T_COMPRESSED});
+        at += tagBytes + elements.back().bytes;
+        if (at > file.size())
+            file.fail("the file is cut off");
+    }
+    return elements;
+}
+
 class MatFile final : public ArrayStore {
 public:
     explicit MatFile(const Opening& opening)
@@ -65,10 +92,11 @@ public:
     {
         if (!m_mat)
             m_file->fail("the MAT file is damaged or cut off");
-        for (matvar_t* next = nullptr; (next = Mat_VarReadNextInfo(m_mat.get()));) {
+        std::size_t number = 0;
+        for (matvar_t* next = nullptr; (next = Mat_VarReadNextInfo(m_mat.get())); ++number) {
             const Variable variable(next, Mat_VarFree);
             if (next->name && *next->name)
-                list(*next, next->name, {next->name, {}});
+                list(*next, next->name, {next->name, number, {}});
         }
         if (m_arrays.empty())
             m_file->fail("it holds no array of numbers, or is damaged or cut off");
@@ -148,7 +176,7 @@ public:
                 Mat_VarReadDataLinear(m_mat.get(), m_variable.get(), to, int(first), 1, int(count))
                 == 0);
         if (!m_whole)
-            m_whole.reset(Mat_VarRead(m_mat.get(), m_place.variable.c_str()));
+            m_whole = readWhole();
         const matvar_t& array = *arrayIn(m_whole);
         require(array.data && double(array.nbytes) == countOf(array) * double(m_sampleBytes));
         copyBox(static_cast<const std::byte*>(array.data), slab, strides, strides.size() - 1, to);
@@ -157,6 +185,7 @@ public:
 private:
     struct Place {
         std::string variable;
+        std::size_t number = 0; // Among the file's variables.
         Route route;
     };
 
@@ -187,6 +216,20 @@ private:
             array = array && place < partsOf(*array).size() ? partsOf(*array)[place] : nullptr;
         require(array != nullptr);
         return array;
+    }
+
+    // Some versions of MATLAB leave a stream unfinished, so only a wrong one counts.
+    Variable readWhole() const
+    {
+        const Element element = elementsOf(*m_file).at(m_place.number);
+        auto isDamaged = std::async(std::launch::async | std::launch::deferred, [&] {
+            return element.isCompressed
+                   && checkZlibStream(*m_file, element.offset, element.bytes)
+                          == StreamState::Damaged;
+        });
+        Variable whole(Mat_VarRead(m_mat.get(), m_place.variable.c_str()), Mat_VarFree);
+        require(!isDamaged.get());
+        return whole;
     }
 
     Variable readSmall(const std::string& name) const
@@ -227,20 +270,11 @@ private:
     bool m_readsWhole = false;
 };
 
-// matio would read the missing part of a version 5 file as zeros.
-void requireWholeVariables(const InputFile& file, bool isBigEndian)
-{
-    constexpr std::uint64_t tagBytes = 8;
-    for (std::uint64_t at = 128; at + tagBytes <= file.size();) {
-        at += tagBytes + numberAt<std::uint32_t>(file.text(at, tagBytes), 4, isBigEndian);
-        if (at > file.size())
-            file.fail("the file is cut off");
-    }
-}
-
 NewSource openHere(const Opening& opening)
 {
     setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0); // Locks fail on many clusters' file systems.
+    if (NewSource source = openForeignMat(opening))
+        return source;
     auto file = std::make_unique<MatFile>(opening);
     std::vector<Choice> choices;
     const std::size_t chosen = chooseArray(file->arrays(), opening, choices);
@@ -272,8 +306,29 @@ NewSource openMat(const Opening& opening)
     if ((order != "IM" && order != "MI") || (version != MAT_FT_MAT5 && version != MAT_FT_MAT73))
         return nullptr;
     if (version == MAT_FT_MAT5)
-        requireWholeVariables(*opening.file, order == "MI");
+        elementsOf(*opening.file);
     return openIsolated(openHere, opening, "matio");
+}
+
+// It has no mark, only its first variable's type, rows, columns, complexity and name.
+NewSource refuseMatVersion4(const Opening& opening)
+{
+    constexpr std::uint32_t nameAt = 20;
+    constexpr std::uint32_t longestName = 64;
+    for (const bool isBigEndian : {false, true}) {
+        const auto number = [&](int i) {
+            return numberAt<std::uint32_t>(opening.start, 4 * i, isBigEndian);
+        };
+        const std::uint32_t type = number(0) - (isBigEndian ? 1000 : 0);
+        if (type <= 52 && type % 10 <= 2 && number(1) > 0 && number(2) > 0 && number(3) <= 1
+            && number(4) > 1 && number(4) <= longestName
+            && opening.start.find('\0', nameAt) == nameAt + number(4) - 1
+            && QChar::isLetter(static_cast<unsigned char>(opening.start[nameAt]))) {
+            opening.file->fail(
+                "it is a MAT file of version 4, which is not supported. Save it with -v7");
+        }
+    }
+    return nullptr;
 }
 
 } // namespace slicewise

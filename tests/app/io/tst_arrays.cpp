@@ -4,6 +4,7 @@
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 
+#include <QtEndian>
 #include <matio.h>
 #include <zlib.h>
 
@@ -60,6 +61,16 @@ QByteArray gzipped(const Folder& folder, const QByteArray& bytes)
     gzwrite(file, bytes.data(), bytes.size());
     gzclose(file);
     return contentsOf(folder.path("packed"));
+}
+
+constexpr std::array<hsize_t, 3> dataSetSides{2, 2, 5};
+
+void writeDataSet(const Hdf5Handle& file)
+{
+    const Hdf5Handle space(H5Screate_simple(3, dataSetSides.data(), nullptr));
+    const Hdf5Handle set(H5Dcreate2(file.get(), "x", H5T_NATIVE_DOUBLE, space.get(), H5P_DEFAULT,
+                                    H5P_DEFAULT, H5P_DEFAULT));
+    H5Dwrite(set.get(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, counting(20).data());
 }
 
 Input with(const std::string& path, const char* variable, const char* axes = "")
@@ -235,6 +246,13 @@ private slots:
         VERIFY_CONTAINS(messageFrom<InputError>([&] { openSource(with(path, "z")); }), "complex");
         const std::string cut = m_folder.write("cut", contentsOf(path).chopped(100));
         VERIFY_CONTAINS(messageFrom<InputError>([&] { readStack(with(cut, "a")); }), "cut off");
+        if (version == MAT_FT_MAT5 && compression == MAT_COMPRESSION_ZLIB) {
+            QByteArray bytes = contentsOf(path);
+            ++bytes[136 + qFromLittleEndian<quint32>(bytes.data() + 132) - 1]; // Its checksum.
+            const std::string damaged = m_folder.write("damaged", bytes);
+            VERIFY_CONTAINS(messageFrom<InputError>([&] { readStack(with(damaged, "a")); }),
+                            "damaged");
+        }
     }
 
     void hdf5ChunksMayRunAcrossPlanes()
@@ -263,6 +281,58 @@ private slots:
         VERIFY_NO(bitDifference(readStack(with(path, "scan/angles")), {ramp(5, 1, "int16")}));
         VERIFY_CONTAINS(messageFrom<ChoiceNeeded>([&] { openSource(with(path, "x")); }),
                         "/scan/data  5 x 2 x 6 int16");
+    }
+
+    void hdf5DataMayLieInOtherFiles()
+    {
+        const auto create = [&](const char* name) {
+            return Hdf5Handle(
+                H5Fcreate(m_folder.path(name).c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+        };
+        writeDataSet(create("part.h5"));
+        H5Lcreate_external("part.h5", "x", create("linked.h5").get(), "data", H5P_DEFAULT,
+                           H5P_DEFAULT);
+        const Hdf5Handle space(H5Screate_simple(3, dataSetSides.data(), nullptr));
+        const Hdf5Handle creation(H5Pcreate(H5P_DATASET_CREATE));
+        H5Pset_virtual(creation.get(), space.get(), "part.h5", "x", space.get());
+        {
+            const Hdf5Handle set(H5Dcreate2(create("virtual.h5").get(), "x", H5T_NATIVE_DOUBLE,
+                                            space.get(), H5P_DEFAULT, creation.get(), H5P_DEFAULT));
+        }
+        for (const char* name : {"linked.h5", "virtual.h5"}) {
+            QCOMPARE(cornersOf(m_folder.path(name)), Values({0, 10}));
+            QCOMPARE(warningsOf(m_folder.path(name)), "");
+        }
+        QVERIFY(QFile::remove(m_folder.path("part.h5").c_str()));
+        VERIFY_CONTAINS(warningsOf(m_folder.path("virtual.h5")), "part.h5");
+        VERIFY_CONTAINS(messageFrom<InputError>([&] { openSource(m_folder.path("linked.h5")); }),
+                        "part.h5");
+    }
+
+    void matFilesOfH5pyKeepMatlabsAxes()
+    {
+        const std::string path = m_folder.path("h5py.mat");
+        Mat_Close(Mat_CreateVer(path.c_str(), nullptr, MAT_FT_MAT73));
+        {
+            const Hdf5Handle file(H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT));
+            writeDataSet(file);
+            const Hdf5Handle text(H5Tcopy(H5T_C_S1));
+            H5Tset_size(text.get(), 6);
+            H5Tset_strpad(text.get(), H5T_STR_NULLPAD);
+            const Hdf5Handle attribute(H5Acreate_by_name(
+                file.get(), "x", "MATLAB_class", text.get(),
+                Hdf5Handle(H5Screate(H5S_SCALAR)).get(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+            H5Awrite(attribute.get(), text.get(), "double");
+        }
+        VERIFY_NO(bitDifference({readStack(with(path, "x"))[1]},
+                                {parseImage("10 15; 11 16; 12 17; 13 18; 14 19")}));
+    }
+
+    void matVersion4IsRefusedByName()
+    {
+        const std::string path =
+            m_folder.write("old.mat", bytesOf<qint32>({0, 1, 1, 0, 2}) + "x" + QByteArray(9, '\0'));
+        VERIFY_CONTAINS(messageFrom<InputError>([&] { openSource(path); }), "version 4");
     }
 
     void aHelperThatAbortsTakesNothingWithIt()
