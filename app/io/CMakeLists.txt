@@ -1,5 +1,5 @@
 set(readers
-    array_axes.cpp array_source.cpp dicom_series.cpp dicom_source.cpp
+    array_axes.cpp array_source.cpp dicom_pixels.cpp dicom_series.cpp dicom_source.cpp
     dicom_tags.cpp file_array.cpp folder.cpp formats.cpp hdf5_listing.cpp hdf5_source.cpp
     isolated_source.cpp joined_files.cpp jpeg_damage.cpp mat_source.cpp mrc_source.cpp
     nifti_source.cpp npy_source.cpp ome_source.cpp ome_xml.cpp picture_source.cpp plane_order.cpp

@@ -101,8 +101,14 @@ NewSource joinDicomSeries(const std::string& name, std::vector<Member> members, 
     std::vector<double> gaps = sortByPosition(series);
     NewSource source = joinMembers(name, std::move(series), options, helpers);
     StackInfo& info = source->info();
-    if (areSlices)
+    if (areSlices) {
         takeSpacing(std::move(gaps), name, info);
+    } else if (!options.join && info.axes.t == 1 && std::ranges::count(gaps, 0.0) > 0) {
+        info.warnings.push_back(
+            fmt::format("Some files of \"{}\" start at the same position, and follow each other "
+                        "along Z by instance number. If they are time points, use --join t.",
+                        name));
+    }
     info.choices = choices;
     info.chosen = choices[chosen].name;
     if (choices.size() > 1 && wanted.empty()) {

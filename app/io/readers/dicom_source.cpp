@@ -1,3 +1,4 @@
+#include "app/io/readers/dicom_pixels.h"
 #include "app/io/readers/dicom_tags.h"
 #include "app/io/readers/formats.h"
 #include "app/io/selection.h"
@@ -6,6 +7,7 @@
 
 #include <fmt/core.h>
 #include <gdcmBoxRegion.h>
+#include <gdcmException.h>
 #include <gdcmImageRegionReader.h>
 
 #include <algorithm>
@@ -15,17 +17,18 @@ namespace {
 
 using Colours = gdcm::PhotometricInterpretation;
 
-// The bits of a sample above those that are stored may hold anything.
-void dropUnusedBits(const Plane& plane, const gdcm::PixelFormat& format)
+// The bits of a sample above and below those that are stored may hold anything.
+void dropUnusedBits(const Plane& plane, int stored, int below)
 {
     visitType(plane.shape.type, [&](auto pixel) {
         using Pixel = decltype(pixel);
         if constexpr (std::is_integral_v<Pixel>) {
-            const int unused = std::clamp<int>(8 * sizeof pixel - format.GetBitsStored(), 0, 31);
+            const int unused = std::clamp<int>(8 * sizeof pixel - stored, 0, 31);
+            const int above = std::max(0, unused - below);
             for (Pixel& value :
                  std::span(plane.row<Pixel>(0), unused > 0 ? plane.shape.elements() : 0))
-                value = static_cast<Pixel>(static_cast<Pixel>(std::uint32_t(value) << unused)
-                                           >> unused);
+                value =
+                    static_cast<Pixel>(static_cast<Pixel>(std::uint32_t(value) << above) >> unused);
         }
     });
 }
@@ -45,15 +48,19 @@ void convertToRgb(const Plane& plane)
 
 class DicomSource final : public PlaneSource {
 public:
-    explicit DicomSource(FilePointer file) : m_file(std::move(file))
+    explicit DicomSource(FilePointer file)
+        : m_file(std::move(file)), m_pixelsAt(findPixelData(*m_file))
     {
+        const std::size_t fragments = m_pixelsAt ? countFragments(*m_file, *m_pixelsAt) : 0;
         // Frames of a large file are read one at a time, which GDCM does less well than all at
         // once.
         constexpr std::uint64_t largeFile = 32 << 20;
         if (m_file->size() > largeFile) {
             auto regions = std::make_unique<gdcm::ImageRegionReader>();
             regions->SetFileName(m_file->path().c_str());
-            if (regions->ReadInformation() && canReadRegions(regions->GetImage()))
+            if (regions->ReadInformation() && canReadRegions(regions->GetImage())
+                && (fragments == 0
+                    || fragments == std::size_t(framesOf(regions->GetFile().GetDataSet()))))
                 m_regions = std::move(regions);
         }
         if (!m_regions) {
@@ -62,21 +69,22 @@ public:
                 failToOpen();
         }
         describeImage();
+        if (fragments > 0 && image().GetTransferSyntax().IsEncapsulated()
+            && fragments < std::size_t(info().planes))
+            m_file->fail(
+                fmt::format("it is cut off, or its {} frames are one video stream", info().planes));
+        if (!m_regions)
+            joinFragments(m_whole.GetPixmap(), info().planes);
+        findStoredBits();
     }
 
     // GDCM fills the missing part of a file that is cut off with zeros.
     std::uint64_t framesHeld() const
     {
         const gdcm::TransferSyntax& syntax = image().GetTransferSyntax();
-        if (syntax.IsEncapsulated() || syntax.IsEncoded())
+        if (syntax.IsEncapsulated() || !m_pixelsAt)
             return info().planes;
-        const gdcm::Tag pixelData(0x7FE0, 0x0010);
-        gdcm::Reader header;
-        header.SetFileName(m_file->path().c_str());
-        if (!header.ReadUpToTag(pixelData, {pixelData}))
-            return info().planes;
-        const std::uint64_t left =
-            m_file->size() - std::min(m_file->size(), header.GetStreamCurrentPosition());
+        const std::uint64_t left = m_file->size() - std::min(m_file->size(), *m_pixelsAt);
         const bool sharesColour = image().GetPhotometricInterpretation() == Colours::YBR_FULL_422;
         const std::uint64_t frameBits = m_stored.elements() * format().GetBitsAllocated();
         return 8 * left / (sharesColour ? frameBits * 2 / 3 : frameBits);
@@ -85,8 +93,12 @@ public:
     void read(int index, const Plane& destination) const override
     {
         const HostStack frame(m_stored, 1);
-        readStored(index, frame[0]);
-        dropUnusedBits(frame[0], format());
+        try {
+            readStored(index, frame[0]);
+        } catch (const gdcm::Exception&) { // Its text names only a line of GDCM's.
+            failToDecode();
+        }
+        dropUnusedBits(frame[0], m_storedBits, m_bitsBelow);
         const Colours colours = image().GetPhotometricInterpretation();
         if (m_stored.samples == 3 && m_stored.type == PixelType::UInt8
             && (colours == Colours::YBR_FULL || colours == Colours::YBR_FULL_422))
@@ -123,6 +135,10 @@ private:
         header.SetFileName(m_file->path().c_str());
         if (header.Read() && !header.GetFile().GetDataSet().FindDataElement(rows))
             throw UnknownFormat(cannotRead(m_file->path(), "the DICOM file holds no picture"));
+        const gdcm::DataSet& tags = header.GetFile().GetDataSet();
+        if (tags.FindDataElement(gdcm::Tag(0x7FE0, 0x0008))
+            || tags.FindDataElement(gdcm::Tag(0x7FE0, 0x0009)))
+            m_file->fail("its float pixels are deflated or big-endian, which is not supported");
         m_file->fail("the DICOM file is damaged or cut off, or GDCM cannot decode its kind");
     }
 
@@ -173,6 +189,21 @@ private:
         info().place = placeOf(tags);
         info().showsInverted = colours == Colours::MONOCHROME1;
         info().isSerial = !m_regions && frames > 1;
+    }
+
+    // Old files may keep their bits at the top of a sample, where GDCM would clear them.
+    void findStoredBits()
+    {
+        constexpr std::uint16_t highBit = 0x0102;
+        const int top = imageNumberOf(reader().GetFile().GetDataSet(), highBit) + 1;
+        m_storedBits = format().GetBitsStored();
+        if (image().GetTransferSyntax().IsEncapsulated() || top <= m_storedBits
+            || top > format().GetBitsAllocated())
+            return;
+        m_bitsBelow = top - m_storedBits;
+        gdcm::PixelFormat whole = format();
+        whole.SetBitsStored(whole.GetBitsAllocated());
+        (m_regions ? *m_regions : m_whole).GetPixmap().SetPixelFormat(whole);
     }
 
     void readStored(int index, const Plane& frame) const
@@ -232,16 +263,26 @@ private:
     }
 
     FilePointer m_file;
+    std::optional<std::uint64_t> m_pixelsAt;
     gdcm::PixmapReader m_whole; // An ImageReader would abort on spacings that it dislikes.
     std::unique_ptr<gdcm::ImageRegionReader> m_regions;
     Shape m_stored;
+    int m_storedBits = 0;
+    int m_bitsBelow = 0;
     std::vector<Rescale> m_rescales;
     mutable std::unique_ptr<char[]> m_frames;
 };
 
 NewSource openHere(const Opening& opening)
 {
-    const auto source = std::make_shared<DicomSource>(opening.file);
+    std::shared_ptr<DicomSource> source;
+    try {
+        if (NewSource floats = openFloatPixels(opening.file))
+            return floats;
+        source = std::make_shared<DicomSource>(opening.file);
+    } catch (const gdcm::Exception&) {
+        opening.file->fail("the DICOM file is damaged or cut off");
+    }
     const std::uint64_t held = source->framesHeld();
     if (held == 0)
         opening.file->fail("the file is cut off");

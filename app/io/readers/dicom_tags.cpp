@@ -5,7 +5,10 @@
 #include <gdcmDataSet.h>
 #include <gdcmSequenceOfItems.h>
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <numeric>
 
 namespace slicewise {
 namespace {
@@ -25,6 +28,7 @@ const Tag imagePosition(0x0020, 0x0032);
 const Tag imageOrientation(0x0020, 0x0037);
 const Tag planePosition(0x0020, 0x9113);
 const Tag planeOrientation(0x0020, 0x9116);
+const Tag numberOfFrames(0x0028, 0x0008);
 const Tag pixelSpacing(0x0028, 0x0030);
 const Tag rescaleIntercept(0x0028, 0x1052);
 const Tag rescaleSlope(0x0028, 0x1053);
@@ -75,6 +79,8 @@ public:
     {
     }
 
+    std::size_t frames() const { return m_frames.size(); }
+
     std::vector<double> numbers(const Tag& group, const Tag& tag, std::size_t frame = 0) const
     {
         for (const DataSet* groups : {frame < m_frames.size() ? &m_frames[frame] : nullptr,
@@ -99,6 +105,35 @@ private:
     std::vector<DataSet> m_shared;
 };
 
+std::array<double, 3> normalOf(const FrameTags& byFrame)
+{
+    const std::vector<double> v = byFrame.numbers(planeOrientation, imageOrientation);
+    if (v.size() != 6)
+        return SeriesPlace().normal;
+    return {v[1] * v[5] - v[2] * v[4], v[2] * v[3] - v[0] * v[5], v[0] * v[4] - v[1] * v[3]};
+}
+
+// The usual distance between frames along their normal, or 0 if they lie in one place.
+double frameSpacing(const FrameTags& byFrame)
+{
+    constexpr double stepsPerMillimetre = 1e4; // Closer ones are the same, but for rounding.
+    const std::array<double, 3> normal = normalOf(byFrame);
+    std::vector<double> depths;
+    for (std::size_t frame = 0; frame < byFrame.frames(); ++frame) {
+        if (const auto at = byFrame.numbers(planePosition, imagePosition, frame); at.size() == 3)
+            depths.push_back(std::inner_product(at.begin(), at.end(), normal.begin(), 0.0));
+    }
+    std::ranges::sort(depths);
+    std::vector<double> gaps;
+    for (std::size_t i = 1; i < depths.size(); ++i) {
+        if (const double steps = std::round((depths[i] - depths[i - 1]) * stepsPerMillimetre);
+            steps > 0)
+            gaps.push_back(steps / stepsPerMillimetre);
+    }
+    std::ranges::sort(gaps);
+    return gaps.empty() ? 0 : gaps[gaps.size() / 2];
+}
+
 } // namespace
 
 std::vector<Rescale> rescalesOf(const DataSet& tags, int frames)
@@ -121,10 +156,11 @@ Calibration calibrationOf(const DataSet& tags)
         spacing = numbersOf(tags, imagerPixelSpacing);
     spacing.resize(2);
     const double thickness = byFrame.number(pixelMeasures, sliceThickness, 0);
+    const double stated = std::abs(byFrame.number(pixelMeasures, spacingBetweenSlices, thickness));
+    const double measured = frameSpacing(byFrame);
     const std::vector<double> milliseconds = numbersOf(tags, frameTime);
     // The distance between rows comes first.
-    return {spacing[1], spacing[0],
-            std::abs(byFrame.number(pixelMeasures, spacingBetweenSlices, thickness)), "mm",
+    return {spacing[1], spacing[0], measured > 0 ? measured : stated, "mm",
             milliseconds.empty() ? 0 : milliseconds[0] / 1000};
 }
 
@@ -138,11 +174,24 @@ SeriesPlace placeOf(const DataSet& tags)
     place.instance = parseNumber<int>(textOf(tags, instanceNumber)).value_or(0);
     if (const auto at = byFrame.numbers(planePosition, imagePosition); at.size() == 3)
         place.position = {at[0], at[1], at[2]};
-    if (const auto v = byFrame.numbers(planeOrientation, imageOrientation); v.size() == 6) {
-        place.normal = {v[1] * v[5] - v[2] * v[4], v[2] * v[3] - v[0] * v[5],
-                        v[0] * v[4] - v[1] * v[3]};
-    }
+    place.normal = normalOf(byFrame);
     return place;
+}
+
+int imageNumberOf(const DataSet& tags, std::uint16_t element)
+{
+    const Tag tag(0x0028, element);
+    const gdcm::ByteValue* value =
+        tags.FindDataElement(tag) ? tags.GetDataElement(tag).GetByteValue() : nullptr;
+    std::uint16_t number = 0;
+    if (value && value->GetLength() == sizeof number)
+        std::memcpy(&number, value->GetPointer(), sizeof number);
+    return number;
+}
+
+int framesOf(const DataSet& tags)
+{
+    return std::max(1, parseNumber<int>(textOf(tags, numberOfFrames)).value_or(1));
 }
 
 bool isCine(const DataSet& tags)
