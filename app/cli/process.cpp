@@ -8,6 +8,48 @@
 #include <future>
 
 namespace slicewise {
+namespace {
+
+// The axes of an irregular stack do not tell.
+bool variesAlong(const PlaneSource& source, int Position::*axis)
+{
+    for (int i = 1; i < source.info().planes; ++i) {
+        if (source.position(i).*axis != source.position(0).*axis)
+            return true;
+    }
+    return false;
+}
+
+void warnOfIdleReduction(const PlaneSource& source, const Recipe& recipe)
+{
+    if (!recipe.reduces() || recipe.along == Along::Both)
+        return;
+    const bool isAlongZ = recipe.along == Along::Z;
+    if (variesAlong(source, isAlongZ ? &Position::z : &Position::t)
+        || !variesAlong(source, isAlongZ ? &Position::t : &Position::z))
+        return;
+    printMessage(fmt::format(
+        "warning: --along {} folds nothing, because the input has one {} and several {}.{}",
+        alongNames.nameOf(recipe.along), isAlongZ ? "slice" : "frame",
+        isAlongZ ? "frames" : "slices",
+        source.info().isJoined
+            ? fmt::format(" If its files are {}, add --join {}.", isAlongZ ? "slices" : "frames",
+                          alongNames.nameOf(recipe.along))
+            : ""));
+}
+
+void warnOfMixedChannels(const PlaneSource& source, const Recipe& recipe)
+{
+    const StackInfo& info = source.info();
+    if (!recipe.reduces() && info.isIrregular && info.axes.c == 1
+        && variesAlong(source, &Position::c)) {
+        printMessage(
+            "warning: The planes are of several channels, but not in whole sets, so they are "
+            "written as one channel. Cut --slices at multiples of the channels, or use --channel.");
+    }
+}
+
+} // namespace
 
 int runProcess(const Arguments& arguments)
 {
@@ -16,6 +58,8 @@ int runProcess(const Arguments& arguments)
     const SourcePointer source = openSource(arguments.input);
     refuseToReplaceInput(arguments.output, arguments.input, source->info());
     printWarnings(source->info());
+    warnOfIdleReduction(*source, arguments.recipe);
+    warnOfMixedChannels(*source, arguments.recipe);
 
     OutputRequest request = planOutput(source, arguments.recipe);
     request.path = arguments.output;

@@ -104,7 +104,9 @@ private:
         const bool framesFit = allShare(&Axes::c) && allShare(&Axes::z);
         Axes& axes = info().axes;
         const JoinAxis along = wanted.value_or(hasFrames && framesFit ? JoinAxis::T : JoinAxis::Z);
+        const bool interleaves = wanted == JoinAxis::Z && hasFrames;
         if ((along == JoinAxis::T && !framesFit)
+            || (interleaves && !(allShare(&Axes::c) && allShare(&Axes::t)))
             || (along == JoinAxis::C && !(framesFit && allShare(&Axes::t)))) {
             throw UsageError(fmt::format(
                 "The files of \"{}\" cannot be joined along {}: their other axes differ.", name,
@@ -115,8 +117,16 @@ private:
             axes.c *= static_cast<int>(m_members.size());
         } else if (along == JoinAxis::T) {
             axes.t = info().planes / (axes.c * axes.z);
+        } else if (interleaves) {
+            m_framesPerFile = axes.t;
+            axes.z = info().planes / (axes.c * axes.t);
         } else if (allShare(&Axes::c)) {
             axes = {axes.c, info().planes / axes.c, 1};
+            if (hasFrames) {
+                info().warnings.push_back(fmt::format(
+                    "The files of \"{}\" differ in their slices, so all their frames count as one.",
+                    name));
+            }
         } else {
             axes = {1, info().planes, 1};
             info().warnings.push_back(
@@ -148,13 +158,20 @@ private:
             return {index % channels / m_channelsPerFile,
                     index / channels * m_channelsPerFile + index % m_channelsPerFile};
         }
-        const auto file = std::ranges::upper_bound(m_starts, index) - m_starts.begin() - 1;
-        return {static_cast<int>(file), index - m_starts[file]};
+        // Each frame runs through all files, so a file starts that much sooner within it.
+        const int frames = m_framesPerFile;
+        const int planesPerFrame = info().planes / frames;
+        const int within = index % planesPerFrame;
+        const auto file =
+            std::ranges::upper_bound(m_starts, within * frames) - m_starts.begin() - 1;
+        const int before = index / planesPerFrame * (m_members[file].info.planes / frames);
+        return {static_cast<int>(file), before + within - m_starts[file] / frames};
     }
 
     std::vector<Member> m_members;
     std::vector<int> m_starts;
     int m_channelsPerFile = 0; // Only if the files are channels.
+    int m_framesPerFile = 1;   // More only if the files are slices of the same frames.
     FileSet m_files;
 };
 

@@ -54,6 +54,23 @@ private slots:
                         "6 slices of the first channel");
     }
 
+    void framesThatAreJoinedAsSlicesAreReported()
+    {
+        run("mkdir parts; slicewise process in.tif --frames 0:1 -o parts/0.tif;"
+            "slicewise process in.tif --frames 1: -o parts/1.tif");
+        const QString line = "slicewise process parts --reduce sum --along t --force -o out.tif";
+        VERIFY_CONTAINS(run(line).errors, "add --join t");
+        QVERIFY(!run(line + " --join t").errors.contains("warning"));
+        VERIFY_NO(bitDifference(read("out.tif"),
+                                sumsOf({{0, 6}, {1, 7}, {2, 8}, {3, 9}, {4, 10}, {5, 11}})));
+    }
+
+    void channelsThatAreWrittenAsOneAreReported()
+    {
+        VERIFY_CONTAINS(run("slicewise process in.tif --slices 1:5 -o odd.tif").errors,
+                        "as one channel");
+    }
+
     void axesAndVoxelsAreCarriedWithTheScaleApplied()
     {
         for (const QString output : {"out.tif", "out.mat", "packed.tif --compress"}) {

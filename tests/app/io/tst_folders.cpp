@@ -117,6 +117,36 @@ private slots:
         QCOMPARE(cornersOf(input), Values({0, 3, 1, 4, 2, 5}));
     }
 
+    void slicesJoinWithinEachFrame()
+    {
+        const auto save = [&](const char* name, const Values& values, const Axes& axes) {
+            Stack stack;
+            for (const double value : values)
+                stack.push_back(parseImage(std::to_string(value)));
+            m_folder->save(name, stack, axes);
+        };
+        save("a.tif", {0, 1, 6, 7}, {2, 1, 2});
+        save("b.tif", {2, 3, 4, 5, 8, 9, 10, 11}, {2, 2, 2});
+        Input input = path();
+        VERIFY_CONTAINS(warningsOf(input), "frames count as one");
+        input.options.join = JoinAxis::Z;
+        QCOMPARE(cornersOf(input), Values({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
+        QVERIFY(openSource(input)->info().axes == Axes({2, 3, 2}));
+        save("c.tif", {0, 1}, {2, 1, 1});
+        VERIFY_CONTAINS(messageFrom<UsageError>([&] { openSource(input); }), "along z");
+    }
+
+    void aJpegWithAHoleIsRefused()
+    {
+        QImage picture(64, 64, QImage::Format_Grayscale8);
+        for (int i = 0; i < picture.sizeInBytes(); ++i)
+            picture.bits()[i] = static_cast<uchar>(i * i / 7);
+        QVERIFY(picture.save(m_folder->path("a.jpg").c_str()));
+        const std::string holed =
+            m_folder->write("b.jpg", contentsOf(m_folder->path("a.jpg")).chopped(300) + "\xFF\xD9");
+        VERIFY_CONTAINS(messageFrom<InputError>([&] { readStack(holed); }), "damaged");
+    }
+
     void moreFilesThanMayBeOpenAtOnce()
     {
         for (int i = 0; i < 250; ++i)
@@ -150,6 +180,23 @@ private slots:
         VERIFY_CONTAINS(warningsOf(input), "2 DICOM series");
         input.options.variable = "0";
         QCOMPARE(cornersOf(input), Values{9});
+    }
+
+    void dicomBitsMayLieAtTheTopOfASample()
+    {
+        const auto highBit = [](double bit) {
+            return element(0x28, 0x102, "US", bytesOf<quint16>({bit}));
+        };
+        const QByteArray file = Slice{0x123, "0"}.file().replace(highBit(11), highBit(15));
+        QCOMPARE(cornersOf(m_folder->write("a", file)), Values{0x512});
+    }
+
+    void dicomPixelsMayBeFloats()
+    {
+        const QByteArray head = Slice{0, "0"}.file().chopped(16);
+        QCOMPARE(cornersOf(m_folder->write(
+                     "a", head + element(0x7FE0, 8, "OF", bytesOf<float>({1.5, 2})))),
+                 Values{1.5});
     }
 
     void aDicomFileThatLacksPixelsIsNotFilledIn()
