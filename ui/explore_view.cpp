@@ -46,7 +46,7 @@ ExploreView::ExploreView(Workspace& workspace, Viewport& viewport, const Explore
     layout->addWidget(new TimingStrip(m_explorer));
 
     connect(&m_explorer, &Explorer::changed, this, &ExploreView::arrange);
-    connect(&m_explorer, &Explorer::reported, this, &ExploreView::showFigures);
+    connect(&m_explorer, &Explorer::figuresChanged, this, &ExploreView::showFigures);
     connect(&viewport, &Viewport::changed, this, [this, &viewport] {
         m_explorer.setFraming(viewport.zoom(), {viewport.centre().x(), viewport.centre().y()});
     });
@@ -60,6 +60,7 @@ ExploreView::ExploreView(Workspace& workspace, Viewport& viewport, const Explore
                 [this, &workspace] { workspace.player().noteDrawn(m_explorer.report().plane); });
     }
     arrange();
+    showFigures();
 }
 
 QLayout* ExploreView::makeTools(const ExploreActions& actions, const QList<QAction*>& otherActions)
@@ -146,7 +147,6 @@ void ExploreView::arrange()
             own.grid->setColumnStretch(1, stretches[1]);
         }
     }
-    showFigures();
 }
 
 void ExploreView::showFigures()

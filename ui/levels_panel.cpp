@@ -61,8 +61,7 @@ LevelsPanel::LevelsPanel(Workspace& workspace, int side)
     connect(m_gamma, &QDoubleSpinBox::valueChanged, this, [this](double gamma) {
         m_explorer.edit([&](ViewState& view) { view.lookOf(m_side).gamma = gamma; });
     });
-    connect(&m_explorer, &Explorer::changed, this, &LevelsPanel::showLook);
-    connect(&m_explorer, &Explorer::reported, this, &LevelsPanel::showLook);
+    connect(&m_explorer, &Explorer::figuresChanged, this, &LevelsPanel::showLook);
     showLook();
 }
 
@@ -138,6 +137,7 @@ void LevelsPanel::setLimit(int end, double value)
         m_side, frame->caption, channelIn(*frame),
         end == 0 ? Range<double>{value, value < before.high ? before.high : value + span}
                  : Range<double>{value > before.low ? before.low : value - span, value});
+    showLook();
 }
 
 } // namespace slicewise

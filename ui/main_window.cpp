@@ -276,6 +276,10 @@ bool MainWindow::event(QEvent* event)
     case QEvent::WindowStateChange:
         reportVisibility();
         break;
+    case QEvent::UpdateRequest:
+        if (m_settings.view == View::Explore)
+            m_workspace.explorer().catchUp();
+        break;
     case QEvent::ShortcutOverride:
         if (isForFocusedControl(*static_cast<QKeyEvent*>(event))) {
             event->accept();

@@ -110,7 +110,7 @@ void RecipePanel::addEdges()
         m_threshold->setValue(value);
         applyThreshold();
     });
-    connect(&m_workspace.explorer(), &Explorer::reported, this, &RecipePanel::showGradient);
+    connect(&m_workspace.explorer(), &Explorer::figuresChanged, this, &RecipePanel::showGradient);
 }
 
 void RecipePanel::showGradient()

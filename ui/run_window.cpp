@@ -14,6 +14,7 @@ namespace {
 
 // Time for the status line to have counted a whole second of frames.
 constexpr std::chrono::milliseconds screenshotDelay(2100);
+constexpr std::chrono::milliseconds figuresDelay(70); // And for Explore to have written its text.
 
 void showSampleIfNothingOpens(Workspace& workspace, const WindowRequest& request)
 {
@@ -76,8 +77,8 @@ void runWindow(const WindowRequest& request)
         QObject::connect(
             &workspace, &Workspace::resultCompleted, &window,
             [&, grab](View view) {
-                QTimer::singleShot(view == View::Compare ? screenshotDelay : screenshotDelay.zero(),
-                                   &window, grab);
+                QTimer::singleShot(view == View::Compare ? screenshotDelay : figuresDelay, &window,
+                                   grab);
             },
             Qt::SingleShotConnection);
     } else {

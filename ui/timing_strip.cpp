@@ -19,10 +19,9 @@ TimingStrip::TimingStrip(Explorer& explorer)
     row->setSpacing(4);
     auto* settle = new QTimer(this); // Figures that change at every frame cannot be read.
     settle->setSingleShot(true);
-    settle->setInterval(250);
-    connect(&explorer, &Explorer::reported, settle, [settle] {
-        if (!settle->isActive())
-            settle->start();
+    connect(&explorer, &Explorer::reported, settle, [settle, &explorer] {
+        if (!settle->isActive()) // The first figures come at once.
+            settle->start(explorer.report().cost.framesWithoutAllocation > 1 ? 250 : 50);
     });
 
     const auto add = [&](const QString& name, Phase phase,

@@ -74,6 +74,8 @@ std::optional<ImageJDescription> parseImageJ(std::string_view text)
     const bool isCalibrated = !entries["unit"].empty() && !entries["unit"].starts_with("pixel");
     const std::string unit = isCalibrated ? unescaped(entries["unit"]) : "";
     const auto inUnit = [&](const char* key) { return unitsIn(unescaped(entries[key]), unit); };
+    if (isCalibrated && count("slices") > 1) // ImageJ leaves out a spacing of 1.
+        entries.try_emplace("spacing", "1");
     return {{count("images"),
              {count("channels"), count("slices"), count("frames")},
              {0, 0, size("spacing") * inUnit("zunit"), unit,

@@ -1,5 +1,7 @@
 #include "app/workspace/explorer.h"
 
+#include <QCoreApplication>
+
 #include <utility>
 
 namespace slicewise {
@@ -41,6 +43,15 @@ ViewState forNewStack(ViewState view, const PlaneSource& source)
 Explorer::Explorer(WorkerLink worker, const Recipe& recipe) : m_worker(std::move(worker))
 {
     m_request.recipe = recipe;
+    m_figuresDue.setSingleShot(true);
+    m_figuresDue.setInterval(60);
+    connect(&m_figuresDue, &QTimer::timeout, this, &Explorer::figuresChanged);
+    for (const auto signal : {&Explorer::changed, &Explorer::reported}) {
+        connect(this, signal, this, [this] {
+            if (!m_figuresDue.isActive())
+                m_figuresDue.start();
+        });
+    }
 }
 
 void Explorer::setStack(std::shared_ptr<const OpenStack> stack,
@@ -103,6 +114,19 @@ void Explorer::setPinned(bool isPinned)
         view.showsDifference = false;
         view.looks[static_cast<int>(Role::Pinned)] = view.looks[static_cast<int>(Role::Result)];
     });
+}
+
+void Explorer::catchUp()
+{
+    constexpr std::chrono::milliseconds patience(10);
+    if (!m_mailbox || std::exchange(m_awaited, m_request.number) == m_request.number)
+        return;
+    {
+        std::unique_lock lock(m_mailbox->mutex);
+        m_mailbox->answered.wait_for(lock, patience,
+                                     [this] { return m_mailbox->answer >= m_awaited; });
+    }
+    QCoreApplication::sendPostedEvents(this, QEvent::MetaCall);
 }
 
 void Explorer::moveTo(StackAxis axis, int place)
@@ -194,15 +218,21 @@ void Explorer::startJob()
     m_mailbox = std::make_shared<Mailbox>();
     m_mailbox->request = m_request;
     const auto taken = std::make_shared<ExploreRequest>(m_request); // Only the worker touches it.
+    const auto deliver = m_generation.guard([this](const ExploreReport& report) {
+        m_report = report;
+        emit reported();
+    });
     const ExploreSetup setup{m_stack,
                              [mailbox = m_mailbox, taken] {
                                  const std::scoped_lock lock(mailbox->mutex);
                                  return *taken = mailbox->request;
                              },
-                             m_generation.guard([this](const ExploreReport& report) {
-                                 m_report = report;
-                                 emit reported();
-                             })};
+                             [mailbox = m_mailbox, deliver](const ExploreReport& report) {
+                                 deliver(report);
+                                 const std::scoped_lock lock(mailbox->mutex);
+                                 mailbox->answer = report.request;
+                                 mailbox->answered.notify_all();
+                             }};
     const auto fail =
         m_generation.guard([this](const Failure& failure, const ExploreRequest& request) {
             m_failed = request;

@@ -3,6 +3,8 @@
 #include "app/workspace/explore_job.h"
 #include "app/workspace/generation.h"
 
+#include <QTimer>
+
 namespace slicewise {
 
 enum class StackAxis { Channel, Slice, Frame };
@@ -37,6 +39,11 @@ public:
     void setFraming(double zoom, Point centre);
     void setPinned(bool isPinned);
 
+    // Waits a few milliseconds for the answer to the newest request, and takes it in. Drawing holds
+    // up the worker's textures, so without this every other frame would show the last picture
+    // again.
+    void catchUp();
+
     // Steps and playing follow the axis that was last moved along.
     void moveTo(StackAxis axis, int place);
     int placeOn(StackAxis axis) const;
@@ -60,6 +67,8 @@ public:
 signals:
     void changed();
     void reported();
+    // After either, but seldom enough that text can be read, and costs the pictures no frames.
+    void figuresChanged();
     void restarted();
     void failed(const slicewise::Failure& failure);
 
@@ -73,11 +82,15 @@ private:
     ExploreReport m_report;
     StackAxis m_activeAxis = StackAxis::Slice;
     Generation m_generation{*this};
+    QTimer m_figuresDue;
+    long m_awaited = -1;
     std::optional<ExploreRequest> m_failed;
 
     struct Mailbox {
         std::mutex mutex;
+        std::condition_variable answered;
         ExploreRequest request;
+        long answer = -1;
     };
     std::shared_ptr<Mailbox>
         m_mailbox; // Each job has its own, so none sees another stack's request.

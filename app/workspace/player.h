@@ -2,8 +2,6 @@
 
 #include "app/workspace/explorer.h"
 
-#include <QTimer>
-
 namespace slicewise {
 
 // Moves the explorer along its active axis, round and round.
@@ -14,7 +12,7 @@ public:
     explicit Player(Explorer& explorer);
 
     bool isPlaying() const { return m_timer.isActive(); }
-    void setPlaying(bool isPlaying);
+    void setPlaying(bool wanted);
 
     // Unless it drops frames, it goes on only from a plane that has been on the screen.
     void noteDrawn(int plane) { m_drawn = plane; }

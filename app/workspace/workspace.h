@@ -108,7 +108,7 @@ private:
     };
 
     static Opened read(const Input& input, const std::shared_ptr<const OpenStack>& held);
-    void adopt(const Opened& opened);
+    void adopt(const Opened& found);
     void applyRecipe();
     void leaveRecording();
     void startRace();

@@ -121,7 +121,7 @@ struct TestWindow {
         QTest::qWait(30);
         const bool isComplete =
             QTest::qWaitFor([this] { return workspace.explorer().isUpToDate(); }, patience);
-        QTest::qWait(30);
+        QTest::qWait(120);
         return isComplete;
     }
 
