@@ -110,7 +110,7 @@ public:
         addSwitch(m_menu, tr("&Values in Large Pixels"), {Qt::Key_V}, &ViewState::showsValues);
         addSwitch(m_menu, tr("Scale &Bar"), {Qt::Key_B}, &ViewState::showsScaleBar);
 
-        const QList tools{pin, difference, composite, sections, profile, contrast};
+        QList tools{pin, difference, composite, sections, profile, contrast};
         const QStringList icons{"pin",      "difference", "composite",
                                 "sections", "profile",    "contrast"};
         const QStringList labels{tr("Pin"),        tr("Difference"), tr("Composite"),

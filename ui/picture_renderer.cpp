@@ -63,7 +63,7 @@ void PictureRenderer::draw(const Frame& frame, const PictureStyle& style, const 
     const QVector2D texelsPerPixel(static_cast<float>(layout.width / held.width()),
                                    static_cast<float>(-layout.height / held.height()));
     const auto samplesFor = [](float texels) {
-        constexpr float most = 6;
+        constexpr float most = 4;
         return static_cast<int>(std::clamp(std::ceil(std::abs(texels) - 0.01F), 1.0F, most));
     };
 

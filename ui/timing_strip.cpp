@@ -48,7 +48,7 @@ TimingStrip::TimingStrip(Explorer& explorer)
         allocations->setText(
             cost.allocations > 0
                 ? tr("%1 for this picture").arg(qt(countText(cost.allocations, "allocation")))
-                : tr("No allocation in the last %1")
+                : tr("%1 without an allocation")
                       .arg(qt(countText(cost.framesWithoutAllocation, "picture"))));
     });
 }

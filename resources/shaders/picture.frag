@@ -17,13 +17,8 @@ uniform bool isOverlay;      // It then lets through as much as it is dark.
 
 out vec4 colour;
 
-vec4 colourAt(vec2 pixel)
+vec4 colourOf(vec4 level)
 {
-    ivec2 texel = ivec2(floor((pixel - topLeft) * texelsPerPixel));
-    vec4 value = texelFetch(picture, clamp(texel, ivec2(0), textureSize(picture, 0) - 1), 0);
-    if (any(isnan(value)))
-        return vec4(nanColour, 1.0);
-    vec4 level = clamp((value - black) * gain, 0.0, 1.0);
     if (gamma != 1.0)
         level = pow(level, vec4(gamma));
     if (tintCount == 0) {
@@ -41,13 +36,23 @@ vec4 colourAt(vec2 pixel)
     return vec4(min(sum, 1.0), isOverlay ? brightest : 1.0);
 }
 
+// Levels are averaged before they are coloured, since a card for computing shades slowly.
 void main()
 {
-    vec2 corner = floor(gl_FragCoord.xy);
+    vec2 corner = floor(gl_FragCoord.xy) - topLeft;
+    ivec2 last = textureSize(picture, 0) - 1;
     vec4 sum = vec4(0.0);
+    float numbers = 0.0;
     for (int y = 0; y < samples.y; ++y) {
-        for (int x = 0; x < samples.x; ++x)
-            sum += colourAt(corner + (vec2(x, y) + 0.5) / vec2(samples));
+        for (int x = 0; x < samples.x; ++x) {
+            vec2 texel = floor((corner + (vec2(x, y) + 0.5) / vec2(samples)) * texelsPerPixel);
+            vec4 value = texelFetch(picture, clamp(ivec2(texel), ivec2(0), last), 0);
+            if (!any(isnan(value))) {
+                sum += clamp((value - black) * gain, 0.0, 1.0);
+                numbers += 1.0;
+            }
+        }
     }
-    colour = sum / float(samples.x * samples.y);
+    colour = mix(vec4(nanColour, 1.0), colourOf(sum / max(numbers, 1.0)),
+                 numbers / float(samples.x * samples.y));
 }
