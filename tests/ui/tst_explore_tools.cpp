@@ -176,9 +176,9 @@ private slots:
         TRY_VERIFY_COLOUR(colourAt(window.source, 1, 0), QColor("#21918c"));
         TRY_VERIFY_COLOUR(colourAt(window.source, 3, 0), nanColour);
         auto* histogram = window.sourceControl<HistogramSlider>("histogram");
-        QVERIFY(isNear(histogram->grab().toImage().pixelColor(qFloor(histogram->xOf(25)),
-                                                              histogram->height() - 8),
-                       QColor("#21918c")));
+        QTRY_VERIFY(isNear(histogram->grab().toImage().pixelColor(qFloor(histogram->xOf(25)),
+                                                                  histogram->height() - 8),
+                           QColor("#21918c")));
         VERIFY_CONTAINS(window.text("sourceCaption"), "0 to 100, 1 not finite");
     }
 
