@@ -13,15 +13,6 @@ auto& along(StackAxis axis, Triple& triple)
     return axis == StackAxis::Channel ? triple.c : axis == StackAxis::Slice ? triple.z : triple.t;
 }
 
-// The whole stack's contrast keeps slices comparable, but a large one takes long to read.
-Contrast usualContrast(const PlaneSource& source)
-{
-    constexpr std::uint64_t smallStack = 128 << 20;
-    constexpr int fewPlanes = 2000;
-    return stackBytes(source) <= smallStack && source.info().planes <= fewPlanes ? Contrast::Stack
-                                                                                 : Contrast::Slice;
-}
-
 ViewState forNewStack(ViewState view, const PlaneSource& source)
 {
     const ViewState fresh;
@@ -32,7 +23,7 @@ ViewState forNewStack(ViewState view, const PlaneSource& source)
     view.crosshair = view.centre = fresh.centre;
     view.zoom = fresh.zoom;
     for (Look& look : view.looks)
-        look = {usualContrast(source), {}, look.gamma, look.colourMap};
+        look = {Contrast::Slice, {}, look.gamma, look.colourMap};
     std::string& map = view.lookOf(leftSide).colourMap;
     map = source.info().showsInverted ? "inverted" : map == "inverted" ? "grey" : map;
     return view;
@@ -74,10 +65,10 @@ void Explorer::setRecipe(const Recipe& recipe)
     const Recipe before = std::exchange(m_request.recipe, recipe);
     Look& look = m_request.view.looks[static_cast<int>(Role::Result)];
     // Limits that were held for other kinds of values would show nothing.
-    if (m_stack && look.contrast == Contrast::Held
+    if (look.contrast == Contrast::Held
         && (before.edges != recipe.edges || before.reduce != recipe.reduce
             || before.convert != recipe.convert))
-        look = {usualContrast(*m_stack->source), {}, look.gamma, look.colourMap};
+        look = {Contrast::Slice, {}, look.gamma, look.colourMap};
     post();
     emit changed();
 }
