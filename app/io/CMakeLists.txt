@@ -25,5 +25,6 @@ target_precompile_headers(slicewise_io PRIVATE
 
 # Only these touch each pixel. The rest are quicker to build with less.
 target_compile_options(slicewise_io PRIVATE -O1)
-set_source_files_properties(convert.cpp stored_type.cpp readers/samples.cpp readers/picture_source.cpp
+set_source_files_properties(
+    convert.cpp stored_type.cpp readers/samples.cpp readers/picture_source.cpp
     PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -6,8 +6,8 @@ slicewise_library(workspace
     recording.cpp result_queue.cpp sections.cpp settings.cpp stack_levels.cpp stack_run.cpp
     stack_walk.cpp study_job.cpp view_state.cpp view_state_json.cpp worker.cpp workspace.cpp
     workspace_file.cpp writer_thread.cpp
-    LINK slicewise_analysis slicewise_backends slicewise_display slicewise_io slicewise_lab slicewise_options
-         slicewise_report PkgConfig::Xcb Qt6::Gui)
+    LINK slicewise_analysis slicewise_backends slicewise_display slicewise_io slicewise_lab
+         slicewise_options slicewise_report PkgConfig::Xcb Qt6::Gui)
 set_target_properties(slicewise_workspace PROPERTIES AUTOMOC ON
     UNITY_BUILD ${SLICEWISE_UNITY} UNITY_BUILD_BATCH_SIZE 20)
 target_compile_options(slicewise_workspace PRIVATE -O1) # No pixel passes through its own code.
