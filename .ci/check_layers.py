@@ -7,13 +7,13 @@ from pathlib import Path
 # By the start of a header's path.
 LIBRARIES = {
     "CLI11": "CLI/",
-    "CUDA": r"cuda|cub/|nvtx3/",
+    "CUDA": r"cuda|cub/|nvrtc|nvtx3/|vector_types",
     "fmt": "fmt/",
     "formats": r"gdcm|hdf5\.h|libdeflate\.h|lzf\.h|matio\.h|nifti|tiff|zlib\.h",
     "Highway": "hwy/",
     "oneTBB": "oneapi/",
     "OpenGL": "GL/",
-    "POSIX": r"sys/|fcntl\.h|unistd\.h",
+    "POSIX": r"sys/|dlfcn\.h|fcntl\.h|unistd\.h",
     "Qt": "Q",
     "xcb": "xcb/",
     "xxHash": "xxhash",
@@ -23,10 +23,11 @@ LIBRARIES = {
 MAY_USE = {
     "gpu/core": "",
     "gpu/analysis": "",
+    "gpu/stencil": "",
     "gpu/lab": "fmt xxHash",
-    "gpu/options": "CLI11",
-    "gpu/cuda": "CUDA POSIX",
-    "gpu/cpu": "Highway oneTBB POSIX",
+    "gpu/options": "gpu/stencil CLI11",
+    "gpu/cuda": "gpu/stencil CUDA POSIX",
+    "gpu/cpu": "gpu/stencil Highway oneTBB POSIX",
     "gpu/backends": "gpu/cpu gpu/cuda",
     "gpu/display": "OpenGL",
     "gpu/interop": "gpu/cuda gpu/display CUDA",
@@ -40,7 +41,7 @@ MAY_USE = {
     "app": "app/cli app/io/helper_pool.h ui",
     "ui": "app/workspace app/io/input.h app/report gpu/analysis/levels.h gpu/backends/backends.h"
     " gpu/display/frame.h gpu/display/frame_exchange.h"
-    " gpu/lab/comparison.h gpu/lab/loop_code.h gpu/lab/verdict.h Qt",
+    " gpu/lab/comparison.h gpu/lab/loop_code.h gpu/lab/verdict.h gpu/stencil Qt",
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+)[>"]')

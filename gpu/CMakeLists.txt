@@ -1,4 +1,5 @@
 add_subdirectory(core)
+add_subdirectory(stencil)
 add_subdirectory(cpu)
 add_subdirectory(backends)
 add_subdirectory(display)

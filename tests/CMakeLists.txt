@@ -4,6 +4,10 @@ find_package(rapidcheck REQUIRED)
 slicewise_library(test_support
     support/reference.cpp support/stacks.cpp gpu/backends/accuracy.cpp
     LINK slicewise_backends slicewise_io slicewise_lab slicewise_options)
+if(SLICEWISE_HAS_CUDA)
+    target_link_libraries(slicewise_test_support PUBLIC CUDA::cudart_static)
+    target_compile_definitions(slicewise_test_support INTERFACE SLICEWISE_HAS_CUDA)
+endif()
 
 # slicewise_test(PATH [ON cpu|cuda...] [LINK TARGET...]) builds PATH.cpp and runs it once for each
 # back end. The runs on CUDA have the label gpu.
@@ -63,10 +67,14 @@ if(SLICEWISE_HAS_CUDA)
     target_compile_definitions(tst_loop_code PRIVATE NVCC="${CMAKE_CUDA_COMPILER}")
 endif()
 slicewise_test(gpu/lab/tst_race ON cpu cuda)
+slicewise_test(gpu/lab/tst_ragged ON cpu cuda)
 slicewise_test(gpu/lab/tst_verdict LINK slicewise_report)
+slicewise_test(gpu/stencil/tst_stencil_results ON cpu cuda)
+slicewise_test(gpu/stencil/tst_stencil_text)
 slicewise_test(ui/tst_compare_view ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_explore_view ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_explore_tools ON cpu cuda LINK slicewise_ui)
+slicewise_test(ui/tst_filters ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_keeping LINK slicewise_ui)
 add_dependencies(tst_keeping slicewise)
 slicewise_test(ui/tst_lab ON cpu cuda LINK slicewise_ui)

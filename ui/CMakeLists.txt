@@ -2,7 +2,8 @@ slicewise_library(ui
     annotations.cpp banner.cpp code_dialog.cpp colour_maps.cpp compare_view.cpp explore_actions.cpp
     explore_view.cpp export_strip.cpp file_dialogs.cpp file_menus.cpp histogram_slider.cpp
     image_view.cpp keys_dialog.cpp lab_menus.cpp lane_panel.cpp layer_text.cpp layer_view.cpp
-    levels_panel.cpp main_window.cpp memory_plot.cpp pane_view.cpp picture_renderer.cpp plot.cpp
+    levels_panel.cpp main_window.cpp memory_map.cpp memory_map_layout.cpp memory_plot.cpp
+    pane_view.cpp parameter_slider.cpp picture_renderer.cpp plot.cpp stencil_editor.cpp
     plot_tabs.cpp profile_plot.cpp raw_dialog.cpp read_dialog.cpp recipe_panel.cpp
     recording_strip.cpp run_window.cpp section_view.cpp segment_bar.cpp sidebar.cpp sizes_dialog.cpp
     stack_controls.cpp status_line.cpp strategy_picker.cpp strategy_table.cpp sweep_plot.cpp
@@ -10,7 +11,7 @@ slicewise_library(ui
     trace_plot.cpp viewport.cpp
     LINK slicewise_workspace Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
 set_target_properties(slicewise_ui PROPERTIES AUTOMOC ON
-    UNITY_BUILD ${SLICEWISE_UNITY} UNITY_BUILD_BATCH_SIZE 24)
+    UNITY_BUILD ${SLICEWISE_UNITY} UNITY_BUILD_BATCH_SIZE 28)
 target_compile_definitions(slicewise_ui PRIVATE SLICEWISE_VERSION="${PROJECT_VERSION}")
 target_compile_options(slicewise_ui PRIVATE -O1)
 target_precompile_headers(slicewise_ui PRIVATE <QtWidgets> <QOpenGLWidget> <thread> <map> <deque>)

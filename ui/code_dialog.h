@@ -1,12 +1,14 @@
 #pragma once
 
-#include "gpu/core/strategy.h"
+#include "app/workspace/workspace.h"
 
 class QWidget;
 
 namespace slicewise {
 
-// The strategies' loops side by side, with the lines that differ marked.
-void showCode(QWidget* parent, const std::vector<Strategy>& strategies);
+enum class CodePage { Loops, Kernel };
+
+// The lanes' loops side by side, with the lines that differ marked, and a stencil's kernel.
+void showCode(QWidget* parent, const Workspace& workspace, CodePage first = CodePage::Loops);
 
 } // namespace slicewise

@@ -49,16 +49,17 @@ void addExperimentItems(QMenu* menu, Workspace& workspace)
     menu->addSeparator();
     for (const Experiment& experiment : allExperiments()) {
         QAction* action = menu->addAction(experiment.title, menu, [&] {
-            workspace.open(experiment.input, experiment.recipe, experiment.strategies);
+            workspace.open(experiment.input, experiment.recipe,
+                           experiment.lanesOn(workspace.machine()->device));
         });
+        action->setEnabled(false);
         QObject::connect(&workspace, &Workspace::started, action, [&, action] {
+            const Capabilities& device = workspace.machine()->device;
+            action->setEnabled(experiment.lanesOn(device).size() > 1);
             for (const Strategy& strategy : experiment.strategies) {
-                if (const std::string reason =
-                        whyUnsupported(strategy, workspace.machine()->device);
-                    !reason.empty()) {
-                    action->setEnabled(false);
+                if (const std::string reason = whyUnsupported(strategy, device);
+                    !reason.empty() && !action->isEnabled())
                     action->setToolTip(plainToolTip(qt(reason)));
-                }
             }
         });
     }

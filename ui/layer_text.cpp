@@ -36,6 +36,10 @@ QString captionOf(const Explorer& explorer, int side)
         parts << tr("%1 of %2")
                      .arg(qt(reductionNames.nameOf(recipe.reduce)),
                           qt(countText(layer.reduced, "slice")));
+    if (recipe.pyramid > 1)
+        parts << tr("level %1 of %2")
+                     .arg(std::min(explorer.view().level + 1, recipe.pyramid))
+                     .arg(recipe.pyramid);
     Tally all;
     for (const Levels& levels : *layer.levels)
         all.add(levels.tally);

@@ -174,7 +174,7 @@ void MainWindow::addRunMenu()
     connect(&m_workspace, &Workspace::strategiesChanged, addLane,
             [this, addLane] { addLane->setEnabled(m_workspace.strategies().size() < mostLanes); });
     QAction* code = addItem(menu, tr("Show the &Code"), {Qt::CTRL | Qt::Key_K},
-                            [this] { showCode(this, m_workspace.strategies()); });
+                            [this] { showCode(this, m_workspace); });
     m_raceActions = {pause, restart};
     m_raceButtons = {code, addLane, pause, restart};
 }

@@ -2,6 +2,7 @@
 
 #include "app/report/comparison_report.h"
 #include "app/report/figures.h"
+#include "ui/memory_map.h"
 #include "ui/memory_plot.h"
 #include "ui/strategy_table.h"
 #include "ui/sweep_plot.h"
@@ -37,6 +38,7 @@ PlotTabs::PlotTabs(Workspace& workspace)
     add(tr("Memory"), new MemoryPlot(workspace));
     add(tr("Table"), new StrategyTable(workspace));
     add(tr("Sweep"), new SweepPlot(workspace));
+    add(tr("Memory map"), new MemoryMap(workspace));
     m_tabs->setAccessibleName(tr("Plots"));
     m_tabs->setDrawBase(false);
     m_workload->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -56,6 +58,15 @@ PlotTabs::PlotTabs(Workspace& workspace)
 
     connect(m_tabs, &QTabBar::currentChanged, this, &PlotTabs::applyTab);
     connect(&workspace, &Workspace::raceReported, this, &PlotTabs::showCaptions);
+    const auto offerMap = [this] {
+        const bool hasGrids = std::ranges::any_of(m_workspace.strategies(), &Strategy::holdsGrids);
+        if (m_tabs->isTabVisible(MapTab) == hasGrids)
+            return;
+        m_tabs->setTabVisible(MapTab, hasGrids);
+        m_tabs->setCurrentIndex(hasGrids ? MapTab : TimelineTab);
+    };
+    connect(&workspace, &Workspace::strategiesChanged, this, offerMap);
+    offerMap();
     applyTab();
 }
 
@@ -69,7 +80,8 @@ QStringList PlotTabs::titles() const
 
 void PlotTabs::showTab(int tab)
 {
-    m_tabs->setCurrentIndex(tab);
+    if (m_tabs->isTabVisible(tab))
+        m_tabs->setCurrentIndex(tab);
 }
 
 QWidget* PlotTabs::makeSweepChoices()

@@ -17,7 +17,7 @@ class PlotTabs : public QFrame {
     Q_OBJECT
 
 public:
-    enum Tab { TimelineTab, TimeTab, MemoryTab, TableTab, SweepTab };
+    enum Tab { TimelineTab, TimeTab, MemoryTab, TableTab, SweepTab, MapTab };
 
     explicit PlotTabs(Workspace& workspace);
 

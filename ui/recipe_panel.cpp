@@ -1,6 +1,9 @@
 #include "ui/recipe_panel.h"
 
+#include "ui/code_dialog.h"
 #include "ui/histogram_slider.h"
+#include "ui/number_box.h"
+#include "ui/stencil_editor.h"
 #include "ui/theme.h"
 
 #include <QCheckBox>
@@ -12,24 +15,6 @@ namespace {
 
 // In the order of Recipe::resize.
 enum class ResizeBy { Nothing, Factor, Size };
-
-// Shows 2 and not 2.000000.
-class NumberBox : public QDoubleSpinBox {
-public:
-    NumberBox(double least, double most, double step, double value)
-    {
-        setDecimals(6);
-        setRange(least, most);
-        setSingleStep(step);
-        setValue(value);
-        setLocale(QLocale::c()); // As on the command line.
-    }
-
-    QString textFromValue(double value) const override
-    {
-        return QString::number(value, 'f', QLocale::FloatingPointShortest);
-    }
-};
 
 QSpinBox* makeSideBox(int value)
 {
@@ -50,6 +35,7 @@ RecipePanel::RecipePanel(Workspace& workspace)
     m_gray = addSwitch("gray", tr("Turn colour to grey"), &Recipe::gray,
                        tr("Edges always work on grey"));
     addResize();
+    addFilters();
     addEdges();
     addOutput();
     connect(&workspace, &Workspace::opened, this, &RecipePanel::showWhatApplies);
@@ -85,6 +71,30 @@ void RecipePanel::addResize()
     connect(m_height, &QSpinBox::valueChanged, this, &RecipePanel::applyResize);
 }
 
+void RecipePanel::addFilters()
+{
+    addHeading(tr("Filter"));
+    auto* sigma = new NumberBox(0, largestSigma, 0.5, m_workspace.recipe().smooth.value_or(0));
+    sigma->setSpecialValueText(tr("none"));
+    addRow("smooth", tr("Smooth"), sigma,
+           tr("The sigma of a Gaussian, in pixels, as in MATLAB's imgaussfilt"));
+    auto* editor = new StencilEditor(m_workspace.recipe().stencil);
+    addRow("stencil", tr("Stencil"), editor->presets(),
+           tr("An expression of each pixel's neighbours"));
+    m_form->addRow(editor);
+
+    connect(sigma, &QDoubleSpinBox::valueChanged, this, [this](double value) {
+        edit([&](Recipe& recipe) {
+            recipe.smooth = value > 0 ? std::optional(value) : std::nullopt;
+        });
+    });
+    connect(editor, &StencilEditor::changed, this, [this](const std::optional<Stencil>& stencil) {
+        edit([&](Recipe& recipe) { recipe.stencil = stencil; });
+    });
+    connect(editor, &StencilEditor::codeWanted, this,
+            [this] { showCode(window(), m_workspace, CodePage::Kernel); });
+}
+
 void RecipePanel::addEdges()
 {
     const std::optional<double> threshold = m_workspace.recipe().threshold;
@@ -99,8 +109,9 @@ void RecipePanel::addEdges()
     m_gradient = new HistogramSlider("gradient", tr("Threshold"),
                                      tr("This slice's gradients. Drag the threshold."));
     m_form->addRow(m_gradient);
-    m_border = addChoice("border", tr("Border"), borderNames, &Recipe::border,
-                         tr("What lies outside the plane. Valid drops the outermost pixels."));
+    m_border = addChoice(
+        "border", tr("Border"), borderNames, &Recipe::border,
+        tr("What a stencil and edges find outside the plane. Valid drops the outermost pixels."));
 
     connect(m_automatic, &QCheckBox::toggled, this, &RecipePanel::applyThreshold);
     connect(m_threshold, &QDoubleSpinBox::valueChanged, this, &RecipePanel::applyThreshold);
@@ -137,6 +148,7 @@ void RecipePanel::addOutput()
               tr("Fold each channel's slices into one plane"));
     m_along = addChoice("along", tr("Along"), alongNames, &Recipe::along,
                         tr("The axis of the hyperstack to fold"));
+    addPyramid();
 
     std::vector<decltype(Recipe::convert)> conversions{std::monostate(), InputType()};
     auto* type = new QComboBox;
@@ -150,6 +162,27 @@ void RecipePanel::addOutput()
     addRow("type", tr("Type"), type, tr("Integers are rounded and saturate"));
     connect(type, &QComboBox::currentIndexChanged, this, [=, this](int index) {
         edit([&](Recipe& recipe) { recipe.convert = conversions[index]; });
+    });
+}
+
+void RecipePanel::addPyramid()
+{
+    auto* levels = new QSpinBox;
+    levels->setRange(1, mostLevels);
+    levels->setSpecialValueText(tr("none"));
+    levels->setSuffix(tr(" levels"));
+    levels->setValue(m_workspace.recipe().pyramid);
+    addRow("pyramid", tr("Pyramid"), levels,
+           tr("Follow each plane with copies of half the size, and half again"));
+    m_shownLevel = new QSpinBox;
+    m_shownLevel->setPrefix(tr("level "));
+    addRow("shownLevel", tr("Show"), m_shownLevel,
+           tr("The level in the pictures. Races and exports have them all."));
+
+    connect(levels, &QSpinBox::valueChanged, this,
+            [this](int count) { edit([&](Recipe& recipe) { recipe.pyramid = count; }); });
+    connect(m_shownLevel, &QSpinBox::valueChanged, this, [this](int level) {
+        m_workspace.explorer().edit([&](ViewState& view) { view.level = level - 1; });
     });
 }
 
@@ -246,7 +279,11 @@ void RecipePanel::showWhatApplies()
     showGradient();
     m_form->setRowVisible(
         m_along, recipe.reduces() && ((axes.z > 1 && axes.t > 1) || recipe.along != Along::Both));
-    m_form->setRowVisible(m_border, recipe.edges != EdgeMode::None);
+    m_form->setRowVisible(m_border, recipe.hasBorder());
+    m_form->setRowVisible(m_shownLevel, recipe.pyramid > 1);
+    const QSignalBlocker blocker(m_shownLevel);
+    m_shownLevel->setRange(1, recipe.pyramid);
+    m_shownLevel->setValue(m_workspace.explorer().view().level + 1);
 }
 
 } // namespace slicewise

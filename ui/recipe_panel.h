@@ -22,7 +22,9 @@ public:
 
 private:
     void addResize();
+    void addFilters();
     void addEdges();
+    void addPyramid();
     void addOutput();
     void addHeading(const QString& title);
     void addRow(const char* name, const QString& label, QWidget* control, const QString& help);
@@ -54,6 +56,7 @@ private:
     HistogramSlider* m_gradient = nullptr;
     QComboBox* m_border = nullptr;
     QComboBox* m_along = nullptr;
+    QSpinBox* m_shownLevel = nullptr;
 };
 
 } // namespace slicewise

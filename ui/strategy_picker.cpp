@@ -40,7 +40,9 @@ void StrategyPicker::showStrategy()
     if (m_lane >= std::ssize(m_workspace.strategies()))
         return;
     const Strategy& current = m_workspace.strategies()[m_lane];
-    m_listed = allStrategiesWith({current});
+    const bool isRagged = m_workspace.stack() && m_workspace.stack()->source->info().isRagged;
+    m_listed =
+        allStrategiesWith({allStrategies()[0], isRagged ? gridStrategies()[0] : current, current});
     m_list->clear();
     for (const Strategy& strategy : m_listed) {
         m_list->addItem(qt(strategy.title));

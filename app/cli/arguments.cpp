@@ -15,6 +15,9 @@ std::string strategyHelp()
     std::string help = "Strategies:";
     for (const Strategy& strategy : allStrategies())
         help += " " + strategy.name;
+    help += "\nFor grids of different sizes:";
+    for (const Strategy& strategy : gridStrategies())
+        help += " " + strategy.name;
     help += "\nTurn any of their knobs, as in preallocated+host=pinned+rows=packed:";
     for (const Knob& knob : allKnobs()) {
         help.append("\n  ").append(knob.name);
@@ -41,8 +44,9 @@ CLI::Option* addInput(CLI::App& command, Input& input)
     add("--join", joinAxisNames.joined("|"),
         "The axis along which several files follow each other");
     return command
-        .add_option("INPUT", input.paths,
-                    "A file, several, a folder, sample:phantom or sample:noise:WxHxN:TYPE")
+        .add_option(
+            "INPUT", input.paths,
+            "A file, several, a folder, sample:phantom, sample:ragged or sample:noise:WxHxN:TYPE")
         ->type_name("");
 }
 
@@ -112,7 +116,7 @@ void addCommands(CLI::App& program, Arguments& arguments)
     CLI::App& compare = add(Command::Compare, "compare", "Race strategies and say what to change");
     addInput(compare, arguments.input);
     compare.add_option("--strategies", arguments.strategies, "[" + arguments.strategies + "]")
-        ->type_name("A,B,...|all");
+        ->type_name("A,B,...|all|grids");
     const auto setSweep = [&](const std::string& text) {
         arguments.sweep = parseChoice(sweepAxisNames, "--sweep", text);
     };

@@ -22,6 +22,8 @@ std::vector<Strategy> parseStrategies(const std::string& names)
 {
     if (names == "all")
         return {allStrategies().begin(), allStrategies().end()};
+    if (names == "grids")
+        return {gridStrategies().begin(), gridStrategies().end()};
     std::vector<Strategy> strategies;
     for (const std::string_view name : splitText(names, ","))
         strategies.push_back(strategyNamed(name));
@@ -77,7 +79,7 @@ int runCompare(const Arguments& arguments)
     std::list<ComparisonFile> outputs = openOutputs(arguments, stack.source->info());
     const auto device = openDeviceAloud(arguments.device);
 
-    const Batch slices = stack.slicesFor(recipe);
+    const Slices slices = stack.slicesFor(recipe);
     Comparison comparison = stack.labelled(runRace({*device, recipe, strategies, slices}), recipe);
     comparison.ceilings = measureCeilings(*device);
     if (arguments.sweep)

@@ -17,11 +17,11 @@ int countAlike(const PlaneSource& source, int first, std::size_t mostBytes)
     return count;
 }
 
-HostStack readFirstPlanes(const PlaneSource& source, std::size_t mostBytes)
+HostStack readPlanesAlike(const PlaneSource& source, int first, std::size_t mostBytes)
 {
-    HostStack stack(source.info().shape, countAlike(source, 0, mostBytes));
-    const auto read = [&](int i) { source.read(i, stack[i]); };
-    if (readersFor(source) > 1) {
+    HostStack stack(source.shape(first), countAlike(source, first, mostBytes));
+    const auto read = [&](int i) { source.read(first + i, stack[i]); };
+    if (stack.count() > 1 && readersFor(source) > 1) {
         inParallel(stack.count(), read);
     } else {
         for (int i = 0; i < stack.count(); ++i)

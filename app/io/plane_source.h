@@ -26,8 +26,13 @@ using NewSource = std::shared_ptr<PlaneSource>; // Whoever opens it may still ad
 // How many planes from this one on have its shape and fit in mostBytes together. At least one.
 int countAlike(const PlaneSource& source, int first, std::size_t mostBytes);
 
-// Those that countAlike() finds at the start, read in parallel.
-HostStack readFirstPlanes(const PlaneSource& source, std::size_t mostBytes);
+// Those that countAlike() finds, read in parallel.
+HostStack readPlanesAlike(const PlaneSource& source, int first, std::size_t mostBytes);
+
+inline HostStack readFirstPlanes(const PlaneSource& source, std::size_t mostBytes)
+{
+    return readPlanesAlike(source, 0, mostBytes);
+}
 
 std::size_t largestPlaneBytes(const PlaneSource& source);
 std::uint64_t stackBytes(const PlaneSource& source);

@@ -73,9 +73,9 @@ std::unique_ptr<PlaneWriter> openWriter(const OutputRequest& request)
     if (request.deflates && format != OutputFormat::Tiff)
         throw UsageError("--compress is for .tif outputs.");
     if (request.stack.isRagged && (format == OutputFormat::Npy || format == OutputFormat::Mat)) {
-        throw UsageError(
-            "The planes differ in size, and \"" + request.path
-            + "\" cannot hold that. Save them as .tif, or make them even with --size.");
+        throw UsageError("The planes differ in size, and \"" + request.path
+                         + "\" cannot hold that. Save them as .tif, or make them even with --size "
+                           "and no --pyramid.");
     }
     requireRoom(request, format);
     constexpr std::array openers{openTiffWriter, openNpyWriter, openMatWriter, openPngWriter,

@@ -83,6 +83,12 @@ LaneResult laneFrom(const QJsonValue& json)
     lane.setupAllocations = bigCount(json["setup_allocations"]);
     lane.peakBytes = bigCount(json["peak_bytes"]);
     lane.digest = text(json["digest"]);
+    for (const QJsonValue array : json["arrays"].toArray()) {
+        const std::uint64_t rowBytes = bigCount(array[3]);
+        lane.arrays.push_back(
+            {count(array[0], 0, 1 << 30), count(array[1]), count(array[2], 1, maxSide), rowBytes,
+             static_cast<std::uint64_t>(number(array[4], 1e10, static_cast<double>(rowBytes)))});
+    }
     for (const QJsonValue sample : json["history"].toArray())
         lane.history.push_back({seconds(sample[0]), seconds(sample[1])});
     if (json["trace"].isObject())

@@ -61,8 +61,18 @@ QJsonObject laneJson(const LaneResult& lane, Detail detail)
         {"peak_bytes", qint64(lane.peakBytes)},
         {"digest", text(lane.digest)},
     };
+    if (!lane.arrays.empty()) {
+        json["array_bytes"] = qint64(totalsOf(lane.arrays).bytes);
+        json["padding_bytes"] = qint64(totalsOf(lane.arrays).paddingBytes);
+    }
     if (detail == Detail::Figures)
         return json;
+    QJsonArray arrays;
+    for (const GridArray& array : lane.arrays)
+        arrays.append(QJsonArray{array.grid, array.step, array.rows, qint64(array.rowBytes),
+                                 qint64(array.pitch)});
+    if (!arrays.isEmpty())
+        json["arrays"] = arrays;
     QJsonArray history;
     for (const SlotSample& sample : lane.history)
         history.append(QJsonArray{std::round(sample.at * 1e3),

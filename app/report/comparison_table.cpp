@@ -108,6 +108,14 @@ std::vector<std::vector<Column>> columnsOf(const Comparison& comparison)
          }},
         {"Peak memory", [](auto& lane) { return bytesText(lane.peakBytes); }},
     };
+    if (std::ranges::any_of(comparison.everyStrategy(),
+                            [](auto& lane) { return !lane.arrays.empty(); })) {
+        rates.push_back({"Padding", [](auto& lane) {
+                             return lane.arrays.empty()
+                                        ? "-"
+                                        : bytesText(totalsOf(lane.arrays).paddingBytes);
+                         }});
+    }
     std::vector<Column> phases;
     for (const auto& entry : phaseNames.entries) {
         phases.push_back({std::string(entry.name),

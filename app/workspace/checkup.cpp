@@ -94,6 +94,9 @@ Checkup checkMachine(DeviceChoice choice)
 
     const auto [openGl, interop] = checkDisplay(device.get());
     checkup.findings.insert(checkup.findings.end(), {openGl, interop});
+    checkup.findings.push_back(checkup.backend == "cuda"
+                                   ? diagnoseCompiler()
+                                   : Finding{"nvrtc", Outcome::Skipped, "CUDA is not in use."});
     checkup.isOk = computes && openGl.outcome != Outcome::Failed;
     return checkup;
 }

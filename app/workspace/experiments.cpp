@@ -1,8 +1,19 @@
 #include "app/workspace/experiments.h"
 
+#include "app/workspace/job.h"
 #include "gpu/options/recipe_options.h"
 
 namespace slicewise {
+
+std::vector<Strategy> Experiment::lanesOn(const Capabilities& device) const
+{
+    std::vector<Strategy> lanes;
+    for (const Strategy& strategy : strategies) {
+        if (lanes.size() < mostLanes && whyUnsupported(strategy, device).empty())
+            lanes.push_back(strategy);
+    }
+    return lanes;
+}
 
 std::span<const Experiment> allExperiments()
 {
@@ -23,6 +34,12 @@ std::span<const Experiment> allExperiments()
          "sample:noise:32x32x1000:float32",
          parseRecipe("--scale 2 --edges magnitude --reduce sum"),
          {strategyNamed("resident"), strategyNamed("graph"), strategyNamed("fastest")}},
+        {"Grids of Different Sizes",
+         "sample:ragged",
+         parseRecipe("--stencil '(I(-1,0) + I(1,0) + I(0,-1) + I(0,1))/4'"),
+         {strategyNamed("grids-per-pass"), strategyNamed("grids-once"),
+          strategyNamed("grids-one-launch"), strategyNamed("slab-packed"),
+          strategyNamed("slab-padded")}},
     };
     return experiments;
 }

@@ -11,6 +11,9 @@ struct Experiment {
     const char* input;
     Recipe recipe;
     std::vector<Strategy> strategies;
+
+    // The first few that the device can run. With fewer than two there is no race.
+    std::vector<Strategy> lanesOn(const Capabilities& device) const;
 };
 
 std::span<const Experiment> allExperiments();

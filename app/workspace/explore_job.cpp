@@ -31,8 +31,8 @@ public:
             return Progress::Idle;
         const ExploreRequest request = m_setup.newestRequest();
         const std::vector<int> planes = shownPlanes(request.view, m_setup.stack->source->info());
-        m_left.setRecipe(request.view.pinned.value_or(Recipe()));
-        m_right.setRecipe(request.recipe);
+        m_left.setRecipe(atLevel(request.view.pinned.value_or(Recipe()), request.view.level));
+        m_right.setRecipe(atLevel(request.recipe, request.view.level));
         const auto isWaiting = [&] { return m_left.needs(planes) || m_right.needs(planes); };
         const bool isNewRequest = std::exchange(m_report.request, request.number) != request.number;
         const int before = m_report.plane;
@@ -42,9 +42,8 @@ public:
             m_report.plane = planes[0];
         m_left.project(planes);
         m_right.project(planes);
-        if (show(request)
-            || m_report.plane
-                   != before) // Before the slower work, which the picture need not wait for.
+        // Before the slower work, which the picture need not wait for.
+        if (show(request) || m_report.plane != before)
             report(false);
 
         const bool hasGradient = isWaiting() || stepGradient(request, planes);
@@ -135,6 +134,7 @@ private:
         recipe.edges = EdgeMode::Magnitude;
         recipe.threshold.reset();
         recipe.reduce = Reduction::None;
+        recipe.pyramid = 1;
         recipe.convert = {};
         if (m_gradient.setRecipe(recipe) || !m_report.gradient)
             m_gradientPlane = -1;

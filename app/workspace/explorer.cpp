@@ -66,8 +66,8 @@ void Explorer::setRecipe(const Recipe& recipe)
     Look& look = m_request.view.looks[static_cast<int>(Role::Result)];
     // Limits that were held for other kinds of values would show nothing.
     if (look.contrast == Contrast::Held
-        && (before.edges != recipe.edges || before.reduce != recipe.reduce
-            || before.convert != recipe.convert))
+        && (before.edges != recipe.edges || before.stencil.has_value() != recipe.stencil.has_value()
+            || before.reduce != recipe.reduce || before.convert != recipe.convert))
         look = {Contrast::Slice, {}, look.gamma, look.colourMap};
     post();
     emit changed();

@@ -24,23 +24,24 @@ OutputRequest planOutput(const SourcePointer& source, const Recipe& recipe)
         out.calibration.z *= recipe.along == Along::T;
         out.calibration.seconds *= recipe.along == Along::Z;
     }
-    if (double(out.shape.bytes()) * out.planes > 1e18)
+    if (double(steps.outputBytes()) * out.planes > 1e18
+        || double(out.planes) * recipe.pyramid > std::numeric_limits<int>::max())
         throw UsageError("The result would be larger than any disk. Lower the output size.");
-    OutputRequest request{"", false, out};
-    if (!in.isRagged)
-        return request;
-
-    std::uint64_t total = 0;
-    for (int i = 0; i < in.planes; ++i) {
-        const Shape shape = plan(recipe, source->shape(i)).output;
-        request.stack.isRagged = request.stack.isRagged || !(shape == out.shape);
-        total += shape.bytes();
+    OutputRequest request{"", false, out, steps.outputBytes() * out.planes};
+    if (recipe.pyramid > 1) {
+        request.stack.planes *= recipe.pyramid;
+        request.stack.axes = {1, request.stack.planes, 1};
+        request.stack.isRagged = !(steps.outputs.back() == out.shape);
     }
-    if (recipe.reduces() && request.stack.isRagged)
-        throw UsageError("Planes that differ in size cannot be reduced together. Give them one "
-                         "size with --size.");
-    request.pixelBytes = recipe.reduces() ? request.pixelBytes : total;
-    request.stack.calibration = {}; // It was only the first plane's.
+    for (int i = 1; in.isRagged && i < in.planes; ++i) {
+        const Plan own = plan(recipe, source->shape(i));
+        if (recipe.reduces())
+            requireReducible(steps.stages.back().in, own.stages.back().in);
+        request.stack.isRagged = request.stack.isRagged || !(own.output == out.shape);
+        request.pixelBytes += own.outputBytes() - steps.outputBytes();
+    }
+    if (in.isRagged || recipe.pyramid > 1)
+        request.stack.calibration = {}; // It was only the first plane's.
     return request;
 }
 

@@ -5,7 +5,7 @@
 namespace slicewise {
 
 LaneShow::LaneShow(Workbench& bench, const Controls& controls, const Recipe& recipe,
-                   const Batch& slices)
+                   const Slices& slices)
     : m_bench(bench), m_controls(controls), m_recipe(recipe), m_slices(slices)
 {
 }
@@ -83,7 +83,7 @@ void LaneShow::show(std::size_t lane)
     Shown& shown = m_lanes[lane];
     Presenter& presenter = *m_bench.presenters[firstLanePane + lane];
     presenter.setCaption({shown.picture->slice(), shown.picture->lap()});
-    shown.picture->show(presenter);
+    shown.picture->show(presenter, m_controls.shownLevel);
     shown.displaySeconds.push_back(presenter.lastSeconds());
     if (constexpr std::size_t mostSamples = 31; shown.displaySeconds.size() > mostSamples)
         shown.displaySeconds.pop_front();

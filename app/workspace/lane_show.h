@@ -18,7 +18,8 @@ struct DisplayCost {
 class LaneShow {
 public:
     // The slices must outlive it.
-    LaneShow(Workbench& bench, const Controls& controls, const Recipe& recipe, const Batch& slices);
+    LaneShow(Workbench& bench, const Controls& controls, const Recipe& recipe,
+             const Slices& slices);
 
     void add(std::size_t lane, const Strategy& strategy);
     void setPace(const Comparison& comparison);
@@ -46,7 +47,7 @@ private:
     Workbench& m_bench;
     const Controls& m_controls;
     Recipe m_recipe;
-    Batch m_slices;
+    Slices m_slices;
     std::array<Shown, mostLanes> m_lanes;
     double m_slowdown = 0;
     std::optional<Clock::time_point> m_lastFrame;

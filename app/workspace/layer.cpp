@@ -63,9 +63,8 @@ void Layer::take(const Batch& results, Queue& queue)
     if (m_channels == 1)
         return queue.copy(results, target);
     const Stage stage{InterleaveStep{m_channel}, results.shape(), shape};
-    const auto kernel = m_device.prepare({&stage, 1});
+    const auto kernel = m_device.prepare({&stage, 1}, {});
     queue.launch(*kernel, results, target, nullptr);
-    queue.wait(); // The kernel must outlive its launch.
 }
 
 Pipeline& Layer::pipelineFor(int channel)
@@ -81,15 +80,23 @@ Region extentOf(const Recipe& recipe, const Shape& source)
     const Plan steps = plan(recipe, source);
     double width = source.width; // The whole source, in the result's pixels.
     double height = source.height;
+    double left = 0; // What a valid border has dropped.
+    double top = 0;
     for (const Stage& stage : steps.stages) {
         if (const auto* resize = stage.as<ResizeStep>()) {
             width *= resize->scaleX;
             height *= resize->scaleY;
+        } else if (const auto* stencil = stage.as<StencilStep>()) {
+            left += stencil->rim().left;
+            top += stencil->rim().above;
+        } else if (stage.as<EdgesStep>() && recipe.border == Border::Valid) {
+            ++left;
+            ++top;
         }
     }
-    const double border = recipe.edges != EdgeMode::None && recipe.border == Border::Valid ? 1 : 0;
-    return {border / width, border / height, steps.output.width / width,
-            steps.output.height / height};
+    const double coarseness = std::exp2(recipe.onlyLevel.value_or(0));
+    return {left / width, top / height, steps.output.width * coarseness / width,
+            steps.output.height * coarseness / height};
 }
 
 } // namespace slicewise

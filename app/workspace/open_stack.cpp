@@ -16,17 +16,17 @@ OpenStack::OpenStack(Input wanted, std::size_t mostRaceBytes)
     cache.get(0);
 }
 
-Batch OpenStack::slicesFor(const Recipe& recipe) const
+Slices OpenStack::slicesFor(const Recipe& recipe) const
 {
     const bool takesAll =
         !recipe.reduces() || planesInFirstGroup(recipe.along) == source->info().planes;
     const std::scoped_lock lock(m_mutex);
-    HostStack& planes = m_raced[takesAll ? std::nullopt : std::optional(recipe.along)];
-    if (planes.count() == 0) {
-        planes = readFirstPlanes(
-            takesAll ? *source : *PlaneGroups(source, recipe.along).planesOf(0), m_mostRaceBytes);
-    }
-    return planes.batch();
+    const auto key = takesAll ? std::nullopt : std::optional(recipe.along);
+    if (!m_raced.contains(key))
+        m_raced.try_emplace(key,
+                            takesAll ? *source : *PlaneGroups(source, recipe.along).planesOf(0),
+                            m_mostRaceBytes);
+    return m_raced.at(key).slices();
 }
 
 Comparison OpenStack::labelled(Comparison comparison, const Recipe& recipe) const

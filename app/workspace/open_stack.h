@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/io/host_slices.h"
 #include "app/io/input.h"
 #include "app/workspace/plane_cache.h"
 #include "gpu/core/recipe.h"
@@ -15,7 +16,7 @@ public:
 
     // Those in memory. A reduction gets only the planes of its first result. The first call reads
     // them, and any thread may make it.
-    Batch slicesFor(const Recipe& recipe) const;
+    Slices slicesFor(const Recipe& recipe) const;
 
     // Adds what a race cannot know.
     Comparison labelled(Comparison comparison, const Recipe& recipe) const;
@@ -29,7 +30,7 @@ private:
 
     std::size_t m_mostRaceBytes;
     mutable std::mutex m_mutex;
-    mutable std::map<std::optional<Along>, HostStack>
+    mutable std::map<std::optional<Along>, HostSlices>
         m_raced; // Never dropped: races point into it.
     mutable std::map<Along, int> m_groupSizes;
 };

@@ -1,6 +1,7 @@
 #include "app/workspace/race_job.h"
 
 #include "gpu/core/error.h"
+#include "gpu/core/plan.h"
 #include "gpu/lab/ceilings.h"
 #include "gpu/lab/race.h"
 
@@ -85,7 +86,7 @@ private:
     Workbench& m_bench;
     const Controls& m_controls;
     RaceSetup m_setup;
-    Batch m_slices;
+    Slices m_slices;
     Race m_race;
     LaneShow m_show;
     Clock::time_point m_nextReport;
@@ -117,10 +118,10 @@ public:
     }
 
 private:
-    Batch recordedSlices() const
+    Slices recordedSlices() const
     {
-        const Batch held = m_setup.stack->slicesFor(m_setup.recipe);
-        return held.part(0, std::min(held.count, m_recording.slices));
+        const Slices held = m_setup.stack->slicesFor(m_setup.recipe);
+        return held.part(0, std::min(held.count(), m_recording.slices));
     }
 
     void showFrame()
@@ -154,15 +155,23 @@ std::unique_ptr<Job> makeReplayJob(Workbench& bench, const Controls& controls, R
     return std::make_unique<ReplayJob>(bench, controls, std::move(setup), std::move(recording));
 }
 
-Batch slicesToRace(const OpenStack& stack, const Recipe& recipe, const Capabilities& device)
+Slices slicesToRace(const OpenStack& stack, const Recipe& recipe, const Capabilities& device)
 {
-    constexpr std::size_t mostSlices = 1000;
-    const std::size_t mostElements = device.place == Place::Device ? 1 << 30 : 1 << 25;
-    const Batch held = stack.slicesFor(recipe);
-    const std::size_t elements =
-        std::max(held.shape().elements(), plan(recipe, held.shape()).output.elements());
-    const std::size_t count = std::clamp<std::size_t>(mostElements / elements, 1, mostSlices);
-    return held.part(0, std::min(held.count, static_cast<int>(count)));
+    constexpr int mostSlices = 1000;
+    std::size_t elementsLeft = device.place == Place::Device ? 1 << 30 : 1 << 25;
+    const Slices held = stack.slicesFor(recipe);
+    int count = 0;
+    for (const Batch& run : held.runs()) {
+        const std::size_t elements =
+            std::max(run.shape().elements(), plan(recipe, run.shape()).output.elements());
+        const auto fitting =
+            static_cast<int>(std::min<std::size_t>(elementsLeft / elements, run.count));
+        count += fitting;
+        elementsLeft -= fitting * elements;
+        if (fitting < run.count)
+            break;
+    }
+    return held.part(0, std::clamp(count, 1, mostSlices));
 }
 
 } // namespace slicewise

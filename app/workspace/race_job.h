@@ -29,6 +29,6 @@ std::unique_ptr<Job> makeReplayJob(Workbench& bench, const Controls& controls, R
                                    Comparison recording);
 
 // Few enough that a pass takes a fraction of a second, so that a verdict comes soon.
-Batch slicesToRace(const OpenStack& stack, const Recipe& recipe, const Capabilities& device);
+Slices slicesToRace(const OpenStack& stack, const Recipe& recipe, const Capabilities& device);
 
 } // namespace slicewise

@@ -11,7 +11,7 @@ public:
 
     const Recipe& current() const { return m_recipes[m_place]; }
 
-    // Changes of one number that follow each other closely, as in a drag, become one step.
+    // Changes of one number or text that follow each other closely, as in a drag, become one step.
     void push(const Recipe& recipe)
     {
         const bool continues = m_place > 0 && secondsSince(m_pushedAt) < 0.8
@@ -44,7 +44,8 @@ private:
             };
             return with(first) == third && with(second) == third;
         };
-        return agreeBut(&Recipe::threshold)
+        return agreeBut(&Recipe::threshold) || agreeBut(&Recipe::smooth)
+               || (agreeBut(&Recipe::stencil) && first.stencil && third.stencil)
                || (agreeBut(&Recipe::resize) && first.resize.index() == third.resize.index());
     }
 

@@ -68,7 +68,7 @@ void Sections::resize(const Shape& plane)
                                        Layout::Pitched);
     for (const Batch& picture : {m_rows, m_columns}) {
         const Stage stage{ClearStep(), picture.shape(), picture.shape()};
-        const auto kernel = m_device.prepare({&stage, 1});
+        const auto kernel = m_device.prepare({&stage, 1}, {});
         m_queue->launch(*kernel, picture, picture, nullptr);
         m_queue->wait();
     }

@@ -73,7 +73,7 @@ void StackRun::releaseDownTo(int batches)
 void StackRun::prepareFor(const Shape& shape, int count, Place place)
 {
     if (!m_recipe.reduces()) {
-        const std::size_t fitting = mostResultBytes / plan(m_recipe, shape).output.bytes();
+        const std::size_t fitting = mostResultBytes / plan(m_recipe, shape).outputBytes();
         count = static_cast<int>(std::clamp<std::size_t>(fitting, 1, count));
     }
     m_planesPerPush = m_pipeline.prepare(shape, count, place);

@@ -6,7 +6,7 @@
 namespace slicewise {
 namespace {
 
-Batch slicesOf(const StudySetup& setup, const Workbench& bench)
+Slices slicesOf(const StudySetup& setup, const Workbench& bench)
 {
     return slicesToRace(*setup.stack, setup.recipe, bench.device.capabilities());
 }

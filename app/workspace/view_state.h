@@ -64,6 +64,7 @@ struct Look {
 // All that Explore shows of a stack and a recipe.
 struct ViewState {
     int plane = 0;
+    int level = 0; // Of a pyramid.
     Arrangement arrangement = Arrangement::SideBySide;
     double wipe = 0.5; // Of the pane's width.
     std::optional<Recipe> pinned;

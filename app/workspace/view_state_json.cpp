@@ -88,6 +88,8 @@ QJsonObject viewStateJson(const ViewState& view)
         {"centre", pointJson(view.centre)},
         {"looks", looks},
     };
+    if (view.level > 0)
+        json["level"] = view.level;
     for (const Switch& entry : switches)
         json[entry.key] = view.*entry.field;
     for (const Number& entry : numbers)
@@ -99,6 +101,7 @@ ViewState viewStateFrom(const QJsonObject& json)
 {
     ViewState view;
     view.plane = std::max(0, json["plane"].toInt());
+    view.level = std::clamp(json["level"].toInt(), 0, mostLevels - 1);
     view.arrangement = arrangementNames.find(json["arrangement"].toString().toStdString())
                            .value_or(view.arrangement);
     if (json["pinned"].isString())

@@ -26,11 +26,14 @@ std::shared_ptr<const OpenStack> openStack(const Input& input)
 
 std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes)
 {
-    std::vector<Strategy> all(allStrategies().begin(), allStrategies().end());
-    for (const Strategy& strategy : lanes) {
+    std::vector<Strategy> all;
+    const auto add = [&all](const Strategy& strategy) {
         if (std::ranges::find(all, strategy) == all.end())
             all.push_back(strategy);
-    }
+    };
+    for (const Strategy& strategy : lanes)
+        std::ranges::for_each(familyOf(strategy), add);
+    std::ranges::for_each(lanes, add);
     return all;
 }
 
@@ -53,6 +56,8 @@ Workspace::Workspace(DeviceChoice choice, const Recipe& recipe)
         m_lifetime.guardFailure([this](const Failure& failure) { emit startFailed(failure); });
     m_worker.emplace(choice, m_panes, Worker::Startup{succeeded, failed});
     connect(&m_explorer, &Explorer::failed, this, &Workspace::jobFailed);
+    connect(&m_explorer, &Explorer::changed, this,
+            [this] { m_controls.shownLevel = m_explorer.view().level; });
     connect(&m_explorer, &Explorer::restarted, this, &Workspace::jobsRestarted);
     connect(&m_explorer, &Explorer::reported, this, [this] {
         if (m_explorer.report().isComplete)
@@ -205,7 +210,8 @@ void Workspace::setStrategies(std::vector<Strategy> strategies)
 // The next strategy down the ladder that is not racing yet.
 void Workspace::addLane()
 {
-    std::vector<Strategy> ladder(allStrategies().begin(), allStrategies().end());
+    const std::span family = familyOf(m_strategies.back());
+    std::vector<Strategy> ladder(family.begin(), family.end());
     if (const auto last = std::ranges::find(ladder, m_strategies.back()); last != ladder.end())
         std::rotate(ladder.begin(), last, ladder.end());
     const auto next = std::ranges::find_if(ladder, [this](const Strategy& strategy) {
@@ -345,7 +351,10 @@ void Workspace::startStudy()
 {
     m_studying.advance();
     Comparison& comparison = m_raceReport.comparison;
-    const bool surveys = m_study.kind == Study::Kind::Survey;
+    // The verdict on grids needs more lanes than the window has room for.
+    const bool surveys = m_study.kind == Study::Kind::Survey
+                         || (m_study.kind == Study::Kind::None
+                             && std::ranges::any_of(m_strategies, &Strategy::holdsGrids));
     const std::vector<Strategy> strategies =
         surveys || m_study.sweepsAll ? allStrategiesWith(m_strategies) : m_strategies;
     const bool hasAnswer =
@@ -354,7 +363,8 @@ void Workspace::startStudy()
                 : comparison.sweep.isComplete && comparison.sweep.axis == m_study.axis
                       && comparison.sweep.strategies == strategies;
     m_worker->submit(JobKind::Study, {});
-    if (!m_stack || m_isRaceDue || m_recording || m_study.kind == Study::Kind::None || hasAnswer)
+    if (!m_stack || m_isRaceDue || m_recording || (m_study.kind == Study::Kind::None && !surveys)
+        || hasAnswer)
         return;
     if (!surveys)
         comparison.sweep = {};

@@ -26,7 +26,7 @@ struct Study {
     bool operator==(const Study&) const = default;
 };
 
-// The named strategies, followed by the custom ones among these.
+// The named strategies of these ones' families, followed by the custom ones among them.
 std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes);
 
 // What is open and what is being done to it. It lives on the GUI thread and never blocks it.

@@ -73,7 +73,7 @@ Plane Analyst::difference(const Plane& plane, const Plane& minus)
 void Analyst::launch(const AnalysisStep& step, const Plane& in, const Plane& out)
 {
     const Stage stage{step, in.shape, out.shape};
-    const auto kernel = m_device.prepare({&stage, 1});
+    const auto kernel = m_device.prepare({&stage, 1}, {});
     m_queue->launch(*kernel, {in}, {out}, nullptr);
     m_queue->wait();
 }

@@ -27,6 +27,11 @@ std::vector<Finding> diagnoseCuda(int card)
     return cuda::diagnose(card);
 }
 
+Finding diagnoseCompiler()
+{
+    return cuda::diagnoseCompiler();
+}
+
 #else
 
 constexpr const char* noCuda = "This build has no CUDA. Install the CUDA toolkit from "
@@ -47,6 +52,11 @@ std::vector<Finding> diagnoseCuda(int /*card*/)
     return {{"driver", Outcome::Skipped, "This build has no CUDA."},
             {"runtime", Outcome::Failed, noCuda},
             {"architecture", Outcome::Skipped, "This build has no CUDA."}};
+}
+
+Finding diagnoseCompiler()
+{
+    return {"nvrtc", Outcome::Skipped, "This build has no CUDA."};
 }
 
 #endif

@@ -36,4 +36,7 @@ std::string whyNoCuda();
 // The checks "driver", "runtime" and "architecture".
 std::vector<Finding> diagnoseCuda(int card);
 
+// The check "nvrtc". Only stencils need it.
+Finding diagnoseCompiler();
+
 } // namespace slicewise

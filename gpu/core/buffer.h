@@ -17,7 +17,7 @@ public:
     std::byte* reserveBytes(std::size_t bytes)
     {
         Releaser& releaser = m_block.get_deleter();
-        if (bytes > (m_block ? releaser.bytes : 0)) {
+        if (bytes > this->bytes()) {
             release();
             const Block block = releaser.memory->allocate(bytes, m_lifetime, *releaser.queue);
             releaser.bytes = block.bytes;
@@ -33,6 +33,7 @@ public:
         return {{reserveBytes(stride * count), shape, pitch, m_place}, count, stride};
     }
 
+    std::size_t bytes() const { return m_block ? m_block.get_deleter().bytes : 0; }
     void release() { m_block.reset(); }
 
 private:

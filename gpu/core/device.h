@@ -16,13 +16,39 @@ struct Capabilities {
     std::size_t batchBytes = 0;       // Buffers for a batch of slices should stay below this.
     std::size_t smallUploadBytes = 0; // An upload this small is much quicker into packed rows.
     bool hasPools = false;
+    std::size_t pitchAlignment = 64; // Of a pitched array, as cudaMallocPitch would make it.
 };
 
-// One or more stages, ready to launch. Kernels never wait.
+// One or more stages, ready to launch. Kernels never wait, and need not outlive their launches.
 class Kernel {
 public:
     virtual ~Kernel() = default;
     virtual std::size_t scratchBytesPerPlane() const { return 0; }
+    // How many bytes a launch reads and writes.
+    virtual std::size_t bytesOf(const Batch& in, const Batch& out) const
+    {
+        return in.shape().bytes() * in.count + out.shape().bytes() * out.count;
+    }
+};
+
+class TableStore;
+
+enum class Kernels {
+    Fastest,
+    General, // The same code whatever the size and pitch. Only these can go into a table.
+};
+
+struct Preparation {
+    TableStore* tables = nullptr; // A recipe's filters need one, and live no longer than it.
+    Kernels kernels = Kernels::Fastest;
+};
+
+// One launch, as an entry in a table.
+struct Task {
+    Kernel* kernel = nullptr;
+    Plane in;
+    Plane out;
+    std::byte* scratch = nullptr;
 };
 
 // A point in a queue's work, on the device's clock.
@@ -41,13 +67,15 @@ public:
     virtual ~Graph() = default;
 };
 
-// Work runs in order, and may still be running when a call returns. On the device it may write the
-// padding between the rows of its target.
+// Work runs in order, and may still be running when a call returns. It may write the padding
+// between the rows of its target, if that is the target's own.
 class Queue {
 public:
     virtual ~Queue() = default;
     virtual void copy(const Batch& from, const Batch& to) = 0;
     virtual void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) = 0;
+    // A copy of constants, which may go as soon as it returns.
+    virtual void writeTable(std::span<const std::byte> bytes, std::byte* to) = 0;
     virtual void mark(Event& event) = 0;
     // Later work on this queue starts only once the event, as last marked, has been passed.
     virtual void after(const Event& event) = 0;
@@ -62,17 +90,20 @@ public:
     virtual void letGo() { }
     // The cudaStream_t of a CUDA queue.
     virtual void* nativeHandle() { return nullptr; }
+    // From now on its work goes to somebody else's cudaStream_t.
+    virtual void borrow(void* /*stream*/) { }
 };
 
 enum class Layout { Packed, Pitched };
 enum class Lifetime { Brief, Long };
 enum class EventUse { Timing, Ordering };
 
-// The first three are where kernels run, and the last two on the host.
+// The first four are where kernels run, and the last two on the host.
 enum class MemoryKind {
     Plain,
     Pool,
     DefaultPool, // It gives its free memory back whenever the host waits.
+    Tables,      // Plain, but for constants, so it is no part of any peak.
     Pinned,
     Pageable,
 };
@@ -100,7 +131,10 @@ public:
     virtual std::unique_ptr<Queue> queue() = 0;
     virtual std::unique_ptr<Event> event(EventUse use) = 0;
     // Null if these stages cannot be fused. A single stage always succeeds.
-    virtual std::unique_ptr<Kernel> prepare(Stages stages) = 0;
+    virtual std::unique_ptr<Kernel> prepare(Stages stages, const Preparation& how) = 0;
+    // A kernel that does all these tasks side by side, and finds their pointers and pitches in a
+    // table on the device. It ignores the planes that it is launched with.
+    virtual std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore& tables) = 0;
 };
 
 } // namespace slicewise

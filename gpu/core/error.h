@@ -29,6 +29,11 @@ struct DeviceUnavailable : DeviceError {
     using DeviceError::DeviceError;
 };
 
+// Every later call on the device will fail too, until the program is started again.
+struct DeviceLost : DeviceError {
+    using DeviceError::DeviceError;
+};
+
 struct OutOfMemory : DeviceError {
     using DeviceError::DeviceError;
 };

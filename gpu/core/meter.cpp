@@ -40,7 +40,9 @@ private:
 class Meter::MeteredMemory final : public MemoryResource {
 public:
     MeteredMemory(Meter& meter, MemoryKind kind)
-        : m_meter(meter), m_inner(meter.m_inner.memory(kind))
+        : m_meter(meter),
+          m_inner(meter.m_inner.memory(kind)),
+          m_holdsPlanes(kind != MemoryKind::Tables)
     {
     }
 
@@ -53,24 +55,27 @@ public:
     {
         HostTimer timer(m_meter, Phase::Allocate);
         const Block block = m_inner->allocate(bytes, lifetime, queue);
-        timer.setBytes(block.bytes);
+        timer.setBytes(countedBytes(block));
         ++m_meter.m_reading.counts.allocations;
-        m_meter.m_liveBytes += block.bytes;
+        m_meter.m_liveBytes += countedBytes(block);
         m_meter.m_peakBytes = std::max(m_meter.m_peakBytes, m_meter.m_liveBytes);
         return block;
     }
 
     void deallocate(const Block& block, Queue& queue) noexcept override
     {
-        const HostTimer timer(m_meter, Phase::Free, block.bytes);
+        const HostTimer timer(m_meter, Phase::Free, countedBytes(block));
         m_inner->deallocate(block, queue);
         ++m_meter.m_reading.counts.frees;
-        m_meter.m_liveBytes -= block.bytes;
+        m_meter.m_liveBytes -= countedBytes(block);
     }
 
 private:
+    std::size_t countedBytes(const Block& block) const { return m_holdsPlanes ? block.bytes : 0; }
+
     Meter& m_meter;
     std::unique_ptr<MemoryResource> m_inner;
+    bool m_holdsPlanes;
 };
 
 class Meter::MeteredQueue final : public Queue {
@@ -95,10 +100,16 @@ public:
 
     void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) override
     {
-        const std::size_t bytes = in.shape().bytes() * in.count + out.shape().bytes() * out.count;
+        const std::size_t bytes = kernel.bytesOf(in, out);
         enter(Phase::Compute, bytes);
         const HostTimer timer(m_meter, Phase::Compute, bytes);
         m_inner->launch(kernel, in, out, scratch);
+    }
+
+    void writeTable(std::span<const std::byte> bytes, std::byte* to) override
+    {
+        leave();
+        m_inner->writeTable(bytes, to);
     }
 
     void mark(Event& event) override
@@ -145,6 +156,7 @@ public:
     }
 
     void* nativeHandle() override { return m_inner->nativeHandle(); }
+    void borrow(void* stream) override { m_inner->borrow(stream); }
 
 private:
     struct MeteredGraph final : Graph {
@@ -196,6 +208,16 @@ std::unique_ptr<MemoryResource> Meter::memory(MemoryKind kind)
 std::unique_ptr<Queue> Meter::queue()
 {
     return std::make_unique<MeteredQueue>(*this);
+}
+
+std::unique_ptr<Kernel> Meter::prepare(Stages stages, const Preparation& how)
+{
+    return m_inner.prepare(stages, how);
+}
+
+std::unique_ptr<Kernel> Meter::tabulate(std::span<const Task> tasks, TableStore& tables)
+{
+    return m_inner.tabulate(tasks, tables);
 }
 
 void Meter::startTiming(Launching launching)

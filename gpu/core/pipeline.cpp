@@ -10,6 +10,10 @@ namespace {
 
 Strategy checked(Strategy strategy, const Capabilities& device)
 {
+    if (strategy.holdsGrids()) {
+        throw UsageError("The strategy " + strategy.name
+                         + " keeps every plane on the device at once, so it is only for compare.");
+    }
     if (const std::string reason = whyUnsupported(strategy, device); !reason.empty())
         throw DeviceUnavailable("The strategy " + strategy.name + " cannot run here. " + reason);
     return strategy;
@@ -34,16 +38,15 @@ int evenPart(int count, std::size_t most)
 
 Pipeline::Pipeline(Device& device, const Recipe& recipe, Strategy strategy)
     : m_device(device),
-      m_recipe(recipe),
       m_strategy(checked(std::move(strategy), device.capabilities())),
       m_place(device.capabilities().place),
       m_queue(device.queue()),
       m_memory(device.memory(MemoryKind::Plain)),
       m_pool(poolFor(device, m_strategy.allocation)),
       m_hostMemory(device.memory(m_strategy.pinned ? MemoryKind::Pinned : MemoryKind::Pageable)),
+      m_programs(device, *m_queue, recipe, m_strategy.fused),
       m_scratch(makeSliceBuffer()),
-      m_total(*m_memory, *m_queue, m_place, Lifetime::Long),
-      m_finished(*m_memory, *m_queue, m_place, Lifetime::Long)
+      m_total(device, *m_memory, *m_queue, m_strategy.layout)
 {
     const int slots = m_place == Place::Device ? m_strategy.inFlight : 1;
     if (slots > 1)
@@ -51,13 +54,20 @@ Pipeline::Pipeline(Device& device, const Recipe& recipe, Strategy strategy)
     if (slots > 1 && m_strategy.downloads)
         m_downloads = device.queue();
     const auto event = [&] { return slots > 1 ? device.event(EventUse::Ordering) : nullptr; };
-    for (int i = 0; i < slots; ++i) {
-        m_slots.push_back({makeSliceBuffer(),
-                           makeSliceBuffer(),
-                           {*m_hostMemory, *m_queue, Place::Host, Lifetime::Long},
-                           event(),
-                           event(),
-                           event()});
+    for (int i = 0; i < slots; ++i)
+        m_slots.push_back({makeSliceBuffer(), {}, {}, event(), event(), event()});
+}
+
+// Calls visit for each batch that goes into one launch, with its program in place.
+template <class Visit>
+void Pipeline::forEachChunk(const Slices& slices, Visit visit)
+{
+    for (Slices rest = slices; rest.count() > 0; rest = rest.tail()) {
+        const Batch& run = rest.head();
+        compile(run.shape());
+        const int chunk = slicesAtATime(run.count, run.first.place);
+        for (int begin = 0; begin < run.count; begin += chunk)
+            visit(run.part(begin, std::min(chunk, run.count - begin)));
     }
 }
 
@@ -66,70 +76,79 @@ void Pipeline::setRecipe(const Recipe& recipe)
     drain();
     restart();
     m_graphs.clear();
-    m_program.reset();
-    m_recipe = recipe;
+    m_program = nullptr;
+    m_programs.setRecipe(recipe);
 }
 
 int Pipeline::prepare(const Shape& shape, int count, Place place)
 {
     compile(shape);
-    const int chunk = slicesAtATime(count, place);
-    if (m_strategy.allocation == Allocation::Once) {
-        for (Slot& slot : std::span(m_slots).first(
-                 std::min<std::size_t>(m_slots.size(), divideUp(count, chunk))))
-            acquire(slot, chunk, place != m_place);
+    while (m_strategy.allocation == Allocation::Once) {
+        const int chunk = slicesAtATime(count, place);
+        try {
+            for (Slot& slot : std::span(m_slots).first(
+                     std::min<std::size_t>(m_slots.size(), divideUp(count, chunk))))
+                acquire(slot, chunk, place != m_place);
+            break;
+        } catch (const OutOfMemory&) {
+            if (chunk == 1)
+                throw;
+            drain();
+            m_graphs.clear();
+            for (Slot& slot : m_slots)
+                release(slot);
+            m_batchBytes = chunk / 2 * bytesPerSlice(place);
+        }
     }
-    if (!m_strategy.graph || m_strategy.batched)
-        return chunk;
-    // A replay cannot be interrupted, so it is kept to about a millisecond of work.
-    const std::size_t elements = std::max(shape.elements(), m_program->plan.output.elements());
-    return evenPart(count, std::min<std::size_t>((1 << 27) / elements, 250));
+    dropStaleGraphs();
+    return slicesAtATime(count, place);
 }
 
-int Pipeline::prepare(const Batch& slices)
+int Pipeline::prepare(const Slices& slices)
 {
-    const int step = prepare(slices.shape(), slices.count, slices.first.place);
-    for (int begin = 0; m_strategy.graph && begin < slices.count; begin += step)
-        graphFor(slices.part(begin, std::min(step, slices.count - begin)),
-                 m_recipe.reduces() && begin == 0);
+    m_programs.keepAll();
+    std::vector<Batch> runs = slices.runs();
+    // The largest comes first, so that buffers are made once.
+    std::ranges::sort(runs, std::greater(), [](const Batch& run) { return run.shape().bytes(); });
+    int step = 1;
+    std::size_t elements = 1;
+    for (const Batch& run : runs) {
+        step = std::max(step, prepare(run.shape(), run.count, slices.place()));
+        elements = std::max({elements, run.shape().elements(), m_program->plan.output.elements()});
+        if (runs.size() > 1 && m_strategy.allocation == Allocation::Once) {
+            for (Slot& slot : m_slots) // Any slot may get any run.
+                acquire(slot, slicesAtATime(run.count, slices.place()), slices.place() != m_place);
+        }
+    }
+    dropStaleGraphs();
+    // A replay cannot be interrupted, so it is kept to about a millisecond of work.
+    if (m_strategy.graph && !m_strategy.batched)
+        step = evenPart(slices.count(), std::min<std::size_t>((1 << 27) / elements, 250));
+    for (int begin = 0; m_strategy.graph && begin < slices.count(); begin += step)
+        graphFor(slices.part(begin, std::min(step, slices.count() - begin)),
+                 reduces() && begin == 0);
     drain();
     return step;
 }
 
-void Pipeline::push(const Batch& slices, Sink& sink)
+void Pipeline::push(const Slices& slices, Sink& sink)
 {
-    compile(slices.shape());
     // Each result is gone when the next is made, so a graph must stop for a sink that wants it.
-    if (m_strategy.graph && (m_recipe.reduces() || !sink.wants())) {
+    if (m_strategy.graph && (reduces() || !sink.wants()))
         pushGraph(slices, sink);
-        return;
-    }
-    const int chunk = slicesAtATime(slices.count, slices.first.place);
-    for (int begin = 0; begin < slices.count; begin += chunk) {
-        const Batch part = slices.part(begin, std::min(chunk, slices.count - begin));
-        if (m_strategy.graph)
-            pushGraph(part, sink);
-        else
-            pushChunk(part, sink);
-    }
+    else if (m_strategy.graph)
+        forEachChunk(slices, [&](const Batch& chunk) { pushGraph(chunk, sink); });
+    else
+        forEachChunk(slices, [&](const Batch& chunk) { pushChunk(chunk, sink); });
 }
 
 void Pipeline::finish(Sink& sink)
 {
-    if (m_reducedCount == 0)
+    if (m_total.count() == 0)
         return;
     m_busy = true;
-    Batch result = m_totalView;
-    if (m_program->plan.finish) {
-        Stage stage = *m_program->plan.finish;
-        stage.step = ConvertStep{m_recipe.reduce == Reduction::Mean ? m_reducedCount : 1};
-        result = m_finished.reserve(stage.out, 1, m_strategy.layout);
-        const auto kernel = m_device.prepare({&stage, 1});
-        m_queue->launch(*kernel, m_totalView, result, nullptr);
-        drain(); // The kernel must outlive its launch.
-        m_busy = true;
-    }
-    sink.take(result, *m_queue);
+    compile(m_reducedShape);
+    m_total.finish(*m_program, m_programs.recipe().reduce, sink);
 }
 
 void Pipeline::drain()
@@ -148,41 +167,47 @@ void Pipeline::compile(const Shape& shape)
 {
     if (m_program && m_program->plan.input == shape)
         return;
-    drain();
-    Plan next = plan(m_recipe, shape);
-    if (m_reducedCount > 0 && !(next.stages.back().out == m_totalView.shape())) {
-        throw UsageError("Planes of " + describe(next.stages.back().out)
-                         + " cannot be reduced together with planes of "
-                         + describe(m_totalView.shape()) + ". Give them one size with --size.");
-    }
-    m_graphs.clear();
-    m_program.reset();
-    Program program(m_device, std::move(next), m_strategy.fused);
-    while (m_between.size() + 1 < program.steps.size())
+    m_program = nullptr;
+    const std::size_t tableBytes = m_programs.tables().usedBytes();
+    const Program& program = m_programs.forShape(shape);
+    m_busy = m_busy || tableBytes != m_programs.tables().usedBytes();
+    if (reduces())
+        m_total.prepare(program);
+    dropStaleGraphs();
+
+    const Program::Chain& chain = program.forSlice;
+    const std::size_t levels = std::max<std::size_t>(chain.results.size(), 1);
+    while (m_between.size() < chain.steps.size())
         m_between.push_back(makeSliceBuffer());
-    m_views.targets.resize(program.steps.size());
-    if (m_recipe.reduces()) {
-        m_totalView = m_total.reserve(program.steps.back().out, 1, m_strategy.layout);
-        if (program.plan.finish)
-            m_finished.reserve(program.plan.output, 1, m_strategy.layout);
+    for (Slot& slot : m_slots) {
+        while (slot.results.size() < levels) {
+            slot.results.push_back(makeSliceBuffer());
+            slot.onHost.emplace_back(*m_hostMemory, *m_queue, Place::Host, Lifetime::Long);
+        }
     }
-    m_program = std::move(program);
+    m_views.targets.resize(chain.steps.size());
+    m_views.results.resize(levels);
+    m_views.onHost.resize(levels);
+    m_program = &program;
 }
 
-int Pipeline::slicesAtATime(int count, Place place) const
+std::size_t Pipeline::bytesPerSlice(Place place) const
 {
-    if (!m_strategy.batched)
-        return 1;
     const auto bytesOf = [this](const Shape& shape) {
         return m_memory->pitchFor(shape.rowBytes(), m_strategy.layout) * shape.height;
     };
     std::size_t bytes = place == m_place ? 1 : m_slots.size() * bytesOf(m_program->plan.input);
-    for (const Program::Step& step : m_program->steps)
+    for (const Program::Step& step : m_program->forSlice.steps)
         bytes += (step.reduces ? 0 : bytesOf(step.out)) + step.kernel->scratchBytesPerPlane();
-    return evenPart(count, m_device.capabilities().batchBytes / bytes);
+    return bytes;
 }
 
-void Pipeline::acquire(Slot& slot, int count, bool uploads)
+int Pipeline::slicesAtATime(int count, Place place) const
+{
+    return m_strategy.batched ? evenPart(count, m_batchBytes / bytesPerSlice(place)) : 1;
+}
+
+void Pipeline::acquire(Slot& slot, int count, bool uploads, Sink* offering)
 {
     const Shape& input = m_program->plan.input;
     if (uploads) {
@@ -191,17 +216,23 @@ void Pipeline::acquire(Slot& slot, int count, bool uploads)
             slot.input.reserve(input, count, isSmall ? Layout::Packed : m_strategy.layout);
     }
     std::size_t scratchBytes = 0;
-    const auto& steps = m_program->steps;
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        Buffer& buffer = i + 1 < steps.size() ? m_between[i] : resultOf(slot);
-        m_views.targets[i] =
-            steps[i].reduces ? m_totalView : buffer.reserve(steps[i].out, count, m_strategy.layout);
-        scratchBytes = std::max(scratchBytes, steps[i].kernel->scratchBytesPerPlane() * count);
+    const Program::Chain& chain = m_program->forSlice;
+    for (int i = 0; i < std::ssize(chain.steps); ++i) {
+        const Program::Step& step = chain.steps[i];
+        const auto level = chain.levelOf(i);
+        const auto offered =
+            level && offering ? offering->destination(*level, count) : std::nullopt;
+        Buffer& buffer = level ? resultOf(slot, *level) : m_between[i];
+        m_views.targets[i] = step.reduces ? m_total.plane()
+                             : offered    ? *offered
+                                          : buffer.reserve(step.out, count, m_strategy.layout);
+        scratchBytes = std::max(scratchBytes, step.kernel->scratchBytesPerPlane() * count);
     }
     m_views.scratch = m_scratch.reserveBytes(scratchBytes);
-    if (m_strategy.downloads) {
-        m_views.onHost = slot.onHost.reserve(steps.empty() ? input : steps.back().out,
-                                             m_recipe.reduces() ? 1 : count, Layout::Packed);
+    for (std::size_t i = 0; m_strategy.downloads && i < m_views.onHost.size(); ++i) {
+        m_views.onHost[i] =
+            reduces() ? slot.onHost[i].reserve(m_total.plane().shape(), 1, Layout::Packed)
+                      : slot.onHost[i].reserve(m_program->plan.outputs[i], count, Layout::Packed);
     }
 }
 
@@ -210,22 +241,23 @@ void Pipeline::release(Slot& slot)
     m_scratch.release();
     for (Buffer& buffer : m_between)
         buffer.release();
-    resultOf(slot).release();
+    for (int level = 0; level < std::ssize(slot.results); ++level)
+        resultOf(slot, level).release();
     slot.input.release();
 }
 
 // Slots share one, unless a result is still being downloaded while the next is computed.
-Buffer& Pipeline::resultOf(Slot& slot)
+Buffer& Pipeline::resultOf(Slot& slot, int level)
 {
-    return (overlapsDownloads() ? slot : m_slots[0]).result;
+    return (overlapsDownloads() ? slot : m_slots[0]).results[level];
 }
 
 void Pipeline::pushChunk(const Batch& slices, Sink& sink)
 {
     Slot& slot = m_slots[m_nextSlot++ % m_slots.size()];
     m_busy = true;
-    enqueue(slices, slot, m_recipe.reduces() && m_reducedCount == 0, sink);
-    m_reducedCount += m_recipe.reduces() ? slices.count : 0;
+    enqueue(slices, slot, reduces() && m_total.count() == 0, sink);
+    noteReduced(slices);
 
     if (m_pool) { // It frees in the queue's order, so it need not wait first.
         joinDownloads();
@@ -239,28 +271,36 @@ void Pipeline::pushChunk(const Batch& slices, Sink& sink)
         release(slot);
 }
 
-// Returns the result on the device.
-Batch Pipeline::enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink)
+void Pipeline::noteReduced(const Slices& slices)
+{
+    m_total.noteAdded(reduces() ? slices.count() : 0);
+    m_reducedShape = slices.head().shape();
+}
+
+void Pipeline::enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink)
 {
     const bool uploads = slices.first.place != m_place;
-    acquire(slot, slices.count, uploads);
+    acquire(slot, slices.count, uploads, &sink);
     if (uploads)
         upload(slices, slot);
     if (slot.isDownloading)
         m_queue->after(*slot.downloaded);
     if (clears)
-        m_queue->launch(*m_program->clear, m_totalView, m_totalView, nullptr);
-    Batch current = uploads ? m_views.input : slices;
-    for (std::size_t i = 0; i < m_views.targets.size(); ++i) {
-        m_queue->launch(*m_program->steps[i].kernel, current, m_views.targets[i], m_views.scratch);
-        current = m_views.targets[i];
-    }
-    deliver(current, slot, sink);
+        m_queue->launch(*m_program->clear, m_total.plane(), m_total.plane(), nullptr);
+    const auto planesOf = [&](int step) -> const Batch& {
+        return step != Program::input ? m_views.targets[step] : uploads ? m_views.input : slices;
+    };
+    const Program::Chain& chain = m_program->forSlice;
+    for (int i = 0; i < std::ssize(chain.steps); ++i)
+        m_queue->launch(*chain.steps[i].kernel, planesOf(chain.steps[i].source), planesOf(i),
+                        m_views.scratch);
+    for (std::size_t level = 0; level < m_views.results.size(); ++level)
+        m_views.results[level] = reduces() ? m_total.plane() : planesOf(chain.results[level]);
+    deliver(slot, sink);
     if (uploads && m_uploads && !overlapsDownloads()) {
         m_queue->mark(*slot.computed);
         slot.isComputing = true;
     }
-    return current;
 }
 
 void Pipeline::upload(const Batch& slices, Slot& slot)
@@ -281,11 +321,11 @@ void Pipeline::upload(const Batch& slices, Slot& slot)
     m_queue->after(*slot.uploaded);
 }
 
-void Pipeline::deliver(const Batch& result, Slot& slot, Sink& sink)
+void Pipeline::deliver(Slot& slot, Sink& sink)
 {
     const bool givesCopy = m_strategy.downloads && sink.wants() == Place::Host;
-    if (!m_recipe.reduces() && !givesCopy)
-        sink.take(result, *m_queue);
+    if (!reduces() && !givesCopy)
+        takeInOrder(sink, m_views.results, *m_queue);
     if (!m_strategy.downloads)
         return;
     Queue& queue = overlapsDownloads() ? *m_downloads : *m_queue;
@@ -293,13 +333,14 @@ void Pipeline::deliver(const Batch& result, Slot& slot, Sink& sink)
         m_queue->mark(*slot.computed);
         queue.after(*slot.computed);
     }
-    queue.copy(result, m_views.onHost);
+    for (std::size_t level = 0; level < m_views.results.size(); ++level)
+        queue.copy(m_views.results[level], m_views.onHost[level]);
     if (overlapsDownloads()) {
         queue.mark(*slot.downloaded);
         slot.isComputing = slot.isDownloading = true;
     }
-    if (!m_recipe.reduces() && givesCopy)
-        sink.take(m_views.onHost, queue);
+    if (!reduces() && givesCopy)
+        takeInOrder(sink, m_views.onHost, queue);
 }
 
 void Pipeline::joinDownloads()
@@ -313,51 +354,80 @@ void Pipeline::joinDownloads()
 // A running total, or an input that is its own result, has no second buffer to move on to.
 bool Pipeline::overlapsDownloads() const
 {
-    return m_downloads && !m_recipe.reduces() && !m_program->steps.empty();
+    return m_downloads && !reduces() && m_program->forSlice.results[0] != Program::input;
 }
 
-void Pipeline::pushGraph(const Batch& slices, Sink& sink)
+void Pipeline::pushGraph(const Slices& slices, Sink& sink)
 {
-    const Replay& replay = graphFor(slices, m_recipe.reduces() && m_reducedCount == 0);
+    compile(slices.head().shape());
+    const Replay& replay = graphFor(slices, reduces() && m_total.count() == 0);
     m_busy = true;
     m_queue->replay(*replay.graph);
-    if (m_recipe.reduces())
-        m_reducedCount += slices.count;
-    else
-        sink.take(replay.result, *m_queue);
+    noteReduced(slices);
+    if (!reduces())
+        takeInOrder(sink, replay.results, *m_queue);
     if (m_strategy.waits)
         drain();
 }
 
-const Pipeline::Replay& Pipeline::graphFor(const Batch& slices, bool clears)
+const Pipeline::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
 {
-    const std::tuple key(slices.first.data, slices.count, slices.stride, clears);
+    std::vector<std::size_t> key{clears};
+    for (const Batch& run : slices.runs()) {
+        key.insert(key.end(),
+                   {reinterpret_cast<std::size_t>(run.first.data), std::size_t(run.count),
+                    run.stride, std::size_t(run.shape().width), std::size_t(run.shape().height)});
+    }
     if (const auto found = m_graphs.find(key); found != m_graphs.end())
         return found->second;
 
-    constexpr std::size_t mostGraphs = 4096;
-    const int chunk = slicesAtATime(slices.count, slices.first.place);
-    if (chunk > m_largestChunk || m_graphs.size() >= mostGraphs) { // Buffers move when they grow.
-        drain();
+    // Nothing may be allocated or uploaded during a capture.
+    if (slices.isRagged())
+        m_programs.keepAll();
+    forEachChunk(slices, [this](const Batch& chunk) {
+        for (Slot& slot : m_slots)
+            acquire(slot, chunk.count, chunk.first.place != m_place);
+    });
+    dropStaleGraphs();
+    if (constexpr std::size_t mostGraphs = 4096; m_graphs.size() >= mostGraphs)
         m_graphs.clear();
-        m_largestChunk = std::max(m_largestChunk, chunk);
-    }
-    for (Slot& slot : m_slots)
-        acquire(slot, m_largestChunk, slices.first.place != m_place);
 
     Replay replay;
     m_busy = true;
     replay.graph = m_queue->capture([&] {
         NullSink nowhere;
-        for (int begin = 0, turn = 0; begin < slices.count; begin += chunk, ++turn) {
-            replay.result = enqueue(slices.part(begin, std::min(chunk, slices.count - begin)),
-                                    m_slots[turn % m_slots.size()], clears && begin == 0, nowhere);
-        }
+        std::size_t turn = 0;
+        forEachChunk(slices, [&](const Batch& chunk) {
+            enqueue(chunk, m_slots[turn % m_slots.size()], clears && turn == 0, nowhere);
+            ++turn;
+        });
         joinDownloads();
     });
+    replay.results = m_views.results;
     for (Slot& slot : m_slots)
         slot.isComputing = false; // Events that were marked in a graph mean nothing outside it.
     return m_graphs[key] = std::move(replay);
+}
+
+// A graph holds addresses. Buffers move when they grow, and so do tables that were forgotten.
+void Pipeline::dropStaleGraphs()
+{
+    if (!m_strategy.graph)
+        return;
+    std::size_t bytes = m_scratch.bytes() + m_total.bytes();
+    const auto addUp = [&](const std::vector<Buffer>& buffers) {
+        for (const Buffer& buffer : buffers)
+            bytes += buffer.bytes();
+    };
+    addUp(m_between);
+    for (const Slot& slot : m_slots) {
+        bytes += slot.input.bytes();
+        addUp(slot.results);
+        addUp(slot.onHost);
+    }
+    if (const std::pair now(bytes, m_programs.timesForgotten());
+        std::exchange(m_graphsAssume, now) != now)
+        m_graphs.clear();
 }
 
 Buffer Pipeline::makeSliceBuffer()

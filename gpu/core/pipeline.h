@@ -1,12 +1,11 @@
 #pragma once
 
-#include "gpu/core/buffer.h"
-#include "gpu/core/program.h"
-#include "gpu/core/sink.h"
+#include "gpu/core/program_cache.h"
+#include "gpu/core/running_total.h"
+#include "gpu/core/slices.h"
 #include "gpu/core/strategy.h"
 
 #include <map>
-#include <tuple>
 
 namespace slicewise {
 
@@ -16,6 +15,8 @@ namespace slicewise {
 //     for (...) pipeline.push(slices, sink);
 //     pipeline.finish(sink);
 //     pipeline.drain();
+//
+// Slices may change in size. Buffers that persist grow to the largest, and are then reused.
 class Pipeline {
 public:
     // Throws DeviceUnavailable if the device cannot run the strategy.
@@ -25,33 +26,41 @@ public:
     void setRecipe(const Recipe& recipe);
 
     // Makes the kernels and buffers that the first push of such a batch would make, and returns how
-    // many of its slices are best pushed at a time.
+    // many of its slices are best pushed at a time: fewer, if memory is short.
     int prepare(const Shape& shape, int count, Place place);
 
     // The same for these very slices, so it builds their graphs too.
-    int prepare(const Batch& slices);
+    int prepare(const Slices& slices);
 
     // The slices must stay as they are until drain() or mark(). If the recipe reduces, they go into
-    // the running total and the sink gets nothing.
-    void push(const Batch& slices, Sink& sink);
+    // the running total and the sink gets nothing. Of a pyramid it gets each slice's levels in
+    // turn.
+    void push(const Slices& slices, Sink& sink);
 
     // If the recipe reduces, gives the sink the reduction of the slices so far.
     void finish(Sink& sink);
 
     // The next push starts a new reduction.
-    void restart() { m_reducedCount = 0; }
+    void restart() { m_total.restart(); }
+    int reducedCount() const { return m_total.count(); }
 
     void drain();
 
     // Once the event has been passed, the slices pushed so far may change.
     void mark(Event& event) { m_queue->mark(event); }
 
+    // Where its kernels run.
+    Queue& queue() { return *m_queue; }
+
+    // Ahead of slices whose kernels will need more than those so far.
+    void reserveScratch(std::size_t bytes) { m_scratch.reserveBytes(bytes); }
+
 private:
     // What one slice in flight has to itself. Kernels run in order, so they share the rest.
     struct Slot {
         Buffer input;
-        Buffer result;
-        Buffer onHost;
+        std::vector<Buffer> results; // These two are by level.
+        std::vector<Buffer> onHost;
         std::unique_ptr<Event> uploaded;
         std::unique_ptr<Event> computed;
         std::unique_ptr<Event> downloaded;
@@ -64,31 +73,37 @@ private:
         Batch input;
         std::vector<Batch> targets; // One for each step.
         std::byte* scratch = nullptr;
-        Batch onHost;
+        std::vector<Batch> results; // By level, or else the running total.
+        std::vector<Batch> onHost;
     };
 
     struct Replay {
         std::unique_ptr<Graph> graph;
-        Batch result;
+        std::vector<Batch> results; // Of its last launch.
     };
 
     void compile(const Shape& shape);
+    std::size_t bytesPerSlice(Place place) const;
     int slicesAtATime(int count, Place place) const;
-    void acquire(Slot& slot, int count, bool uploads);
+    template <class Visit>
+    void forEachChunk(const Slices& slices, Visit visit);
+    void acquire(Slot& slot, int count, bool uploads, Sink* offering = nullptr);
     void release(Slot& slot);
-    Buffer& resultOf(Slot& slot);
-    Batch enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink);
+    Buffer& resultOf(Slot& slot, int level);
+    void enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink);
     void upload(const Batch& slices, Slot& slot);
-    void deliver(const Batch& result, Slot& slot, Sink& sink);
+    void deliver(Slot& slot, Sink& sink);
     void joinDownloads();
     void pushChunk(const Batch& slices, Sink& sink);
-    void pushGraph(const Batch& slices, Sink& sink);
-    const Replay& graphFor(const Batch& slices, bool clears);
+    void noteReduced(const Slices& slices);
+    void pushGraph(const Slices& slices, Sink& sink);
+    const Replay& graphFor(const Slices& slices, bool clears);
+    void dropStaleGraphs();
+    bool reduces() const { return m_programs.recipe().reduces(); }
     bool overlapsDownloads() const;
     Buffer makeSliceBuffer();
 
     Device& m_device;
-    Recipe m_recipe;
     Strategy m_strategy;
     Place m_place;
     std::unique_ptr<Queue> m_queue;
@@ -97,22 +112,22 @@ private:
     std::unique_ptr<MemoryResource> m_memory;
     std::unique_ptr<MemoryResource> m_pool;
     std::unique_ptr<MemoryResource> m_hostMemory;
-    std::optional<Program> m_program;
+    ProgramCache m_programs;
+    const Program* m_program = nullptr;
 
     std::vector<Slot> m_slots;
-    std::vector<Buffer> m_between; // The outputs of all steps but the last.
+    std::vector<Buffer> m_between; // By step, for those that make no result.
     Buffer m_scratch;
-    Buffer m_total;
-    Buffer m_finished;
+    RunningTotal m_total;
+    Shape m_reducedShape; // Of a slice that went into it.
     Views m_views;
-    Batch m_totalView;
-    int m_largestChunk = 0;
 
-    // By the slices' address, count and stride, and whether they start a reduction.
-    std::map<std::tuple<std::byte*, int, std::size_t, bool>, Replay> m_graphs;
+    // By whether they start a reduction, then the address, count, stride and size of each run.
+    std::map<std::vector<std::size_t>, Replay> m_graphs;
+    std::pair<std::size_t, long> m_graphsAssume; // The bytes held, and the programs forgotten.
 
+    std::size_t m_batchBytes = m_device.capabilities().batchBytes;
     std::size_t m_nextSlot = 0;
-    int m_reducedCount = 0;
     bool m_busy = false;
 };
 

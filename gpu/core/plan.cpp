@@ -1,6 +1,7 @@
 #include "gpu/core/plan.h"
 
 #include "gpu/core/error.h"
+#include "gpu/core/number_text.h"
 
 #include <cmath>
 
@@ -22,6 +23,8 @@ int checkedSide(double side)
 Stage resizeStage(const Recipe& recipe, const Shape& in)
 {
     ResizeStep step{.method = recipe.method, .antialias = recipe.antialias};
+    // Only integers, which are rounded after each axis, show which went first.
+    step.verticalOnTie = !recipe.isTransposed || !isInteger(in.type);
     Shape out = in;
     if (const auto* scale = std::get_if<Scale>(&recipe.resize)) {
         if (!(scale->factor >= smallestScale))
@@ -30,7 +33,9 @@ Stage resizeStage(const Recipe& recipe, const Shape& in)
         out.width = checkedSide(std::ceil(in.width * scale->factor));
         out.height = checkedSide(std::ceil(in.height * scale->factor));
     } else {
-        const Size size = std::get<Size>(recipe.resize);
+        Size size = std::get<Size>(recipe.resize);
+        if (recipe.isTransposed)
+            std::swap(size.width, size.height);
         out.width = checkedSide(size.width);
         out.height = checkedSide(size.height);
         step.scaleX = static_cast<double>(out.width) / in.width;
@@ -39,23 +44,53 @@ Stage resizeStage(const Recipe& recipe, const Shape& in)
     return {step, in, out};
 }
 
+Stage smoothStage(double sigma, const Shape& in)
+{
+    if (!(sigma > 0 && sigma <= largestSigma)) {
+        throw UsageError("The smoothing's sigma must be above 0 and at most "
+                         + exactText(largestSigma) + ".");
+    }
+    return {SmoothStep{sigma}, in, in};
+}
+
+PixelType realTypeFor(PixelType type)
+{
+    return needsDouble(type) ? PixelType::Float64 : PixelType::Float32;
+}
+
+// needs is the subject and verb of a sentence.
+Shape withoutRim(const Shape& in, const Reach& rim, const std::string& needs)
+{
+    Shape out = in;
+    out.width -= rim.left + rim.right;
+    out.height -= rim.above + rim.below;
+    if (out.width < 1 || out.height < 1) {
+        throw UsageError("The valid border leaves nothing of a plane of " + describe(in) + ". "
+                         + needs + " " + std::to_string(rim.left + rim.right + 1) + " x "
+                         + std::to_string(rim.above + rim.below + 1)
+                         + " pixels, or another border.");
+    }
+    return out;
+}
+
+Stage stencilStage(const Recipe& recipe, const Shape& in)
+{
+    StencilStep step{*recipe.stencil, recipe.border};
+    for (Stencil::Offset& offset : step.stencil.offsets) {
+        if (recipe.isTransposed)
+            std::swap(offset.dy, offset.dx);
+    }
+    Shape out = withoutRim(in, step.rim(), "The stencil needs");
+    out.type = realTypeFor(in.type);
+    return {step, in, out};
+}
+
 Stage edgesStage(const Recipe& recipe, const Shape& in)
 {
     if (recipe.threshold && !(*recipe.threshold >= 0))
         throw UsageError("The threshold must be a number of at least 0, or auto.");
-    Shape out = in;
-    if (recipe.edges == EdgeMode::Magnitude)
-        out.type = needsDouble(in.type) ? PixelType::Float64 : PixelType::Float32;
-    else
-        out.type = PixelType::UInt8;
-    if (recipe.border == Border::Valid) {
-        if (in.width < 3 || in.height < 3) {
-            throw UsageError("The valid border leaves nothing of a plane of " + describe(in)
-                             + ". Edges need 3 x 3 pixels, or another border.");
-        }
-        out.width -= 2;
-        out.height -= 2;
-    }
+    Shape out = recipe.border == Border::Valid ? withoutRim(in, {1, 1, 1, 1}, "Edges need") : in;
+    out.type = recipe.edges == EdgeMode::Magnitude ? realTypeFor(in.type) : PixelType::UInt8;
     return {EdgesStep{recipe.edges, recipe.border, recipe.threshold}, in, out};
 }
 
@@ -68,12 +103,63 @@ Stage reduceStage(Reduction reduction, const Shape& in)
     return {ReduceStep{reduction}, in, out};
 }
 
+Stage convertStage(const Recipe& recipe, const Shape& in, PixelType inputType)
+{
+    Stage stage{ConvertStep{}, in, in};
+    if (std::holds_alternative<InputType>(recipe.convert))
+        stage.out.type = inputType;
+    else if (const auto* type = std::get_if<PixelType>(&recipe.convert))
+        stage.out.type = *type;
+    return stage;
+}
+
+void addPyramid(Plan& plan, const Recipe& recipe, Shape shape)
+{
+    if (recipe.reduce == Reduction::Mean)
+        plan.finish = Stage{ConvertStep{}, shape, shape};
+    for (int i = 0; i <= recipe.onlyLevel.value_or(recipe.pyramid - 1); ++i) {
+        Level& level = plan.levels.emplace_back();
+        if (i > 0) {
+            level.shrink =
+                resizeStage({.resize = Scale{0.5}, .isTransposed = recipe.isTransposed}, shape);
+            shape = level.shrink->out;
+        }
+        level.isResult = recipe.onlyLevel.value_or(i) == i;
+        if (!level.isResult)
+            continue;
+        const Stage convert = convertStage(recipe, shape, plan.input.type);
+        if (convert.out.type != shape.type)
+            level.convert = convert;
+        plan.outputs.push_back(convert.out);
+    }
+}
+
+void addConversion(Plan& plan, const Recipe& recipe, const Shape& shape)
+{
+    const Stage convert = convertStage(recipe, shape, plan.input.type);
+    plan.outputs.push_back(convert.out);
+    if (convert.out.type == shape.type && recipe.reduce != Reduction::Mean)
+        return;
+    if (recipe.reduces())
+        plan.finish = convert;
+    else
+        plan.stages.push_back(convert);
+}
+
 } // namespace
+
+std::size_t Plan::outputBytes() const
+{
+    std::size_t bytes = 0;
+    for (const Shape& shape : outputs)
+        bytes += shape.bytes();
+    return bytes;
+}
 
 Plan plan(const Recipe& recipe, const Shape& input)
 {
-    Plan result{input, {}, {}, input};
-    Shape& shape = result.output;
+    Plan result;
+    Shape shape = result.input = input;
     const auto append = [&](const Stage& stage) {
         result.stages.push_back(stage);
         shape = stage.out;
@@ -84,24 +170,30 @@ Plan plan(const Recipe& recipe, const Shape& input)
         append({GrayStep{}, shape, {shape.width, shape.height, 1, shape.type}});
     if (recipe.resizes())
         append(resizeStage(recipe, shape));
+    if (recipe.smooth)
+        append(smoothStage(*recipe.smooth, shape));
+    if (recipe.stencil)
+        append(stencilStage(recipe, shape));
     if (findsEdges)
         append(edgesStage(recipe, shape));
     if (recipe.reduces())
         append(reduceStage(recipe.reduce, shape));
 
-    Stage convert{ConvertStep{}, shape, shape};
-    if (std::holds_alternative<InputType>(recipe.convert))
-        convert.out.type = input.type;
-    else if (const auto* type = std::get_if<PixelType>(&recipe.convert))
-        convert.out.type = *type;
-    if (convert.out.type != shape.type || recipe.reduce == Reduction::Mean) {
-        if (recipe.reduces())
-            result.finish = convert;
-        else
-            result.stages.push_back(convert);
-        shape = convert.out;
-    }
+    if (recipe.pyramid > 1)
+        addPyramid(result, recipe, shape);
+    else
+        addConversion(result, recipe, shape);
+    result.output = result.outputs.front();
     return result;
+}
+
+void requireReducible(const Shape& first, const Shape& other)
+{
+    if (!(first == other)) {
+        throw UsageError("Planes of " + describe(other)
+                         + " cannot be reduced together with planes of " + describe(first)
+                         + ". Give them one size with --size.");
+    }
 }
 
 } // namespace slicewise

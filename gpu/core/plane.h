@@ -44,6 +44,7 @@ struct Plane {
     Shape shape;
     std::size_t pitch = 0; // Bytes from one row to the next.
     Place place = Place::Host;
+    bool hasOwnPadding = true; // Otherwise nothing beyond the end of a row may be touched.
 
     template <class T = std::byte>
     SLICEWISE_PORTABLE T* row(int y) const
@@ -62,7 +63,8 @@ struct Batch {
 
     SLICEWISE_PORTABLE Plane operator[](int index) const
     {
-        return {first.data + stride * index, first.shape, first.pitch, first.place};
+        return {first.data + stride * index, first.shape, first.pitch, first.place,
+                first.hasOwnPadding};
     }
 
     Batch part(int begin, int length) const { return {(*this)[begin], length, stride}; }

@@ -5,20 +5,57 @@
 namespace slicewise {
 namespace {
 
-struct PreparedRun {
-    std::unique_ptr<Kernel> kernel;
-    std::size_t length;
-};
-
-// The longest run at the front of the stages, up to most, that the device does in one kernel.
-PreparedRun prepareLongest(Device& device, Stages stages, std::size_t most)
-{
-    for (std::size_t length = most; length > 1; --length) {
-        if (auto kernel = device.prepare(stages.first(length)))
-            return {std::move(kernel), length};
+class ChainBuilder {
+public:
+    ChainBuilder(Device& device, const Preparation& how, Program::Chain& chain)
+        : m_device(device), m_how(how), m_chain(chain)
+    {
     }
-    return {device.prepare(stages.first(1)), 1};
-}
+
+    // Each step is the longest run of stages that the device does in one kernel.
+    void append(Stages stages, bool fused)
+    {
+        while (!stages.empty()) {
+            std::size_t length = fused ? stages.size() : 1;
+            while (!add(stages.first(length)))
+                --length;
+            stages = stages.subspan(length);
+        }
+    }
+
+    void endWith(const std::vector<Level>& levels)
+    {
+        if (levels.empty())
+            m_chain.results.push_back(m_tip);
+        for (const Level& level : levels) {
+            if (level.shrink)
+                add({&*level.shrink, 1});
+            const int unconverted = m_tip;
+            if (level.convert)
+                add({&*level.convert, 1});
+            if (level.isResult)
+                m_chain.results.push_back(m_tip);
+            m_tip = unconverted;
+        }
+    }
+
+private:
+    bool add(Stages stages)
+    {
+        auto kernel = m_device.prepare(stages, m_how);
+        if (!kernel)
+            return false;
+        m_chain.steps.push_back({std::move(kernel), stages.back().out, m_tip,
+                                 stages.back().as<ReduceStep>() != nullptr});
+        m_tip = static_cast<int>(m_chain.steps.size()) - 1;
+        return true;
+    }
+
+    Device& m_device;
+    const Preparation& m_how;
+    Program::Chain& m_chain;
+    int m_tip = Program::input;
+};
 
 void requireMemory(const Capabilities& device, std::size_t bytes, const Plan& plan)
 {
@@ -32,23 +69,34 @@ void requireMemory(const Capabilities& device, std::size_t bytes, const Plan& pl
 
 } // namespace
 
-Program::Program(Device& device, Plan planned, bool fused) : plan(std::move(planned))
+std::optional<int> Program::Chain::levelOf(int step) const
+{
+    const auto found = std::ranges::find(results, step);
+    return found == results.end() ? std::nullopt : std::optional<int>(found - results.begin());
+}
+
+Program::Program(Device& device, Plan planned, bool fused, const Preparation& how)
+    : plan(std::move(planned))
 {
     // Before the kernels, whose tables grow with the planes.
     for (const Stage& stage : plan.stages)
         requireMemory(device.capabilities(), stage.in.bytes() + stage.out.bytes(), plan);
+    requireMemory(device.capabilities(), plan.outputBytes(), plan);
 
-    for (Stages rest = plan.stages; !rest.empty();) {
-        auto [kernel, length] = prepareLongest(device, rest, fused ? rest.size() : 1);
-        const Stage& last = rest[length - 1];
-        const auto* reduce = last.as<ReduceStep>();
-        steps.push_back({std::move(kernel), last.out, reduce != nullptr});
-        if (reduce) {
-            const Stage clearing{ClearStep{reduce->reduction}, last.out, last.out};
-            clear = device.prepare({&clearing, 1});
-        }
-        rest = rest.subspan(length);
+    ChainBuilder slice(device, how, forSlice);
+    slice.append(plan.stages, fused);
+    const auto* reduce = plan.stages.empty() ? nullptr : plan.stages.back().as<ReduceStep>();
+    if (!reduce) {
+        slice.endWith(plan.levels);
+        return;
     }
+    const Shape& shape = plan.stages.back().out;
+    const Stage clearing{ClearStep{reduce->reduction}, shape, shape};
+    clear = device.prepare({&clearing, 1}, how);
+    ChainBuilder total(device, how, forTotal);
+    if (plan.finish)
+        total.append({&*plan.finish, 1}, false);
+    total.endWith(plan.levels);
 }
 
 } // namespace slicewise

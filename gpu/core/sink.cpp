@@ -4,6 +4,16 @@
 
 namespace slicewise {
 
+void takeInOrder(Sink& sink, std::span<const Batch> levels, Queue& queue)
+{
+    if (levels.size() == 1)
+        return sink.take(levels[0], queue);
+    for (int slice = 0; slice < levels[0].count; ++slice) {
+        for (const Batch& level : levels)
+            sink.take(level.part(slice, 1), queue);
+    }
+}
+
 void HostSink::take(const Batch& results, Queue& queue)
 {
     constexpr std::size_t stagingBytes = 16 << 20;

@@ -12,7 +12,13 @@ public:
     virtual void take(const Batch& results, Queue& queue) = 0;
     // Where it would rather have results that exist in both places. Nothing if it ignores them.
     virtual std::optional<Place> wants() const { return Place::Device; }
+    // Memory where kernels run, in which the next results of this level may be made directly. They
+    // still come to take().
+    virtual std::optional<Batch> destination(int /*level*/, int /*count*/) { return std::nullopt; }
 };
+
+// Hands over the levels of a pyramid, one slice after another.
+void takeInOrder(Sink& sink, std::span<const Batch> levels, Queue& queue);
 
 // Leaves the results where they are.
 class NullSink final : public Sink {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/arithmetic.h"
+#include "gpu/core/stencil.h"
 #include "gpu/core/tally.h"
 
 #include <optional>
@@ -16,8 +17,21 @@ struct ResizeStep {
     double scaleY = 1;
     Method method = Method::Bicubic;
     bool antialias = true;
+    bool verticalOnTie = true;
 
-    bool verticalFirst() const { return scaleY <= scaleX; }
+    bool verticalFirst() const { return scaleY == scaleX ? verticalOnTie : scaleY < scaleX; }
+};
+
+struct SmoothStep {
+    double sigma = 1;
+};
+
+struct StencilStep {
+    Stencil stencil;
+    Border border = Border::Replicate;
+
+    // What a valid border drops at each side.
+    Reach rim() const { return border == Border::Valid ? reachOf(stencil) : Reach(); }
 };
 
 struct EdgesStep {
@@ -80,7 +94,8 @@ using AnalysisStep =
     std::variant<TallyStep, HistogramStep, DifferenceStep, InterleaveStep, LineStep>;
 
 struct Stage {
-    std::variant<GrayStep, ResizeStep, EdgesStep, ClearStep, ReduceStep, ConvertStep, AnalysisStep>
+    std::variant<GrayStep, ResizeStep, SmoothStep, StencilStep, EdgesStep, ClearStep, ReduceStep,
+                 ConvertStep, AnalysisStep>
         step;
     Shape in;
     Shape out;

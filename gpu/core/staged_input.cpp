@@ -3,15 +3,26 @@
 #include <cstring>
 
 namespace slicewise {
+namespace {
+
+void copyOnHost(const Batch& from, const Batch& to)
+{
+    for (int i = 0; i < from.count; ++i) {
+        for (int y = 0; y < from.shape().height; ++y)
+            std::memcpy(to[i].row(y), from[i].row(y), from.shape().rowBytes());
+    }
+}
+
+} // namespace
 
 StagedInput::StagedInput(Device& device, Strategy strategy)
     : m_device(device), m_strategy(std::move(strategy))
 {
 }
 
-Batch StagedInput::stage(const Batch& slices)
+Slices StagedInput::stage(const Slices& slices)
 {
-    if (slices.first.place == m_device.capabilities().place)
+    if (slices.place() == m_device.capabilities().place)
         return slices;
     if (!m_buffer) {
         m_isResident = m_strategy.input == Residence::Device
@@ -23,26 +34,49 @@ Batch StagedInput::stage(const Batch& slices)
         m_buffer.emplace(*m_memory, *m_queue, m_isResident ? Place::Device : Place::Host,
                          Lifetime::Long);
     }
-    const Batch staged = m_buffer->reserve(slices.shape(), slices.count,
-                                           m_isResident ? m_strategy.layout : Layout::Packed);
-    if (m_isResident) {
-        m_queue->copy(slices, staged);
+    reserve(slices);
+    const Batch* staged = m_runs.data();
+    for (const Batch& run : slices.runs()) {
+        if (m_isResident)
+            m_queue->copy(run, *staged++);
+        else
+            copyOnHost(run, *staged++);
+    }
+    if (m_isResident)
         m_queue->wait();
-        return staged;
-    }
-    for (int i = 0; i < slices.count; ++i) {
-        for (int y = 0; y < slices.shape().height; ++y)
-            std::memcpy(staged[i].row(y), slices[i].row(y), slices.shape().rowBytes());
-    }
-    return staged;
+    return Slices(m_runs);
 }
 
 // Half of what is free stays for the loop's own buffers.
-bool StagedInput::fitsOnDevice(const Batch& slices) const
+bool StagedInput::fitsOnDevice(const Slices& slices) const
 {
-    const std::size_t pitch =
-        m_device.memory(MemoryKind::Plain)->pitchFor(slices.shape().rowBytes(), m_strategy.layout);
-    return pitch * slices.shape().height * slices.count <= m_device.freeBytes() / 2;
+    const auto memory = m_device.memory(MemoryKind::Plain);
+    std::size_t bytes = 0;
+    for (const Batch& run : slices.runs())
+        bytes += memory->pitchFor(run.shape().rowBytes(), m_strategy.layout) * run.shape().height
+                 * run.count;
+    return bytes <= m_device.freeBytes() / 2;
+}
+
+// The runs follow each other in one buffer.
+void StagedInput::reserve(const Slices& slices)
+{
+    constexpr std::size_t alignment = 256;
+    m_runs = slices.runs();
+    std::vector<std::size_t> offsets;
+    std::size_t bytes = 0;
+    for (Batch& run : m_runs) {
+        const Shape shape = run.shape();
+        const std::size_t pitch =
+            m_memory->pitchFor(shape.rowBytes(), m_isResident ? m_strategy.layout : Layout::Packed);
+        run = {{nullptr, shape, pitch, m_isResident ? Place::Device : Place::Host},
+               run.count,
+               pitch * shape.height};
+        bytes = offsets.emplace_back(roundUp(bytes, alignment)) + run.stride * run.count;
+    }
+    std::byte* const start = m_buffer->reserveBytes(bytes);
+    for (std::size_t i = 0; i < m_runs.size(); ++i)
+        m_runs[i].first.data = start + offsets[i];
 }
 
 } // namespace slicewise

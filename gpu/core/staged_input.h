@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/buffer.h"
+#include "gpu/core/slices.h"
 #include "gpu/core/strategy.h"
 
 namespace slicewise {
@@ -12,16 +13,19 @@ public:
 
     // The result is valid until the next call, and no work may still be using the one before.
     // It is the argument itself if that is in the right place already.
-    Batch stage(const Batch& slices);
+    Slices stage(const Slices& slices);
+    Batch stage(const Batch& slices) { return stage(Slices(slices)).head(); }
 
 private:
-    bool fitsOnDevice(const Batch& slices) const;
+    bool fitsOnDevice(const Slices& slices) const;
+    void reserve(const Slices& slices);
 
     Device& m_device;
     Strategy m_strategy;
     std::unique_ptr<Queue> m_queue;
     std::unique_ptr<MemoryResource> m_memory;
     std::optional<Buffer> m_buffer;
+    std::vector<Batch> m_runs;
     bool m_isResident = false;
 };
 

@@ -41,6 +41,45 @@ std::vector<Strategy> makeLadder()
     return ladder;
 }
 
+std::vector<Strategy> makeGridLadder()
+{
+    std::vector<Strategy> ladder;
+    const auto add = [&](const char* name, const char* title, Arrays arrays,
+                         Addressing addressing = Addressing::Arguments) -> Strategy& {
+        ladder.push_back({.name = name,
+                          .title = title,
+                          .waits = false,
+                          .input = Residence::Device,
+                          .arrays = arrays,
+                          .addressing = addressing});
+        return ladder.back();
+    };
+    add("grids-per-pass", "Arrays made every pass", Arrays::Separate).allocation =
+        Allocation::EveryIteration;
+    add("grids-once", "Arrays made once", Arrays::Separate);
+    add("grids-table", "Table, launch per grid", Arrays::Separate, Addressing::Table);
+    add("grids-one-launch", "Table, one launch", Arrays::Separate, Addressing::TableInOneLaunch);
+    add("slab-padded", "Padded slab", Arrays::InOneSlab);
+    add("slab-packed", "Packed slab", Arrays::InOneSlab).layout = Layout::Packed;
+    return ladder;
+}
+
+std::string whyNoGrids(const Strategy& strategy, const Capabilities& device)
+{
+    const auto differsInKnobsOfItsOwn = [&](Strategy base) {
+        base.name = strategy.name;
+        base.title = strategy.title;
+        base.layout = strategy.layout;
+        base.readsBack = strategy.readsBack;
+        return base == strategy;
+    };
+    if (std::ranges::none_of(gridStrategies(), differsInKnobsOfItsOwn))
+        return "A lane of grids has only the knobs rows and display.";
+    if (device.place == Place::Host && strategy.addressing != Addressing::Arguments)
+        return "It needs a CUDA device.";
+    return {};
+}
+
 // Settings are in the order of the field's values, from First.
 template <auto Field, int First = 0>
 Knob knobFor(const char* name, const char* title, std::vector<Knob::Setting> settings)
@@ -72,6 +111,17 @@ std::span<const Strategy> allStrategies()
 {
     static const std::vector<Strategy> strategies = makeLadder();
     return strategies;
+}
+
+std::span<const Strategy> gridStrategies()
+{
+    static const std::vector<Strategy> strategies = makeGridLadder();
+    return strategies;
+}
+
+std::span<const Strategy> familyOf(const Strategy& strategy)
+{
+    return strategy.holdsGrids() ? gridStrategies() : allStrategies();
 }
 
 std::span<const Knob> allKnobs()
@@ -115,6 +165,8 @@ std::span<const Knob> allKnobs()
 
 std::string whyUnsupported(const Strategy& strategy, const Capabilities& device)
 {
+    if (strategy.holdsGrids())
+        return whyNoGrids(strategy, device);
     const bool pools =
         strategy.allocation == Allocation::Pool || strategy.allocation == Allocation::DefaultPool;
     // A strategy that adapts needs streams only where its input is not on the device.
@@ -147,7 +199,9 @@ std::vector<Strategy> strategiesFor(const Capabilities& device)
 Strategy strategyNamed(std::string_view name)
 {
     const auto parts = splitText(name, "+");
-    Strategy strategy = findNamed(allStrategies(), parts[0], "strategy");
+    std::vector<Strategy> named(allStrategies().begin(), allStrategies().end());
+    named.insert(named.end(), gridStrategies().begin(), gridStrategies().end());
+    Strategy strategy = findNamed(named, parts[0], "strategy");
     for (const std::string_view part : std::span(parts).subspan(1)) {
         const auto sides = splitText(part, "=");
         const Knob& knob = findNamed(allKnobs(), sides[0], "knob");
@@ -165,12 +219,14 @@ Strategy turned(Strategy strategy, const Knob& knob, int setting)
     knob.set(strategy, setting);
     // Another allocation counts for a little more than any other knob, as it names half of them.
     const auto distanceFrom = [&](const Strategy& base) {
+        if (base.arrays != strategy.arrays || base.addressing != strategy.addressing)
+            return std::numeric_limits<std::ptrdiff_t>::max(); // No knob leads there.
         const auto differs = [&](const Knob& any) { return any.get(base) != any.get(strategy); };
         const Allocation kind =
             strategy.allocation == Allocation::DefaultPool ? Allocation::Pool : strategy.allocation;
         return 2 * std::ranges::count_if(allKnobs(), differs) + (base.allocation != kind);
     };
-    const auto base = std::ranges::min_element(allStrategies(), {}, distanceFrom);
+    const auto base = std::ranges::min_element(familyOf(strategy), {}, distanceFrom);
     strategy.name = base->name;
     strategy.title = base->title;
     for (const Knob& any : allKnobs()) {

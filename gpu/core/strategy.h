@@ -11,6 +11,15 @@ namespace slicewise {
 enum class Allocation { EveryIteration, Pool, DefaultPool, Once };
 enum class Residence { Host, Device, DeviceIfItFits };
 
+enum class Arrays {
+    Shared,   // The slices pass through the same few buffers.
+    Separate, // Each is a grid with arrays of its own, as in a multigrid code.
+    InOneSlab,
+};
+
+// How kernels find the arrays of grids.
+enum class Addressing { Arguments, Table, TableInOneLaunch };
+
 // How the loop over slices treats memory. One loop reads it, so racers differ only in these
 // fields. Nothing tests the name.
 struct Strategy {
@@ -27,12 +36,21 @@ struct Strategy {
     bool batched = false;
     Layout layout = Layout::Pitched;
     bool readsBack = false; // Pictures reach the screen through the host. No part of the loop.
+    Arrays arrays = Arrays::Shared;
+    Addressing addressing = Addressing::Arguments;
 
+    bool holdsGrids() const { return arrays != Arrays::Shared; }
     bool operator==(const Strategy&) const = default;
 };
 
 // Each changes the one before it in one way.
 std::span<const Strategy> allStrategies();
+
+// The ways to keep grids of different sizes on the device.
+std::span<const Strategy> gridStrategies();
+
+// Those two, by whether this one holds grids.
+std::span<const Strategy> familyOf(const Strategy& strategy);
 
 // A sentence, or nothing if the device can run it.
 std::string whyUnsupported(const Strategy& strategy, const Capabilities& device);
@@ -40,7 +58,7 @@ std::string whyUnsupported(const Strategy& strategy, const Capabilities& device)
 // Those of allStrategies() that the device can run.
 std::vector<Strategy> strategiesFor(const Capabilities& device);
 
-// One of allStrategies(), perhaps with knobs turned: "preallocated+host=pinned". Throws UsageError.
+// One of either family, perhaps with knobs turned: "preallocated+host=pinned". Throws UsageError.
 Strategy strategyNamed(std::string_view name);
 
 // One field of a strategy, as users see it.
@@ -59,7 +77,7 @@ struct Knob {
 
 std::span<const Knob> allKnobs();
 
-// The strategy with one knob turned, named after the closest of allStrategies().
+// The strategy with one knob turned, named after the closest of its family.
 Strategy turned(Strategy strategy, const Knob& knob, int setting);
 
 } // namespace slicewise

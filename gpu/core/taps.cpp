@@ -136,6 +136,18 @@ AxisTaps identityTaps(int size)
     return taps;
 }
 
+std::vector<double> gaussianTaps(double sigma)
+{
+    const auto radius = static_cast<int>(std::ceil(2 * sigma));
+    std::vector<double> weights;
+    for (int x = -radius; x <= radius; ++x)
+        weights.push_back(std::exp(-0.5 * (x / sigma) * (x / sigma)));
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (double& weight : weights)
+        weight /= sum;
+    return weights;
+}
+
 ResizeTaps::ResizeTaps(const Stage& resize)
 {
     const auto& step = std::get<ResizeStep>(resize.step);

@@ -24,6 +24,9 @@ struct AxisTaps {
 
 AxisTaps identityTaps(int size);
 
+// MATLAB's imgaussfilt along one axis: an odd number of weights that add up to 1.
+std::vector<double> gaussianTaps(double sigma);
+
 struct ResizeTaps {
     explicit ResizeTaps(const Stage& resize);
 

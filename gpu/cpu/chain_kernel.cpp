@@ -1,7 +1,9 @@
 #include "gpu/cpu/cpu_kernel.h"
 #include "gpu/cpu/edge_rows.h"
 #include "gpu/cpu/resize_rows.h"
+#include "gpu/cpu/smooth_rows.h"
 #include "gpu/cpu/source_rows.h"
+#include "gpu/cpu/stencil_rows.h"
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -94,6 +96,10 @@ private:
     {
         RowsPointer<Real> chain =
             std::make_unique<SourceRows<Real>>(findStage<GrayStep>(m_stages) != nullptr);
+        if (m_stages.front().template as<SmoothStep>())
+            return appendSmoothing(std::move(chain), m_stages.front());
+        if (m_stages.front().template as<StencilStep>())
+            return appendStencil(std::move(chain), m_stages.front());
         return m_resizer ? m_resizer->appendTo(std::move(chain)) : std::move(chain);
     }
 
@@ -119,6 +125,7 @@ private:
         // Written in place, a row's wait for memory overlaps its arithmetic.
         const bool isInPlace = !reduce && !convert && !isInteger(out.shape.type)
                                && sizeOf(out.shape.type) == sizeof(Real)
+                               && (out.hasOwnPadding || std::ssize(own.row) == count)
                                && out.pitch >= own.row.size() * sizeof(Real);
         own.results->begin(slice);
         for (int y = band.top; y < band.bottom; ++y) {
@@ -190,6 +197,9 @@ private:
 
 std::unique_ptr<CpuKernel> prepareChain(Stages stages)
 {
+    // These two take rows out of order, which only the start of a chain gives cheaply.
+    if (findStage<SmoothStep>(stages.subspan(1)) || findStage<StencilStep>(stages.subspan(1)))
+        return nullptr;
     bool inDouble = needsDouble(stages.front().in.type);
     std::optional<ResizeTaps> taps;
     if (const Stage* resize = findStage<ResizeStep>(stages)) {

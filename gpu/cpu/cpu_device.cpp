@@ -40,6 +40,11 @@ public:
         static_cast<CpuKernel&>(kernel).run(in, out, scratch);
     }
 
+    void writeTable(std::span<const std::byte> bytes, std::byte* to) override
+    {
+        std::memcpy(to, bytes.data(), bytes.size());
+    }
+
     void mark(Event& event) override { static_cast<CpuEvent&>(event).time = Clock::now(); }
     void after(const Event& /*event*/) override { }
     void wait() override { }
@@ -112,13 +117,19 @@ public:
     std::unique_ptr<Queue> queue() override { return std::make_unique<CpuQueue>(); }
     std::unique_ptr<Event> event(EventUse /*use*/) override { return std::make_unique<CpuEvent>(); }
 
-    std::unique_ptr<Kernel> prepare(Stages stages) override
+    std::unique_ptr<Kernel> prepare(Stages stages, const Preparation& /*how*/) override
     {
         if (const auto* clear = stages.front().as<ClearStep>())
             return std::make_unique<ClearKernel>(clear->reduction);
         if (const auto* analysis = stages.front().as<AnalysisStep>())
             return prepareAnalysis(*analysis);
         return prepareChain(stages);
+    }
+
+    std::unique_ptr<Kernel> tabulate(std::span<const Task> /*tasks*/,
+                                     TableStore& /*tables*/) override
+    {
+        throw DeviceUnavailable("A table of pointers needs a CUDA device.");
     }
 
 private:

@@ -9,7 +9,7 @@ public:
     virtual void run(const Batch& in, const Batch& out, std::byte* scratch) = 0;
 };
 
-// Fuses any of grey, resize, edges and then a reduction or a conversion, in that order.
+// Fuses grey and resize, or smoothing, or a stencil; then edges; then a reduction or a conversion.
 std::unique_ptr<CpuKernel> prepareChain(Stages stages);
 
 std::unique_ptr<CpuKernel> prepareAnalysis(const AnalysisStep& step);

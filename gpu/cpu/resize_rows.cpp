@@ -89,23 +89,14 @@ public:
     {
         const Real* row = m_ring.at(y, [&](Real* made) {
             m_source->make(y, made);
-            mirrorIntoMargins(made);
+            fillMargins(made, m_resizer.m_in, m_resizer.m_margin, m_resizer.m_margin,
+                        Border::Mirror);
         });
         rowOps<Real>().weighColumns(row, m_filter, out);
         m_resizer.roundLikePixels(out, m_filter.count);
     }
 
 private:
-    void mirrorIntoMargins(Real* row) const
-    {
-        const int width = m_resizer.m_in.width;
-        const std::ptrdiff_t samples = m_resizer.m_in.samples;
-        for (int i = 0; i < m_resizer.m_margin; ++i) {
-            for (const int x : {-1 - i, width + i})
-                std::copy_n(row + mirrorIndex(x, width) * samples, samples, row + x * samples);
-        }
-    }
-
     const Resizer& m_resizer;
     RowsPointer<Real> m_source;
     RowRing<Real> m_ring;

@@ -74,6 +74,28 @@ private:
     std::vector<Real> m_values;
 };
 
+// Where an index outside the plane leads. Nothing stands for a zero.
+inline std::optional<int> borderIndex(Border border, int index, int size)
+{
+    if (border == Border::Zero && (index < 0 || index >= size))
+        return std::nullopt;
+    return border == Border::Mirror ? mirrorIndex(index, size) : std::clamp(index, 0, size - 1);
+}
+
+// Writes so many pixels of the border beyond each end of a row.
+template <class Real>
+void fillMargins(Real* row, const Shape& shape, int left, int right, Border border)
+{
+    const std::ptrdiff_t samples = shape.samples;
+    for (int i = -left; i < right; ++i) {
+        const int x = i < 0 ? i : shape.width + i;
+        if (const auto from = borderIndex(border, x, shape.width))
+            std::copy_n(row + *from * samples, samples, row + x * samples);
+        else
+            std::fill_n(row + x * samples, samples, Real(0));
+    }
+}
+
 // One padded row to work in.
 template <class Real>
 std::vector<Real> paddedRow(int elements)

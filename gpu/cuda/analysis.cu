@@ -78,14 +78,14 @@ __global__ void histogram(Plane in, double* counts, SampleRange samples, Bins bi
 
 __global__ void difference(Plane in, Plane other, Plane out)
 {
-    forEachCell(out.shape.rowElements(), out.shape.height, 1, [&](int x, int y, int) {
+    forEachCell(ownBlock(), out.shape.rowElements(), out.shape.height, 1, [&](int x, int y, int) {
         storePixel(out, x, y, loadPixel<double>(in, x, y) - loadPixel<double>(other, x, y));
     });
 }
 
 __global__ void interleave(Plane in, Plane out, int sample)
 {
-    forEachCell(in.shape.width, in.shape.height, 1, [&](int x, int y, int) {
+    forEachCell(ownBlock(), in.shape.width, in.shape.height, 1, [&](int x, int y, int) {
         visitType(in.shape.type, [&](auto pixel) {
             using T = decltype(pixel);
             out.row<T>(y)[x * out.shape.samples + sample] = in.row<T>(y)[x];
@@ -95,7 +95,7 @@ __global__ void interleave(Plane in, Plane out, int sample)
 
 __global__ void line(Plane in, Plane out, LinePoints points)
 {
-    forEachCell(out.shape.rowElements(), 1, 1, [&](int x, int, int) {
+    forEachCell(ownBlock(), out.shape.rowElements(), 1, 1, [&](int x, int, int) {
         out.row<double>(0)[x] = points.valueAt(in, x / in.shape.samples, x % in.shape.samples);
     });
 }

@@ -21,6 +21,17 @@ void fail(cudaError_t status, const char* attempt)
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorUnsupportedPtxVersion:
         throw DeviceUnavailable(what + ". Delete the build folder and build on this machine.");
+    case cudaErrorIllegalAddress:
+    case cudaErrorLaunchTimeout:
+    case cudaErrorAssert:
+    case cudaErrorHardwareStackError:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorMisalignedAddress:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorInvalidPc:
+    case cudaErrorLaunchFailure:
+    case cudaErrorECCUncorrectable:
+        throw DeviceLost(what + ". The GPU cannot be used again until the program is restarted.");
     default:
         throw DeviceError(what + ". Restart slicewise, and report this message if it comes back.");
     }

@@ -6,6 +6,7 @@
 #include "gpu/cuda/cuda_memory.h"
 #include "gpu/cuda/cuda_queue.h"
 #include "gpu/cuda/diagnosis.h"
+#include "gpu/cuda/module_cache.h"
 
 #include <algorithm>
 
@@ -23,7 +24,9 @@ public:
         m_capabilities = {"cuda", card.name, Place::Device, card.totalGlobalMem, batchBytes};
         m_capabilities.smallUploadBytes = 64 << 10; // The driver sends these row by row.
         m_capabilities.hasPools = card.memoryPoolsSupported != 0;
+        m_capabilities.pitchAlignment = card.textureAlignment;
         m_maxPitch = card.memPitch;
+        m_modules.emplace(10 * card.major + card.minor);
     }
 
     const Capabilities& capabilities() const override { return m_capabilities; }
@@ -39,18 +42,27 @@ public:
         return free;
     }
 
-    std::unique_ptr<Kernel> prepare(Stages stages) override
+    std::unique_ptr<Kernel> prepare(Stages stages, const Preparation& how) override
     {
-        for (const KernelFactory factory : {prepareResize, prepareEdges, preparePointwise}) {
-            if (auto kernel = factory(stages))
+        if (stages.size() == 1 && stages[0].as<StencilStep>())
+            return prepareStencil(stages[0], how.kernels, *m_modules);
+        for (const KernelFactory factory :
+             {prepareResize, prepareSmoothing, prepareEdges, preparePointwise}) {
+            if (auto kernel = factory(stages, how))
                 return kernel;
         }
         return nullptr;
     }
 
+    std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore& tables) override
+    {
+        return prepareTable(tasks, tables);
+    }
+
 private:
     Capabilities m_capabilities;
     std::size_t m_maxPitch = 0;
+    std::optional<ModuleCache> m_modules;
 };
 
 } // namespace

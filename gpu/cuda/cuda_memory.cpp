@@ -122,6 +122,7 @@ std::unique_ptr<MemoryResource> makeMemory(MemoryKind kind)
     case MemoryKind::Pageable:
         return std::make_unique<PageableMemory>();
     case MemoryKind::Plain:
+    case MemoryKind::Tables:
         break;
     }
     return std::make_unique<PlainMemory>();

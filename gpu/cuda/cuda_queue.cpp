@@ -51,9 +51,8 @@ class CudaQueue final : public Queue {
 public:
     explicit CudaQueue(std::size_t maxPitch) : m_maxPitch(maxPitch)
     {
-        cudaStream_t stream = nullptr;
-        check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a CUDA stream");
-        m_stream.reset(stream);
+        check(cudaStreamCreateWithFlags(&m_stream, cudaStreamNonBlocking), "create a CUDA stream");
+        m_ownStream.reset(m_stream);
     }
 
     void copy(const Batch& from, const Batch& to) override
@@ -73,54 +72,65 @@ public:
     void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) override
     {
         const NvtxRange range("compute");
-        static_cast<CudaKernel&>(kernel).launch(in, out, scratch, m_stream.get());
+        static_cast<CudaKernel&>(kernel).launch(in, out, scratch, {m_stream});
+    }
+
+    // A copy from ordinary memory waits for the stream, unless it is small enough to be staged.
+    void writeTable(std::span<const std::byte> bytes, std::byte* to) override
+    {
+        constexpr std::size_t staged = 64 << 10;
+        for (std::size_t done = 0; done < bytes.size(); done += staged) {
+            check(cudaMemcpyAsync(to + done, bytes.data() + done,
+                                  std::min(staged, bytes.size() - done), cudaMemcpyHostToDevice,
+                                  m_stream),
+                  "upload a kernel's table");
+        }
     }
 
     void mark(Event& event) override
     {
-        check(cudaEventRecord(CudaEvent::handleOf(event), m_stream.get()), "record a CUDA event");
+        check(cudaEventRecord(CudaEvent::handleOf(event), m_stream), "record a CUDA event");
     }
 
     void after(const Event& event) override
     {
-        check(cudaStreamWaitEvent(m_stream.get(), CudaEvent::handleOf(event)),
-              "order two CUDA streams");
+        check(cudaStreamWaitEvent(m_stream, CudaEvent::handleOf(event)), "order two CUDA streams");
     }
 
     void wait() override
     {
         const NvtxRange range("wait");
-        check(cudaStreamSynchronize(m_stream.get()), "finish the GPU's work");
+        check(cudaStreamSynchronize(m_stream), "finish the GPU's work");
     }
 
     std::unique_ptr<Graph> capture(const std::function<void()>& work) override
     {
         using Recording = Handle<cudaGraph_t, cudaGraphDestroy>;
         // In global mode, a capture would forbid calls on other threads too.
-        check(cudaStreamBeginCapture(m_stream.get(), cudaStreamCaptureModeThreadLocal),
+        check(cudaStreamBeginCapture(m_stream, cudaStreamCaptureModeThreadLocal),
               "record a CUDA graph");
         cudaGraph_t recorded = nullptr;
         try {
             work();
         } catch (...) {
-            discard(cudaStreamEndCapture(m_stream.get(), &recorded));
+            discard(cudaStreamEndCapture(m_stream, &recorded));
             const Recording unfinished(recorded);
             throw;
         }
-        check(cudaStreamEndCapture(m_stream.get(), &recorded), "record a CUDA graph");
+        check(cudaStreamEndCapture(m_stream, &recorded), "record a CUDA graph");
         const Recording recording(recorded);
         auto graph = std::make_unique<CudaGraph>();
         cudaGraphExec_t executable = nullptr;
         check(cudaGraphInstantiate(&executable, recorded), "build a CUDA graph");
         graph->executable.reset(executable);
-        check(cudaGraphUpload(executable, m_stream.get()), "upload a CUDA graph");
+        check(cudaGraphUpload(executable, m_stream), "upload a CUDA graph");
         return graph;
     }
 
     void replay(Graph& graph) override
     {
         const NvtxRange range("compute");
-        check(cudaGraphLaunch(static_cast<CudaGraph&>(graph).executable.get(), m_stream.get()),
+        check(cudaGraphLaunch(static_cast<CudaGraph&>(graph).executable.get(), m_stream),
               "launch a CUDA graph");
     }
 
@@ -128,11 +138,12 @@ public:
     {
         if (!m_gate)
             m_gate.emplace();
-        m_gate->close(m_stream.get());
+        m_gate->close(m_stream);
     }
 
     void letGo() override { m_gate->open(); }
-    void* nativeHandle() override { return m_stream.get(); }
+    void* nativeHandle() override { return m_stream; }
+    void borrow(void* stream) override { m_stream = static_cast<cudaStream_t>(stream); }
 
 private:
     void copyRows(const Plane& from, const Plane& to, std::size_t rows)
@@ -144,23 +155,23 @@ private:
                 : (fromHost ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToDevice);
         const char* attempt = fromHost ? "copy a plane to the GPU" : "copy a plane from the GPU";
         const std::size_t width = from.shape.rowBytes();
-        cudaStream_t stream = m_stream.get();
         if (from.pitch == width && to.pitch == width) {
-            check(cudaMemcpyAsync(to.data, from.data, width * rows, kind, stream), attempt);
+            check(cudaMemcpyAsync(to.data, from.data, width * rows, kind, m_stream), attempt);
         } else if (std::max(from.pitch, to.pitch) <= m_maxPitch) {
             check(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, width, rows, kind,
-                                    stream),
+                                    m_stream),
                   attempt);
         } else {
             for (std::size_t y = 0; y < rows; ++y) {
                 check(cudaMemcpyAsync(to.data + y * to.pitch, from.data + y * from.pitch, width,
-                                      kind, stream),
+                                      kind, m_stream),
                       attempt);
             }
         }
     }
 
-    StreamHandle m_stream;
+    StreamHandle m_ownStream;
+    cudaStream_t m_stream = nullptr;
     std::size_t m_maxPitch;
     std::optional<Gate> m_gate;
 };

@@ -2,6 +2,7 @@
 
 #include "gpu/core/error.h"
 #include "gpu/cuda/check.h"
+#include "gpu/cuda/compiler.h"
 #include "gpu/cuda/pointwise.h"
 
 namespace slicewise::cuda {
@@ -103,6 +104,16 @@ std::vector<Finding> diagnose(int number)
     run("runtime", checkRuntime);
     run("architecture", [number] { return checkArchitecture(number); });
     return findings;
+}
+
+Finding diagnoseCompiler()
+{
+    try {
+        return {"nvrtc", Outcome::Passed,
+                "NVRTC " + compilerVersion() + " is there to compile stencils."};
+    } catch (const DeviceError& error) {
+        return {"nvrtc", Outcome::Failed, error.what()};
+    }
 }
 
 } // namespace slicewise::cuda

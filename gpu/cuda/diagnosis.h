@@ -12,4 +12,6 @@ std::vector<Finding> diagnose(int number);
 // Nothing if there is a driver and a card. Unlike diagnose(), it makes no context, which is slow.
 std::string whyNoCard();
 
+Finding diagnoseCompiler();
+
 } // namespace slicewise::cuda

@@ -2,8 +2,7 @@
 
 #include "gpu/core/modes.h"
 #include "gpu/core/plane.h"
-
-#include <cuda_runtime_api.h>
+#include "gpu/cuda/launcher.h"
 
 namespace slicewise::cuda {
 
@@ -22,14 +21,14 @@ struct EdgesLaunch {
 };
 
 // Any type, border, mode and pitch.
-void launchGeneralEdges(const EdgesLaunch& edges, cudaStream_t stream);
+void launchGeneralEdges(const EdgesLaunch& edges, const Launcher& launcher);
 
 // Returns false, having done nothing, if it does not match.
 bool launchPackedEdges(const EdgesLaunch& edges, cudaStream_t stream);
 
 // Leaves each plane's automatic limit on the device, within scratch, and returns where.
 const double* launchAutomaticLimits(const EdgesLaunch& edges, std::byte* scratch,
-                                    cudaStream_t stream);
+                                    const Launcher& launcher);
 std::size_t automaticLimitBytesPerPlane();
 
 } // namespace slicewise::cuda

@@ -1,7 +1,6 @@
 #include "gpu/cuda/edges.h"
 
-#include "gpu/cuda/check.h"
-#include "gpu/cuda/grid.cuh"
+#include "gpu/cuda/launcher.cuh"
 #include "gpu/cuda/sobel.cuh"
 
 #include <cub/block/block_reduce.cuh>
@@ -68,34 +67,39 @@ __device__ __noinline__ bool isRidge(Plane in, Shape out, Border border, int x, 
 }
 
 template <class Real>
-__global__ void findEdges(EdgesLaunch edges)
-{
-    const Shape shape = edges.out.shape();
-    const int pieces = divideUp(shape.height, rowsPerThread);
-    forEachCell(shape.width, pieces, edges.in.count, [&](int x, int piece, int plane) {
-        const Plane in = edges.in[plane];
-        const Plane out = edges.out[plane];
-        const auto limit = static_cast<Real>(edges.limitOf(plane));
-        const int top = piece * rowsPerThread;
-        const int bottom = min(top + rowsPerThread, shape.height);
-        walkColumn<Real>(in, edges.border, x, top, bottom, [&](int y, Gradient<Real> gradient) {
-            const Real squared = gradient.squared();
-            if (edges.mode == EdgeMode::Magnitude) {
-                out.row<Real>(y)[x] = magnitudeOf(squared);
-                return;
-            }
-            bool isEdge = squared > limit;
-            if (isEdge && edges.mode == EdgeMode::Thin) {
-                const Real across = abs(gradient.x);
-                const Real down = abs(gradient.y);
-                isEdge =
-                    (across >= down && isRidge(in, shape, edges.border, x, y, 1, 0, squared))
-                    || (down >= across && isRidge(in, shape, edges.border, x, y, 0, 1, squared));
-            }
-            out.row<std::uint8_t>(y)[x] = isEdge ? 255 : 0;
+struct FindEdges {
+    EdgesLaunch edges;
+
+    __device__ __forceinline__ void operator()(const BlockPlace& at) const
+    {
+        const Shape shape = edges.out.shape();
+        const int pieces = divideUp(shape.height, rowsPerThread);
+        forEachCell(at, shape.width, pieces, edges.in.count, [&](int x, int piece, int plane) {
+            const Plane in = edges.in[plane];
+            const Plane out = edges.out[plane];
+            const auto limit = static_cast<Real>(edges.limitOf(plane));
+            const int top = piece * rowsPerThread;
+            const int bottom = min(top + rowsPerThread, shape.height);
+            walkColumn<Real>(in, edges.border, x, top, bottom, [&](int y, Gradient<Real> gradient) {
+                const Real squared = gradient.squared();
+                if (edges.mode == EdgeMode::Magnitude) {
+                    out.row<Real>(y)[x] = magnitudeOf(squared);
+                    return;
+                }
+                bool isEdge = squared > limit;
+                if (isEdge && edges.mode == EdgeMode::Thin) {
+                    const Real across = abs(gradient.x);
+                    const Real down = abs(gradient.y);
+                    isEdge =
+                        (across >= down && isRidge(in, shape, edges.border, x, y, 1, 0, squared))
+                        || (down >= across
+                            && isRidge(in, shape, edges.border, x, y, 0, 1, squared));
+                }
+                out.row<std::uint8_t>(y)[x] = isEdge ? 255 : 0;
+            });
         });
-    });
-}
+    }
+};
 
 struct Tally {
     double sum;
@@ -115,59 +119,71 @@ __device__ Tally addAcrossBlock(Tally own)
 
 // The share of each block depends on the plane's shape alone, so every batch gives the same bits.
 template <class Real>
-__global__ void tallySquares(EdgesLaunch edges, Tally* tallies)
-{
-    const Shape shape = edges.out.shape();
-    const int tilesAcross = divideUp(shape.width, sumThreads);
-    const long tiles = long(tilesAcross) * divideUp(shape.height, rowsPerThread);
-    for (int plane = blockIdx.y; plane < edges.in.count; plane += gridDim.y) {
+struct TallySquares {
+    EdgesLaunch edges;
+    Tally* tallies;
+
+    __device__ __forceinline__ void operator()(const BlockPlace& at) const
+    {
+        const Shape shape = edges.out.shape();
+        const int tilesAcross = divideUp(shape.width, sumThreads);
+        const long tiles = long(tilesAcross) * divideUp(shape.height, rowsPerThread);
+        for (int plane = at.index.y; plane < edges.in.count; plane += at.count.y) {
+            Tally tally{};
+            for (long tile = at.index.x; tile < tiles; tile += at.count.x) {
+                const int x = int(tile % tilesAcross) * sumThreads + threadIdx.x;
+                const int top = int(tile / tilesAcross) * rowsPerThread;
+                if (x >= shape.width)
+                    continue;
+                int finiteCount = 0;
+                walkColumn<Real>(
+                    edges.in[plane], edges.border, x, top, min(top + rowsPerThread, shape.height),
+                    [&](int, Gradient<Real> gradient) {
+                        if (const Real squared = gradient.squared(); isfinite(squared)) {
+                            tally.sum += squared;
+                            ++finiteCount;
+                        }
+                    });
+                tally.count += finiteCount;
+            }
+            tally = addAcrossBlock(tally);
+            if (threadIdx.x == 0)
+                tallies[long(plane) * at.count.x + at.index.x] = tally;
+        }
+    }
+};
+
+template <class Real>
+struct LimitsFromTallies {
+    const Tally* tallies;
+    int talliesPerPlane;
+    double* limits;
+
+    __device__ __forceinline__ void operator()(const BlockPlace& at) const
+    {
         Tally tally{};
-        for (long tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
-            const int x = int(tile % tilesAcross) * sumThreads + threadIdx.x;
-            const int top = int(tile / tilesAcross) * rowsPerThread;
-            if (x >= shape.width)
-                continue;
-            int finiteCount = 0;
-            walkColumn<Real>(edges.in[plane], edges.border, x, top,
-                             min(top + rowsPerThread, shape.height),
-                             [&](int, Gradient<Real> gradient) {
-                                 if (const Real squared = gradient.squared(); isfinite(squared)) {
-                                     tally.sum += squared;
-                                     ++finiteCount;
-                                 }
-                             });
-            tally.count += finiteCount;
+        for (int i = threadIdx.x; i < talliesPerPlane; i += sumThreads) {
+            const Tally part = tallies[long(at.index.x) * talliesPerPlane + i];
+            tally = {tally.sum + part.sum, tally.count + part.count};
         }
         tally = addAcrossBlock(tally);
         if (threadIdx.x == 0)
-            tallies[long(plane) * gridDim.x + blockIdx.x] = tally;
+            limits[at.index.x] = automaticLimit<Real>(tally.sum, tally.count);
     }
-}
-
-template <class Real>
-__global__ void limitsFromTallies(const Tally* tallies, int talliesPerPlane, double* limits)
-{
-    Tally tally{};
-    for (int i = threadIdx.x; i < talliesPerPlane; i += sumThreads) {
-        const Tally part = tallies[long(blockIdx.x) * talliesPerPlane + i];
-        tally = {tally.sum + part.sum, tally.count + part.count};
-    }
-    tally = addAcrossBlock(tally);
-    if (threadIdx.x == 0)
-        limits[blockIdx.x] = automaticLimit<Real>(tally.sum, tally.count);
-}
+};
 
 } // namespace
 
-void launchGeneralEdges(const EdgesLaunch& edges, cudaStream_t stream)
+void launchGeneralEdges(const EdgesLaunch& edges, const Launcher& launcher)
 {
     const Shape& shape = edges.out.shape();
     const dim3 block(64, 4);
     const dim3 grid =
         gridFor(block, shape.width, divideUp(shape.height, rowsPerThread), edges.in.count);
-    const auto kernel = needsDouble(edges.in.shape().type) ? findEdges<double> : findEdges<float>;
-    kernel<<<grid, block, 0, stream>>>(edges);
-    checkLaunch("start the edge kernel");
+    withRealFor(edges.in.shape().type, [&](auto real) {
+        launchBody(launcher, {grid, block}, FindEdges<decltype(real)>{edges},
+                   "start the edge kernel");
+    });
 }
 
 std::size_t automaticLimitBytesPerPlane()
@@ -176,7 +192,7 @@ std::size_t automaticLimitBytesPerPlane()
 }
 
 const double* launchAutomaticLimits(const EdgesLaunch& edges, std::byte* scratch,
-                                    cudaStream_t stream)
+                                    const Launcher& launcher)
 {
     const Shape& shape = edges.out.shape();
     const int planes = edges.in.count;
@@ -186,13 +202,13 @@ const double* launchAutomaticLimits(const EdgesLaunch& edges, std::byte* scratch
     auto* tallies = reinterpret_cast<Tally*>(scratch);
     auto* limits = reinterpret_cast<double*>(tallies + long(planes) * blocks);
 
-    const bool inDouble = needsDouble(edges.in.shape().type);
-    const auto tally = inDouble ? tallySquares<double> : tallySquares<float>;
-    tally<<<gridFor(dim3(1), blocks, planes, 1), sumThreads, 0, stream>>>(edges, tallies);
-    checkLaunch("start the automatic threshold");
-    const auto finish = inDouble ? limitsFromTallies<double> : limitsFromTallies<float>;
-    finish<<<planes, sumThreads, 0, stream>>>(tallies, blocks, limits);
-    checkLaunch("finish the automatic threshold");
+    withRealFor(edges.in.shape().type, [&](auto real) {
+        launchBody(launcher, {gridFor(dim3(1), blocks, planes, 1), sumThreads},
+                   TallySquares<decltype(real)>{edges, tallies}, "start the automatic threshold");
+        launchBody(launcher, {dim3(planes), sumThreads},
+                   LimitsFromTallies<decltype(real)>{tallies, blocks, limits},
+                   "finish the automatic threshold");
+    });
     return limits;
 }
 

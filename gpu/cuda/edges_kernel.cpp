@@ -6,7 +6,8 @@ namespace {
 
 class EdgesKernel final : public CudaKernel {
 public:
-    EdgesKernel(const EdgesStep& step, PixelType type) : m_step(step), m_limit(step.limitFor(type))
+    EdgesKernel(const EdgesStep& step, PixelType type, Kernels kernels)
+        : m_step(step), m_limit(step.limitFor(type)), m_kernels(kernels)
     {
     }
 
@@ -15,28 +16,30 @@ public:
         return m_step.isAutomatic() ? automaticLimitBytesPerPlane() : 0;
     }
 
-    void launch(const Batch& in, const Batch& out, std::byte* scratch, cudaStream_t stream) override
+    void launch(const Batch& in, const Batch& out, std::byte* scratch,
+                const Launcher& launcher) override
     {
         EdgesLaunch edges{in, out, m_step.mode, m_step.border, m_limit};
         if (m_step.isAutomatic())
-            edges.planeLimits = launchAutomaticLimits(edges, scratch, stream);
-        if (!launchPackedEdges(edges, stream))
-            launchGeneralEdges(edges, stream);
+            edges.planeLimits = launchAutomaticLimits(edges, scratch, launcher);
+        if (m_kernels == Kernels::General || !launchPackedEdges(edges, launcher.stream))
+            launchGeneralEdges(edges, launcher);
     }
 
 private:
     EdgesStep m_step;
     double m_limit;
+    Kernels m_kernels;
 };
 
 } // namespace
 
-std::unique_ptr<CudaKernel> prepareEdges(Stages stages)
+std::unique_ptr<CudaKernel> prepareEdges(Stages stages, const Preparation& how)
 {
     const auto* step = stages.front().as<EdgesStep>();
     if (stages.size() != 1 || !step)
         return nullptr;
-    return std::make_unique<EdgesKernel>(*step, stages.front().in.type);
+    return std::make_unique<EdgesKernel>(*step, stages.front().in.type, how.kernels);
 }
 
 } // namespace slicewise::cuda

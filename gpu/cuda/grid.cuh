@@ -2,14 +2,9 @@
 
 #include "gpu/core/arithmetic.h"
 #include "gpu/core/plane.h"
-
-#include <algorithm>
+#include "gpu/cuda/grid_size.h"
 
 namespace slicewise::cuda {
-
-// A grid's y and z stop here. General kernels loop over whatever lies beyond. Fast ones would pay
-// for the loop in registers, so they are launched again instead.
-inline constexpr int longestGridSide = 65535;
 
 struct GridOrigin {
     unsigned y;
@@ -29,25 +24,30 @@ void forEachGrid(int across, int down, int planes, Launch launch)
     }
 }
 
-inline dim3 gridFor(dim3 block, int columns, int rows, int planes)
+// A block among those that work on the same arguments: the whole grid, unless there is a table.
+struct BlockPlace {
+    uint3 index;
+    uint3 count;
+};
+
+__device__ __forceinline__ BlockPlace ownBlock()
 {
-    constexpr unsigned most = longestGridSide;
-    return {divideUp<unsigned>(columns, block.x), std::min(divideUp<unsigned>(rows, block.y), most),
-            std::min<unsigned>(planes, most)};
+    return {blockIdx, gridDim};
 }
 
 // Calls body(column, row, plane) for this thread's share of a grid made by gridFor.
 template <class Body>
-__device__ __forceinline__ void forEachCell(int columns, int rows, int planes, Body body)
+__device__ __forceinline__ void forEachCell(const BlockPlace& at, int columns, int rows, int planes,
+                                            Body body)
 {
-    const int column = blockIdx.x * blockDim.x + threadIdx.x;
+    const int column = at.index.x * blockDim.x + threadIdx.x;
     if (column >= columns)
         return;
 #pragma unroll 1
-    for (int plane = blockIdx.z; plane < planes; plane += gridDim.z) {
+    for (int plane = at.index.z; plane < planes; plane += at.count.z) {
 #pragma unroll 1
-        for (int row = blockIdx.y * blockDim.y + threadIdx.y; row < rows;
-             row += gridDim.y * blockDim.y)
+        for (int row = at.index.y * blockDim.y + threadIdx.y; row < rows;
+             row += at.count.y * blockDim.y)
             body(column, row, plane);
     }
 }

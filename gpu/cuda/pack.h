@@ -18,13 +18,15 @@ struct alignas(sizeof(T) * Count < widestAccess ? sizeof(T) * Count : widestAcce
 template <class T>
 using Quad = Pack<T, 4>;
 
-// True if every row starts on a boundary of a pack of so many of its pixels.
+// True if every row starts on a boundary of a pack of so many of its pixels, and the last pack
+// may be touched whole.
 inline bool holdsPacks(const Batch& batch, int count)
 {
     const std::size_t bytes = count * sizeOf(batch.shape().type);
     const auto starts = reinterpret_cast<std::uintptr_t>(batch.first.data) | batch.stride;
     return starts % (bytes < widestAccess ? bytes : widestAccess) == 0
-           && batch.first.pitch % bytes == 0;
+           && batch.first.pitch % bytes == 0
+           && (batch.first.hasOwnPadding || batch.shape().rowElements() % count == 0);
 }
 
 // Fast kernels find a row with one 32-bit multiplication.

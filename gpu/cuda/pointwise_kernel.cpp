@@ -8,12 +8,12 @@ namespace {
 template <class Launch>
 class PointwiseKernel final : public CudaKernel {
 public:
-    explicit PointwiseKernel(Launch launcher) : m_launch(launcher) { }
+    explicit PointwiseKernel(Launch start) : m_launch(start) { }
 
     void launch(const Batch& in, const Batch& out, std::byte* /*scratch*/,
-                cudaStream_t stream) override
+                const Launcher& launcher) override
     {
-        m_launch(in, out, stream);
+        m_launch(in, out, launcher);
     }
 
 private:
@@ -42,7 +42,7 @@ void analyse(const AnalysisStep& any, const Plane& in, const Plane& out, cudaStr
 
 } // namespace
 
-std::unique_ptr<CudaKernel> preparePointwise(Stages stages)
+std::unique_ptr<CudaKernel> preparePointwise(Stages stages, const Preparation& /*how*/)
 {
     if (stages.size() != 1)
         return nullptr;
@@ -50,24 +50,27 @@ std::unique_ptr<CudaKernel> preparePointwise(Stages stages)
     if (stage.as<GrayStep>())
         return kernelFrom(launchGray);
     if (const auto* step = stage.as<ConvertStep>()) {
-        return kernelFrom([step = *step](const Batch& in, const Batch& out, cudaStream_t stream) {
-            launchConvert(in, out, step.divisor, stream);
-        });
+        return kernelFrom(
+            [step = *step](const Batch& in, const Batch& out, const Launcher& launcher) {
+                launchConvert(in, out, step.divisor, launcher);
+            });
     }
     if (const auto* step = stage.as<ClearStep>()) {
-        return kernelFrom([step = *step](const Batch&, const Batch& out, cudaStream_t stream) {
-            launchClear(out.first, step.reduction, stream);
+        return kernelFrom([step = *step](const Batch&, const Batch& out, const Launcher& launcher) {
+            launchClear(out.first, step.reduction, launcher);
         });
     }
     if (const auto* step = stage.as<ReduceStep>()) {
-        return kernelFrom([step = *step](const Batch& in, const Batch& out, cudaStream_t stream) {
-            launchReduce(in, out.first, step.reduction, stream);
-        });
+        return kernelFrom(
+            [step = *step](const Batch& in, const Batch& out, const Launcher& launcher) {
+                launchReduce(in, out.first, step.reduction, launcher);
+            });
     }
     if (const auto* step = stage.as<AnalysisStep>()) {
-        return kernelFrom([step = *step](const Batch& in, const Batch& out, cudaStream_t stream) {
-            analyse(step, in.first, out.first, stream);
-        });
+        return kernelFrom(
+            [step = *step](const Batch& in, const Batch& out, const Launcher& launcher) {
+                analyse(step, in.first, out.first, launcher.stream);
+            });
     }
     return nullptr;
 }

@@ -7,7 +7,7 @@
 namespace slicewise::cuda {
 namespace {
 
-using Pass = std::function<void(const Batch& in, const Batch& out, cudaStream_t stream)>;
+using Pass = std::function<void(const Batch& in, const Batch& out, const Launcher& launcher)>;
 
 // What the strip kernels can do after the resize, if they can do all of these stages.
 std::optional<StripOutput> stripOutputFor(Stages after)
@@ -33,13 +33,18 @@ std::optional<StripOutput> stripOutputFor(Stages after)
 template <class Real>
 class ResizeKernel final : public CudaKernel {
 public:
+    explicit ResizeKernel(const Preparation& how)
+        : m_tables(*how.tables), m_canUseStrips(how.kernels == Kernels::Fastest)
+    {
+    }
+
     // False if the stages after the resize cannot be fused with it after all.
     bool build(Stages stages, const ResizeTaps& taps, StripOutput output)
     {
         const Shape& in = stages.front().in;
         const Shape& out = stages.back().out;
         // Strip kernels compute in the type that the pixels call for.
-        m_canUseStrips = needsDouble(in.type) == std::is_same_v<Real, double>;
+        m_canUseStrips = m_canUseStrips && needsDouble(in.type) == std::is_same_v<Real, double>;
         if (output == StripOutput::Threshold)
             m_limit = static_cast<Real>(stages[1].as<EdgesStep>()->limitFor(in.type));
 
@@ -66,16 +71,17 @@ public:
         return m_first ? betweenPitch() * m_between.height : 0;
     }
 
-    void launch(const Batch& in, const Batch& out, std::byte* scratch, cudaStream_t stream) override
+    void launch(const Batch& in, const Batch& out, std::byte* scratch,
+                const Launcher& launcher) override
     {
         if (!m_first) {
-            m_last(in, out, stream);
+            m_last(in, out, launcher);
             return;
         }
         const Batch between{
             {scratch, m_between, betweenPitch(), Place::Device}, in.count, scratchBytesPerPlane()};
-        m_first(in, between, stream);
-        m_last(between, out, stream);
+        m_first(in, between, launcher);
+        m_last(between, out, launcher);
     }
 
 private:
@@ -97,11 +103,11 @@ private:
         if (!tables)
             return nullptr;
         const StripOutput output = problem.output;
-        const auto launcher = output == StripOutput::Resized        ? launchStripResize<Real>
-                              : output == StripOutput::MagnitudeSum ? launchStripSum<Real>
-                                                                    : launchStripEdges<Real>;
-        return [=, limit = m_limit](const Batch& in, const Batch& out, cudaStream_t stream) {
-            launcher({*tables, in, out, output, limit}, stream);
+        const auto start = output == StripOutput::Resized        ? launchStripResize<Real>
+                           : output == StripOutput::MagnitudeSum ? launchStripSum<Real>
+                                                                 : launchStripEdges<Real>;
+        return [=, limit = m_limit](const Batch& in, const Batch& out, const Launcher& launcher) {
+            start({*tables, in, out, output, limit}, launcher.stream);
         };
     }
 
@@ -115,13 +121,13 @@ private:
         }
         const ResizePass<Real> pass{isVertical, taps.count, m_tables.upload(taps.first),
                                     m_tables.upload(weights)};
-        return [pass](const Batch& in, const Batch& out, cudaStream_t stream) {
-            launchResizePass(pass, in, out, stream);
+        return [pass](const Batch& in, const Batch& out, const Launcher& launcher) {
+            launchResizePass(pass, in, out, launcher);
         };
     }
 
-    DeviceTables m_tables;
-    bool m_canUseStrips = false;
+    TableStore& m_tables;
+    bool m_canUseStrips;
     Real m_limit = 0;
     Shape m_between;
     Pass m_first;
@@ -129,22 +135,23 @@ private:
 };
 
 template <class Real>
-std::unique_ptr<CudaKernel> build(Stages stages, const ResizeTaps& taps, StripOutput output)
+std::unique_ptr<CudaKernel> build(Stages stages, const ResizeTaps& taps, StripOutput output,
+                                  const Preparation& how)
 {
-    auto kernel = std::make_unique<ResizeKernel<Real>>();
+    auto kernel = std::make_unique<ResizeKernel<Real>>(how);
     return kernel->build(stages, taps, output) ? std::move(kernel) : nullptr;
 }
 
 } // namespace
 
-std::unique_ptr<CudaKernel> prepareResize(Stages stages)
+std::unique_ptr<CudaKernel> prepareResize(Stages stages, const Preparation& how)
 {
     const auto output = stripOutputFor(stages.subspan(1));
     if (!stages.front().as<ResizeStep>() || !output)
         return nullptr;
     const ResizeTaps taps(stages.front());
-    return taps.addsInDouble ? build<double>(stages, taps, *output)
-                             : build<float>(stages, taps, *output);
+    return taps.addsInDouble ? build<double>(stages, taps, *output, how)
+                             : build<float>(stages, taps, *output, how);
 }
 
 } // namespace slicewise::cuda

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "gpu/core/plane.h"
-
-#include <cuda_runtime_api.h>
+#include "gpu/cuda/launcher.h"
 
 namespace slicewise::cuda {
 
@@ -17,6 +16,6 @@ struct ResizePass {
 
 template <class Real>
 void launchResizePass(const ResizePass<Real>& pass, const Batch& in, const Batch& out,
-                      cudaStream_t stream);
+                      const Launcher& launcher);
 
 } // namespace slicewise::cuda

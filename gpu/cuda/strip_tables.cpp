@@ -162,7 +162,7 @@ std::vector<RowGroup<Real>> makeRowTables(const StripProblem& problem, StripTabl
 } // namespace
 
 template <class Real>
-std::optional<StripTables<Real>> makeStripTables(const StripProblem& problem, DeviceTables& device)
+std::optional<StripTables<Real>> makeStripTables(const StripProblem& problem, TableStore& device)
 {
     if (std::max(problem.horizontal.count, problem.vertical.count) > mostTaps
         || !std::is_sorted(problem.vertical.first.begin(), problem.vertical.first.end()))
@@ -196,7 +196,7 @@ std::optional<StripTables<Real>> makeStripTables(const StripProblem& problem, De
     return tables;
 }
 
-template std::optional<StripTables<float>> makeStripTables(const StripProblem&, DeviceTables&);
-template std::optional<StripTables<double>> makeStripTables(const StripProblem&, DeviceTables&);
+template std::optional<StripTables<float>> makeStripTables(const StripProblem&, TableStore&);
+template std::optional<StripTables<double>> makeStripTables(const StripProblem&, TableStore&);
 
 } // namespace slicewise::cuda

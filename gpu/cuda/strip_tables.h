@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpu/core/table_store.h"
 #include "gpu/core/taps.h"
-#include "gpu/cuda/device_tables.h"
 #include "gpu/cuda/strip.h"
 
 #include <optional>
@@ -17,6 +17,6 @@ struct StripProblem {
 
 // Null if the source under a strip does not fit in shared memory.
 template <class Real>
-std::optional<StripTables<Real>> makeStripTables(const StripProblem& problem, DeviceTables& device);
+std::optional<StripTables<Real>> makeStripTables(const StripProblem& problem, TableStore& device);
 
 } // namespace slicewise::cuda

@@ -17,11 +17,6 @@ struct TextureLayout {
     int left = 0;
     int top = 0;
 
-    bool hasStorageOf(const TextureLayout& other) const
-    {
-        return width == other.width && height == other.height && channels == other.channels;
-    }
-
     bool coversSameAs(const TextureLayout& other) const
     {
         return stepX == other.stepX && stepY == other.stepY && left == other.left

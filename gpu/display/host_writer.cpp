@@ -13,7 +13,7 @@ public:
     {
         m_layout = layout;
         take({plane}, queue);
-        m_texture.upload(m_texels.data());
+        m_texture.upload(m_texels.data(), layout);
         Range<float> range{std::numeric_limits<float>::max(), std::numeric_limits<float>::lowest()};
         for (const float value : m_texels) {
             if (std::isfinite(value))

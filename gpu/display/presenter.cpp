@@ -32,9 +32,10 @@ void Presenter::take(const Batch& results, Queue& queue)
     const TextureLayout layout = textureLayoutFor(plane.shape, m_caption.isComposite, m_inView);
     const int index = m_exchange.acquire();
     Slot& slot = m_slots[index];
-    if (!slot.writer || !slot.texture->layout().hasStorageOf(layout)) {
+    if (!slot.writer || !slot.texture->suits(layout)) {
+        const TextureLayout storage = slot.texture ? slot.texture->grownFor(layout) : layout;
         slot.writer.reset(); // CUDA must let go of a texture before it is deleted.
-        slot.texture = std::make_unique<Texture>(layout);
+        slot.texture = std::make_unique<Texture>(storage);
         slot.writer = m_makeWriter(*slot.texture);
     }
     queue.wait();

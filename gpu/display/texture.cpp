@@ -55,10 +55,28 @@ Texture::~Texture()
     glDeleteTextures(1, &m_name);
 }
 
-void Texture::upload(const float* texels)
+bool Texture::suits(const TextureLayout& picture) const
+{
+    const TextureLayout wanted = grownFor(picture);
+    return wanted.width == m_layout.width && wanted.height == m_layout.height
+           && wanted.channels == m_layout.channels;
+}
+
+TextureLayout Texture::grownFor(const TextureLayout& picture) const
+{
+    constexpr double mostSpareTexels = 4096 * 4096;
+    TextureLayout grown = picture;
+    grown.width = std::max(picture.width, m_layout.width);
+    grown.height = std::max(picture.height, m_layout.height);
+    const double spare =
+        double(grown.width) * grown.height - double(picture.width) * picture.height;
+    return picture.channels == m_layout.channels && spare <= mostSpareTexels ? grown : picture;
+}
+
+void Texture::upload(const float* texels, const TextureLayout& picture)
 {
     glBindTexture(GL_TEXTURE_2D, m_name);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, m_layout.width, m_layout.height, formatOf(m_layout),
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.width, picture.height, formatOf(m_layout),
                     GL_FLOAT, texels);
     glBindTexture(GL_TEXTURE_2D, 0);
 }
@@ -84,10 +102,19 @@ TextureLayout textureLayoutFor(const Shape& shape, bool isComposite, const Regio
 std::vector<float> texelsOf(const Frame& frame)
 {
     const TextureLayout& layout = frame.layout;
-    std::vector<float> texels(std::size_t(layout.width) * layout.height * layout.channels);
+    GLint width = 0;
+    GLint height = 0;
     glBindTexture(GL_TEXTURE_2D, frame.texture);
-    glGetTexImage(GL_TEXTURE_2D, 0, formatOf(layout), GL_FLOAT, texels.data());
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &height);
+    std::vector<float> stored(std::size_t(width) * height * layout.channels);
+    glGetTexImage(GL_TEXTURE_2D, 0, formatOf(layout), GL_FLOAT, stored.data());
     glBindTexture(GL_TEXTURE_2D, 0);
+    std::vector<float> texels;
+    for (std::size_t y = 0; y < std::size_t(layout.height); ++y) {
+        const float* row = &stored[y * width * layout.channels];
+        texels.insert(texels.end(), row, row + layout.width * layout.channels);
+    }
     return texels;
 }
 

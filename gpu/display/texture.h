@@ -15,8 +15,13 @@ public:
     Texture& operator=(const Texture&) = delete;
 
     unsigned name() const { return m_name; }
-    const TextureLayout& layout() const { return m_layout; }
-    void upload(const float* texels);
+
+    // A picture may fill only a corner, so that planes of many sizes can share one texture.
+    bool suits(const TextureLayout& picture) const;
+    // The storage that should replace it: room for both, unless most of that would lie idle.
+    TextureLayout grownFor(const TextureLayout& picture) const;
+
+    void upload(const float* texels, const TextureLayout& picture);
 
 private:
     unsigned m_name = 0;

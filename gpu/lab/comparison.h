@@ -2,6 +2,7 @@
 
 #include "gpu/core/reading.h"
 #include "gpu/core/strategy.h"
+#include "gpu/lab/grid_array.h"
 #include "gpu/lab/statistics.h"
 #include "gpu/lab/trace.h"
 
@@ -31,7 +32,8 @@ struct LaneResult {
     double setupSeconds = 0;
     std::uint64_t setupAllocations = 0;
     std::size_t peakBytes = 0;
-    std::string digest; // Empty until the lane's output has been hashed.
+    std::string digest;            // Empty until the lane's output has been hashed.
+    std::vector<GridArray> arrays; // If it holds grids.
     std::vector<SlotSample> history;
     std::shared_ptr<const Trace> trace; // One of the passes with timers.
     std::string problem;                // Why the lane is not running, if it is not.

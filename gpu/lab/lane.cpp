@@ -16,8 +16,14 @@ void remember(std::deque<T>& samples, const T& sample)
         samples.pop_front();
 }
 
-Account scaled(Account account, double factor)
+// A stall mostly falls between the timed spans. What that cannot explain is spread over them.
+Account withoutStalls(Account account, double stalled)
 {
+    const double between = std::min(stalled, account.phases[Phase::Other]);
+    account.phases[Phase::Other] -= between;
+    const double factor = stalled > between
+                              ? 1 - (stalled - between) / (account.phases.total() - account.overlap)
+                              : 1;
     for (const auto& phase : phaseNames.entries)
         account.phases[phase.value] *= factor;
     account.overlap *= factor;
@@ -26,52 +32,58 @@ Account scaled(Account account, double factor)
 
 // The processor does the first half of an upload from ordinary memory. A loop alone would find a
 // small stack still in its cache, from which other lanes and the window have since pushed it.
-void bringIntoCache(const Batch& slices)
+void bringIntoCache(const Slices& slices)
 {
     constexpr std::size_t smallStack = 16 << 20;
     constexpr std::size_t cacheLine = 64;
-    const std::size_t bytes = slices.first.pitch * slices.shape().height;
+    const std::vector<Batch> runs = slices.runs();
+    std::size_t total = 0;
+    for (const Batch& run : runs)
+        total += run.shape().bytes() * run.count;
     [[maybe_unused]] volatile unsigned char read = 0;
-    for (int i = 0; i < slices.count && bytes * slices.count <= smallStack; ++i) {
-        const auto* plane = slices[i].row<unsigned char>(0);
-        for (std::size_t at = 0; at < bytes; at += cacheLine)
-            read = plane[at];
+    for (const Batch& run : runs) {
+        for (int i = 0; i < run.count && total <= smallStack; ++i) {
+            const auto* plane = run[i].row<unsigned char>(0);
+            for (std::size_t at = 0; at < run.first.pitch * run.shape().height; at += cacheLine)
+                read = plane[at];
+        }
     }
 }
 
 // Kernels load at their first use, and whichever lane came first would pay for it.
-void loadKernels(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slice)
+void loadKernels(Device& device, const Recipe& recipe, const Strategy& strategy,
+                 const Slices& slices)
 {
-    StagedInput input(device, strategy);
-    Pipeline pipeline(device, recipe, strategy);
+    const auto loop = makeLoop(device, recipe, strategy, slices.part(0, 1));
     NullSink nowhere;
-    pipeline.push(input.stage(slice), nowhere);
-    pipeline.drain();
+    loop->push(0, 1, nowhere);
+    loop->drain();
 }
 
 } // namespace
 
-Lane::Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices,
+Lane::Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const Slices& slices,
            Stalls stalls)
     : m_meter(device),
-      m_input(m_meter, strategy),
-      m_watchesStalls(stalls == Stalls::LeftOut && strategy.waits)
+      m_slices(slices),
+      // Among slices of different sizes, a slow one is no sign of a stall.
+      m_watchesStalls(stalls == Stalls::LeftOut && strategy.waits && !slices.isRagged())
 {
-    loadKernels(device, recipe, strategy, slices.part(0, 1));
+    loadKernels(device, recipe, strategy, slices);
     const auto start = Clock::now();
-    m_pipeline.emplace(m_meter, recipe, strategy);
-    m_slices = m_input.stage(slices);
-    m_chunk = m_pipeline->prepare(m_slices);
+    m_loop = makeLoop(m_meter, recipe, strategy, slices);
+    m_chunk = m_loop->prepare();
     m_result.setupSeconds = secondsSince(start);
     m_result.setupAllocations = m_meter.takeReading().counts.allocations;
     m_result.strategy = strategy;
+    m_result.arrays = m_loop->arrays();
 }
 
 // A fast lane stops early, so that its samples come from many moments. Nine passes put each kind
 // of pass first in turn.
 void Lane::runSlot(Seconds length, double now)
 {
-    if (m_slices.first.place != m_meter.capabilities().place && !m_result.strategy.pinned)
+    if (m_loop->place() != m_meter.capabilities().place && !m_result.strategy.pinned)
         bringIntoCache(m_slices);
     const long lastPass = m_pass + 9;
     const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(length);
@@ -82,7 +94,7 @@ void Lane::runSlot(Seconds length, double now)
 
 double Lane::progress() const
 {
-    return static_cast<double>(m_pass) + static_cast<double>(m_position) / m_slices.count;
+    return static_cast<double>(m_pass) + static_cast<double>(m_position) / m_slices.count();
 }
 
 bool Lane::isComplete() const
@@ -146,9 +158,9 @@ void Lane::runUntil(Clock::time_point deadline, double now)
     const int begin = m_position;
     const auto start = Clock::now();
     pushUntil(start, deadline, sink);
-    if (m_position == m_slices.count)
-        m_pipeline->finish(sink);
-    m_pipeline->drain();
+    if (m_position == m_slices.count())
+        m_loop->finish(sink);
+    m_loop->drain();
     const double seconds = secondsSince(start);
 
     Reading reading = m_meter.takeReading();
@@ -161,7 +173,7 @@ void Lane::runUntil(Clock::time_point deadline, double now)
         while (m_history.front().at < now - historySeconds)
             m_history.pop_front();
     }
-    if (m_position == m_slices.count)
+    if (m_position == m_slices.count())
         endPass(now);
 }
 
@@ -171,35 +183,35 @@ void Lane::pushUntil(Clock::time_point start, Clock::time_point deadline, Sink& 
 {
     const bool runsAhead = !m_result.strategy.waits;
     const bool overlaps = runsAhead && m_result.strategy.inFlight > 1
-                          && m_slices.first.place != m_meter.capabilities().place;
+                          && m_loop->place() != m_meter.capabilities().place;
     const double least = overlaps ? std::min(32.0, 0.05 / m_secondsPerSlice) : 0;
     const double most =
-        runsAhead ? Seconds(deadline - start).count() / m_secondsPerSlice : m_slices.count;
+        runsAhead ? Seconds(deadline - start).count() / m_secondsPerSlice : m_slices.count();
     int pushed = 0;
     auto now = start;
     do {
-        const int count = std::min(m_chunk, m_slices.count - m_position);
-        m_pipeline->push(m_slices.part(m_position, count), sink);
+        const int count = std::min(m_chunk, m_slices.count() - m_position);
+        m_loop->push(m_position, count, sink);
         m_position += count;
         pushed += count;
         const auto before = std::exchange(now, Clock::now());
         if (m_watchesStalls)
             m_pushSeconds.push_back(Seconds(now - before).count());
-    } while (m_position < m_slices.count && (pushed < least || (pushed < most && now < deadline)));
+    } while (m_position < m_slices.count()
+             && (pushed < least || (pushed < most && now < deadline)));
 }
 
 void Lane::endPass(double now)
 {
     Trace trace = std::exchange(m_passTrace, {});
-    const double unstalled = trace.seconds - secondsStalled(std::exchange(m_pushSeconds, {}));
+    const double stalled = secondsStalled(std::exchange(m_pushSeconds, {}));
     switch (passKind()) {
     case PassKind::Plain:
-        remember(m_walls, unstalled);
+        remember(m_walls, trace.seconds - stalled);
         m_result.counts = m_passCounts;
         break;
     case PassKind::Timed:
-        remember(m_timedPasses,
-                 scaled(accountFor(trace.spans, trace.seconds), unstalled / trace.seconds));
+        remember(m_timedPasses, withoutStalls(accountFor(trace.spans, trace.seconds), stalled));
         // Often enough to be live, and seldom enough to be read.
         if (constexpr double every = 2; !isComplete() || now > m_tracedAt + every) {
             if (trace.spans.size() > Trace::mostSpans) {
@@ -219,7 +231,7 @@ void Lane::endPass(double now)
     ++m_pass;
     m_position = 0;
     m_passCounts = {};
-    m_pipeline->restart();
+    m_loop->restart();
 }
 
 } // namespace slicewise

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "gpu/core/meter.h"
-#include "gpu/core/pipeline.h"
-#include "gpu/core/staged_input.h"
 #include "gpu/lab/comparison.h"
 #include "gpu/lab/digest.h"
+#include "gpu/lab/loop.h"
 
 #include <deque>
 
@@ -17,7 +16,7 @@ enum class Stalls { Counted, LeftOut };
 class Lane {
 public:
     // The slices must outlive the lane.
-    Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices,
+    Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const Slices& slices,
          Stalls stalls = Stalls::Counted);
 
     // Leaves the device idle. now is the race's clock.
@@ -37,9 +36,8 @@ private:
     void endPass(double now);
 
     Meter m_meter;
-    StagedInput m_input;
-    std::optional<Pipeline> m_pipeline;
-    Batch m_slices;
+    std::unique_ptr<Loop> m_loop;
+    Slices m_slices;
     int m_chunk = 1;
     bool m_watchesStalls;
     LaneResult m_result; // The parts that need no statistics.

@@ -5,19 +5,41 @@
 
 namespace slicewise {
 
-void LanePicture::show(Sink& sink)
+namespace {
+
+class OneLevel final : public Sink {
+public:
+    OneLevel(Sink& inner, int level) : m_inner(inner), m_toSkip(level) { }
+
+    void take(const Batch& results, Queue& queue) override
+    {
+        if (m_toSkip-- == 0)
+            m_inner.take(results, queue);
+    }
+
+    std::optional<Place> wants() const override { return m_inner.wants(); }
+
+private:
+    Sink& m_inner;
+    int m_toSkip;
+};
+
+} // namespace
+
+void LanePicture::show(Sink& sink, int level)
 {
+    OneLevel chosen(sink, std::min(level, m_levels - 1));
     int begin = slice();
     if (m_reduces) {
-        const bool sameLap = m_shown >= 0 && m_shown / m_slices.count == lap();
-        begin = sameLap ? static_cast<int>(m_shown % m_slices.count) + 1 : 0;
+        const bool sameLap = m_shown >= 0 && m_shown / m_slices == lap();
+        begin = sameLap ? static_cast<int>(m_shown % m_slices) + 1 : 0;
         if (!sameLap)
-            m_pipeline.restart();
+            m_loop->restart();
     }
     for (int i = begin; i <= slice(); ++i)
-        m_pipeline.push(m_slices.part(i, 1), sink);
-    m_pipeline.finish(sink);
-    m_pipeline.drain();
+        m_loop->push(i, 1, chosen);
+    m_loop->finish(chosen);
+    m_loop->drain();
     m_shown = step();
 }
 

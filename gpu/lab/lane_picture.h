@@ -1,7 +1,6 @@
 #pragma once
 
-#include "gpu/core/pipeline.h"
-#include "gpu/core/staged_input.h"
+#include "gpu/lab/loop.h"
 
 namespace slicewise {
 
@@ -10,29 +9,31 @@ namespace slicewise {
 class LanePicture {
 public:
     // The slices must outlive it.
-    LanePicture(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices)
-        : m_input(device, strategy),
-          m_pipeline(device, recipe, strategy),
-          m_slices(m_input.stage(slices)),
+    LanePicture(Device& device, const Recipe& recipe, const Strategy& strategy,
+                const Slices& slices)
+        : m_loop(makeLoop(device, recipe, strategy, slices)),
+          m_slices(slices.count()),
+          m_levels(recipe.pyramid),
           m_reduces(recipe.reduces())
     {
     }
 
     void advance(double slices) { m_travelled += slices; }
-    void finishLap() { m_travelled = static_cast<double>((lap() + 1) * m_slices.count - 1); }
+    void finishLap() { m_travelled = static_cast<double>((lap() + 1) * m_slices - 1); }
     bool hasMoved() const { return step() != m_shown; }
-    int slice() const { return static_cast<int>(step() % m_slices.count); }
-    long lap() const { return step() / m_slices.count; }
+    int slice() const { return static_cast<int>(step() % m_slices); }
+    long lap() const { return step() / m_slices; }
 
     // Gives the sink the current slice's result, or the reduction of this lap up to that slice.
-    void show(Sink& sink);
+    // Of a pyramid it gets one level.
+    void show(Sink& sink, int level = 0);
 
 private:
     long step() const { return static_cast<long>(m_travelled); }
 
-    StagedInput m_input;
-    Pipeline m_pipeline;
-    Batch m_slices;
+    std::unique_ptr<Loop> m_loop;
+    int m_slices;
+    int m_levels;
     bool m_reduces;
     double m_travelled = 0;
     long m_shown = -1;

@@ -1,5 +1,7 @@
 #include "gpu/lab/loop_code.h"
 
+#include "gpu/lab/grid_code.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -160,7 +162,7 @@ std::vector<std::vector<CodeLine>> loopCode(std::span<const Strategy> strategies
 {
     std::vector<std::vector<CodeLine>> loops;
     for (const Strategy& strategy : strategies)
-        loops.push_back(LoopWriter(strategy).lines);
+        loops.push_back(strategy.holdsGrids() ? gridCode(strategy) : LoopWriter(strategy).lines);
     // The indentation counts, so a call that moves into the loop is marked.
     for (std::size_t i = 0; i < loops.size() && loops.size() > 1; ++i) {
         const std::vector<CodeLine>& other = loops[i == 0 ? 1 : i - 1];

@@ -1,16 +1,32 @@
 #include "gpu/lab/race.h"
 
 #include "gpu/core/error.h"
+#include "gpu/core/plan.h"
 
 namespace slicewise {
+namespace {
+
+// Throws UsageError if the recipe cannot be applied to them.
+std::uint64_t workBytesOf(const Recipe& recipe, const Slices& slices)
+{
+    const Plan first = plan(recipe, slices.head().shape());
+    std::uint64_t bytes = recipe.reduces() ? first.outputBytes() : 0;
+    for (const Batch& run : slices.runs()) {
+        const Plan own = plan(recipe, run.shape());
+        if (recipe.reduces())
+            requireReducible(first.stages.back().in, own.stages.back().in);
+        bytes += (run.shape().bytes() + (recipe.reduces() ? 0 : own.outputBytes())) * run.count;
+    }
+    return bytes;
+}
+
+} // namespace
 
 Race::Race(Device& device, const Recipe& recipe, std::span<const Strategy> strategies,
-           const Batch& slices, Stalls stalls)
+           const Slices& slices, Stalls stalls)
     : m_device(device.capabilities()),
-      m_slices(slices.count),
-      m_workBytes(slices.shape().bytes() * slices.count
-                  + plan(recipe, slices.shape()).output.bytes()
-                        * (recipe.reduces() ? 1 : slices.count))
+      m_slices(slices.count()),
+      m_workBytes(workBytesOf(recipe, slices))
 {
     for (const Strategy& strategy : strategies) {
         Entry& entry = m_entries.emplace_back(Entry{strategy});

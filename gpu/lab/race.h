@@ -11,7 +11,7 @@ class Race {
 public:
     // The slices must outlive the race. Throws a DeviceError if no lane can run.
     Race(Device& device, const Recipe& recipe, std::span<const Strategy> strategies,
-         const Batch& slices, Stalls stalls = Stalls::Counted);
+         const Slices& slices, Stalls stalls = Stalls::Counted);
 
     // Gives one slot to one lane.
     void step(Seconds length = slotLength);

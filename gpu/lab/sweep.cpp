@@ -1,5 +1,6 @@
 #include "gpu/lab/sweep.h"
 
+#include "gpu/core/error.h"
 #include "gpu/lab/verdict.h"
 
 #include <cmath>
@@ -26,12 +27,12 @@ std::vector<int> positionsOn(SweepAxis axis, int slices, Place place)
 } // namespace
 
 Sweeper::Sweeper(Device& device, const Recipe& recipe, std::vector<Strategy> strategies,
-                 const Batch& slices, SweepAxis axis, Stalls stalls)
+                 const Slices& slices, SweepAxis axis, Stalls stalls)
     : m_device(device),
       m_recipe(recipe),
       m_slices(slices),
       m_stalls(stalls),
-      m_positions(positionsOn(axis, slices.count, device.capabilities().place)),
+      m_positions(positionsOn(axis, slices.count(), device.capabilities().place)),
       m_sweep{axis, std::move(strategies), {}}
 {
 }
@@ -39,8 +40,14 @@ Sweeper::Sweeper(Device& device, const Recipe& recipe, std::vector<Strategy> str
 bool Sweeper::step()
 {
     const int at = m_positions.at(m_sweep.points.size());
-    if (!m_race)
-        startPoint(at);
+    try {
+        if (!m_race)
+            startPoint(at);
+    } catch (const UsageError&) { // A valid border leaves nothing of so small a plane.
+        m_positions.erase(m_positions.begin() + std::ssize(m_sweep.points));
+        m_sweep.isComplete = m_sweep.points.size() == m_positions.size();
+        return m_sweep.isComplete;
+    }
     m_race->step();
     if (constexpr double leastSeconds = 0.1;
         !m_race->isComplete() || m_race->elapsed() < leastSeconds)
@@ -57,15 +64,20 @@ void Sweeper::startPoint(int at)
         m_race.emplace(m_device, m_recipe, m_sweep.strategies, m_slices.part(0, at), m_stalls);
         return;
     }
-    const Shape& in = m_slices.shape();
+    int longest = 1;
+    for (const Batch& run : m_slices.runs())
+        longest = std::max({longest, run.shape().width, run.shape().height});
+    const Shape& in = m_slices.head().shape();
     const auto sideFor = [&](int side) { // Three pixels leave something of a valid border.
         return std::max(
             3, static_cast<int>(std::lround(double(at) * side / std::max(in.width, in.height))));
     };
     Recipe recipe = m_recipe;
     recipe.resize = Size{sideFor(in.width), sideFor(in.height)};
+    if (m_slices.isRagged() && !recipe.reduces()) // They stay ragged.
+        recipe.resize = Scale{double(at) / longest};
     m_race.emplace(m_device, recipe, m_sweep.strategies,
-                   m_slices.part(0, std::min(m_slices.count, mostSlicesAtEachSize)), m_stalls);
+                   m_slices.part(0, std::min(m_slices.count(), mostSlicesAtEachSize)), m_stalls);
 }
 
 SweepPoint Sweeper::finishPoint(int at) const

@@ -11,7 +11,7 @@ class Sweeper {
 public:
     // The slices must outlive it.
     Sweeper(Device& device, const Recipe& recipe, std::vector<Strategy> strategies,
-            const Batch& slices, SweepAxis axis, Stalls stalls = Stalls::Counted);
+            const Slices& slices, SweepAxis axis, Stalls stalls = Stalls::Counted);
 
     // Works for one slot, and leaves the device idle. True if that finished a point.
     bool step();
@@ -24,7 +24,7 @@ private:
 
     Device& m_device;
     Recipe m_recipe;
-    Batch m_slices;
+    Slices m_slices;
     Stalls m_stalls;
     std::vector<int> m_positions;
     std::optional<Race> m_race;

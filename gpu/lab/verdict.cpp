@@ -1,5 +1,6 @@
 #include "gpu/lab/verdict.h"
 
+#include "gpu/lab/grid_advice.h"
 #include "gpu/lab/units.h"
 
 #include <fmt/format.h>
@@ -13,11 +14,6 @@ namespace {
 constexpr double leastRatio = 1.03;
 
 using Lanes = std::vector<const LaneResult*>;
-
-bool isClearlyFaster(const LaneResult& fast, const LaneResult& slow)
-{
-    return fast.wall.high < slow.wall.low && fast.wall.median * leastRatio < slow.wall.median;
-}
 
 std::string ratioText(const LaneResult& fast, const LaneResult& slow)
 {
@@ -73,6 +69,17 @@ std::vector<std::string> changesBetween(const Strategy& from, const Strategy& to
     };
     if (from.allocation != to.allocation)
         changes.push_back(changeOfAllocation(from.allocation, to.allocation));
+    if (from.arrays != to.arrays) {
+        constexpr std::array ways{"pass the planes through shared buffers",
+                                  "give each plane arrays of its own",
+                                  "put all arrays in one slab"};
+        changes.emplace_back(ways.at(static_cast<std::size_t>(to.arrays)));
+    }
+    if (from.addressing != to.addressing) {
+        constexpr std::array ways{"pass pointers as arguments", "launch each grid from a table",
+                                  "launch all grids at once from a table"};
+        changes.emplace_back(ways.at(static_cast<std::size_t>(to.addressing)));
+    }
     note(from.downloads, to.downloads, "copy each result back", "leave results on the device");
     const bool wasResident = from.input != Residence::Host;
     const bool isResident = to.input != Residence::Host;
@@ -144,6 +151,11 @@ std::string adviceOnTie(const LaneResult& one, const LaneResult& other)
 
 } // namespace
 
+bool isClearlyFaster(const LaneResult& fast, const LaneResult& slow)
+{
+    return fast.wall.high < slow.wall.low && fast.wall.median * leastRatio < slow.wall.median;
+}
+
 Verdict judge(const Comparison& comparison)
 {
     Lanes lanes;
@@ -184,7 +196,12 @@ Verdict judge(const Comparison& comparison)
         verdict.headline = fmt::format("No measurable difference{}. {}",
                                        hasMore ? " between the best two" : "", sameness);
     }
-    verdict.advice = adviceOnChange(lanes, comparison);
+    // A window has no room for every lane of grids, so the others are in its survey.
+    const bool hasSurvey = !comparison.survey.empty()
+                           && std::ranges::all_of(comparison.survey, &LaneResult::isComplete);
+    verdict.advice = adviceOnGrids(hasSurvey ? comparison.survey : comparison.lanes);
+    if (verdict.advice.empty())
+        verdict.advice = adviceOnChange(lanes, comparison);
     if (verdict.advice.empty())
         verdict.advice = adviceOnTie(best, *lanes[1]);
     return verdict;

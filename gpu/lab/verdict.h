@@ -15,6 +15,9 @@ struct Verdict {
     std::string text() const { return advice.empty() ? headline : headline + " " + advice; }
 };
 
+// Their intervals do not overlap, and the lead is more than drift would give.
+bool isClearlyFaster(const LaneResult& fast, const LaneResult& slow);
+
 // Before the comparison is complete, the verdict says what is known so far.
 Verdict judge(const Comparison& comparison);
 

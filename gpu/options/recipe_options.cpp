@@ -2,6 +2,7 @@
 
 #include "gpu/core/number_text.h"
 #include "gpu/core/plane.h"
+#include "gpu/stencil/parser.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -42,6 +43,75 @@ std::optional<double> parseThreshold(const std::string& text)
     return threshold;
 }
 
+double parseSigma(const std::string& text)
+{
+    const auto sigma = parseNumber<double>(text);
+    if (!sigma || !(*sigma > 0 && *sigma <= largestSigma)) {
+        throw UsageError("--smooth needs a number above 0 and up to " + exactText(largestSigma)
+                         + ", such as 1.5, not \"" + text + "\".");
+    }
+    return *sigma;
+}
+
+int parseLevels(const std::string& text)
+{
+    const int levels = parseNumber<int>(text).value_or(0);
+    if (levels < 1 || levels > mostLevels) {
+        throw UsageError("--pyramid needs a whole number from 1 to " + std::to_string(mostLevels)
+                         + ", not \"" + text + "\".");
+    }
+    return levels;
+}
+
+ParameterValues parseParameters(const std::vector<std::string>& settings)
+{
+    ParameterValues values;
+    for (const std::string& setting : settings) {
+        const auto sides = splitText(setting, "=");
+        const auto value = sides.size() == 2 ? parseNumber<double>(sides[1]) : std::nullopt;
+        if (!value || !std::isfinite(*value))
+            throw UsageError("--param needs a name and a number, such as S=2, not \"" + setting
+                             + "\".");
+        values[std::string(sides[0])] = *value;
+    }
+    return values;
+}
+
+std::size_t charactersIn(std::string_view utf8)
+{
+    return std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; });
+}
+
+// The text round the mistake, with a line of marks below it.
+std::string pointedAt(std::string text, TextPlace place)
+{
+    constexpr std::size_t context = 40;
+    std::ranges::replace_if(
+        text, [](char c) { return (c >= 0 && c < ' ') || c == 0x7F; }, ' ');
+    const std::size_t first = place.begin - std::min(place.begin, context);
+    const std::string marked = text.substr(place.begin, std::min(place.end - place.begin, context));
+    return "\n  " + text.substr(first, 3 * context) + "\n  "
+           + std::string(charactersIn(text.substr(first, place.begin - first)), ' ')
+           + std::string(std::max<std::size_t>(charactersIn(marked), 1), '^');
+}
+
+Stencil parseStencilOption(const std::string& text, const ParameterValues& values)
+{
+    try {
+        Stencil stencil = parseStencil(text, values);
+        for (const auto& [name, value] : values) {
+            if (!valuesOf(stencil).contains(name))
+                throw UsageError("--param sets \"" + name
+                                 + "\", and the stencil has no such parameter.");
+        }
+        return stencil;
+    } catch (const StencilError& error) {
+        throw UsageError("--stencil has a mistake at character "
+                         + std::to_string(charactersIn(text.substr(0, error.place.begin)) + 1)
+                         + ". " + error.what() + pointedAt(text, error.place));
+    }
+}
+
 decltype(Recipe::convert) parseType(const std::string& text)
 {
     if (text == "same")
@@ -80,12 +150,27 @@ void addRecipeOptions(CLI::App& command, Recipe& recipe)
             "--no-antialias", [&] { recipe.antialias = false; },
             "Do not widen the filter when shrinking")
         ->group(group);
+    add("--smooth", "SIGMA", "Gaussian smoothing, in pixels",
+        [&](const auto& text) { recipe.smooth = parseSigma(text); });
+    auto* stencil = add(
+        "--stencil", "EXPR", "An expression of pixels I(dy,dx), such as '(I(0,0)/S + I(-S,-S))/2'",
+        [&](const auto& text) {
+            recipe.stencil =
+                parseStencilOption(text, parseParameters(command.get_option("--param")->results()));
+        });
+    command.add_option("--param", "Set a parameter of the stencil. Repeatable [1]")
+        ->type_name("NAME=VALUE")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->needs(stencil)
+        ->group(group);
     addChoice("--edges", edgeModeNames, recipe.edges, "Sobel edges");
     add("--threshold", "T|auto", "Gradient above which a pixel is an edge [auto]",
         [&](const auto& text) { recipe.threshold = parseThreshold(text); });
-    addChoice("--border", borderNames, recipe.border, "Outside the plane");
+    addChoice("--border", borderNames, recipe.border, "Outside the plane, for stencil and edges");
     addChoice("--reduce", reductionNames, recipe.reduce, "Fold each channel's slices into one");
     addChoice("--along", alongNames, recipe.along, "The axis of a hyperstack to reduce");
+    add("--pyramid", "LEVELS", "Follow each plane with copies of half the size, and half again",
+        [&](const auto& text) { recipe.pyramid = parseLevels(text); });
     add("--type", "TYPE", "Convert to: same, " + pixelTypeNames.joined(", "),
         [&](const auto& text) { recipe.convert = parseType(text); });
 }
@@ -104,17 +189,26 @@ std::string optionText(const Recipe& recipe)
         add("--method " + methodNames.nameOf(recipe.method));
     if (recipe.resizes() && !recipe.antialias)
         add("--no-antialias");
+    if (recipe.smooth)
+        add("--smooth " + exactText(*recipe.smooth));
+    if (recipe.stencil) { // Its text has no quotes, or it would not have parsed.
+        add("--stencil '" + recipe.stencil->text + "'");
+        for (const Stencil::Parameter& parameter : recipe.stencil->parameters)
+            add("--param " + parameter.name + "=" + exactText(parameter.value));
+    }
     if (recipe.edges != EdgeMode::None) {
         add("--edges " + edgeModeNames.nameOf(recipe.edges));
         if (recipe.edges != EdgeMode::Magnitude)
             add("--threshold " + (recipe.threshold ? exactText(*recipe.threshold) : "auto"));
-        if (recipe.border != Border::Replicate)
-            add("--border " + borderNames.nameOf(recipe.border));
     }
+    if (recipe.hasBorder() && recipe.border != Border::Replicate)
+        add("--border " + borderNames.nameOf(recipe.border));
     if (recipe.reduces())
         add("--reduce " + reductionNames.nameOf(recipe.reduce));
     if (recipe.reduces() && recipe.along != Along::Both)
         add("--along " + alongNames.nameOf(recipe.along));
+    if (recipe.pyramid > 1)
+        add("--pyramid " + std::to_string(recipe.pyramid));
     if (std::holds_alternative<InputType>(recipe.convert))
         add("--type same");
     if (const auto* type = std::get_if<PixelType>(&recipe.convert))

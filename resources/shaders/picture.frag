@@ -3,6 +3,7 @@
 const int mapColours = 33;
 
 uniform sampler2D picture;
+uniform vec2 size;           // Of the picture, which may fill only a corner of the texture.
 uniform vec2 topLeft;        // Of the texture, in the window's pixels, with y upwards.
 uniform vec2 texelsPerPixel; // y is negative: row 0 is at the top.
 uniform ivec2 samples;       // For each pixel: above 1 only when the picture is shrunk.
@@ -40,13 +41,12 @@ vec4 colourOf(vec4 level)
 void main()
 {
     vec2 corner = floor(gl_FragCoord.xy) - topLeft;
-    ivec2 last = textureSize(picture, 0) - 1;
     vec4 sum = vec4(0.0);
     float numbers = 0.0;
     for (int y = 0; y < samples.y; ++y) {
         for (int x = 0; x < samples.x; ++x) {
             vec2 texel = floor((corner + (vec2(x, y) + 0.5) / vec2(samples)) * texelsPerPixel);
-            vec4 value = texelFetch(picture, clamp(ivec2(texel), ivec2(0), last), 0);
+            vec4 value = texelFetch(picture, ivec2(clamp(texel, vec2(0.0), size - 1.0)), 0);
             if (!any(isnan(value))) {
                 sum += clamp((value - black) * gain, 0.0, 1.0);
                 numbers += 1.0;

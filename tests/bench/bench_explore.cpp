@@ -5,6 +5,7 @@
 
 #include "app/workspace/gl_context.h"
 #include "gpu/options/recipe_options.h"
+#include "gpu/stencil/presets.h"
 #include "ui/histogram_slider.h"
 #include "ui/image_view.h"
 #include "ui/main_window.h"
@@ -12,6 +13,7 @@
 
 #include <QApplication>
 #include <QMouseEvent>
+#include <QPlainTextEdit>
 #include <QSlider>
 #include <QTemporaryDir>
 #include <QTimer>
@@ -95,6 +97,24 @@ void measure(const char* title, Explorer& explorer, ImageView& pane,
                stalls.milliseconds());
 }
 
+// From the last key to the picture, with the pause that the editor leaves for more typing.
+void measureStencils(Workspace& workspace, const QWidget& window, ImageView& pane)
+{
+    workspace.setRecipe(parseRecipe("--scale 2"));
+    fmt::print("From new text to new picture, in ms:");
+    for (const StencilPreset& preset : stencilPresets) {
+        const auto start = Clock::now();
+        window.findChild<QPlainTextEdit*>("stencilText")->setPlainText(preset.text);
+        waitUntil([&] {
+            return workspace.recipe().stencil && workspace.recipe().stencil->text == preset.text;
+        });
+        const long request = workspace.explorer().request().number;
+        waitUntil([&] { return pane.frame()->caption.request >= request; });
+        fmt::print(" {} {:.0f}", preset.title, 1000 * secondsSince(start));
+    }
+    fmt::print("\n");
+}
+
 void sendMouse(QWidget* widget, QEvent::Type type, double x)
 {
     QMouseEvent event(type, QPointF(x, 10), QPointF(), Qt::LeftButton, Qt::LeftButton, {});
@@ -139,6 +159,10 @@ int main(int count, char** /*words*/)
         sendMouse(gradient, QEvent::MouseMove, 20 + std::abs(move % 300 - 150));
     });
     sendMouse(gradient, QEvent::MouseButtonRelease, 100);
+
+    const Recipe kept = workspace.recipe();
+    measureStencils(workspace, window, pane);
+    workspace.setRecipe(kept);
 
     const QTemporaryDir folder;
     const auto watch = [](const char* title, const auto& begin,

@@ -5,6 +5,8 @@
 
 #include "app/workspace/gl_context.h"
 #include "gpu/core/error.h"
+#include "gpu/core/pipeline.h"
+#include "gpu/core/staged_input.h"
 #include "gpu/lab/ceilings.h"
 #include "gpu/lab/race.h"
 #include "gpu/lab/verdict.h"
@@ -48,7 +50,7 @@ std::vector<Strategy> named(std::initializer_list<const char*> names)
 }
 
 Comparison race(Device& device, const Recipe& recipe, const std::vector<Strategy>& strategies,
-                const Batch& slices)
+                const Slices& slices)
 {
     Race race(device, recipe, strategies, slices);
     while (!race.isConclusive())
@@ -125,33 +127,52 @@ void wait(int milliseconds)
     loop.exec();
 }
 
-void compareLiveWithAlone(Device& device, const Workload& work,
-                          const std::vector<Strategy>& strategies)
+Comparison raceInWindow(Workspace& workspace)
 {
-    Workspace workspace(Backend::Cuda, work.recipe());
-    MainWindow window(workspace, Settings());
-    window.show();
-    workspace.open(work.input, work.recipe(), strategies);
+    workspace.restartRace();
+    workspace.setPaused(false);
+    wait(1500);
     while (!workspace.raceReport().comparison.isComplete()) {
         if (workspace.raceReport().hasFailed)
             throw Error("The race failed.");
         wait(100);
     }
-    wait(2500);
-    const Comparison live = workspace.raceReport().comparison;
-    fmt::print("Live against alone, {}, at {}:", work.input,
-               window.findChild<QLabel*>("frameRate")->text().toStdString());
-    workspace.setPaused(true);
-    wait(200);
-    const Batch slices = workspace.stack()->slicesFor(work.recipe()).part(0, live.slices);
-    for (const LaneResult& lane : live.lanes) {
-        std::vector<double> runs(3);
-        for (double& seconds : runs)
-            seconds = race(device, work.recipe(), {lane.strategy}, slices).lanes[0].wall.median;
-        const Estimate alone = estimateMedian(runs);
-        const auto percent = [&](double seconds) { return 100 * (seconds / alone.median - 1); };
-        fmt::print("\n  {} {:+.0f}% (runs alone {:+.0f}% to {:+.0f}%)", lane.strategy.name,
-                   percent(lane.wall.median), percent(alone.low), percent(alone.high));
+    return workspace.raceReport().comparison;
+}
+
+// The two take turns, since the speed of a shared host drifts from one second to the next.
+void compareLiveWithAlone(Device& device, const Workload& work,
+                          const std::vector<Strategy>& strategies)
+{
+    constexpr int rounds = 3;
+    Workspace workspace(Backend::Cuda, work.recipe());
+    MainWindow window(workspace, Settings());
+    window.show();
+    workspace.open(work.input, work.recipe(), strategies);
+    while (!workspace.stack())
+        wait(100);
+    std::vector<std::vector<double>> live(strategies.size());
+    std::vector<std::vector<double>> alone(strategies.size());
+    fmt::print("Live against alone, {}, at", work.input);
+    for (int round = 0; round < rounds; ++round) {
+        const Comparison seen = raceInWindow(workspace);
+        fmt::print(" {}", window.findChild<QLabel*>("frameRate")->text().toStdString());
+        workspace.setPaused(true);
+        wait(100);
+        const Slices slices = workspace.stack()->slicesFor(work.recipe()).part(0, seen.slices);
+        for (std::size_t i = 0; i < strategies.size(); ++i) {
+            live[i].push_back(seen.lanes[i].wall.median);
+            alone[i].push_back(
+                race(device, work.recipe(), {strategies[i]}, slices).lanes[0].wall.median);
+        }
+    }
+    for (std::size_t i = 0; i < strategies.size(); ++i) {
+        const Estimate shown = estimateMedian(live[i]);
+        const Estimate usual = estimateMedian(alone[i]);
+        const auto percent = [&](double seconds) { return 100 * (seconds / usual.median - 1); };
+        fmt::print("\n  {} {:+.0f}% (live {:+.0f}% to {:+.0f}%, alone {:+.0f}% to {:+.0f}%)",
+                   strategies[i].name, percent(shown.median), percent(shown.low),
+                   percent(shown.high), percent(usual.low), percent(usual.high));
     }
     fmt::print("\n");
 }

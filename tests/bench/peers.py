@@ -1,5 +1,6 @@
 """The same workloads in other libraries. Each function gives milliseconds for one pass."""
 
+import math
 import statistics
 import subprocess
 import time
@@ -33,6 +34,8 @@ def build_npp(folder: Path) -> Path | None:
 def time_npp(program: Path, work: Workload) -> float | None:
     if work.shrinks or work.sums:  # NPP has no antialiased cubic filter, and no fused sum.
         return None
+    if work.stencil or work.sigma:
+        return None
     method = work.method if work.out_side else "none"
     edges = int(work.edges is not None)
     words = [program, work.dtype, work.planes, work.side, work.out_side or work.side, method, edges]
@@ -47,6 +50,21 @@ def time_torch(work: Workload, compiled: bool) -> float:
         if work.out_side:
             planes = functional.interpolate(
                 planes, (work.out_side, work.out_side), mode=work.method, antialias=work.shrinks
+            )
+        if work.sigma:
+            radius = math.ceil(2 * work.sigma)
+            taps = [math.exp(-((k / work.sigma) ** 2) / 2) for k in range(-radius, radius + 1)]
+            planes = functional.pad(planes, (radius,) * 4, mode="replicate")
+            for axis in (-2, -1):
+                planes = sum(
+                    tap / sum(taps) * planes.narrow(axis, k, work.side)
+                    for k, tap in enumerate(taps)
+                )
+        if work.stencil:
+            around = functional.pad(planes, (1, 1, 1, 1), mode="replicate")
+            planes = work.stencil.formula(
+                lambda dy, dx: around.narrow(-2, 1 + dy, work.side).narrow(-1, 1 + dx, work.side),
+                torch.sqrt,
             )
         if work.edges:
             padded = functional.pad(planes.float(), (1, 1, 1, 1), mode="replicate")

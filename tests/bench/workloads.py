@@ -1,6 +1,17 @@
 """The workloads of the benchmark, and what each is expected to reach."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Stencil:
+    """Of 3 x 3 pixels. The formula is the text again, for peers: it takes I and sqrt."""
+
+    name: str
+    text: str
+    formula: Callable[[Callable[[int, int], Any], Callable[[Any], Any]], Any]
 
 
 @dataclass(frozen=True)
@@ -13,6 +24,8 @@ class Workload:
     method: str = "bicubic"
     edges: str | None = None
     sums: bool = False
+    stencil: Stencil | None = None
+    sigma: float | None = None
 
     @property
     def input(self) -> str:
@@ -23,6 +36,10 @@ class Workload:
         options = []
         if self.out_side:
             options.append(f"--size {self.out_side}x{self.out_side} --method {self.method}")
+        if self.sigma:
+            options.append(f"--smooth {self.sigma}")
+        if self.stencil:
+            options.append(f"--stencil '{self.stencil.text}'")
         if self.edges:
             options.append(f"--edges {self.edges}")
         if self.edges == "threshold":
@@ -38,6 +55,8 @@ class Workload:
     def describe(self) -> str:
         size = f"{self.planes} x {self.side}²" + (f" to {self.out_side}²" if self.out_side else "")
         steps = [self.method if self.out_side else None, self.edges, "sum" if self.sums else None]
+        steps += [self.stencil.name if self.stencil else None]
+        steps += [f"smoothing by {self.sigma}" if self.sigma else None]
         return f"{self.name} {', '.join(filter(None, steps))}: {self.dtype}, {size}"
 
 
@@ -50,7 +69,24 @@ W4 = Workload("W4", "float32", 64, 2048, 4096)
 W5 = Workload("W5", "float32", 64, 4096, 1500)
 W6 = Workload("W6", "float32", 64, 2048, 4096, edges="magnitude")
 W7 = Workload("W7", "float32", 1000, 100, 1024, edges="magnitude", sums=True)
-MAIN = (W1, W2, W3, W4, W5, W6, W7)
+LAPLACIAN = Stencil(
+    "Laplacian stencil",
+    "I(-1,0) + I(1,0) + I(0,-1) + I(0,1) - 4*I(0,0)",
+    lambda at, _: at(-1, 0) + at(1, 0) + at(0, -1) + at(0, 1) - 4 * at(0, 0),
+)
+PREWITT = Stencil(
+    "Prewitt stencil",
+    "sqrt((I(-1,1) - I(-1,-1) + I(0,1) - I(0,-1) + I(1,1) - I(1,-1))^2"
+    " + (I(1,-1) - I(-1,-1) + I(1,0) - I(-1,0) + I(1,1) - I(-1,1))^2)",
+    lambda at, sqrt: sqrt(
+        (at(-1, 1) - at(-1, -1) + at(0, 1) - at(0, -1) + at(1, 1) - at(1, -1)) ** 2
+        + (at(1, -1) - at(-1, -1) + at(1, 0) - at(-1, 0) + at(1, 1) - at(-1, 1)) ** 2
+    ),
+)
+W8 = Workload("W8", "float32", 64, 4096, stencil=LAPLACIAN)
+W9 = Workload("W9", "float32", 64, 4096, stencil=PREWITT)
+W10 = Workload("W10", "float32", 64, 4096, sigma=2)
+MAIN = (W1, W2, W3, W4, W5, W6, W7, W8, W9, W10)
 
 # Each beside the workload that it varies.
 VARIATIONS = (

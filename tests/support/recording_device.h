@@ -28,15 +28,24 @@ public:
     std::unique_ptr<Queue> queue() override { return std::make_unique<LoggingQueue>(*this); }
     std::unique_ptr<Event> event(EventUse) override { return std::make_unique<NoEvent>(); }
 
-    std::unique_ptr<Kernel> prepare(Stages stages) override
+    std::unique_ptr<Kernel> prepare(Stages stages, const Preparation&) override
     {
         if (stages.size() > 1 && !fuses)
             return nullptr;
-        constexpr std::array names{"gray", "resize", "edges", "clear", "reduce", "convert"};
+        constexpr std::array names{"gray",  "resize", "smooth", "stencil",
+                                   "edges", "clear",  "reduce", "convert"};
         auto kernel = std::make_unique<NamedKernel>();
         for (const Stage& stage : stages)
             kernel->name.append(kernel->name.empty() ? "" : "+")
                 .append(names.at(stage.step.index()));
+        return kernel;
+    }
+
+    std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore&) override
+    {
+        auto kernel = std::make_unique<NamedKernel>();
+        kernel->name = static_cast<NamedKernel*>(tasks[0].kernel)->name + "["
+                       + std::to_string(tasks.size()) + "]";
         return kernel;
     }
 
@@ -64,7 +73,8 @@ private:
 
         Block allocate(std::size_t bytes, Lifetime, Queue&) override
         {
-            constexpr std::array names{"allocate", "pool", "default-pool", "pin", "malloc"};
+            constexpr std::array names{"allocate", "pool", "default-pool",
+                                       "tables",   "pin",  "malloc"};
             device.record(names.at(static_cast<std::size_t>(kind)));
             if (bytes > device.mostBytes && kind < MemoryKind::Pinned)
                 throw OutOfMemory("The recorder is full.");
@@ -97,6 +107,7 @@ private:
             device.record(static_cast<NamedKernel&>(kernel).name);
         }
 
+        void writeTable(std::span<const std::byte>, std::byte*) override { device.record("table"); }
         void mark(Event&) override { device.record("mark"); }
         void after(const Event&) override { device.record("after"); }
         void wait() override { device.record("wait"); }

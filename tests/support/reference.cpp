@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 namespace reference {
 namespace {
@@ -82,6 +83,20 @@ Image resizeBoth(const Image& image, const Resize& how, bool reachOnly)
                       reachOnly);
 }
 
+double pixelAt(const Image& image, const std::string& border, int x, int y, int sample)
+{
+    if (border == "zero" && (x < 0 || y < 0 || x >= image.width || y >= image.height))
+        return 0.0;
+    if (border == "mirror")
+        return image.at(mirrored(x, image.width), mirrored(y, image.height), sample);
+    return image.at(std::clamp(x, 0, image.width - 1), std::clamp(y, 0, image.height - 1), sample);
+}
+
+std::string realTypeFor(const std::string& type)
+{
+    return type == "float64" || type.ends_with("int32") ? "float64" : "float32";
+}
+
 struct Gradients {
     Image x;
     Image y;
@@ -90,13 +105,7 @@ struct Gradients {
 
 Gradients sobel(const Image& image, const std::string& border)
 {
-    const auto pixel = [&](int x, int y) {
-        if (border == "zero" && (x < 0 || y < 0 || x >= image.width || y >= image.height))
-            return 0.0;
-        if (border == "mirror")
-            return image.at(mirrored(x, image.width), mirrored(y, image.height));
-        return image.at(std::clamp(x, 0, image.width - 1), std::clamp(y, 0, image.height - 1));
-    };
+    const auto pixel = [&](int x, int y) { return pixelAt(image, border, x, y, 0); };
     const int rim = border == "valid" ? 1 : 0;
     const Image blank(image.width - 2 * rim, image.height - 2 * rim);
     Gradients g{blank, blank, blank};
@@ -178,6 +187,54 @@ Image resizeReach(const Image& image, const Resize& how)
     return resizeBoth(marks, how, true);
 }
 
+Image smooth(const Image& image, double sigma)
+{
+    const int radius = static_cast<int>(std::ceil(2 * sigma));
+    std::vector<double> weights;
+    for (int k = -radius; k <= radius; ++k)
+        weights.push_back(std::exp(-std::pow(k / sigma, 2) / 2));
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    Image out = image;
+    for (const int isAcross : {1, 0}) {
+        out = stencil(out, "replicate", [&](const Neighbours& at) {
+            double sum = 0;
+            for (int k = -radius; k <= radius; ++k)
+                sum += weights[k + radius] * at(k * (1 - isAcross), k * isAcross);
+            return sum / total;
+        });
+    }
+    return convert(out, image.type);
+}
+
+Image stencil(const Image& image, const std::string& border,
+              const std::function<double(const Neighbours&)>& formula)
+{
+    int top = 0;
+    int bottom = 0;
+    int left = 0;
+    int right = 0;
+    if (border == "valid") {
+        formula([&](int dy, int dx) {
+            top = std::max(top, -dy);
+            bottom = std::max(bottom, dy);
+            left = std::max(left, -dx);
+            right = std::max(right, dx);
+            return 0.0;
+        });
+    }
+    Image out(image.width - left - right, image.height - top - bottom, image.samples,
+              realTypeFor(image.type));
+    for (int y = 0; y < out.height; ++y) {
+        for (int x = 0; x < out.width; ++x) {
+            for (int c = 0; c < out.samples; ++c)
+                out.at(x, y, c) = formula([&](int dy, int dx) {
+                    return pixelAt(image, border, x + left + dx, y + top + dy, c);
+                });
+        }
+    }
+    return out;
+}
+
 Edges edges(const Image& image, const std::string& mode, const std::string& border,
             std::optional<double> threshold)
 {
@@ -185,8 +242,7 @@ Edges edges(const Image& image, const std::string& mode, const std::string& bord
     const Image& b = g.b;
     Edges out{Image(b.width, b.height, 1, "uint8"), Image(b.width, b.height)};
     if (mode == "magnitude") {
-        const bool isWide = image.type == "float64" || image.type.ends_with("int32");
-        out.result.type = isWide ? "float64" : "float32";
+        out.result.type = realTypeFor(image.type);
         std::ranges::transform(b.values, out.result.values.begin(),
                                [](double square) { return std::sqrt(square); });
         return out;

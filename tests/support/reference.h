@@ -2,6 +2,7 @@
 
 // The arithmetic in plain float64, written from its definition. It shares no code with the product.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,6 +44,13 @@ struct Resize {
 Image resize(const Image& image, const Resize& how);
 // NaN wherever a value that is not finite may spoil the result: under the kernel or one tap beyond.
 Image resizeReach(const Image& image, const Resize& how);
+
+Image smooth(const Image& image, double sigma);
+
+// The pixel so many rows down and columns right.
+using Neighbours = std::function<double(int dy, int dx)>;
+Image stencil(const Image& image, const std::string& border,
+              const std::function<double(const Neighbours&)>& formula);
 
 struct Edges {
     Image result;

@@ -103,6 +103,41 @@ private:
     }
 };
 
+// The grids of a multigrid code, each with one field of ripples and a disc. No two rows of them
+// have the same pitch, and the largest does not come first.
+class Ragged final : public PlaneSource {
+public:
+    Ragged()
+    {
+        info() = {"sample", shape(0), static_cast<int>(widths.size())};
+        info().isRagged = true;
+    }
+
+    Shape shape(int index) const override
+    {
+        return {widths.at(index), widths.at(index) * 3 / 4, 1, PixelType::Float64};
+    }
+
+    void read(int index, const Plane& destination) const override
+    {
+        const Shape own = shape(index);
+        for (int row = 0; row < own.height; ++row) {
+            for (int column = 0; column < own.width; ++column) {
+                const double x = (column + 0.5) / own.width;
+                const double y = (row + 0.5) / own.width;
+                const double near = std::hypot(x - 0.35, y - 0.3);
+                const double far = std::hypot(x - 0.7, y - 0.45);
+                destination.row<double>(row)[column] =
+                    std::cos(50 * near) * std::exp(-3 * near)
+                    + std::cos(36 * far + 0.5 * index) * std::exp(-3 * far) + (far < 0.12 ? 1 : 0);
+            }
+        }
+    }
+
+private:
+    static constexpr std::array widths{513, 1025, 771, 641, 451, 385, 323, 257, 195, 129, 67, 33};
+};
+
 NewSource openNoise(std::string_view size, std::string_view typeName)
 {
     const auto sides = splitText(size, "xX");
@@ -124,6 +159,8 @@ NewSource openSample(std::string_view name)
 {
     if (name == "phantom")
         return std::make_shared<Phantom>();
+    if (name == "ragged")
+        return std::make_shared<Ragged>();
     const auto parts = splitText(name, ":");
     if (parts[0] == "noise" && parts.size() <= 3) {
         if (NewSource noise = openNoise(parts.size() > 1 ? parts[1] : "100x100x1000",
@@ -131,7 +168,7 @@ NewSource openSample(std::string_view name)
             return noise;
     }
     throw UsageError(
-        fmt::format("There is no sample \"sample:{}\". Use sample:phantom or "
+        fmt::format("There is no sample \"sample:{}\". Use sample:phantom, sample:ragged or "
                     "sample:noise:WxHxN:TYPE, with sides from 1 to {} and a TYPE of {}.",
                     name, maxSide, pixelTypeNames.joined(", ")));
 }

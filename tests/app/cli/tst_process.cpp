@@ -54,6 +54,58 @@ private slots:
                         "6 slices of the first channel");
     }
 
+    void aPyramidIsWrittenLevelAfterLevel()
+    {
+        QCOMPARE(run("slicewise process in.tif --slices 0:2 --pyramid 3 -o out.tif").status, 0);
+        Stack expected;
+        for (int i = 0; i < 6; ++i)
+            expected.push_back(i % 3 == 0
+                                   ? m_stack[i / 3]
+                                   : test::run(*m_device, "--scale 0.5", {expected.back()})[0]);
+        VERIFY_NO(bitDifference(read("out.tif"), expected));
+        QCOMPARE(run("slicewise process in.tif --reduce max --pyramid 2 -o max.tif").status, 0);
+        QCOMPARE(infoOf("max.tif").planes, 4);
+        const Finished refused = run("slicewise process in.tif --pyramid 2 -o out.npy");
+        QCOMPARE(refused.status, 2);
+        VERIFY_CONTAINS(refused.errors, ".tif");
+    }
+
+    void theRaggedSampleWorksInEveryCommand()
+    {
+        const QJsonObject info = run("slicewise info sample:ragged --json").json();
+        QVERIFY(info["planes"] == 12 && info["dtype"] == "float64" && info["ragged"] == true);
+        const Stack planes = readStack("sample:ragged");
+        Stack expected;
+        for (const Image& plane : planes)
+            expected.push_back(
+                test::run(*m_device, "--scale 0.5 --stencil S*I(0,1) --param S=3", {plane})[0]);
+        for (const Strategy& strategy : strategiesFor(m_device->capabilities())) {
+            QCOMPARE(run("slicewise process --param S=3 sample:ragged --scale 0.5 --stencil "
+                         "'S*I(0,1)' --force -o out.tif --strategy "
+                         + QString::fromStdString(strategy.name))
+                         .status,
+                     0);
+            VERIFY_NO(bitDifference(read("out.tif"), expected));
+        }
+        QCOMPARE(run("slicewise process out.tif --size 9x9 --reduce sum -o even.npy").status, 0);
+        QCOMPARE(
+            run("slicewise process out.tif --smooth 1 --strategy slab-packed -o no.tif").status, 2);
+        const QJsonObject race =
+            run("slicewise compare out.tif --smooth 1 --strategies grids --json").json();
+        QVERIFY(race["slices"] == 12 && race["identical"] == true);
+        VERIFY_CONTAINS(race["verdict"].toString(), "padding wastes");
+    }
+
+    void withoutNvrtcOnlyStencilsOnTheGpuFail()
+    {
+        const QString line =
+            "SLICEWISE_NVRTC=/nowhere slicewise process in.tif --force -o out.tif ";
+        QCOMPARE(run(line + "--smooth 1").status, 0);
+        const Finished stencil = run(line + "--stencil 1");
+        QCOMPARE(stencil.status, backendUnderTest() == Backend::Cuda ? 1 : 0);
+        QCOMPARE(stencil.errors.contains("needs NVRTC"), stencil.status == 1);
+    }
+
     void framesThatAreJoinedAsSlicesAreReported()
     {
         run("mkdir parts; slicewise process in.tif --frames 0:1 -o parts/0.tif;"

@@ -1,5 +1,7 @@
 #include "tests/gpu/backends/accuracy.h"
 
+#include "tests/support/stencil_cases.h"
+
 #include <algorithm>
 
 namespace slicewise::test {
@@ -66,12 +68,29 @@ std::string edgesInaccuracy(const Recipe& step, const Image& input, const Image&
     return differenceBeyond(0, actual, expected);
 }
 
+std::string stencilInaccuracy(const Recipe& step, const Image& input, const Image& actual)
+{
+    const auto known = std::ranges::find(stencilCases, step.stencil->text, &StencilCase::text);
+    if (known == stencilCases.end())
+        return "there is no formula for this stencil";
+    const double parameter =
+        step.stencil->parameters.empty() ? 1 : step.stencil->parameters[0].value;
+    const Image expected = reference::stencil(
+        input, borderNames.nameOf(step.border),
+        [&](const reference::Neighbours& at) { return known->formula(at, parameter); });
+    return differenceBeyond(toleranceFor(input, expected), actual, expected);
+}
+
 std::string planeInaccuracy(const Recipe& step, const Image& input, const Image& actual)
 {
     if (step.gray)
         return filterInaccuracy(input, actual, reference::gray(input));
     if (step.resizes())
         return resizeInaccuracy(step, input, actual);
+    if (step.smooth)
+        return filterInaccuracy(input, actual, reference::smooth(input, *step.smooth));
+    if (step.stencil)
+        return stencilInaccuracy(step, input, actual);
     if (step.edges != EdgeMode::None)
         return edgesInaccuracy(step, input, actual);
     const Image expected =
@@ -90,6 +109,10 @@ std::vector<Recipe> stepsOf(const Recipe& recipe, const Shape& input)
     if (recipe.resizes())
         steps.push_back(
             {.resize = recipe.resize, .method = recipe.method, .antialias = recipe.antialias});
+    if (recipe.smooth)
+        steps.push_back({.smooth = recipe.smooth});
+    if (recipe.stencil)
+        steps.push_back({.stencil = recipe.stencil, .border = recipe.border});
     if (recipe.edges != EdgeMode::None)
         steps.push_back(
             {.edges = recipe.edges, .threshold = recipe.threshold, .border = recipe.border});

@@ -3,7 +3,9 @@
 // Random stacks and recipes for property tests.
 
 #include "gpu/options/recipe_options.h"
+#include "gpu/stencil/parser.h"
 #include "tests/support/stacks.h"
+#include "tests/support/stencil_cases.h"
 
 #include <rapidcheck.h>
 
@@ -50,6 +52,7 @@ struct Case {
         recipe.gray = between(0, 3) == 3;
         chooseResize();
         chooseEdges();
+        chooseFilters();
         recipe.reduce = oneOf({Reduction::None, Reduction::Sum, anyOf(reductionNames)});
         if (const int choice = between(0, 5); choice == 5)
             recipe.convert = InputType();
@@ -69,6 +72,16 @@ private:
             recipe.resize = Size{oneOf({anySide(), anySide(), shape.width}), anySide()};
         recipe.method = oneOf({Method::Bicubic, anyOf(methodNames), anyOf(methodNames)});
         recipe.antialias = between(0, 3) < 3;
+    }
+
+    // Few kinds of stencil, since a GPU compiles each for every type and border.
+    void chooseFilters()
+    {
+        if (between(0, 4) == 4)
+            recipe.smooth = between(1, oneOf({20, 200})) / 10.0;
+        if (between(0, 9) == 9 && recipe.border != Border::Valid)
+            recipe.stencil =
+                parseStencil(stencilCases[oneOf({0, 5})].text, {{"S", oneOf({1, -3})}});
     }
 
     void chooseEdges()

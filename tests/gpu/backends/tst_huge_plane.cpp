@@ -56,7 +56,7 @@ private slots:
         const auto lastRowsOf = [&](const Plane& input) {
             LastRows sink;
             Pipeline pipeline(*m_device, recipe, strategyNamed(strategy.toStdString()));
-            pipeline.push({input}, sink);
+            pipeline.push(Batch{input}, sink);
             pipeline.finish(sink);
             pipeline.drain();
             return Stack{imageOf(sink.rows[0])};

@@ -154,6 +154,16 @@ private slots:
         QCOMPARE(std::ranges::count(device.log, "resize"), 7); // Three planes fit at a time.
     }
 
+    void batchesShrinkWhenMemoryIsShort()
+    {
+        RecordingDevice device;
+        device.mostBytes = 3 * 3200;
+        Pipeline pipeline(device, parseRecipe("--scale 2"), strategyNamed("fastest"));
+        QCOMPARE(pipeline.prepare(m_slices.batch()), 2);
+        pipeline.push(m_slices.batch(), m_nowhere);
+        QCOMPARE(std::ranges::count(device.log, "resize"), 10);
+    }
+
     void residentInputIsNotUploaded()
     {
         RecordingDevice device;

@@ -34,6 +34,9 @@ private slots:
                     strategies.push_back(turned(strategy, knob, setting));
             }
         }
+        for (const Strategy& strategy : gridStrategies())
+            strategies.insert(strategies.end(),
+                              {strategy, strategyNamed(strategy.name + "+rows=packed")});
         QByteArray source;
         int count = 0;
         for (const auto& loop : loopCode(strategies)) {

@@ -1,3 +1,4 @@
+#include "gpu/core/staged_input.h"
 #include "gpu/lab/lane_picture.h"
 #include "gpu/lab/sweep.h"
 #include "gpu/options/recipe_options.h"

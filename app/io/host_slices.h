@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/io/plane_source.h"
+#include "gpu/core/slices.h"
+
+namespace slicewise {
+
+// As much of the start of a stack as fits in so many bytes, and at least one plane.
+class HostSlices {
+public:
+    // Each run of planes of one size has kernels of its own in every lane.
+    static constexpr std::size_t mostRuns = 256;
+
+    HostSlices(const PlaneSource& source, std::size_t mostBytes)
+    {
+        std::size_t bytes = 0;
+        int first = 0;
+        do {
+            const Batch& run =
+                m_stacks.emplace_back(readPlanesAlike(source, first, mostBytes - bytes)).batch();
+            m_runs.push_back(run);
+            first += run.count;
+            bytes += run.stride * run.count;
+        } while (first < source.info().planes && m_runs.size() < mostRuns
+                 && bytes + source.shape(first).bytes() <= mostBytes);
+    }
+
+    Slices slices() const { return Slices(m_runs); }
+
+private:
+    std::vector<HostStack> m_stacks;
+    std::vector<Batch> m_runs;
+};
+
+} // namespace slicewise

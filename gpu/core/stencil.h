@@ -1,0 +1,88 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace slicewise {
+
+// An expression over a pixel's neighbours, with its parameters set. gpu/stencil makes it from text.
+struct Stencil {
+    enum class Op {
+        Number,
+        Parameter,
+        Pixel,
+        Negate, // From here on they take one value,
+        Square,
+        Abs,
+        Sqrt,
+        Exp,
+        Log,
+        Add, // and from here on two.
+        Subtract,
+        Multiply,
+        Divide,
+        Power,
+        Min,
+        Max,
+        Less,
+        LessOrEqual,
+        Greater,
+        GreaterOrEqual,
+        Equal,
+        Unequal,
+    };
+
+    struct Node {
+        Op op = Op::Number;
+        double number = 0;
+        int index = 0; // Of a parameter, or of a pixel's offset.
+
+        int operands() const { return op >= Op::Add ? 2 : op >= Op::Negate ? 1 : 0; }
+        bool operator==(const Node&) const = default;
+    };
+
+    struct Parameter {
+        std::string name;
+        double value = 1;
+        bool isInOffset = false;
+
+        bool operator==(const Parameter&) const = default;
+    };
+
+    struct Offset {
+        int dy = 0;
+        int dx = 0;
+        bool isFixed = true; // No parameter moves it.
+
+        bool operator==(const Offset&) const = default;
+    };
+
+    std::string text;
+    std::vector<Node> tree; // Each node follows its operands.
+    std::vector<Parameter> parameters;
+    std::vector<Offset> offsets;
+
+    bool operator==(const Stencil&) const = default;
+    bool hasFixedOffsets() const { return std::ranges::all_of(offsets, &Offset::isFixed); }
+};
+
+// How many pixels a step reads beyond the one that it makes.
+struct Reach {
+    int above = 0;
+    int below = 0;
+    int left = 0;
+    int right = 0;
+};
+
+inline Reach reachOf(const Stencil& stencil)
+{
+    Reach reach;
+    for (const Stencil::Offset& offset : stencil.offsets) {
+        reach = {std::max(reach.above, -offset.dy), std::max(reach.below, offset.dy),
+                 std::max(reach.left, -offset.dx), std::max(reach.right, offset.dx)};
+    }
+    return reach;
+}
+
+} // namespace slicewise

@@ -1,0 +1,83 @@
+// Through the driver, since the runtime loads modules only from CUDA 12.8 on.
+
+#include "gpu/cuda/module_cache.h"
+
+#include "gpu/cuda/check.h"
+#include "gpu/cuda/compiler.h"
+#include "gpu/cuda/shared_library.h"
+
+#include <cuda.h>
+
+#include <algorithm>
+
+namespace slicewise::cuda {
+namespace {
+
+struct Driver {
+    SharedLibrary library{{"libcuda.so.1"}, "The NVIDIA driver's library could not be loaded."};
+    SLICEWISE_IMPORT(cuLaunchKernel);
+    SLICEWISE_IMPORT(cuModuleGetFunction);
+    SLICEWISE_IMPORT(cuModuleLoadData);
+    SLICEWISE_IMPORT(cuModuleUnload);
+};
+
+const Driver& driver()
+{
+    static const Driver functions;
+    return functions;
+}
+
+// The runtime numbers its errors as the driver does.
+void checkDriverCall(CUresult status, const char* attempt)
+{
+    check(static_cast<cudaError_t>(status), attempt);
+}
+
+} // namespace
+
+void Module::Unloader::operator()(CUmod_st* module) const
+{
+    discard(cudaDeviceSynchronize()); // Its kernels may still be running.
+    discard(static_cast<cudaError_t>(driver().cuModuleUnload(module)));
+}
+
+Module::Module(const std::string& image)
+{
+    CUmodule module = nullptr;
+    checkDriverCall(driver().cuModuleLoadData(&module, image.c_str()), "load a stencil's kernel");
+    m_module.reset(module);
+}
+
+const void* Module::kernel(const char* name) const
+{
+    CUfunction function = nullptr;
+    checkDriverCall(driver().cuModuleGetFunction(&function, m_module.get(), name),
+                    "find a stencil's kernel");
+    return function;
+}
+
+void startWithDriver(const void* kernel, const LaunchShape& shape, void** arguments,
+                     cudaStream_t stream)
+{
+    const auto& [grid, block, sharedBytes] = shape;
+    checkDriverCall(driver().cuLaunchKernel(static_cast<CUfunction>(const_cast<void*>(kernel)),
+                                            grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                            sharedBytes, stream, arguments, nullptr),
+                    "start the stencil kernel");
+}
+
+std::shared_ptr<const Module> ModuleCache::moduleFor(const std::string& source)
+{
+    constexpr std::size_t mostModules = 64;
+    if (const auto found = std::ranges::find(m_entries, source, &Entry::first);
+        found != m_entries.end())
+        m_entries.splice(m_entries.begin(), m_entries, found);
+    else
+        m_entries.emplace_front(
+            source, std::make_shared<const Module>(compileForCard(source, m_architecture)));
+    if (m_entries.size() > mostModules)
+        m_entries.pop_back();
+    return m_entries.front().second;
+}
+
+} // namespace slicewise::cuda

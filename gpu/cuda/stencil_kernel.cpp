@@ -1,0 +1,58 @@
+#include "gpu/cuda/cuda_kernel.h"
+#include "gpu/cuda/grid_size.h"
+#include "gpu/cuda/module_cache.h"
+#include "gpu/cuda/pack.h"
+#include "gpu/stencil/cuda_source.h"
+
+namespace slicewise::cuda {
+namespace {
+
+class StencilKernel final : public CudaKernel {
+public:
+    StencilKernel(StencilStep step, const StencilSource& source, ModuleCache& modules)
+        : m_step(std::move(step)),
+          m_module(modules.moduleFor(source.text)),
+          m_kernel(m_module->kernel(source.kernel)),
+          m_quadKernel(source.quadKernel ? m_module->kernel(source.quadKernel) : nullptr),
+          m_tableKernel(source.tableKernel ? m_module->kernel(source.tableKernel) : nullptr),
+          m_rowsPerThread(source.rowsPerThread)
+    {
+    }
+
+    void launch(const Batch& in, const Batch& out, std::byte* /*scratch*/,
+                const Launcher& launcher) override
+    {
+        const bool takesQuads = m_quadKernel && holdsPacks(in, 4) && holdsPacks(out, 4);
+        const dim3 block = takesQuads ? dim3(32, 4) : dim3(64, 2);
+        const LaunchShape shape{gridFor(block,
+                                        divideUp(out.shape().rowElements(), takesQuads ? 4 : 1),
+                                        divideUp(out.shape().height, m_rowsPerThread), in.count),
+                                block};
+        std::vector<std::byte> job = stencilArguments(m_step, in, out);
+        if (launcher.deferred) {
+            launcher.deferred->push_back({startWithDriver, m_tableKernel, shape, std::move(job)});
+            return;
+        }
+        void* argument = job.data();
+        startWithDriver(takesQuads ? m_quadKernel : m_kernel, shape, &argument, launcher.stream);
+    }
+
+private:
+    StencilStep m_step;
+    std::shared_ptr<const Module> m_module;
+    const void* m_kernel;
+    const void* m_quadKernel;
+    const void* m_tableKernel;
+    int m_rowsPerThread;
+};
+
+} // namespace
+
+std::unique_ptr<CudaKernel> prepareStencil(const Stage& stage, Kernels kernels,
+                                           ModuleCache& modules)
+{
+    return std::make_unique<StencilKernel>(*stage.as<StencilStep>(), cudaSourceOf(stage, kernels),
+                                           modules);
+}
+
+} // namespace slicewise::cuda

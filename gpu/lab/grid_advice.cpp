@@ -1,0 +1,78 @@
+#include "gpu/lab/grid_advice.h"
+
+#include "gpu/lab/units.h"
+#include "gpu/lab/verdict.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace slicewise {
+namespace {
+
+struct Pair {
+    const LaneResult* without = nullptr;
+    const LaneResult* with = nullptr;
+};
+
+// Two lanes that the change, and nothing else, leads from one to the other.
+template <class Change>
+Pair pairFor(std::span<const LaneResult> lanes, Change change)
+{
+    const auto counts = [](const LaneResult& lane) {
+        return lane.strategy.holdsGrids() && lane.runs() && lane.isComplete();
+    };
+    for (const LaneResult& without : lanes) {
+        for (const LaneResult& with : lanes) {
+            Strategy changed = without.strategy;
+            changed.name = with.strategy.name;
+            changed.title = with.strategy.title;
+            if (counts(without) && counts(with) && change(changed) && changed == with.strategy)
+                return {&without, &with};
+        }
+    }
+    return {};
+}
+
+std::string effectOf(const Pair& pair)
+{
+    const std::string time =
+        durationText(std::abs(pair.with->wall.median - pair.without->wall.median));
+    if (isClearlyFaster(*pair.with, *pair.without))
+        return "saves " + time;
+    return isClearlyFaster(*pair.without, *pair.with) ? "costs " + time
+                                                      : "changes nothing measurable";
+}
+
+template <class Value>
+auto turning(Value Strategy::*field, Value from, Value to)
+{
+    return [=](Strategy& strategy) { return std::exchange(strategy.*field, to) == from; };
+}
+
+} // namespace
+
+std::string adviceOnGrids(std::span<const LaneResult> lanes)
+{
+    std::vector<std::string> findings;
+    const auto add = [&](const auto& change, const char* subject) {
+        if (const Pair pair = pairFor(lanes, change); pair.with)
+            findings.push_back(subject + (" " + effectOf(pair)));
+    };
+    add(turning(&Strategy::allocation, Allocation::EveryIteration, Allocation::Once),
+        "allocating once");
+    add(turning(&Strategy::addressing, Addressing::Arguments, Addressing::Table), "the table");
+    add(turning(&Strategy::addressing, Addressing::Table, Addressing::TableInOneLaunch),
+        "one launch for all grids");
+    if (const Pair pair =
+            pairFor(lanes, turning(&Strategy::layout, Layout::Packed, Layout::Pitched));
+        pair.with) {
+        const ArrayTotals totals = totalsOf(pair.with->arrays);
+        findings.push_back(fmt::format("padding wastes {} ({:.0f}%) and {}",
+                                       bytesText(totals.paddingBytes), totals.paddingPercent(),
+                                       effectOf(pair)));
+    }
+    return findings.empty() ? "" : fmt::format("In a pass, {}.", fmt::join(findings, "; "));
+}
+
+} // namespace slicewise

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gpu/core/device.h"
+
+namespace slicewise {
+
+// A stencil stage's kernels, written from its tree: none of the user's text is in them. Sizes and
+// the values of parameters are arguments, so they change nothing here.
+struct StencilSource {
+    std::string text;
+    int rowsPerThread = 1;
+
+    // It always has the first. The others are null where they are left out.
+    const char* kernel = "stencil";
+    const char* quadKernel = nullptr; // Four columns a thread, for aligned rows.
+    const char* tableKernel = nullptr;
+};
+
+StencilSource cudaSourceOf(const Stage& stage, Kernels kernels = Kernels::Fastest);
+
+// The Job that those kernels take.
+std::vector<std::byte> stencilArguments(const StencilStep& step, const Batch& in, const Batch& out);
+
+} // namespace slicewise
