@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
-project(slicewise VERSION 0.1.0 LANGUAGES C CXX)
+project(slicewise VERSION 0.1.0
+    DESCRIPTION "Resizes, filters and reduces image stacks on the GPU" LANGUAGES C CXX)
 
 option(SLICEWISE_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(SLICEWISE_TESTS "Configure the tests and benchmarks" ON)
 option(SLICEWISE_UNITY "Compile the largest libraries several files at a time, which is quicker" OFF)
 option(SLICEWISE_WERROR "Treat warnings as errors" OFF)
 
+include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
 
@@ -24,6 +26,7 @@ include(cmake/Formats.cmake)
 add_subdirectory(gpu)
 add_subdirectory(app)
 add_subdirectory(ui)
+include(cmake/InstallLibrary.cmake)
 
 if(SLICEWISE_TESTS)
     enable_testing()

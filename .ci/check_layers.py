@@ -11,10 +11,12 @@ LIBRARIES = {
     "fmt": "fmt/",
     "formats": r"gdcm|hdf5\.h|libdeflate\.h|lzf\.h|matio\.h|nifti|tiff|zlib\.h",
     "Highway": "hwy/",
+    "MEX": r"mex\.h",
     "oneTBB": "oneapi/",
     "OpenGL": "GL/",
     "POSIX": r"sys/|dlfcn\.h|fcntl\.h|unistd\.h",
     "Qt": "Q",
+    "slicewise": r"slicewise\.h",
     "xcb": "xcb/",
     "xxHash": "xxhash",
 }
@@ -29,6 +31,7 @@ MAY_USE = {
     "gpu/cuda": "gpu/stencil CUDA POSIX",
     "gpu/cpu": "gpu/stencil Highway oneTBB POSIX",
     "gpu/backends": "gpu/cpu gpu/cuda",
+    "gpu/api": "gpu/backends gpu/options",
     "gpu/display": "OpenGL",
     "gpu/interop": "gpu/cuda gpu/display CUDA",
     "app/io": "app/io/readers/formats.h app/io/writers/writers.h fmt formats oneTBB POSIX Qt",
@@ -38,6 +41,7 @@ MAY_USE = {
     "app/workspace": "app/io app/report gpu/analysis gpu/backends gpu/display gpu/interop gpu/lab"
     " gpu/options fmt Qt xcb",
     "app/cli": "app/io app/report app/workspace gpu/backends gpu/lab gpu/options CLI11 fmt Qt",
+    "app/mex": "MEX slicewise",
     "app": "app/cli app/io/helper_pool.h ui",
     "ui": "app/workspace app/io/input.h app/report gpu/analysis/levels.h gpu/backends/backends.h"
     " gpu/display/frame.h gpu/display/frame_exchange.h"
@@ -54,7 +58,7 @@ def is_allowed(folder: str, header: str, is_ours: bool) -> bool:
     for library, start in LIBRARIES.items():
         if re.match(start, header):
             return library in allowed
-    return re.fullmatch("[a-z_]+", header) is not None
+    return re.fullmatch(r"[a-z_]+|std(def|int)\.h", header) is not None
 
 
 def problems_in(source: Path) -> list[str]:
@@ -69,5 +73,5 @@ def problems_in(source: Path) -> list[str]:
 
 
 if __name__ == "__main__":
-    sources = [Path(name) for name in sys.argv[1:] if not name.startswith("tests/")]
+    sources = [Path(name) for name in sys.argv[1:] if not name.startswith(("docs/", "tests/"))]
     sys.exit("\n".join(problem for source in sources for problem in problems_in(source)) or None)

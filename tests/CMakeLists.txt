@@ -54,6 +54,7 @@ slicewise_test(app/workspace/tst_caches ON cpu cuda LINK slicewise_workspace)
 slicewise_test(app/io/tst_corpus_files)
 slicewise_test(app/io/tst_files LINK Qt6::Gui)
 slicewise_test(gpu/analysis/tst_analysis ON cpu cuda LINK slicewise_analysis)
+slicewise_test(gpu/api/tst_api ON cpu cuda LINK slicewise_api)
 slicewise_test(gpu/backends/tst_corpus_results ON cpu cuda)
 slicewise_test(gpu/backends/tst_cuda_against_cpu ON cuda)
 slicewise_test(gpu/backends/tst_hard_inputs ON cpu cuda)
@@ -85,11 +86,36 @@ slicewise_test(ui/tst_recording LINK slicewise_ui)
 if(TARGET CUDA::cupti)
     slicewise_test(gpu/interop/tst_display_copies ON cuda LINK slicewise_ui CUDA::cupti)
     slicewise_test(gpu/core/tst_meter_against_cupti ON cuda LINK CUDA::cupti)
+    slicewise_test(gpu/api/tst_api_on_the_gpu ON cuda LINK slicewise_api CUDA::cupti)
 endif()
 
 add_test(NAME explore_view.scaled COMMAND tst_explore_view)
 set_tests_properties(explore_view.scaled PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=1.5
     RESOURCE_LOCK display)
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME api.installed COMMAND ${here}/gpu/api/installed.sh ${PROJECT_BINARY_DIR}
+    $<$<BOOL:${SLICEWISE_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>)
+# The system's Python, since that is the one for which ./run installs NumPy.
+add_test(NAME api.python COMMAND /usr/bin/python3 -B ${here}/gpu/api/test_torch_loop.py
+    $<TARGET_FILE:slicewise_api>)
+if(SLICEWISE_HAS_CUDA)
+    add_executable(device_arrays ${PROJECT_SOURCE_DIR}/docs/examples/device_arrays.cu)
+    target_link_libraries(device_arrays PRIVATE slicewise::slicewise)
+    slicewise_test(gpu/api/tst_example ON cuda)
+    add_dependencies(tst_example device_arrays)
+endif()
+
+find_program(OCTAVE octave-cli)
+if(OCTAVE AND TARGET slicewise_octave)
+    foreach(name IN ITEMS mex mex.gpu)
+        add_test(NAME ${name} COMMAND ${OCTAVE} --norc --no-history
+            --path ${PROJECT_BINARY_DIR}/octave ${here}/app/mex/test_gateway.m)
+    endforeach()
+    set_tests_properties(mex PROPERTIES ENVIRONMENT SLICEWISE_TEST_BACKEND=cpu)
+    set_tests_properties(mex.gpu PROPERTIES ENVIRONMENT SLICEWISE_TEST_BACKEND=cuda
+        LABELS gpu RESOURCE_LOCK gpu SKIP_RETURN_CODE 77)
+endif()
 
 add_executable(bench_kernels bench/bench_kernels.cpp)
 target_link_libraries(bench_kernels PRIVATE slicewise_test_support)

@@ -40,8 +40,7 @@ std::string effectOf(const Pair& pair)
         durationText(std::abs(pair.with->wall.median - pair.without->wall.median));
     if (isClearlyFaster(*pair.with, *pair.without))
         return "saves " + time;
-    return isClearlyFaster(*pair.without, *pair.with) ? "costs " + time
-                                                      : "changes nothing measurable";
+    return isClearlyFaster(*pair.without, *pair.with) ? "costs " + time : "shows no effect";
 }
 
 template <class Value>
@@ -63,7 +62,7 @@ std::string adviceOnGrids(std::span<const LaneResult> lanes)
         "allocating once");
     add(turning(&Strategy::addressing, Addressing::Arguments, Addressing::Table), "the table");
     add(turning(&Strategy::addressing, Addressing::Table, Addressing::TableInOneLaunch),
-        "one launch for all grids");
+        "one launch");
     if (const Pair pair =
             pairFor(lanes, turning(&Strategy::layout, Layout::Packed, Layout::Pitched));
         pair.with) {

@@ -216,12 +216,18 @@ std::string optionText(const Recipe& recipe)
     return text;
 }
 
-Recipe parseRecipe(const std::string& options)
+Recipe parseRecipe(const std::string& options, const std::vector<OtherOption>& others)
 {
     Recipe recipe;
     CLI::App parser;
     parser.set_help_flag();
     addRecipeOptions(parser, recipe);
+    for (const OtherOption& other : others) {
+        if (other.hasValue)
+            parser.add_option_function<std::string>(other.name, other.set);
+        else
+            parser.add_flag_callback(other.name, [&other] { other.set({}); });
+    }
     try {
         parser.parse(options, false);
     } catch (const CLI::ParseError& error) {

@@ -3,6 +3,8 @@
 #include "gpu/core/error.h"
 #include "gpu/core/recipe.h"
 
+#include <functional>
+
 namespace CLI { // NOLINT(readability-identifier-naming): CLI11's own name.
 class App;
 }
@@ -15,8 +17,14 @@ void addRecipeOptions(CLI::App& command, Recipe& recipe);
 // Options that give the same results, with those that would change nothing left out.
 std::string optionText(const Recipe& recipe);
 
+struct OtherOption {
+    const char* name;
+    bool hasValue;
+    std::function<void(const std::string&)> set;
+};
+
 // The reverse of optionText. Throws UsageError.
-Recipe parseRecipe(const std::string& options);
+Recipe parseRecipe(const std::string& options, const std::vector<OtherOption>& others = {});
 
 template <class Value, std::size_t Count>
 Value parseChoice(const Names<Value, Count>& names, const char* option, const std::string& text)

@@ -20,6 +20,7 @@ namespace slicewise::test {
 struct CuptiLog {
     Counts counts;
     std::uint64_t largestDownload = 0;
+    std::uint64_t bytesCopiedWithin = 0;
     std::map<std::uint64_t, double> kernelSeconds; // By their start.
     std::set<std::string> ranges;                  // Of NVTX.
 
@@ -30,6 +31,8 @@ struct CuptiLog {
             const auto* copy = reinterpret_cast<const CUpti_ActivityMemcpy5*>(record);
             if (copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD)
                 counts.bytesUploaded += copy->bytes;
+            if (copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD)
+                bytesCopiedWithin += copy->bytes;
             if (copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH
                 || copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_ATOH) {
                 counts.bytesDownloaded += copy->bytes;

@@ -233,10 +233,9 @@ private slots:
         comparison.lanes = {laneTaking("grids-per-pass", 900), laneTaking("grids-once", 100),
                             laneTaking("grids-table", 110),    laneTaking("grids-one-launch", 40),
                             laneTaking("slab-padded", 100),    laneTaking("slab-packed", 101)};
-        QCOMPARE(judge(comparison).advice,
-                 "In a pass, allocating once saves 800 µs; the table costs 10.0 µs; one launch for "
-                 "all grids saves 70.0 µs; "
-                 "padding wastes 100 kB (20%) and changes nothing measurable.");
+        QCOMPARE(judge(comparison).advice, "In a pass, allocating once saves 800 µs; the table "
+                                           "costs 10.0 µs; one launch saves 70.0 µs; "
+                                           "padding wastes 100 kB (20%) and shows no effect.");
         comparison.lanes = {laneTaking("slab-padded", 100), laneTaking("slab-packed", 120)};
         QCOMPARE(judge(comparison).advice,
                  "In a pass, padding wastes 100 kB (20%) and saves 20.0 µs.");

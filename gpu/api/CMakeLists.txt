@@ -1,0 +1,11 @@
+add_library(slicewise_api SHARED caller_planes.cpp session.cpp session_options.cpp slicewise.cpp)
+add_library(slicewise::slicewise ALIAS slicewise_api)
+set_target_properties(slicewise_api PROPERTIES OUTPUT_NAME slicewise EXPORT_NAME slicewise
+    VERSION ${PROJECT_VERSION} SOVERSION 0 PUBLIC_HEADER ${CMAKE_CURRENT_SOURCE_DIR}/slicewise.h
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(slicewise_api INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_compile_definitions(slicewise_api PRIVATE SLICEWISE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(slicewise_api PRIVATE slicewise_backends slicewise_options)
+# It is never unloaded, because oneTBB's threads and CUDA's runtime outlive every pipeline.
+target_link_options(slicewise_api PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)

@@ -1,0 +1,261 @@
+#include "gpu/api/session.h"
+
+#include "gpu/api/caller_planes.h"
+#include "gpu/api/output_sink.h"
+#include "gpu/core/error.h"
+
+#include <utility>
+
+namespace slicewise {
+namespace {
+
+Strategy allocatingOnce()
+{
+    return {.name = "", .title = "", .waits = false, .fused = true, .batched = true};
+}
+
+bool isOnHost(const Batch& batch)
+{
+    return batch.first.place == Place::Host;
+}
+
+// To a fixed size, the axis that goes first changes with the input's shape, and so does the plane
+// between the two. This is enough for any input that is no larger.
+std::size_t scratchForSmaller(const Plan& plan)
+{
+    constexpr std::size_t widestPitch = 128;
+    std::size_t bytes = 0;
+    for (const Stage& stage : plan.stages) {
+        if (stage.as<ResizeStep>()) {
+            bytes = std::max(roundUp(stage.in.rowBytes(), widestPitch) * stage.out.height,
+                             roundUp(stage.out.rowBytes(), widestPitch) * stage.in.height);
+        }
+    }
+    return bytes;
+}
+
+} // namespace
+
+Session::Session(const SessionOptions& options)
+    : m_recipe(options.recipe),
+      m_choice(options.device),
+      m_opened(openDevice(options.device)),
+      m_meter(*m_opened.device),
+      m_running(m_meter, m_recipe, allocatingOnce()),
+      m_reducing(m_meter, m_recipe, allocatingOnce()),
+      m_memory(m_meter.memory(MemoryKind::Plain)),
+      m_hostMemory(m_meter.memory(place() == Place::Host ? MemoryKind::Plain : MemoryKind::Pinned)),
+      m_lastCall(m_meter.event(EventUse::Ordering))
+{
+    m_choice.backend = place() == Place::Host ? Backend::Cpu : Backend::Cuda;
+    for (int level = 0; level < outputCount(); ++level) {
+        m_loans.push_back({{*m_hostMemory, m_running.queue(), Place::Host, Lifetime::Long},
+                           {*m_memory, m_running.queue(), Place::Device, Lifetime::Long}});
+    }
+}
+
+slicewise_planes Session::outputFor(const slicewise_planes& input, int level) const
+{
+    if (level < 0 || level >= outputCount())
+        throw UsageError("The level must be from 0 to " + std::to_string(outputCount() - 1) + ".");
+    const Shape shape = plan(m_recipe, shapeOf(input, "input")).outputs[level];
+    return describePlanes({{nullptr, shape, shape.rowBytes(), placeOf(input, "input")},
+                           m_recipe.reduces() ? 1 : input.count,
+                           shape.bytes()});
+}
+
+void Session::run(const slicewise_planes& input, std::span<slicewise_planes> outputs, void* stream)
+{
+    const CardScope card(m_choice);
+    const Batch slices = checked(input, "input");
+    const Plan steps = plan(m_recipe, slices.shape());
+    std::vector<Batch> rooms = roomsFor(steps, m_recipe.reduces() ? 1 : slices.count, outputs);
+    for (const Batch& room : rooms) {
+        if (room.first.data)
+            requireApart(slices, room);
+        else if (isOnLoan(slices.first.data))
+            throw UsageError("The input is a buffer that the pipeline has lent, so the output "
+                             "cannot be one too.");
+    }
+    onStream(m_running, stream, isOnHost(slices) || std::ranges::any_of(rooms, isOnHost), [&] {
+        lend(rooms, outputs);
+        OutputSink sink(rooms, place());
+        m_running.restart();
+        push(m_running, slices, steps, sink);
+        m_running.finish(sink);
+    });
+}
+
+void Session::accumulate(const slicewise_planes& input, void* stream)
+{
+    requireReduction();
+    const CardScope card(m_choice);
+    const Batch slices = checked(input, "input");
+    const Plan steps = plan(m_recipe, slices.shape());
+    if (m_reducing.reducedCount() > 0 && !(slices.shape() == m_accumulated))
+        requireReducible(plan(m_recipe, m_accumulated).stages.back().in, steps.stages.back().in);
+    onStream(m_reducing, stream, isOnHost(slices), [&] {
+        NullSink nowhere;
+        push(m_reducing, slices, steps, nowhere);
+    });
+    m_accumulated = slices.shape();
+}
+
+void Session::fetch(std::span<slicewise_planes> outputs, void* stream)
+{
+    requireReduction();
+    if (m_reducing.reducedCount() == 0)
+        throw UsageError("The running total has no planes yet.");
+    const CardScope card(m_choice);
+    std::vector<Batch> rooms = roomsFor(plan(m_recipe, m_accumulated), 1, outputs);
+    onStream(m_reducing, stream, std::ranges::any_of(rooms, isOnHost), [&] {
+        lend(rooms, outputs);
+        OutputSink sink(rooms, place());
+        m_reducing.finish(sink);
+    });
+}
+
+// A kernel that is given the wrong kind of pointer would end CUDA for the whole process.
+Batch Session::checked(const slicewise_planes& planes, const std::string& role) const
+{
+    const Batch batch = batchOf(planes, role);
+    if (!isOnHost(batch))
+        requireGpu();
+    if (place() == Place::Device && !liesIn(batch.first.place, batch.first.data, m_choice.card)) {
+        throw UsageError("The " + role + " is said to be on "
+                         + (isOnHost(batch) ? "the host" : "GPU " + std::to_string(m_choice.card))
+                         + ", but its data is not there.");
+    }
+    return batch;
+}
+
+void Session::requireGpu() const
+{
+    if (place() != Place::Device)
+        throw UsageError("This pipeline runs on the CPU, so its planes must be on the host. "
+                         + m_opened.fallbackReason);
+}
+
+void Session::requireReduction() const
+{
+    if (!m_recipe.reduces())
+        throw UsageError("The recipe has no --reduce, so there is no running total. Use run.");
+}
+
+// Those that are to be lent have no data yet.
+std::vector<Batch> Session::roomsFor(const Plan& plan, int count,
+                                     std::span<const slicewise_planes> outputs) const
+{
+    if (outputs.size() != plan.outputs.size()) {
+        throw UsageError("The number of outputs is " + std::to_string(outputs.size())
+                         + ", and the recipe gives " + std::to_string(plan.outputs.size()) + ".");
+    }
+    std::vector<Batch> rooms;
+    for (const slicewise_planes& output : outputs) {
+        const Shape& shape = plan.outputs[rooms.size()];
+        if (output.data) {
+            rooms.push_back(roomFor(shape, count, checked(output, "output")));
+            continue;
+        }
+        if (double(shape.bytes()) * count > double(m_meter.capabilities().memoryBytes))
+            throw OutOfMemory("There is not enough memory to lend " + std::to_string(count) + " of "
+                              + describe(shape) + ".");
+        rooms.push_back({{nullptr, shape, 0, placeOf(output, "output")}, count});
+        if (!isOnHost(rooms.back()))
+            requireGpu();
+    }
+    return rooms;
+}
+
+bool Session::isOnLoan(const std::byte* data)
+{
+    const auto isIn = [data](Buffer& buffer) {
+        const std::byte* const start = buffer.reserveBytes(0);
+        return !std::less()(data, start) && std::less()(data, start + buffer.bytes());
+    };
+    return std::ranges::any_of(
+        m_loans, [&](Loan& loan) { return isIn(loan.onHost) || isIn(loan.onDevice); });
+}
+
+void Session::lend(std::vector<Batch>& rooms, std::span<slicewise_planes> outputs)
+{
+    for (std::size_t level = 0; level < rooms.size(); ++level) {
+        Batch& room = rooms[level];
+        if (room.first.data)
+            continue;
+        Buffer& buffer = isOnHost(room) ? m_loans[level].onHost : m_loans[level].onDevice;
+        const std::size_t before = buffer.bytes();
+        room = buffer.reserve(room.shape(), room.count, Layout::Packed);
+        if (room.first.place != place()
+            && buffer.bytes() != before) { // The meter counts only the device's memory.
+            ++m_counters.allocations;
+            m_counters.frees += before > 0;
+        }
+        outputs[level] = describePlanes(room);
+    }
+}
+
+// Batches never get longer as planes get smaller, so the largest call has needed the most memory.
+void Session::push(Pipeline& pipeline, const Batch& input, const Plan& plan, Sink& sink)
+{
+    m_largestElements =
+        std::max({m_largestElements, input.shape().elements(), plan.output.elements()});
+    constexpr std::size_t mostBytesPerElement = 64;
+    const auto chunk = static_cast<int>(std::clamp<std::size_t>(
+        m_meter.capabilities().batchBytes / mostBytesPerElement / m_largestElements, 1,
+        input.count));
+    if (place() == Place::Device && std::holds_alternative<Size>(m_recipe.resize))
+        pipeline.reserveScratch(scratchForSmaller(plan) * chunk);
+    for (int begin = 0; begin < input.count; begin += chunk)
+        pipeline.push(input.part(begin, std::min(chunk, input.count - begin)), sink);
+    m_counters.planes += input.count;
+}
+
+// Timers are read by waiting for them, so only a call that waits anyway has any.
+template <class Work>
+void Session::onStream(Pipeline& pipeline, void* stream, bool waits, Work work)
+{
+    const auto start = Clock::now();
+    Queue& queue = pipeline.queue();
+    queue.borrow(stream);
+    // Its buffers are the same on every stream. A new stream may even have an old one's address.
+    queue.after(*m_lastCall);
+    if (waits)
+        m_meter.startTiming(Launching::Included);
+    std::exception_ptr failure;
+    try {
+        work();
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    queue.mark(*m_lastCall);
+    if (waits)
+        queue.wait();
+    takeReading(start);
+    if (failure)
+        std::rethrow_exception(failure);
+}
+
+void Session::takeReading(Clock::time_point start)
+{
+    const Reading reading = m_meter.takeReading();
+    m_counters.allocations += reading.counts.allocations;
+    m_counters.frees += reading.counts.frees;
+    m_counters.bytes_uploaded += reading.counts.bytesUploaded;
+    m_counters.bytes_downloaded += reading.counts.bytesDownloaded;
+    m_counters.peak_bytes = m_meter.peakBytes();
+    for (const Span& span : reading.spans) {
+        const double milliseconds = 1000 * (span.end - span.start);
+        if (span.phase == Phase::Allocate || span.phase == Phase::Free)
+            m_counters.allocate_ms += milliseconds;
+        else if (span.row > 0 && span.phase == Phase::Upload)
+            m_counters.upload_ms += milliseconds;
+        else if (span.row > 0 && span.phase == Phase::Download)
+            m_counters.download_ms += milliseconds;
+        else if (span.row > 0)
+            m_counters.compute_ms += milliseconds;
+    }
+    m_counters.call_ms += 1000 * secondsSince(start);
+}
+
+} // namespace slicewise

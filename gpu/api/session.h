@@ -1,0 +1,61 @@
+#pragma once
+
+#include "gpu/api/session_options.h"
+#include "gpu/api/slicewise.h"
+#include "gpu/backends/card_scope.h"
+#include "gpu/core/meter.h"
+#include "gpu/core/pipeline.h"
+
+namespace slicewise {
+
+// What is behind a slicewise_pipeline. The header says what its calls do; these throw instead.
+class Session {
+public:
+    explicit Session(const SessionOptions& options);
+
+    const DeviceChoice& choice() const { return m_choice; }
+    const std::string& backend() const { return m_meter.capabilities().backend; }
+    int outputCount() const { return m_recipe.pyramid; }
+    const slicewise_counters& counters() const { return m_counters; }
+
+    slicewise_planes outputFor(const slicewise_planes& input, int level) const;
+    void run(const slicewise_planes& input, std::span<slicewise_planes> outputs, void* stream);
+    void accumulate(const slicewise_planes& input, void* stream);
+    void fetch(std::span<slicewise_planes> outputs, void* stream);
+    void reset() { m_reducing.restart(); }
+
+private:
+    struct Loan {
+        Buffer onHost;
+        Buffer onDevice;
+    };
+
+    Place place() const { return m_meter.capabilities().place; }
+    Batch checked(const slicewise_planes& planes, const std::string& role) const;
+    void requireGpu() const;
+    void requireReduction() const;
+    std::vector<Batch> roomsFor(const Plan& plan, int count,
+                                std::span<const slicewise_planes> outputs) const;
+    bool isOnLoan(const std::byte* data);
+    void lend(std::vector<Batch>& rooms, std::span<slicewise_planes> outputs);
+    void push(Pipeline& pipeline, const Batch& input, const Plan& plan, Sink& sink);
+    template <class Work>
+    void onStream(Pipeline& pipeline, void* stream, bool waits, Work work);
+    void takeReading(Clock::time_point start);
+
+    Recipe m_recipe;
+    DeviceChoice m_choice;
+    OpenedDevice m_opened;
+    Meter m_meter;
+    Pipeline m_running;
+    Pipeline m_reducing;
+    std::unique_ptr<MemoryResource> m_memory;
+    std::unique_ptr<MemoryResource> m_hostMemory;
+    std::vector<Loan> m_loans; // By level.
+    std::unique_ptr<Event> m_lastCall;
+    Shape m_accumulated; // Any one of the planes in the running total.
+    std::size_t m_largestElements = 1;
+    slicewise_counters m_counters{};
+};
+
+} // namespace slicewise

@@ -1,0 +1,32 @@
+#include "gpu/api/session_options.h"
+
+#include "gpu/core/number_text.h"
+#include "gpu/options/recipe_options.h"
+
+namespace slicewise {
+
+SessionOptions parseSessionOptions(const std::string& text)
+{
+    SessionOptions options;
+    bool isColumnMajor = false;
+    const auto setCard = [&](const std::string& number) {
+        options.device.card = parseNumber<int>(number).value_or(-1);
+        if (options.device.card < 0)
+            throw UsageError("--device needs a whole number from 0 up, not \"" + number + "\".");
+    };
+    options.recipe = parseRecipe(
+        text, {
+                  {"--backend", true,
+                   [&](const std::string& name) {
+                       options.device.backend = parseChoice(backendNames, "--backend", name);
+                   }},
+                  {"--device", true, setCard},
+                  {"--column-major", false, [&](const std::string&) { isColumnMajor = true; }},
+              });
+    options.recipe.isTransposed = isColumnMajor;
+    if (options.recipe.along == Along::T)
+        throw UsageError("--along t needs a hyperstack. Here, pass the planes of one reduction.");
+    return options;
+}
+
+} // namespace slicewise

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gpu/backends/backends.h"
+#include "gpu/core/recipe.h"
+
+namespace slicewise {
+
+struct SessionOptions {
+    Recipe recipe;
+    DeviceChoice device;
+};
+
+// Throws UsageError.
+SessionOptions parseSessionOptions(const std::string& text);
+
+} // namespace slicewise

@@ -1,0 +1,175 @@
+% Runs in Octave, with the gateway's folder on the path. The arithmetic here is written from its
+% definition, in Octave's own terms.
+1;
+
+function h = create(options)
+    h = slicewise_mex('create', [options ' --backend ' getenv('SLICEWISE_TEST_BACKEND')]);
+end
+
+function y = once(options, x)
+    h = create(options);
+    y = slicewise_mex('run', h, x);
+    slicewise_mex('destroy', h);
+end
+
+function refused(kind, words, action)
+    try
+        action();
+    catch failure
+        assert(failure.identifier, ['slicewise:' kind]);
+        assert(~isempty(strfind(failure.message, words)), failure.message);
+        return;
+    end
+    error('It was not refused: %s', func2str(action));
+end
+
+% A bicubic enlargement of one axis, as a matrix.
+function weights = enlarging(from, to)
+    centres = (1:to)' * from / to + 0.5 * (1 - from / to);
+    taps = -2:from + 3;
+    a = abs(centres - taps);
+    cubic = (1.5 * a.^3 - 2.5 * a.^2 + 1) .* (a <= 1) + (-0.5 * a.^3 + 2.5 * a.^2 - 4 * a + 2) .* (a > 1 & a < 2);
+    mirrored = [3:-1:1, 1:from, from:-1:from - 2];
+    weights = cubic * (mirrored' == 1:from);
+end
+
+function [gx, gy] = sobel(x)
+    padded = double(x([1, 1:end, end], [1, 1:end, end]));
+    gx = conv2(padded, [1 0 -1; 2 0 -2; 1 0 -1], 'valid');
+    gy = conv2(padded, [1 2 1; 0 0 0; -1 -2 -1], 'valid');
+end
+
+function theLoopAllocatesOnceAndAgreesWithConv2()
+    kinds = rand(100, 100, 10);
+    stack = repmat(kinds, 1, 1, 100) .* reshape(1:1000, 1, 1, []);
+    h = create('--size 1024x1024 --edges magnitude --reduce sum');
+    for k = 1:1000
+        slicewise_mex('push', h, stack(:, :, k));
+        if k == 1
+            first = slicewise_mex('stats', h);
+        end
+    end
+    total = slicewise_mex('gather', h);
+    s = slicewise_mex('stats', h);
+    slicewise_mex('destroy', h);
+
+    assert(first.allocations > 0 && s.times.compute_ms > 0);
+    assert([s.slices, s.allocations, s.frees], [1000, first.allocations, 0]);
+    assert([s.bytes_uploaded, s.bytes_downloaded], strcmp(s.backend, 'cuda') * 8 * [1e7, 1024^2]);
+    weights = enlarging(100, 1024);
+    expected = 0;
+    for k = 1:10 % A magnitude grows as its slice does.
+        [gx, gy] = sobel(weights * kinds(:, :, k) * weights');
+        expected = expected + sum(k:10:1000) * hypot(gx, gy);
+    end
+    assert(total, expected, 1e-12 * max(expected(:)));
+end
+
+function columnsAreNotTakenForRows()
+    x = uint8(randi([0 255], 13, 22));
+    assert(once('--size 30x17', double(x)), enlarging(13, 17) * double(x) * enlarging(22, 30)', 1e-10);
+    % On a tie the vertical axis goes first, and integers are rounded after each.
+    assert(once('--scale 2', x), uint8(double(uint8(enlarging(13, 26) * double(x))) * enlarging(22, 44)'));
+    assert(once('--stencil "I(1,-2) - 2*I(0,0)" --border valid', x), single(x(2:end, 1:end - 2)) - 2 * single(x(1:end - 1, 3:end)));
+    assert(once('--size 3x1', [10 6]), [10.27778 8 5.72222], 1e-5);
+
+    coarse = 60 * idivide(x, uint8(80)); % Many gradients are then equal.
+    [gx, gy] = sobel(coarse);
+    b = gx.^2 + gy.^2;
+    around = -ones(size(b) + 2);
+    around(2:end - 1, 2:end - 1) = b;
+    across = abs(gx) >= abs(gy) & around(2:end - 1, 1:end - 2) <= b & b > around(2:end - 1, 3:end);
+    down = abs(gy) >= abs(gx) & around(1:end - 2, 2:end - 1) <= b & b > around(3:end, 2:end - 1);
+    assert(once('--edges thin --threshold 60', coarse), uint8(255 * (b > 3600 & (across | down))));
+end
+
+function everyTypeAndWholeArraysWork()
+    for type = {'uint8', 'int8', 'uint16', 'int16', 'uint32', 'int32', 'single', 'double'}
+        x = cast(randi([0 50], 5, 10, 3), type{1});
+        kept = x + 0;
+        assert(once('--stencil 2*I(0,0) --type same', x), 2 * kept);
+        assert(x, kept);
+    end
+    assert(once('', [true false]), uint8([1 0]));
+    levels = once('--pyramid 3', rand(8, 20));
+    assert(cellfun(@columns, levels), [20 10 5]);
+
+    x = rand(4, 7, 5);
+    h = create('--reduce max');
+    slicewise_mex('push', h, x(:, :, 1:3));
+    assert(slicewise_mex('run', h, x(:, :, 5)), x(:, :, 5));
+    assert(slicewise_mex('gather', h), max(x(:, :, 1:3), [], 3));
+    slicewise_mex('push', h, x(:, :, 4));
+    assert(slicewise_mex('gather', h), max(x(:, :, 1:4), [], 3));
+    slicewise_mex('reset', h);
+    refused('refused', 'nothing to gather', @() slicewise_mex('gather', h));
+    slicewise_mex('destroy', h);
+end
+
+function mistakesAreErrors()
+    h = create('--reduce sum');
+    for wrong = {{1}, 'text', struct(), int64(1), 1i, sparse(1), @sin}
+        refused('type', 'must be real and full', @() slicewise_mex('push', h, wrong{1}));
+    end
+    refused('size', 'empty', @() slicewise_mex('push', h, zeros(3, 3, 0)));
+    slicewise_mex('push', h, ones(2, 3));
+    refused('refused', 'reduced together', @() slicewise_mex('push', h, ones(3, 2)));
+    refused('refused', 'reduced together', @() slicewise_mex('push', h, single(ones(2, 3))));
+    assert(slicewise_mex('gather', h), ones(2, 3));
+    refused('usage', 'no command', @() slicewise_mex());
+    refused('usage', 'no command ''%s%n''', @() slicewise_mex('%s%n'));
+    refused('usage', 'Call it as', @() slicewise_mex('push', h));
+    refused('type', 'characters', @() slicewise_mex('create', 5));
+    refused('refused', '--scale needs', @() create('--scale 0'));
+    refused('refused', 'rgb2gray', @() create('--gray'));
+    refused('memory', 'Lower the output size', @() slicewise_mex('push', create('--size 1000000x1000000 --reduce sum'), 1));
+    refused('handle', 'what ''create'' returned', @() slicewise_mex('stats', 1));
+    slicewise_mex('destroy', h);
+    refused('handle', 'stale', @() slicewise_mex('push', h, 1));
+    refused('handle', 'stale', @() slicewise_mex('destroy', h));
+end
+
+function megabytes = residentMemory()
+    fields = sscanf(fileread('/proc/self/statm'), '%d');
+    megabytes = fields(2) * 4096 / 1e6;
+end
+
+function clearingAndTheClassReleaseEverything()
+    options = ['--size 3000x3000 --reduce sum --backend ' getenv('SLICEWISE_TEST_BACKEND')];
+    for turn = 1:8 % Each pipeline holds 72 MB.
+        h = slicewise_mex('create', options);
+        slicewise_mex('push', h, 1);
+        orphan = Slicewise(options);
+        clear slicewise_mex;
+        other = create('');
+        refused('handle', 'stale', @() slicewise_mex('stats', h));
+        clear orphan;
+        if turn == 2
+            before = residentMemory();
+        end
+    end
+    for turn = 1:8
+        p = Slicewise(options);
+        p.push(ones(2, 3, 4));
+        assert(p.stats().slices, 4);
+    end
+    assert(p.gather()(end), 4, 1e-12);
+    clear p;
+    assert(residentMemory() < before + 100);
+end
+
+rand('state', 1);
+if strcmp(getenv('SLICEWISE_TEST_BACKEND'), 'cuda') && ~strcmp(getenv('SLICEWISE_REQUIRE_GPU'), '1')
+    try
+        create('');
+    catch failure
+        printf('No GPU: %s\n', failure.message);
+        exit(77);
+    end
+end
+theLoopAllocatesOnceAndAgreesWithConv2();
+columnsAreNotTakenForRows();
+everyTypeAndWholeArraysWork();
+mistakesAreErrors();
+clearingAndTheClassReleaseEverything();
+create('--reduce sum'); % Octave must also be able to quit with one alive.
