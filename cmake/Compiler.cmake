@@ -18,11 +18,18 @@ endif()
 add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wpedantic;-Wshadow>"
     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SLICEWISE_WERROR}>>:-Werror>")
+if(SLICEWISE_SANITIZE)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
+    add_compile_options(-fsanitize=${SLICEWISE_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${SLICEWISE_SANITIZE})
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 # slicewise_library(NAME SOURCE... [LINK TARGET...]) makes the target slicewise_NAME.
 function(slicewise_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
     add_library(slicewise_${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+    set_target_properties(slicewise_${name} PROPERTIES
+        UNITY_BUILD ${SLICEWISE_UNITY} UNITY_BUILD_BATCH_SIZE 28)
     target_link_libraries(slicewise_${name} PUBLIC ${arg_LINK})
 endfunction()

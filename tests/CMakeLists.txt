@@ -37,7 +37,7 @@ function(slicewise_test path)
             set_property(TEST ${name} APPEND PROPERTY RESOURCE_LOCK gpu)
         endif()
         # Only one window can have the keyboard.
-        if(slicewise_ui IN_LIST arg_LINK OR program STREQUAL tst_commands)
+        if(slicewise_ui IN_LIST arg_LINK OR program MATCHES "commands|first_release")
             set_property(TEST ${name} APPEND PROPERTY RESOURCE_LOCK display)
         endif()
     endforeach()
@@ -45,12 +45,16 @@ endfunction()
 
 slicewise_test(app/cli/tst_commands ON cpu cuda LINK Qt6::Gui)
 slicewise_test(app/cli/tst_process ON cpu cuda)
-add_dependencies(tst_commands slicewise)
-add_dependencies(tst_process slicewise)
+slicewise_test(app/cli/tst_abuse)
+slicewise_test(app/cli/tst_first_release)
+foreach(program IN ITEMS tst_abuse tst_commands tst_first_release tst_process)
+    add_dependencies(${program} slicewise)
+endforeach()
 slicewise_test(app/io/tst_arrays LINK PkgConfig::Hdf5 PkgConfig::Matio ZLIB::ZLIB)
 slicewise_test(app/io/tst_folders LINK Qt6::Gui)
 slicewise_test(app/io/tst_tiff LINK TIFF::TIFF)
 slicewise_test(app/workspace/tst_caches ON cpu cuda LINK slicewise_workspace)
+slicewise_test(app/workspace/tst_device_faults ON cpu cuda LINK slicewise_workspace)
 slicewise_test(app/io/tst_corpus_files)
 slicewise_test(app/io/tst_files LINK Qt6::Gui)
 slicewise_test(gpu/analysis/tst_analysis ON cpu cuda LINK slicewise_analysis)
@@ -80,7 +84,17 @@ slicewise_test(ui/tst_keeping LINK slicewise_ui)
 add_dependencies(tst_keeping slicewise)
 slicewise_test(ui/tst_lab ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_opening LINK slicewise_ui)
+slicewise_test(ui/tst_random_actions ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_recording LINK slicewise_ui)
+slicewise_test(ui/tst_window_faults ON cpu cuda LINK slicewise_ui)
+
+slicewise_library(fuzz_targets fuzz/targets.cpp LINK slicewise_workspace)
+slicewise_test(fuzz/tst_fuzz_inputs LINK slicewise_fuzz_targets)
+add_library(fuzz_entry OBJECT fuzz/fuzz.cpp)
+if(SLICEWISE_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz $<TARGET_OBJECTS:fuzz_entry>)
+    target_link_libraries(fuzz PRIVATE slicewise_fuzz_targets -fsanitize=fuzzer)
+endif()
 
 # Some packagings of CUDA leave CUPTI out.
 if(TARGET CUDA::cupti)
@@ -96,6 +110,8 @@ set_tests_properties(explore_view.scaled PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME api.installed COMMAND ${here}/gpu/api/installed.sh ${PROJECT_BINARY_DIR}
     $<$<BOOL:${SLICEWISE_HAS_CUDA}>:${CMAKE_CUDA_COMPILER}>)
+add_test(NAME installed COMMAND ${here}/install/installed_program.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(installed PROPERTIES RESOURCE_LOCK display)
 # The system's Python, since that is the one for which ./run installs NumPy.
 add_test(NAME api.python COMMAND /usr/bin/python3 -B ${here}/gpu/api/test_torch_loop.py
     $<TARGET_FILE:slicewise_api>)
@@ -107,7 +123,7 @@ if(SLICEWISE_HAS_CUDA)
 endif()
 
 find_program(OCTAVE octave-cli)
-if(OCTAVE AND TARGET slicewise_octave)
+if(OCTAVE AND TARGET slicewise_octave AND NOT SLICEWISE_SANITIZE)
     foreach(name IN ITEMS mex mex.gpu)
         add_test(NAME ${name} COMMAND ${OCTAVE} --norc --no-history
             --path ${PROJECT_BINARY_DIR}/octave ${here}/app/mex/test_gateway.m)
@@ -115,6 +131,12 @@ if(OCTAVE AND TARGET slicewise_octave)
     set_tests_properties(mex PROPERTIES ENVIRONMENT SLICEWISE_TEST_BACKEND=cpu)
     set_tests_properties(mex.gpu PROPERTIES ENVIRONMENT SLICEWISE_TEST_BACKEND=cuda
         LABELS gpu RESOURCE_LOCK gpu SKIP_RETURN_CODE 77)
+endif()
+
+# A sanitizer cannot be loaded into a program that was built without it. The rest would be too slow.
+set_property(TEST api.installed api.python huge_plane APPEND PROPERTY LABELS unsanitized)
+if(SLICEWISE_SANITIZE)
+    return()
 endif()
 
 add_executable(bench_kernels bench/bench_kernels.cpp)

@@ -3,6 +3,7 @@
 #include "ui/banner.h"
 #include "ui/code_dialog.h"
 #include "ui/compare_view.h"
+#include "ui/device_strip.h"
 #include "ui/explore_view.h"
 #include "ui/export_strip.h"
 #include "ui/file_menus.h"
@@ -80,7 +81,7 @@ MainWindow::MainWindow(Workspace& workspace, Settings settings)
     addPlotItems();
     showView(m_settings.view);
     setAcceptDrops(true);
-    if (!restoreGeometry(m_settings.geometry))
+    if (!restoreGeometry(m_settings.geometry) || width() < minimumSizeHint().width())
         resize(QSize(1360, 920).boundedTo(screen()->availableSize()));
     m_compare->findChild<QSplitter*>()->restoreState(m_settings.laneSplit);
     workspace.explorer().edit([this](ViewState& view) {
@@ -220,6 +221,7 @@ void MainWindow::layOut()
     auto* stage = new QVBoxLayout;
     stage->setContentsMargins(12, 10, 12, 10);
     stage->setSpacing(10);
+    stage->addWidget(new DeviceStrip(m_workspace));
     stage->addWidget(new Banner(m_workspace));
     stage->addWidget(new ExportStrip(m_workspace.exporter()));
     stage->addWidget(m_views, 1);

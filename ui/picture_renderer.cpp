@@ -70,7 +70,7 @@ void PictureRenderer::draw(const Frame& frame, const PictureStyle& style, const 
     QOpenGLFunctions* gl = QOpenGLContext::currentContext()->functions();
     const QOpenGLVertexArrayObject::Binder binder(&m_vertices);
     m_program.bind();
-    m_program.setUniformValue("size", QSizeF(layout.width, layout.height));
+    gl->glUniform2i(m_program.uniformLocation("last"), layout.width - 1, layout.height - 1);
     m_program.setUniformValue("topLeft", QPointF(held.left(), pane.height() - held.top()));
     m_program.setUniformValue("texelsPerPixel", texelsPerPixel);
     gl->glUniform2i(m_program.uniformLocation("samples"), samplesFor(texelsPerPixel.x()),

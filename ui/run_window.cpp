@@ -47,6 +47,8 @@ void runWindow(const WindowRequest& request)
     }
 
     const auto application = makeApplication<QApplication>();
+    QApplication::setWindowIcon(QIcon(":/icons/slicewise.svg"));
+    QApplication::setDesktopFileName("slicewise");
     // A screenshot does not depend on what its user did last.
     Settings settings = screenshot ? Settings() : loadSettings();
     settings.view = request.view.value_or(settings.view);
@@ -70,6 +72,7 @@ void runWindow(const WindowRequest& request)
     if (screenshot) {
         QObject::connect(&workspace, &Workspace::openFailed, stop);
         QObject::connect(&workspace, &Workspace::jobFailed, stop);
+        QObject::connect(&workspace, &Workspace::deviceLost, stop);
         const auto grab = [&] {
             picture = window.grab().toImage();
             QApplication::exit();

@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 
 #include <array>
 #include <csignal>
@@ -107,7 +108,7 @@ struct Parcel {
     setrlimit(RLIMIT_CORE, &noCoreFiles);
     for (const int ignored : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGXFSZ})
         std::signal(ignored, SIG_IGN);
-    for (const int fatal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE})
+    for (const int fatal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGPROF})
         std::signal(fatal, SIG_DFL);
     while (true) {
         Parcel parcel;
@@ -148,6 +149,13 @@ void prepareHelpers()
         forker();
     } catch (const Error&) { // Most inputs need no helper, and the first that does tries again.
     }
+}
+
+void limitHelperTime(double seconds)
+{
+    const auto microseconds = static_cast<long>(seconds * 1e6);
+    const itimerval once{{0, 0}, {microseconds / 1'000'000, microseconds % 1'000'000}};
+    setitimer(ITIMER_PROF, &once, nullptr);
 }
 
 std::string HelperPool::call(Function function, const std::string& request)

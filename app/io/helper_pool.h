@@ -12,6 +12,10 @@ namespace slicewise {
 // large buffers. Otherwise the first helper does.
 void prepareHelpers();
 
+// In a helper: ends it if the call under way takes more processor time than this. Waiting for a
+// slow disk does not count.
+void limitHelperTime(double seconds);
+
 struct HelperCrashed : Error {
     HelperCrashed() : Error("A helper process stopped.") { }
 };

@@ -1,6 +1,7 @@
 #include "app/io/plane_writer.h"
 
 #include "app/io/input_file.h"
+#include "app/io/letters.h"
 #include "app/io/output_file.h"
 #include "app/io/writers/writers.h"
 #include "gpu/core/error.h"
@@ -43,9 +44,7 @@ void requireRoom(const OutputRequest& request, OutputFormat format)
 
 OutputFormat outputFormatOf(const std::string& path)
 {
-    std::string ending = fs::path(path).extension();
-    std::ranges::transform(ending, ending.begin(),
-                           [](char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; });
+    const std::string ending = lowered(fs::path(path).extension().string());
     if (ending == ".npy")
         return OutputFormat::Npy;
     if (ending == ".tif" || ending == ".tiff")

@@ -8,8 +8,7 @@ slicewise_library(workspace
     workspace_file.cpp writer_thread.cpp
     LINK slicewise_analysis slicewise_backends slicewise_display slicewise_io slicewise_lab
          slicewise_options slicewise_report PkgConfig::Xcb Qt6::Gui)
-set_target_properties(slicewise_workspace PROPERTIES AUTOMOC ON
-    UNITY_BUILD ${SLICEWISE_UNITY} UNITY_BUILD_BATCH_SIZE 20)
+set_target_properties(slicewise_workspace PROPERTIES AUTOMOC ON)
 target_compile_options(slicewise_workspace PRIVATE -O1) # No pixel passes through its own code.
 target_precompile_headers(slicewise_workspace PRIVATE
     <QImage> <QObject> <condition_variable> <deque> <filesystem> <map> <thread>)

@@ -73,6 +73,12 @@ void Explorer::setRecipe(const Recipe& recipe)
     emit changed();
 }
 
+void Explorer::restart()
+{
+    if (m_stack)
+        startJob();
+}
+
 void Explorer::setPointer(std::optional<Point> pointer)
 {
     if (std::exchange(m_request.pointer, pointer) != pointer)

@@ -25,6 +25,8 @@ public:
     // Without a view, it keeps what does not belong to the last stack.
     void setStack(std::shared_ptr<const OpenStack> stack, const std::optional<ViewState>& view);
     void setRecipe(const Recipe& recipe);
+    // For a new worker.
+    void restart();
 
     template <class Change>
     void edit(Change change)

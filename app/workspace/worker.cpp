@@ -9,10 +9,10 @@
 
 namespace slicewise {
 
-Worker::Worker(DeviceChoice choice, std::span<FrameExchange, paneCount> panes, Startup startup)
+Worker::Worker(std::span<FrameExchange, paneCount> panes, Startup startup)
     : m_surface(makeSurface()),
-      m_thread([this, choice, panes, startup = std::move(startup)](const std::stop_token& stop) {
-          run(stop, choice, panes, startup);
+      m_thread([this, panes, startup = std::move(startup)](const std::stop_token& stop) {
+          run(stop, panes, startup);
       })
 {
 }
@@ -35,25 +35,25 @@ void Worker::wake()
     m_changed.notify_one();
 }
 
-void Worker::run(const std::stop_token& stop, DeviceChoice choice, std::span<FrameExchange> panes,
+void Worker::run(const std::stop_token& stop, std::span<FrameExchange> panes,
                  const Startup& startup)
 {
     try {
         const GlContext context(*m_surface);
-        const OpenedDevice opened = openDevice(choice);
+        const OpenedDevice opened = startup.openDevice();
         const DisplayPath display = chooseDisplayPath(*opened.device, context.renderer());
         Workbench bench{*opened.device, {}, display.isShared ? display.makeWriter : nullptr};
         for (FrameExchange& pane : panes)
             bench.presenters.push_back(std::make_unique<Presenter>(pane, display.makeWriter));
         startup.succeeded({opened.device->capabilities(), opened.fallbackReason, display.isShared,
                            display.reason, display.detail});
-        stepJobs(stop, bench);
+        stepJobs(stop, bench, startup);
     } catch (const std::exception& error) {
         startup.failed(error);
     }
 }
 
-void Worker::stepJobs(const std::stop_token& stop, Workbench& bench)
+void Worker::stepJobs(const std::stop_token& stop, Workbench& bench, const Startup& startup)
 {
     std::array<Running, jobKindCount> running;
     for (bool isBusy = false; !stop.stop_requested();) {
@@ -71,23 +71,35 @@ void Worker::stepJobs(const std::stop_token& stop, Workbench& bench)
                 running[kind] = {std::move(*requests[kind]), nullptr};
         }
         isBusy = false;
-        for (Running& job : running)
-            isBusy = stepOne(job, bench) == Progress::Working || isBusy;
+        const bool wasLost = m_loss.has_value();
+        for (int kind = 0; kind < jobKindCount; ++kind)
+            isBusy = stepOne(running[kind], bench, JobKind(kind)) == Progress::Working || isBusy;
+        if (m_loss && !wasLost) {
+            startup.lostDevice(*m_loss);
+            isBusy = true; // One more turn ends the other jobs.
+        }
     }
 }
 
-Progress Worker::stepOne(Running& running, Workbench& bench)
+Progress Worker::stepOne(Running& running, Workbench& bench, JobKind kind)
 {
     if (!running.request.make)
         return Progress::Idle;
     try {
+        if (m_loss)
+            throw DeviceLost(*m_loss);
         if (!running.job)
             running.job = running.request.make(bench);
         return running.job->step();
+    } catch (const DeviceLost& error) {
+        m_loss = error;
+        // The loss is said once. But whoever waits for a file must learn that it will not come.
+        if (const Running ended = std::exchange(running, {}); kind == JobKind::Export)
+            ended.request.failed(Error("The export has stopped, because the GPU has failed."));
     } catch (const std::exception& error) {
         std::exchange(running, {}).request.failed(error);
-        return Progress::Idle;
     }
+    return Progress::Idle;
 }
 
 } // namespace slicewise

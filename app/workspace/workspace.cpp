@@ -38,6 +38,11 @@ std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes)
 }
 
 Workspace::Workspace(DeviceChoice choice, const Recipe& recipe)
+    : Workspace([choice] { return openDevice(choice); }, recipe)
+{
+}
+
+Workspace::Workspace(DeviceOpener open, const Recipe& recipe)
     : m_history(recipe),
       m_strategies(usualPair()),
       m_explorer(
@@ -48,13 +53,7 @@ Workspace::Workspace(DeviceChoice choice, const Recipe& recipe)
       m_exporter(
           [this](JobRequest request) { m_worker->submit(JobKind::Export, std::move(request)); })
 {
-    const auto succeeded = m_lifetime.guard([this](const MachineStatus& machine) {
-        m_machine = machine;
-        emit started();
-    });
-    const auto failed =
-        m_lifetime.guardFailure([this](const Failure& failure) { emit startFailed(failure); });
-    m_worker.emplace(choice, m_panes, Worker::Startup{succeeded, failed});
+    startWorker(std::move(open));
     connect(&m_explorer, &Explorer::failed, this, &Workspace::jobFailed);
     connect(&m_explorer, &Explorer::changed, this,
             [this] { m_controls.shownLevel = m_explorer.view().level; });
@@ -69,6 +68,40 @@ Workspace::Workspace(DeviceChoice choice, const Recipe& recipe)
 }
 
 Workspace::~Workspace() = default;
+
+void Workspace::startWorker(DeviceOpener open)
+{
+    const auto succeeded = m_lifetime.guard([this](const MachineStatus& machine) {
+        m_machine = machine;
+        emit started();
+    });
+    const auto failed =
+        m_lifetime.guardFailure([this](const Failure& failure) { emit startFailed(failure); });
+    const auto lost = m_lifetime.guardFailure([this](const Failure& failure) {
+        m_hasLostDevice = m_raceReport.hasFailed = true;
+        m_player.setPlaying(false);
+        emit raceReported();
+        emit deviceLost(failure);
+    });
+    m_worker.emplace(m_panes, Worker::Startup{std::move(open), succeeded, failed, lost});
+}
+
+void Workspace::switchToCpu()
+{
+    if (!std::exchange(m_hasLostDevice, false))
+        return;
+    startWorker([] {
+        return OpenedDevice{openDevice(Backend::Cpu).device,
+                            "The GPU has failed. Restart slicewise to use it again."};
+    });
+    const auto needsGpu = [](const Strategy& lane) {
+        return !whyUnsupported(lane, Capabilities()).empty();
+    };
+    if (!m_recording && std::ranges::any_of(m_strategies, needsGpu))
+        m_strategies = usualPair();
+    m_explorer.restart();
+    startRace();
+}
 
 void Workspace::onFileThread(std::function<void(const std::exception&)> failed,
                              std::function<void()> work)
@@ -307,7 +340,8 @@ void Workspace::restartRace()
 void Workspace::startRace()
 {
     m_racing.advance();
-    m_raceReport = {m_recording ? m_recording->comparison : Comparison()};
+    m_raceReport = {.comparison = m_recording ? m_recording->comparison : Comparison(),
+                    .hasFailed = m_hasLostDevice};
     emit strategiesChanged();
     emit raceReported();
     m_isRaceDue = m_visibleView != View::Compare;

@@ -34,7 +34,10 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
+    using DeviceOpener = std::function<OpenedDevice()>;
+
     Workspace(DeviceChoice choice, const Recipe& recipe);
+    Workspace(DeviceOpener open, const Recipe& recipe);
     ~Workspace() override;
 
     // A stack, a saved comparison or a saved workspace. If it cannot be read, openFailed() says why
@@ -59,6 +62,9 @@ public:
     void save(const std::string& path, View view);
     // Only the view that can be seen works.
     void setVisibleView(std::optional<View> view);
+    // Goes on from where it was, after the GPU has failed.
+    void switchToCpu();
+    bool hasLostDevice() const { return m_hasLostDevice; }
     void noteFrameShown() { ++m_controls.framesShown; }
 
     const std::shared_ptr<const OpenStack>& stack() const { return m_stack; }
@@ -78,6 +84,7 @@ public:
 signals:
     void started();
     void startFailed(const slicewise::Failure& failure);
+    void deviceLost(const slicewise::Failure& failure);
     void opening(const QString& input);
     void opened(const slicewise::Input& named);
     // Along with a stack, by something other than a control of its own.
@@ -108,6 +115,7 @@ private:
     };
 
     static Opened read(const Input& input, const std::shared_ptr<const OpenStack>& held);
+    void startWorker(DeviceOpener open);
     void adopt(const Opened& found);
     void applyRecipe();
     void leaveRecording();
@@ -127,6 +135,7 @@ private:
     RecipeHistory m_history;
     std::vector<Strategy> m_strategies;
     bool m_isPaused = false;
+    bool m_hasLostDevice = false;
     std::optional<View> m_visibleView;
     RaceReport m_raceReport;
     std::optional<MachineStatus> m_machine;

@@ -3,7 +3,7 @@
 const int mapColours = 33;
 
 uniform sampler2D picture;
-uniform vec2 size;           // Of the picture, which may fill only a corner of the texture.
+uniform ivec2 last;          // Of the picture's texels, which may fill only a corner of the texture.
 uniform vec2 topLeft;        // Of the texture, in the window's pixels, with y upwards.
 uniform vec2 texelsPerPixel; // y is negative: row 0 is at the top.
 uniform ivec2 samples;       // For each pixel: above 1 only when the picture is shrunk.
@@ -46,7 +46,7 @@ void main()
     for (int y = 0; y < samples.y; ++y) {
         for (int x = 0; x < samples.x; ++x) {
             vec2 texel = floor((corner + (vec2(x, y) + 0.5) / vec2(samples)) * texelsPerPixel);
-            vec4 value = texelFetch(picture, ivec2(clamp(texel, vec2(0.0), size - 1.0)), 0);
+            vec4 value = texelFetch(picture, clamp(ivec2(texel), ivec2(0), last), 0);
             if (!any(isnan(value))) {
                 sum += clamp((value - black) * gain, 0.0, 1.0);
                 numbers += 1.0;

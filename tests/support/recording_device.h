@@ -15,21 +15,31 @@ public:
     std::vector<std::string> log;
     std::set<std::byte*> liveBlocks;
     int badFrees = 0;
-    int failingCall = -1; // An index into the log. Frees cannot fail.
+    int callsUntilFailure = -1; // Counts down. Frees cannot fail.
     bool fuses = true;
     std::size_t mostBytes = 1 << 30; // Of one allocation on the device.
 
     const Capabilities& capabilities() const override { return m_capabilities; }
     std::unique_ptr<MemoryResource> memory(MemoryKind kind) override
     {
+        count("memory");
         return std::make_unique<Memory>(*this, kind);
     }
     std::size_t freeBytes() const override { return mostBytes; }
-    std::unique_ptr<Queue> queue() override { return std::make_unique<LoggingQueue>(*this); }
-    std::unique_ptr<Event> event(EventUse) override { return std::make_unique<NoEvent>(); }
+    std::unique_ptr<Queue> queue() override
+    {
+        count("queue");
+        return std::make_unique<LoggingQueue>(*this);
+    }
+    std::unique_ptr<Event> event(EventUse) override
+    {
+        count("event");
+        return std::make_unique<NoEvent>();
+    }
 
     std::unique_ptr<Kernel> prepare(Stages stages, const Preparation&) override
     {
+        count("prepare");
         if (stages.size() > 1 && !fuses)
             return nullptr;
         constexpr std::array names{"gray",  "resize", "smooth", "stencil",
@@ -43,6 +53,7 @@ public:
 
     std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore&) override
     {
+        count("tabulate");
         auto kernel = std::make_unique<NamedKernel>();
         kernel->name = static_cast<NamedKernel*>(tasks[0].kernel)->name + "["
                        + std::to_string(tasks.size()) + "]";
@@ -127,7 +138,12 @@ private:
     void record(const std::string& call)
     {
         log.push_back(call);
-        if (std::ssize(log) - 1 == failingCall)
+        count(call);
+    }
+
+    void count(const std::string& call)
+    {
+        if (callsUntilFailure >= 0 && callsUntilFailure-- == 0)
             throw DeviceError("Failed on demand in " + call);
     }
 

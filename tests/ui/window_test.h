@@ -31,8 +31,10 @@ inline Settings settingsFor(View view)
 
 // The real window, on the back end under test.
 struct TestWindow {
-    TestWindow(const Input& input, const std::string& options, View view = View::Compare)
-        : workspace(backendUnderTest(), parseRecipe(options)), window(workspace, settingsFor(view))
+    TestWindow(
+        const Input& input, const std::string& options, View view = View::Compare,
+        Workspace::DeviceOpener open = [] { return openDevice(backendUnderTest()); })
+        : workspace(std::move(open), parseRecipe(options)), window(workspace, settingsFor(view))
     {
         // They would cover the pixels that are compared.
         workspace.explorer().edit([](ViewState& state) { state.showsValues = false; });

@@ -1,18 +1,13 @@
 #include "app/io/readers/array_axes.h"
 
+#include "app/io/letters.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace slicewise {
 namespace {
-
-std::string lowered(std::string letters)
-{
-    for (char& letter : letters)
-        letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    return letters;
-}
 
 bool areValid(const std::string& letters, std::size_t rank)
 {

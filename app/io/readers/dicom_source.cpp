@@ -273,7 +273,7 @@ private:
     mutable std::unique_ptr<char[]> m_frames;
 };
 
-NewSource openHere(const Opening& opening)
+NewSource openDicomHere(const Opening& opening)
 {
     std::shared_ptr<DicomSource> source;
     try {
@@ -308,9 +308,9 @@ NewSource openDicom(const Opening& opening)
     constexpr std::size_t markAt = 128;
     const std::string_view start = opening.start;
     if (start.size() > markAt && start.substr(markAt, 4) == "DICM")
-        return openIsolated(openHere, opening, "GDCM");
+        return openIsolated(openDicomHere, opening, "GDCM");
     try {
-        return startsWithElement(start) ? openIsolated(openHere, opening, "GDCM") : nullptr;
+        return startsWithElement(start) ? openIsolated(openDicomHere, opening, "GDCM") : nullptr;
     } catch (const InputError&) {
         return nullptr; // It only looked like one.
     }

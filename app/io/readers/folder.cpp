@@ -2,6 +2,7 @@
 
 #include "app/io/readers/folder.h"
 
+#include "app/io/letters.h"
 #include "app/io/machine.h"
 
 #include <fmt/format.h>
@@ -18,11 +19,6 @@ namespace fs = std::filesystem;
 bool isDigit(char letter)
 {
     return letter >= '0' && letter <= '9';
-}
-
-char lowered(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
 // Without its leading zeros.
@@ -42,7 +38,7 @@ bool isNamedLikeAnImage(const std::string& path)
         ".tif", ".tiff", ".png", ".jpg", ".jpeg", ".bmp",  ".npy", ".mat", ".h5",  ".hdf5", ".dcm",
         ".nii", ".mrc",  ".map", ".raw", ".gif",  ".webp", ".jp2", ".pgm", ".ppm", ".heic", ".exr"};
     std::string ending = fs::path(path).extension();
-    std::ranges::transform(ending, ending.begin(), lowered);
+    ending = lowered(ending);
     return endings.contains(ending);
 }
 

@@ -12,10 +12,10 @@ namespace {
 
 using Sizes = std::vector<hsize_t>;
 
-class DataSet final : public ArrayStore {
+class Hdf5DataSet final : public ArrayStore {
 public:
     // MATLAB counts the axes from the other end.
-    DataSet(FilePointer file, hid_t hdf5, const std::string& name, bool isReversed)
+    Hdf5DataSet(FilePointer file, hid_t hdf5, const std::string& name, bool isReversed)
         : m_file(std::move(file)),
           m_set(H5Dopen2(hdf5, name.c_str(), H5P_DEFAULT)),
           m_creation(H5Dget_create_plist(m_set.get())),
@@ -126,7 +126,6 @@ std::size_t decodeLzf(unsigned /*flags*/, std::size_t settingCount, const unsign
 Hdf5Handle openWithFilters(const InputFile& file)
 {
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-    setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0); // Locks fail on many clusters' file systems.
     const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, 32000, 0, 1, "lzf", nullptr, nullptr, decodeLzf};
     H5Zregister(&lzf);
     return Hdf5Handle(H5Fopen(file.path().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
@@ -148,7 +147,7 @@ std::string missingText(std::span<const std::string> files)
                        files.size() > mostNamed ? " and more" : "");
 }
 
-NewSource openHere(const Opening& opening)
+NewSource openHdf5Here(const Opening& opening)
 {
     const Hdf5Handle file = openWithFilters(*opening.file);
     const Hdf5Listing listing = listOrFail(file, *opening.file);
@@ -158,7 +157,7 @@ NewSource openHere(const Opening& opening)
     std::vector<Choice> choices;
     const ListedArray& array = arrays[chooseArray(arrays, opening, choices)];
 
-    auto set = std::make_unique<DataSet>(opening.file, file.get(), array.name, false);
+    auto set = std::make_unique<Hdf5DataSet>(opening.file, file.get(), array.name, false);
     const std::vector<std::string> missingSources = set->missingSources();
     const Calibration calibration = set->calibration();
     const ArrayLayout layout{.axes =
@@ -208,7 +207,7 @@ NewSource openForeignMat(const Opening& opening)
     const std::size_t chosen = chooseArray(arrays, opening, choices);
     const Extents& lengths = arrays[chosen].lengths;
 
-    auto set = std::make_unique<DataSet>(opening.file, file.get(), paths[chosen], true);
+    auto set = std::make_unique<Hdf5DataSet>(opening.file, file.get(), paths[chosen], true);
     const ArrayLayout layout{.axes = nameAxes(lengths, Convention::Matlab, opening),
                              .type = storedTypeOf(set->type()),
                              .isColumnMajor = true,
@@ -227,7 +226,7 @@ NewSource openHdf5(const Opening& opening)
     constexpr std::uint64_t longestUserBlock = 1 << 20;
     for (std::uint64_t at = 0; at <= longestUserBlock; at = std::max<std::uint64_t>(512, 2 * at)) {
         if (opening.file->textUpTo(at, mark.size()) == mark)
-            return openIsolated(openHere, opening, "the HDF5 library");
+            return openIsolated(openHdf5Here, opening, "the HDF5 library");
     }
     return nullptr;
 }

@@ -32,22 +32,34 @@ private:
     rlimit m_before{};
 };
 
+// Far more than it takes to inflate the whole file, which is the most that one request may need.
+double secondsFor(const std::string& path)
+{
+    std::error_code gone;
+    const std::uintmax_t bytes = std::filesystem::file_size(path, gone);
+    return 20 + (gone ? 0 : static_cast<double>(bytes) / 1e6);
+}
+
 // In a helper. It keeps the file of the last request open.
 std::string answerOrThrow(const std::string& request, std::string& path)
 {
     static std::uint64_t openNumber = 0;
     static NewSource source;
+    static FilePointer file;
     std::uint64_t number = 0;
     FormatOpener open = nullptr;
     std::string folder;
     ReadOptions options;
     int index = 0;
     Message::read(request, number, open, folder, path, options, index);
+    std::error_code gone;
+    std::filesystem::current_path(folder, gone);
+    limitHelperTime(secondsFor(path));
     if (std::exchange(openNumber, number) != number || !source) {
         source.reset();
-        std::error_code gone;
-        std::filesystem::current_path(folder, gone);
-        const Opening opening(std::make_shared<const InputFile>(path), options);
+        setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0); // Locks fail on many clusters' file systems.
+        file = std::make_shared<const InputFile>(path);
+        const Opening opening(file, options);
         const HeaderMemoryLimit limit(opening.file->size());
         try {
             source = open(opening);
@@ -63,6 +75,8 @@ std::string answerOrThrow(const std::string& request, std::string& path)
         throw Error("it has changed since it was opened");
     const HostStack plane(source->info().shape, 1);
     source->read(index, plane[0]);
+    // Beyond the end of a file that has shrunk, these libraries make up pixels and say nothing.
+    file->text(file->size() - 1, 1);
     return Message::of(Answer::Done, plane.shape())
         .append(reinterpret_cast<const char*>(plane[0].data), plane.shape().bytes());
 }
@@ -136,7 +150,8 @@ private:
                 answer, Message::of(m_number, m_open, m_folder, m_path, m_options, index));
         } catch (const HelperCrashed&) {
             throw InputError(cannotRead(
-                m_path, fmt::format("{} crashed on it, so it is probably damaged", m_library)));
+                m_path, fmt::format("{} crashed or got stuck on it, so it is probably damaged",
+                                    m_library)));
         }
         Answer kind{};
         std::string_view rest = Message::read(reply, kind);

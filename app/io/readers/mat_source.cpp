@@ -270,9 +270,8 @@ private:
     bool m_readsWhole = false;
 };
 
-NewSource openHere(const Opening& opening)
+NewSource openMatHere(const Opening& opening)
 {
-    setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0); // Locks fail on many clusters' file systems.
     if (NewSource source = openForeignMat(opening))
         return source;
     auto file = std::make_unique<MatFile>(opening);
@@ -307,7 +306,7 @@ NewSource openMat(const Opening& opening)
         return nullptr;
     if (version == MAT_FT_MAT5)
         elementsOf(*opening.file);
-    return openIsolated(openHere, opening, "matio");
+    return openIsolated(openMatHere, opening, "matio");
 }
 
 // It has no mark, only its first variable's type, rows, columns, complexity and name.

@@ -13,7 +13,7 @@
 namespace slicewise {
 namespace {
 
-using Header = std::unique_ptr<nifti_image, void (*)(nifti_image*)>;
+using NiftiHeader = std::unique_ptr<nifti_image, void (*)(nifti_image*)>;
 
 // Both kinds start with their own length. 0 if it is neither.
 int versionOf(std::string_view start)
@@ -29,13 +29,13 @@ int versionOf(std::string_view start)
     return 0;
 }
 
-Header readHeader(const InputFile& file, std::string_view start)
+NiftiHeader readHeader(const InputFile& file, std::string_view start)
 {
     [[maybe_unused]] static const bool isQuiet = (nifti_set_debug_level(0), true);
-    Header header(versionOf(start) == 1
-                      ? nifti_convert_n1hdr2nim(numberAt<nifti_1_header>(start, 0), nullptr)
-                      : nifti_convert_n2hdr2nim(numberAt<nifti_2_header>(start, 0), nullptr),
-                  nifti_image_free);
+    NiftiHeader header(versionOf(start) == 1
+                           ? nifti_convert_n1hdr2nim(numberAt<nifti_1_header>(start, 0), nullptr)
+                           : nifti_convert_n2hdr2nim(numberAt<nifti_2_header>(start, 0), nullptr),
+                       nifti_image_free);
     if (!header)
         file.fail("its NIfTI header is damaged");
     return header;
@@ -114,7 +114,7 @@ NewSource openNifti(const Opening& opening)
     const std::string start = headerFile ? Opening(headerFile, {}).start : "";
     if (versionOf(start) == 0)
         return nullptr;
-    const Header header = readHeader(*headerFile, start);
+    const NiftiHeader header = readHeader(*headerFile, start);
     const bool isOneFile =
         start.substr(versionOf(start) == 1 ? offsetof(nifti_1_header, magic) : 4, 2) == "n+";
     const FilePointer data = isOneFile ? headerFile : partnerOf(headerFile->path(), ".hdr", ".img");

@@ -136,7 +136,7 @@ private slots:
             return words.join(", ");
         };
         const QString headless = isOnGpu() ? "driver, runtime, architecture, kernel" : "kernel";
-        QCOMPARE(outcomes("slicewise doctor --json"), headless);
+        QCOMPARE(outcomes("slicewise doctor --json"), headless + (isOnGpu() ? ", nvrtc" : ""));
         VERIFY_CONTAINS(outcomes("DISPLAY=$TEST_DISPLAY slicewise doctor --json"),
                         headless + ", opengl");
     }

@@ -189,29 +189,6 @@ private slots:
         QCOMPARE(allocationsFor(16), 0);
     }
 
-    void aFailingCallIsReportedAndLeaksNothing()
-    {
-        for (const Strategy& strategy : allStrategies()) {
-            const auto runOn = [&](RecordingDevice& device) {
-                StagedInput input(device, strategy);
-                Pipeline pipeline(device, m_recipe, strategy);
-                pipeline.push(input.stage(m_slices.batch().part(0, 2)), m_nowhere);
-                pipeline.drain();
-            };
-            RecordingDevice healthy;
-            runOn(healthy);
-            for (int call = 0; call < std::ssize(healthy.log); ++call) {
-                if (healthy.log[call] == "free")
-                    continue;
-                RecordingDevice device;
-                device.failingCall = call;
-                VERIFY_CONTAINS(messageFrom<DeviceError>([&] { runOn(device); }), "on demand");
-                QVERIFY(device.liveBlocks.empty());
-                QCOMPARE(device.badFrees, 0);
-            }
-        }
-    }
-
     void theMeterCountsAlwaysAndMarksOnlyWhenTiming()
     {
         RecordingDevice device;

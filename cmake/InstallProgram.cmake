@@ -1,0 +1,25 @@
+# The program with its desktop files and manual, and a Debian package of all that is installed.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+set(share ${CMAKE_INSTALL_DATADIR})
+install(TARGETS slicewise)
+install(FILES resources/desktop/slicewise.desktop DESTINATION ${share}/applications)
+install(FILES resources/desktop/slicewise.xml DESTINATION ${share}/mime/packages)
+install(FILES resources/icons/slicewise.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+install(FILES resources/desktop/slicewise.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES resources/desktop/completion.bash RENAME slicewise
+        DESTINATION ${share}/bash-completion/completions)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN __pycache__ EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The slicewise project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "It also races ways of treating GPU memory, and says which to use.\nWithout an NVIDIA card it runs on the CPU.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are loaded at run time, so no tool finds them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1-mesa-dri, fonts-dejavu-core")
+include(CPack)

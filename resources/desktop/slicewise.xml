@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The file types that the shared database lacks. -->
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-matlab-data">
+    <comment>MATLAB data</comment>
+    <magic><match type="string" offset="0" value="MATLAB "/></magic>
+    <glob pattern="*.mat"/>
+  </mime-type>
+  <mime-type type="application/x-numpy-data">
+    <comment>NumPy array</comment>
+    <magic><match type="string" offset="0" value="\x93NUMPY"/></magic>
+    <glob pattern="*.npy"/>
+  </mime-type>
+  <mime-type type="image/x-nifti">
+    <comment>NIfTI image</comment>
+    <glob pattern="*.nii"/>
+    <glob pattern="*.nii.gz"/>
+  </mime-type>
+  <mime-type type="image/x-mrc">
+    <comment>MRC image stack</comment>
+    <magic><match type="string" offset="208" value="MAP "/></magic>
+    <glob pattern="*.mrc"/>
+    <glob pattern="*.mrcs"/>
+  </mime-type>
+</mime-info>

@@ -1,0 +1,142 @@
+#include "tests/fuzz/targets.h"
+
+#include "app/io/imagej_description.h"
+#include "app/io/input_text.h"
+#include "app/io/readers/formats.h"
+#include "app/io/readers/ome_xml.h"
+#include "app/report/comparison_report.h"
+#include "app/workspace/comparison_file.h"
+#include "app/workspace/view_state_json.h"
+#include "app/workspace/workspace_file.h"
+#include "gpu/backends/backends.h"
+#include "gpu/core/pipeline.h"
+#include "gpu/options/recipe_options.h"
+#include "gpu/stencil/cuda_source.h"
+#include "gpu/stencil/parser.h"
+
+#include <QJsonDocument>
+#include <sys/mman.h>
+
+namespace slicewise::test {
+namespace {
+
+void require(bool holds, const char* promise)
+{
+    if (!holds)
+        throw std::logic_error(promise);
+}
+
+void readAsFile(FormatOpener open, const std::string& bytes, const ReadOptions& options = {})
+{
+    const Descriptor file(memfd_create("fuzz", 0));
+    require(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes),
+            "the file is written");
+    const NewSource source =
+        open({std::make_shared<const InputFile>("/proc/self/fd/" + std::to_string(file.get())),
+              options});
+    if (!source)
+        throw InputError("It is of another format.");
+    const StackInfo& info = source->info();
+    require(info.planes > 0 && info.axes.product() == info.planes, "the axes hold the planes");
+    require(info.shape.bytes() <= 64 * bytes.size(), "a plane is no larger than its file allows");
+    voxelText(info.calibration);
+    for (const int plane : {0, info.planes - 1})
+        source->read(plane, HostStack(source->shape(plane), 1)[0]);
+}
+
+void imageJ(const std::string& bytes)
+{
+    const auto found = parseImageJ(bytes);
+    if (!found)
+        throw InputError("It is not ImageJ's.");
+    require(found->images > 0 && std::min({found->axes.c, found->axes.z, found->axes.t}) > 0,
+            "counts are positive");
+    voxelText(found->calibration);
+    require(parseImageJ(imageJText({}, found->calibration)).has_value(), "what is written is read");
+}
+
+void ome(const std::string& bytes)
+{
+    const auto document = parseOme(bytes);
+    if (!document)
+        throw InputError("The XML is damaged.");
+    for (const OmeImage& image : document->images)
+        voxelText(image.calibration);
+}
+
+void raw(const std::string& bytes)
+{
+    Input input;
+    setInputOption(input, "--raw", bytes);
+    Input again;
+    for (const auto& [name, value] : inputOptionsOf(input))
+        setInputOption(again, name, value);
+    require(again == input, "what is written is read");
+    readAsFile(openRaw, std::string(4096, 'x'), input.options);
+}
+
+void stencil(const std::string& bytes)
+{
+    static const auto device = openDevice(Backend::Cpu).device;
+    const Recipe recipe{.stencil = parseStencil(bytes, {{"S", -3}}),
+                        .border = borderNames.entries[bytes.size() % 4].value};
+    require(parseRecipe(optionText(recipe)) == recipe, "what is written is read");
+    const HostStack plane({19, 5, 1 + static_cast<int>(bytes.size() % 3), PixelType::Int16}, 1);
+    std::memset(plane[0].data, 7, plane.shape().bytes());
+    cudaSourceOf(plan(recipe, plane.shape()).stages[0]);
+    NullSink nowhere;
+    Pipeline(*device, recipe, {}).push(plane.batch(), nowhere);
+}
+
+QJsonObject jsonOf(const std::string& bytes)
+{
+    return QJsonDocument::fromJson(QByteArray::fromStdString(bytes)).object();
+}
+
+void workspace(const std::string& bytes)
+{
+    const auto saved = workspaceFrom(jsonOf(bytes), "/nowhere/workspace.json");
+    if (!saved)
+        throw InputError("It is no workspace.");
+    viewStateJson(saved->explore);
+    commandLineFor(saved->input, saved->recipe, "cpu");
+    plan(saved->recipe, {40, 30});
+}
+
+void comparison(const std::string& bytes)
+{
+    const Comparison saved = readComparison(jsonOf(bytes), "comparison.json");
+    comparisonTable(saved);
+    comparisonCsv(saved);
+    comparisonTrace(saved);
+    comparisonJson(saved, Detail::FiguresAndPlots);
+    for (const LaneResult& lane : saved.lanes) {
+        if (lane.trace)
+            memoryOverTime(*lane.trace);
+    }
+}
+
+} // namespace
+
+const std::map<std::string, FuzzTarget> fuzzTargets{
+    {"npy", [](const std::string& bytes) { readAsFile(openNpy, bytes); }},
+    {"mrc", [](const std::string& bytes) { readAsFile(openMrc, bytes); }},
+    {"imagej", imageJ},
+    {"ome", ome},
+    {"raw", raw},
+    {"stencil", stencil},
+    {"workspace", workspace},
+    {"comparison", comparison},
+};
+
+bool feed(FuzzTarget target, const std::string& bytes)
+{
+    try {
+        target(bytes);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+} // namespace slicewise::test

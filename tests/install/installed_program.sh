@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Installs the program into a folder of its own, and uses it from there.
+#     installed_program.sh BUILD_FOLDER
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cmake --install "$1" --prefix "$scratch/usr" --component program >/dev/null
+cd "$scratch"
+PATH=$scratch/usr/bin:$PATH
+
+slicewise process sample:phantom -o edges.tif --scale 2 --edges magnitude
+slicewise edges.tif --view explore --screenshot window.png
+test -s window.png
+desktop-file-validate usr/share/applications/slicewise.desktop
+test -s usr/share/icons/hicolor/scalable/apps/slicewise.svg
+
+manual=$(sed 's/\\-/-/g' usr/share/man/man1/slicewise.1)
+for option in $(for command in '' info process compare doctor; do
+    slicewise $command --help
+done | grep -oE -e '--[a-z-]+' | sort -u); do
+    grep -qE -e "$option([^a-z-]|$)" <<<"$manual" || { echo "The man page lacks $option."; exit 1; }
+done
+
+# shellcheck source=resources/desktop/completion.bash
+source usr/share/bash-completion/completions/slicewise
+completes() {
+    read -ra COMP_WORDS <<<"slicewise $1"
+    COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+    _slicewise slicewise || true
+    [[ ${COMPREPLY[*]} == "$2" ]] || { echo "\"$1\" gives \"${COMPREPLY[*]}\"."; exit 1; }
+}
+completes 'proc' 'process'
+completes 'process --stra' '--strategy'
+completes 'process --method lanc' 'lanczos2 lanczos3'
+completes 'doctor --backend c' 'cuda cpu'
+completes 'compare --strategies slab' 'slab-padded slab-packed'
+completes 'info edg' ''

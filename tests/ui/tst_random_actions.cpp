@@ -1,0 +1,166 @@
+// SLICEWISE_ACTION_SECONDS makes it go on for that long, and SLICEWISE_ACTION_SEED takes other
+// turns.
+
+#include "gpu/display/gl.h"
+#include "tests/support/files.h"
+#include "tests/ui/window_test.h"
+
+#include <QOpenGLFunctions>
+#include <QSignalSpy>
+#include <malloc.h>
+
+#include <random>
+
+using namespace slicewise;
+using namespace slicewise::test;
+
+namespace {
+
+struct Holdings {
+    double hostMegabytes = 0;
+    double deviceMegabytes = 0;
+    int glObjects = 0;
+    qsizetype qtObjects = 0;
+};
+
+int countGlObjects(ImageView* view)
+{
+    view->makeCurrent();
+    GLuint unused = 0;
+    glGenTextures(1, &unused);
+    glDeleteTextures(1, &unused);
+    QOpenGLFunctions* gl = view->context()->functions();
+    int count = 0;
+    for (GLuint name = 1; name < unused + 10'000; ++name)
+        count += glIsTexture(name) + gl->glIsBuffer(name) + gl->glIsProgram(name)
+                 + gl->glIsRenderbuffer(name);
+    view->doneCurrent();
+    return count;
+}
+
+} // namespace
+
+class TestRandomActions : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<Device> m_device;
+    std::mt19937 m_random{
+        static_cast<unsigned>(qEnvironmentVariableIntValue("SLICEWISE_ACTION_SEED"))};
+    Folder m_folder;
+
+    int below(std::size_t count) { return static_cast<int>(m_random() % count); }
+
+    template <class T>
+    T oneOf(std::initializer_list<T> values)
+    {
+        return values.begin()[below(values.size())];
+    }
+
+    void act(TestWindow& window)
+    {
+        Workspace& workspace = window.workspace;
+        const auto anyStrategy = [this] {
+            const std::span family = below(4) == 0 ? gridStrategies() : allStrategies();
+            return family[below(family.size())];
+        };
+        switch (below(12)) {
+        case 0:
+            return workspace.open(
+                oneOf<std::string>({"sample:phantom", "sample:ragged", "sample:noise:1x7x300:int8",
+                                    m_folder.path("channels.tif"), m_folder.path("colour.tif"),
+                                    m_folder.path("missing.tif"), builtInRecording}));
+        case 1:
+            return window.window.resize(1000 + below(500), 700 + below(300));
+        case 2:
+            return workspace.setStrategies({anyStrategy(), anyStrategy()});
+        case 3:
+            return workspace.setRecipe(
+                parseRecipe(std::string(oneOf({"", "--scale 2", "--size 99x301", "--scale 1e6"}))
+                            + oneOf({"", " --smooth 1", " --stencil I(S,0)-I(0,9)"})
+                            + oneOf({"", " --edges magnitude", " --edges thin --border valid"})
+                            + oneOf({"", "", " --reduce mean", " --pyramid 3"})));
+        case 4:
+            return window.press(
+                oneOf({Qt::Key_1, Qt::Key_2, Qt::Key_L, Qt::Key_R, Qt::Key_Z, Qt::Key_T}),
+                Qt::ControlModifier);
+        case 5:
+            return window.press(Qt::Key(Qt::Key_1 + below(6)), Qt::AltModifier);
+        case 6:
+            if (workspace.exporter().isBusy())
+                return workspace.exporter().cancel();
+            return workspace.exporter().add(
+                {workspace.stack(), workspace.recipe(), m_folder.path("out.tif"), true});
+        case 7:
+            return window.press(oneOf({Qt::Key_H, Qt::Key_Left, Qt::Key_Down}), Qt::ShiftModifier);
+        case 8:
+            return QTest::mouseMove(window.window.windowHandle(), {below(1000), 100 + below(600)});
+        default:
+            return window.press(oneOf({Qt::Key_Right, Qt::Key_End, Qt::Key_Space, Qt::Key_Plus,
+                                       Qt::Key_F, Qt::Key_O, Qt::Key_W, Qt::Key_S, Qt::Key_P,
+                                       Qt::Key_D, Qt::Key_L, Qt::Key_M, Qt::Key_C, Qt::Key_N}));
+        }
+    }
+
+    // Back in one known state, which must work, every pane has its three textures.
+    void measure(TestWindow& window, Holdings& holdings)
+    {
+        Workspace& workspace = window.workspace;
+        while (workspace.exporter().isBusy())
+            workspace.exporter().cancel();
+        window.window.resize(1280, 720);
+        window.press(Qt::Key_1, Qt::AltModifier);
+        QSignalSpy opened(&workspace, &Workspace::opened);
+        workspace.open("sample:noise:40x30x20:uint8", parseRecipe("--scale 2"),
+                       std::vector(mostLanes, strategyNamed("fastest")));
+        QVERIFY(opened.wait(patience));
+        WAIT_FOR_VERDICT(window);
+        VERIFY_CONTAINS(window.text("headline"), "Results are identical.");
+        QTest::qWait(500);
+        malloc_trim(0);
+        holdings.hostMegabytes =
+            contentsOf("/proc/self/statm").split(' ')[1].toDouble() * 4096 / 1e6;
+        if (backendUnderTest() == Backend::Cuda)
+            holdings.deviceMegabytes =
+                static_cast<double>(m_device->capabilities().memoryBytes - m_device->freeBytes())
+                / 1e6;
+        holdings.glObjects = countGlObjects(window.lanePicture(0));
+        holdings.qtObjects = window.window.findChildren<QObject*>().size();
+        qInfo("Host %.0f MB, device %.0f MB, %d GL objects, %lld Qt objects",
+              holdings.hostMegabytes, holdings.deviceMegabytes, holdings.glObjects,
+              holdings.qtObjects);
+    }
+
+private slots:
+    void initTestCase() { openOrSkip(m_device); }
+
+    void nothingBreaksOrPilesUp()
+    {
+        m_folder.save("channels.tif", noise({60, 50, 1, PixelType::Float32}, 24, 1), Axes{3, 4, 2});
+        m_folder.save("colour.tif", noise({33, 70, 3, PixelType::UInt8}, 2, 1));
+        TestWindow window("sample:phantom", "--scale 2");
+        std::array<Holdings, 5> rounds;
+        for (Holdings& holdings : rounds) {
+            const double seconds =
+                qEnvironmentVariableIntValue("SLICEWISE_ACTION_SECONDS") / double(rounds.size());
+            const auto start = Clock::now();
+            for (int done = 0; done < 60 || secondsSince(start) < seconds; ++done) {
+                act(window);
+                QTest::qWait(oneOf({0, 1, 10, 80}));
+            }
+            measure(window, holdings);
+        }
+        // By the second round, most caches and textures have grown as far as they will.
+        const Holdings& early = rounds[1];
+        const Holdings& late = rounds.back();
+        QVERIFY(late.glObjects <= early.glObjects + paneCount * FrameExchange::slotCount);
+        QVERIFY(late.qtObjects <= early.qtObjects + 20);
+        QVERIFY(late.deviceMegabytes <= early.deviceMegabytes + 150);
+#if !defined(__SANITIZE_ADDRESS__)                                                                 \
+    && !defined(__SANITIZE_THREAD__) // They hold on to what is freed.
+        QVERIFY(late.hostMegabytes <= early.hostMegabytes + 150);
+#endif
+    }
+};
+
+WINDOW_TEST_MAIN(TestRandomActions)
+#include "tst_random_actions.moc"

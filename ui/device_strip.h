@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+
+#include <QFrame>
+
+namespace slicewise {
+
+// Says that the GPU has failed, and stays until the CPU back end has taken over.
+class DeviceStrip : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit DeviceStrip(Workspace& workspace);
+};
+
+} // namespace slicewise
