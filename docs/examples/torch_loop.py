@@ -17,7 +17,10 @@ class Planes(ctypes.Structure):
     _fields_ = (
         ("data", ctypes.c_void_p),
         *((name, ctypes.c_size_t) for name in ("pitch", "stride")),
-        *((name, ctypes.c_int32) for name in "width height samples count type place".split()),
+        *(
+            (name, ctypes.c_int32)
+            for name in ("width", "height", "samples", "count", "type", "place")
+        ),
     )
 
 

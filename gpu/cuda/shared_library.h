@@ -40,6 +40,7 @@ private:
 };
 
 // Declares a member that points to the function of that name in the member called library.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration.
 #define SLICEWISE_IMPORT(name) decltype(::name)* name = library.find<decltype(::name)>(#name)
 
 } // namespace slicewise::cuda

@@ -6,6 +6,12 @@
 
 namespace slicewise::test {
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool isSanitized = true;
+#else
+inline constexpr bool isSanitized = false;
+#endif
+
 // A suite that serves both back ends runs once for each, with SLICEWISE_TEST_BACKEND set.
 inline Backend backendUnderTest()
 {

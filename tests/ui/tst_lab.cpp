@@ -197,6 +197,8 @@ private slots:
 
     void eachExperimentGivesAnAnswer()
     {
+        if (isSanitized)
+            QSKIP("At their real sizes they would take many minutes.");
         TestWindow window(input, options);
         for (const Experiment& experiment : allExperiments().first(isGpu() ? 4 : 1)) {
             window.trigger(experiment.title);

@@ -155,10 +155,8 @@ private slots:
         QVERIFY(late.glObjects <= early.glObjects + paneCount * FrameExchange::slotCount);
         QVERIFY(late.qtObjects <= early.qtObjects + 20);
         QVERIFY(late.deviceMegabytes <= early.deviceMegabytes + 150);
-#if !defined(__SANITIZE_ADDRESS__)                                                                 \
-    && !defined(__SANITIZE_THREAD__) // They hold on to what is freed.
-        QVERIFY(late.hostMegabytes <= early.hostMegabytes + 150);
-#endif
+        // A sanitizer holds on to what is freed.
+        QVERIFY(isSanitized || late.hostMegabytes <= early.hostMegabytes + 150);
     }
 };
 

@@ -40,9 +40,8 @@ private slots:
     // The limits are on memory and on the processor's time, which a busy machine does not stretch.
     void anAbsurdRequestIsRefusedAtOnce()
     {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-        QSKIP("A sanitizer cannot start within such limits.");
-#endif
+        if (isSanitized)
+            QSKIP("A sanitizer cannot start within such limits.");
         QFETCH(QString, request);
         for (const QString command : {"process -o old.npy --force ", "compare "}) {
             const Finished done = run("ulimit -v 4000000 -t 1; slicewise " + command + request);

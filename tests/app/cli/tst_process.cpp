@@ -160,8 +160,8 @@ private slots:
 
     void aStackMayBeLargerThanMemory()
     {
-        if (backendUnderTest() == Backend::Cuda)
-            QSKIP("CUDA reserves more addresses than such a limit allows.");
+        if (backendUnderTest() == Backend::Cuda || isSanitized)
+            QSKIP("CUDA and the sanitizers reserve more addresses than such a limit allows.");
         QFile sparse(m_folder->write("zeros", "").c_str());
         QVERIFY(sparse.resize(3000LL << 20));
         const Finished done = run("ulimit -d 1000000; slicewise process zeros --raw "
