@@ -1,5 +1,6 @@
 #include "ui/recipe_panel.h"
 
+#include "app/workspace/stencil_warm_up.h"
 #include "ui/code_dialog.h"
 #include "ui/histogram_slider.h"
 #include "ui/number_box.h"
@@ -91,6 +92,12 @@ void RecipePanel::addFilters()
     connect(editor, &StencilEditor::changed, this, [this](const std::optional<Stencil>& stencil) {
         edit([&](Recipe& recipe) { recipe.stencil = stencil; });
     });
+    for (const auto signal : {&QComboBox::highlighted, &QComboBox::currentIndexChanged}) {
+        connect(editor->presets(), signal, this, [this] {
+            if (m_workspace.machine())
+                warmUpStencils(m_workspace.machine()->device);
+        });
+    }
     connect(editor, &StencilEditor::codeWanted, this,
             [this] { showCode(window(), m_workspace, CodePage::Kernel); });
 }

@@ -109,8 +109,10 @@ std::vector<Finding> diagnose(int number)
 Finding diagnoseCompiler()
 {
     try {
+        // It needs a second library, which it only looks for now.
+        compileForCard("__global__ void nothing() { }", 75);
         return {"nvrtc", Outcome::Passed,
-                "NVRTC " + compilerVersion() + " is there to compile stencils."};
+                "NVRTC " + compilerVersion() + " compiled a kernel, so stencils work."};
     } catch (const DeviceError& error) {
         return {"nvrtc", Outcome::Failed, error.what()};
     }

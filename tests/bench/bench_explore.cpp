@@ -12,6 +12,7 @@
 #include "ui/theme.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QMouseEvent>
 #include <QPlainTextEdit>
 #include <QSlider>
@@ -101,6 +102,8 @@ void measure(const char* title, Explorer& explorer, ImageView& pane,
 void measureStencils(Workspace& workspace, const QWidget& window, ImageView& pane)
 {
     workspace.setRecipe(parseRecipe("--scale 2"));
+    window.findChild<QComboBox*>("stencil")->setCurrentText("your own");
+    waitUntil([opened = Clock::now()] { return secondsSince(opened) > 1; }); // The time to type.
     fmt::print("From new text to new picture, in ms:");
     for (const StencilPreset& preset : stencilPresets) {
         const auto start = Clock::now();

@@ -131,12 +131,12 @@ Comparison raceInWindow(Workspace& workspace)
 {
     workspace.restartRace();
     workspace.setPaused(false);
-    wait(1500);
     while (!workspace.raceReport().comparison.isComplete()) {
         if (workspace.raceReport().hasFailed)
             throw Error("The race failed.");
         wait(100);
     }
+    wait(2100); // The frame rate is then that of a whole second of racing.
     return workspace.raceReport().comparison;
 }
 

@@ -14,7 +14,13 @@ namespace {
 
 const std::string input = "sample:noise:40x30x3:uint16";
 
-// The CPU back end, until it is told to fail as a GPU does.
+// A real fault can stall the card's OpenGL for minutes, in other programs too.
+bool breaksTheGpu()
+{
+    return backendUnderTest() == Backend::Cuda && qgetenv("SLICEWISE_BREAK_GPU") == "1";
+}
+
+// The back end under test, until it is told to fail as a GPU does.
 class FragileDevice final : public Device {
 public:
     static inline std::atomic<bool> isLost = false;
@@ -44,7 +50,7 @@ private:
         return *m_inner;
     }
 
-    std::unique_ptr<Device> m_inner = openDevice(Backend::Cpu).device;
+    std::unique_ptr<Device> m_inner = openDevice(backendUnderTest()).device;
 };
 
 } // namespace
@@ -58,7 +64,7 @@ class TestWindowFaults : public QObject {
     void loseTheDevice()
     {
         FragileDevice::isLost = true;
-        if (backendUnderTest() != Backend::Cuda)
+        if (!breaksTheGpu())
             return;
         Pipeline pipeline(*m_device, parseRecipe("--edges magnitude"), {});
         NullSink nowhere;
@@ -149,9 +155,8 @@ private slots:
     void aLostDeviceIsSaidOnceAndTheCpuTakesOver()
     {
         TestWindow window(input, "--scale 2", View::Compare, [] {
-            return backendUnderTest() == Backend::Cuda
-                       ? openDevice(Backend::Cuda)
-                       : OpenedDevice{std::make_unique<FragileDevice>(), {}};
+            return breaksTheGpu() ? openDevice(Backend::Cuda)
+                                  : OpenedDevice{std::make_unique<FragileDevice>(), {}};
         });
         window.workspace.setStrategies({strategyNamed("graph"), strategyNamed("preallocated")});
         WAIT_FOR_VERDICT(window);
