@@ -377,7 +377,7 @@ void Workspace::startRace()
     }
     if (request.make)
         submitRacing(JobKind::Race, m_racing, std::move(request));
-    if (m_recording)
+    else // A recording without pictures is all there already.
         emit resultCompleted(View::Compare);
 }
 

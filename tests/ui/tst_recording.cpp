@@ -73,8 +73,26 @@ private slots:
         QVERIFY(!saved.sweep.points.empty() && !saved.lanes[7].trace->spans.empty());
     }
 
+    void aRecordingIsCompleteOnlyWithItsPictures()
+    {
+        TestWindow window("sample:noise:9x9x2:uint8", "--scale 2");
+        window.window.hide(); // As at the start, while a GPU is still being opened.
+        window.workspace.open(builtInRecording);
+        QTRY_VERIFY(window.workspace.recording());
+        std::optional<bool> hadPicture;
+        connect(&window.workspace, &Workspace::resultCompleted, [&] {
+            const auto frame = window.workspace.pane(firstLanePane).peek();
+            hadPicture = hadPicture.value_or(frame && frame->shape.width == 1024);
+        });
+        window.window.show();
+        QTRY_VERIFY_WITH_TIMEOUT(hadPicture.has_value(), patience);
+        QVERIFY(*hadPicture);
+    }
+
     void withoutAGpuARecordingIsOneClickAway()
     {
+        if (isSanitized)
+            QSKIP("A race at the recording's size would take minutes.");
         TestWindow window(input, options);
         QTest::mouseClick(window.find<QToolButton>("recordingButton"), Qt::LeftButton);
         QTRY_VERIFY(window.workspace.recording());
