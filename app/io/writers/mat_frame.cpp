@@ -73,7 +73,7 @@ void appendElement(std::string& bytes, matio_types type, const std::string& data
 
 MatFrame frameAroundV5(const InputFile& file, const StackInfo& stack)
 {
-    constexpr std::size_t headerBytes = 128;
+    constexpr std::size_t matHeaderBytes = 128;
     const MatClass& kind = matClasses[static_cast<int>(stack.shape.type)];
     const std::size_t pixelBytes = stack.shape.bytes() * stack.planes;
     std::string flags;
@@ -89,10 +89,10 @@ MatFrame frameAroundV5(const InputFile& file, const StackInfo& stack)
     append(matrix, std::uint32_t(pixelBytes));
 
     const std::string padding(roundUp<std::size_t>(pixelBytes, 8) - pixelBytes, '\0');
-    std::string head = file.text(0, headerBytes);
+    std::string head = file.text(0, matHeaderBytes);
     append(head, std::uint32_t(MAT_T_MATRIX));
     append(head, std::uint32_t(matrix.size() + pixelBytes + padding.size()));
-    return {head + matrix, padding + file.textUpTo(headerBytes, file.size())};
+    return {head + matrix, padding + file.textUpTo(matHeaderBytes, file.size())};
 }
 
 // Sets room aside without filling it, so the file stays sparse. Returns where it starts.

@@ -69,11 +69,11 @@ protected:
 
     void put(std::span<const std::byte> bytes)
     {
-        constexpr std::size_t bufferBytes = 256 << 10;
+        constexpr std::size_t mostPendingBytes = 256 << 10;
         m_position += bytes.size();
-        if (m_pending.size() + bytes.size() > bufferBytes)
+        if (m_pending.size() + bytes.size() > mostPendingBytes)
             flush();
-        if (bytes.size() > bufferBytes)
+        if (bytes.size() > mostPendingBytes)
             m_file.write(bytes);
         else
             m_pending.insert(m_pending.end(), bytes.begin(), bytes.end());
