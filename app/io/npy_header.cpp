@@ -5,6 +5,7 @@
 #include <QRegularExpression>
 #include <fmt/format.h>
 
+#include <bit>
 #include <cstring>
 
 namespace slicewise {
@@ -43,7 +44,7 @@ StoredType parseType(const InputFile& file, const std::string& description)
                               : text[0] == 'i' ? Signed
                                                : Unsigned,
                               8 * bytes, isBigEndian && bytes > 1};
-        if (type.pixelType())
+        if (type.pixelType() && std::has_single_bit(unsigned(bytes))) // Only TIFF has odd sizes.
             return type;
     }
     file.fail(fmt::format("its type, {}, is not a number of up to 64 bits", text));
