@@ -35,8 +35,7 @@ OutputRequest planOutput(const SourcePointer& source, const Recipe& recipe)
     }
     for (int i = 1; in.isRagged && i < in.planes; ++i) {
         const Plan own = plan(recipe, source->shape(i));
-        if (recipe.reduces())
-            requireReducible(steps.stages.back().in, own.stages.back().in);
+        requireReducible(steps, own);
         request.stack.isRagged = request.stack.isRagged || !(own.output == out.shape);
         request.pixelBytes += own.outputBytes() - steps.outputBytes();
     }

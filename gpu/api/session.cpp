@@ -19,21 +19,6 @@ bool isOnHost(const Batch& batch)
     return batch.first.place == Place::Host;
 }
 
-// To a fixed size, the axis that goes first changes with the input's shape, and so does the plane
-// between the two. This is enough for any input that is no larger.
-std::size_t scratchForSmaller(const Plan& plan)
-{
-    constexpr std::size_t widestPitch = 128;
-    std::size_t bytes = 0;
-    for (const Stage& stage : plan.stages) {
-        if (stage.as<ResizeStep>()) {
-            bytes = std::max(roundUp(stage.in.rowBytes(), widestPitch) * stage.out.height,
-                             roundUp(stage.out.rowBytes(), widestPitch) * stage.in.height);
-        }
-    }
-    return bytes;
-}
-
 } // namespace
 
 Session::Session(const SessionOptions& options)
@@ -68,7 +53,7 @@ void Session::run(const slicewise_planes& input, std::span<slicewise_planes> out
 {
     const CardScope card(m_choice);
     const Batch slices = checked(input, "input");
-    const Plan steps = plan(m_recipe, slices.shape());
+    const Plan& steps = planFor(slices.shape());
     std::vector<Batch> rooms = roomsFor(steps, m_recipe.reduces() ? 1 : slices.count, outputs);
     for (const Batch& room : rooms) {
         if (room.first.data)
@@ -91,14 +76,13 @@ void Session::accumulate(const slicewise_planes& input, void* stream)
     requireReduction();
     const CardScope card(m_choice);
     const Batch slices = checked(input, "input");
-    const Plan steps = plan(m_recipe, slices.shape());
-    if (m_reducing.reducedCount() > 0 && !(slices.shape() == m_accumulated))
-        requireReducible(plan(m_recipe, m_accumulated).stages.back().in, steps.stages.back().in);
+    const Plan& steps = planFor(slices.shape());
+    if (m_reducing.reducedCount() > 0 && !(slices.shape() == m_reducing.reducedShape()))
+        requireReducible(plan(m_recipe, m_reducing.reducedShape()), steps);
     onStream(m_reducing, stream, isOnHost(slices), [&] {
         NullSink nowhere;
         push(m_reducing, slices, steps, nowhere);
     });
-    m_accumulated = slices.shape();
 }
 
 void Session::fetch(std::span<slicewise_planes> outputs, void* stream)
@@ -107,12 +91,19 @@ void Session::fetch(std::span<slicewise_planes> outputs, void* stream)
     if (m_reducing.reducedCount() == 0)
         throw UsageError("The running total has no planes yet.");
     const CardScope card(m_choice);
-    std::vector<Batch> rooms = roomsFor(plan(m_recipe, m_accumulated), 1, outputs);
+    std::vector<Batch> rooms = roomsFor(planFor(m_reducing.reducedShape()), 1, outputs);
     onStream(m_reducing, stream, std::ranges::any_of(rooms, isOnHost), [&] {
         lend(rooms, outputs);
         OutputSink sink(rooms, place());
         m_reducing.finish(sink);
     });
+}
+
+const Plan& Session::planFor(const Shape& input)
+{
+    if (!(m_lastPlan.input == input))
+        m_lastPlan = plan(m_recipe, input);
+    return m_lastPlan;
 }
 
 // A kernel that is given the wrong kind of pointer would end CUDA for the whole process.
@@ -167,14 +158,14 @@ std::vector<Batch> Session::roomsFor(const Plan& plan, int count,
     return rooms;
 }
 
-bool Session::isOnLoan(const std::byte* data)
+bool Session::isOnLoan(const std::byte* data) const
 {
-    const auto isIn = [data](Buffer& buffer) {
-        const std::byte* const start = buffer.reserveBytes(0);
+    const auto isIn = [data](const Buffer& buffer) {
+        const std::byte* const start = buffer.data();
         return !std::less()(data, start) && std::less()(data, start + buffer.bytes());
     };
     return std::ranges::any_of(
-        m_loans, [&](Loan& loan) { return isIn(loan.onHost) || isIn(loan.onDevice); });
+        m_loans, [&](const Loan& loan) { return isIn(loan.onHost) || isIn(loan.onDevice); });
 }
 
 void Session::lend(std::vector<Batch>& rooms, std::span<slicewise_planes> outputs)
@@ -186,8 +177,8 @@ void Session::lend(std::vector<Batch>& rooms, std::span<slicewise_planes> output
         Buffer& buffer = isOnHost(room) ? m_loans[level].onHost : m_loans[level].onDevice;
         const std::size_t before = buffer.bytes();
         room = buffer.reserve(room.shape(), room.count, Layout::Packed);
-        if (room.first.place != place()
-            && buffer.bytes() != before) { // The meter counts only the device's memory.
+        // The meter counts only the memory where kernels run.
+        if (room.first.place != place() && buffer.bytes() != before) {
             ++m_counters.allocations;
             m_counters.frees += before > 0;
         }
@@ -204,8 +195,8 @@ void Session::push(Pipeline& pipeline, const Batch& input, const Plan& plan, Sin
     const auto chunk = static_cast<int>(std::clamp<std::size_t>(
         m_meter.capabilities().batchBytes / mostBytesPerElement / m_largestElements, 1,
         input.count));
-    if (place() == Place::Device && std::holds_alternative<Size>(m_recipe.resize))
-        pipeline.reserveScratch(scratchForSmaller(plan) * chunk);
+    if (std::holds_alternative<Size>(m_recipe.resize))
+        pipeline.reserveScratch(input.shape(), chunk);
     for (int begin = 0; begin < input.count; begin += chunk)
         pipeline.push(input.part(begin, std::min(chunk, input.count - begin)), sink);
     m_counters.planes += input.count;

@@ -31,12 +31,13 @@ private:
     };
 
     Place place() const { return m_meter.capabilities().place; }
+    const Plan& planFor(const Shape& input); // Valid until the next call.
     Batch checked(const slicewise_planes& planes, const std::string& role) const;
     void requireGpu() const;
     void requireReduction() const;
     std::vector<Batch> roomsFor(const Plan& plan, int count,
                                 std::span<const slicewise_planes> outputs) const;
-    bool isOnLoan(const std::byte* data);
+    bool isOnLoan(const std::byte* data) const;
     void lend(std::vector<Batch>& rooms, std::span<slicewise_planes> outputs);
     void push(Pipeline& pipeline, const Batch& input, const Plan& plan, Sink& sink);
     template <class Work>
@@ -53,7 +54,7 @@ private:
     std::unique_ptr<MemoryResource> m_hostMemory;
     std::vector<Loan> m_loans; // By level.
     std::unique_ptr<Event> m_lastCall;
-    Shape m_accumulated; // Any one of the planes in the running total.
+    Plan m_lastPlan;
     std::size_t m_largestElements = 1;
     slicewise_counters m_counters{};
 };

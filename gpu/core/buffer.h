@@ -33,6 +33,7 @@ public:
         return {{reserveBytes(stride * count), shape, pitch, m_place}, count, stride};
     }
 
+    std::byte* data() const { return m_block.get(); }
     std::size_t bytes() const { return m_block ? m_block.get_deleter().bytes : 0; }
     void release() { m_block.reset(); }
 

@@ -24,6 +24,8 @@ class Kernel {
 public:
     virtual ~Kernel() = default;
     virtual std::size_t scratchBytesPerPlane() const { return 0; }
+    // The most that it would need, had it been prepared for a smaller input and the same output.
+    virtual std::size_t mostScratchBytesPerPlane() const { return scratchBytesPerPlane(); }
     // How many bytes a launch reads and writes.
     virtual std::size_t bytesOf(const Batch& in, const Batch& out) const
     {

@@ -230,8 +230,8 @@ void Meter::startTiming(Launching launching)
     m_anchor = mark(*m_anchorQueue);
     m_anchorQueue->wait();
     m_origin = Clock::now();
-    constexpr double wakingUp =
-        3e-6; // However long the event was held up, the wait ends soon after.
+    // However long the event was held up, the wait ends soon after.
+    constexpr double wakingUp = 3e-6;
     m_anchorTime = std::max(Seconds(before - m_origin).count() / 2, -wakingUp);
     m_timing = true;
 }

@@ -131,6 +131,13 @@ int Pipeline::prepare(const Slices& slices)
     return step;
 }
 
+void Pipeline::reserveScratch(const Shape& shape, int count)
+{
+    compile(shape);
+    for (const Program::Step& step : m_program->forSlice.steps)
+        m_scratch.reserveBytes(step.kernel->mostScratchBytesPerPlane() * count);
+}
+
 void Pipeline::push(const Slices& slices, Sink& sink)
 {
     // Each result is gone when the next is made, so a graph must stop for a sink that wants it.
@@ -360,7 +367,7 @@ bool Pipeline::overlapsDownloads() const
 void Pipeline::pushGraph(const Slices& slices, Sink& sink)
 {
     compile(slices.head().shape());
-    const Replay& replay = graphFor(slices, reduces() && m_total.count() == 0);
+    const GraphCache::Replay& replay = graphFor(slices, reduces() && m_total.count() == 0);
     m_busy = true;
     m_queue->replay(*replay.graph);
     noteReduced(slices);
@@ -370,16 +377,10 @@ void Pipeline::pushGraph(const Slices& slices, Sink& sink)
         drain();
 }
 
-const Pipeline::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
+const GraphCache::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
 {
-    std::vector<std::size_t> key{clears};
-    for (const Batch& run : slices.runs()) {
-        key.insert(key.end(),
-                   {reinterpret_cast<std::size_t>(run.first.data), std::size_t(run.count),
-                    run.stride, std::size_t(run.shape().width), std::size_t(run.shape().height)});
-    }
-    if (const auto found = m_graphs.find(key); found != m_graphs.end())
-        return found->second;
+    if (const GraphCache::Replay* found = m_graphs.find(slices, clears))
+        return *found;
 
     // Nothing may be allocated or uploaded during a capture.
     if (slices.isRagged())
@@ -389,10 +390,8 @@ const Pipeline::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
             acquire(slot, chunk.count, chunk.first.place != m_place);
     });
     dropStaleGraphs();
-    if (constexpr std::size_t mostGraphs = 4096; m_graphs.size() >= mostGraphs)
-        m_graphs.clear();
 
-    Replay replay;
+    GraphCache::Replay replay;
     m_busy = true;
     replay.graph = m_queue->capture([&] {
         NullSink nowhere;
@@ -406,10 +405,9 @@ const Pipeline::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
     replay.results = m_views.results;
     for (Slot& slot : m_slots)
         slot.isComputing = false; // Events that were marked in a graph mean nothing outside it.
-    return m_graphs[key] = std::move(replay);
+    return m_graphs.add(slices, clears, std::move(replay));
 }
 
-// A graph holds addresses. Buffers move when they grow, and so do tables that were forgotten.
 void Pipeline::dropStaleGraphs()
 {
     if (!m_strategy.graph)
@@ -425,9 +423,7 @@ void Pipeline::dropStaleGraphs()
         addUp(slot.results);
         addUp(slot.onHost);
     }
-    if (const std::pair now(bytes, m_programs.timesForgotten());
-        std::exchange(m_graphsAssume, now) != now)
-        m_graphs.clear();
+    m_graphs.dropUnlessOn({bytes, m_programs.timesForgotten()});
 }
 
 Buffer Pipeline::makeSliceBuffer()

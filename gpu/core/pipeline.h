@@ -1,11 +1,10 @@
 #pragma once
 
+#include "gpu/core/graph_cache.h"
 #include "gpu/core/program_cache.h"
 #include "gpu/core/running_total.h"
 #include "gpu/core/slices.h"
 #include "gpu/core/strategy.h"
-
-#include <map>
 
 namespace slicewise {
 
@@ -32,9 +31,8 @@ public:
     // The same for these very slices, so it builds their graphs too.
     int prepare(const Slices& slices);
 
-    // The slices must stay as they are until drain() or mark(). If the recipe reduces, they go into
-    // the running total and the sink gets nothing. Of a pyramid it gets each slice's levels in
-    // turn.
+    // The slices must stay as they are until drain() or mark(). The sink gets the levels of each
+    // in turn, or nothing if they go into a running total.
     void push(const Slices& slices, Sink& sink);
 
     // If the recipe reduces, gives the sink the reduction of the slices so far.
@@ -43,6 +41,7 @@ public:
     // The next push starts a new reduction.
     void restart() { m_total.restart(); }
     int reducedCount() const { return m_total.count(); }
+    const Shape& reducedShape() const { return m_reducedShape; } // Of the last of those slices.
 
     void drain();
 
@@ -52,8 +51,9 @@ public:
     // Where its kernels run.
     Queue& queue() { return *m_queue; }
 
-    // Ahead of slices whose kernels will need more than those so far.
-    void reserveScratch(std::size_t bytes) { m_scratch.reserveBytes(bytes); }
+    // Makes sure that no push of so many slices, of this shape or smaller, needs more scratch
+    // memory.
+    void reserveScratch(const Shape& shape, int count);
 
 private:
     // What one slice in flight has to itself. Kernels run in order, so they share the rest.
@@ -77,11 +77,6 @@ private:
         std::vector<Batch> onHost;
     };
 
-    struct Replay {
-        std::unique_ptr<Graph> graph;
-        std::vector<Batch> results; // Of its last launch.
-    };
-
     void compile(const Shape& shape);
     std::size_t bytesPerSlice(Place place) const;
     int slicesAtATime(int count, Place place) const;
@@ -97,7 +92,7 @@ private:
     void pushChunk(const Batch& slices, Sink& sink);
     void noteReduced(const Slices& slices);
     void pushGraph(const Slices& slices, Sink& sink);
-    const Replay& graphFor(const Slices& slices, bool clears);
+    const GraphCache::Replay& graphFor(const Slices& slices, bool clears);
     void dropStaleGraphs();
     bool reduces() const { return m_programs.recipe().reduces(); }
     bool overlapsDownloads() const;
@@ -119,12 +114,9 @@ private:
     std::vector<Buffer> m_between; // By step, for those that make no result.
     Buffer m_scratch;
     RunningTotal m_total;
-    Shape m_reducedShape; // Of a slice that went into it.
+    Shape m_reducedShape;
     Views m_views;
-
-    // By whether they start a reduction, then the address, count, stride and size of each run.
-    std::map<std::vector<std::size_t>, Replay> m_graphs;
-    std::pair<std::size_t, long> m_graphsAssume; // The bytes held, and the programs forgotten.
+    GraphCache m_graphs;
 
     std::size_t m_batchBytes = m_device.capabilities().batchBytes;
     std::size_t m_nextSlot = 0;

@@ -156,6 +156,11 @@ std::size_t Plan::outputBytes() const
     return bytes;
 }
 
+const ReduceStep* Plan::reduction() const
+{
+    return stages.empty() ? nullptr : stages.back().as<ReduceStep>();
+}
+
 Plan plan(const Recipe& recipe, const Shape& input)
 {
     Plan result;
@@ -194,6 +199,12 @@ void requireReducible(const Shape& first, const Shape& other)
                          + " cannot be reduced together with planes of " + describe(first)
                          + ". Give them one size with --size.");
     }
+}
+
+void requireReducible(const Plan& first, const Plan& other)
+{
+    if (first.reduction())
+        requireReducible(first.stages.back().in, other.stages.back().in);
 }
 
 } // namespace slicewise

@@ -23,6 +23,7 @@ struct Plan {
     std::vector<Shape> outputs;  // Of one slice, or of the reduction.
 
     std::size_t outputBytes() const;
+    const ReduceStep* reduction() const; // Null if there is none.
 };
 
 // Throws UsageError if the recipe cannot be applied to such planes.
@@ -30,5 +31,7 @@ Plan plan(const Recipe& recipe, const Shape& input);
 
 // Throws UsageError if planes that have come out in these shapes cannot be reduced together.
 void requireReducible(const Shape& first, const Shape& other);
+// The same for the planes of one recipe's plans. It accepts any if the recipe does not reduce.
+void requireReducible(const Plan& first, const Plan& other);
 
 } // namespace slicewise

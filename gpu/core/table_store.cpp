@@ -28,7 +28,7 @@ const std::byte* TableStore::uploadBytes(std::span<const std::byte> bytes)
         m_block = std::min(m_block + 1, m_blocks.size() - 1);
         m_offset = 0;
     }
-    std::byte* const table = m_blocks[m_block].reserveBytes(0) + m_offset;
+    std::byte* const table = m_blocks[m_block].data() + m_offset;
     m_queue.writeTable(bytes, table);
     m_offset += room;
     m_usedBytes += room;

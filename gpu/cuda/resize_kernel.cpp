@@ -43,6 +43,9 @@ public:
     {
         const Shape& in = stages.front().in;
         const Shape& out = stages.back().out;
+        // The axis that goes first changes with the input's shape, and so does the plane between.
+        const Shape& resized = stages.front().out;
+        m_mostScratchBytes = std::max(pitchOf(in) * resized.height, pitchOf(resized) * in.height);
         // Strip kernels compute in the type that the pixels call for.
         m_canUseStrips = m_canUseStrips && needsDouble(in.type) == std::is_same_v<Real, double>;
         if (output == StripOutput::Threshold)
@@ -68,8 +71,10 @@ public:
 
     std::size_t scratchBytesPerPlane() const override
     {
-        return m_first ? betweenPitch() * m_between.height : 0;
+        return m_first ? pitchOf(m_between) * m_between.height : 0;
     }
+
+    std::size_t mostScratchBytesPerPlane() const override { return m_mostScratchBytes; }
 
     void launch(const Batch& in, const Batch& out, std::byte* scratch,
                 const Launcher& launcher) override
@@ -78,14 +83,18 @@ public:
             m_last(in, out, launcher);
             return;
         }
-        const Batch between{
-            {scratch, m_between, betweenPitch(), Place::Device}, in.count, scratchBytesPerPlane()};
+        const Batch between{{scratch, m_between, pitchOf(m_between), Place::Device},
+                            in.count,
+                            scratchBytesPerPlane()};
         m_first(in, between, launcher);
         m_last(between, out, launcher);
     }
 
 private:
-    std::size_t betweenPitch() const { return roundUp<std::size_t>(m_between.rowBytes(), 128); }
+    static std::size_t pitchOf(const Shape& shape)
+    {
+        return roundUp<std::size_t>(shape.rowBytes(), 128);
+    }
 
     Pass axisPass(const AxisTaps& taps, bool isVertical, const Shape& out, StripOutput output)
     {
@@ -130,6 +139,7 @@ private:
     bool m_canUseStrips;
     Real m_limit = 0;
     Shape m_between;
+    std::size_t m_mostScratchBytes = 0;
     Pass m_first;
     Pass m_last;
 };

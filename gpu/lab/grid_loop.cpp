@@ -30,9 +30,7 @@ std::vector<const Program*> GridLoop::programsFor(const Slices& slices)
     std::vector<const Program*> programs;
     for (const Batch& run : slices.runs()) {
         programs.insert(programs.end(), run.count, &m_programs.forShape(run.shape()));
-        if (m_programs.recipe().reduces())
-            requireReducible(programs[0]->plan.stages.back().in,
-                             programs.back()->plan.stages.back().in);
+        requireReducible(programs[0]->plan, programs.back()->plan);
     }
     return programs;
 }
@@ -85,15 +83,11 @@ void GridLoop::push(int begin, int count, Sink& sink)
     int shared = 0;
     for (; shared < stepCount() && isShared(shared); ++shared)
         launch(0, shared); // It does every grid.
-    std::vector<Batch> results;
     for (int grid = begin; grid < end; ++grid) {
         for (int step = shared; step < stepCount(); ++step)
             launch(grid, step);
-        results.clear();
         for (const int step : m_grids[grid]->forSlice.results)
-            results.push_back({m_arrays.plane(grid, step)});
-        if (!reduces)
-            takeInOrder(sink, results, *m_queue);
+            sink.take({m_arrays.plane(grid, step)}, *m_queue);
     }
     m_total.noteAdded(reduces ? count : 0);
     if (m_strategy.allocation == Allocation::Once)

@@ -37,8 +37,8 @@ private:
     std::vector<const Program*> m_grids;
     GridMemory m_arrays;
     RunningTotal m_total;
-    std::vector<std::vector<std::unique_ptr<Kernel>>>
-        m_tables; // By step, then by grid unless shared.
+    // By step, then by grid unless shared.
+    std::vector<std::vector<std::unique_ptr<Kernel>>> m_tables;
     bool m_busy = false;
 };
 

@@ -13,8 +13,7 @@ std::uint64_t workBytesOf(const Recipe& recipe, const Slices& slices)
     std::uint64_t bytes = recipe.reduces() ? first.outputBytes() : 0;
     for (const Batch& run : slices.runs()) {
         const Plan own = plan(recipe, run.shape());
-        if (recipe.reduces())
-            requireReducible(first.stages.back().in, own.stages.back().in);
+        requireReducible(first, own);
         bytes += (run.shape().bytes() + (recipe.reduces() ? 0 : own.outputBytes())) * run.count;
     }
     return bytes;

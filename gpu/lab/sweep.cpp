@@ -18,7 +18,8 @@ std::vector<int> positionsOn(SweepAxis axis, int slices, Place place)
             positions.push_back(side);
         return positions;
     }
-    for (long count = 1; count<slices; count *= slices> 64 ? 4 : 2)
+    const int factor = slices > 64 ? 4 : 2;
+    for (long count = 1; count < slices; count *= factor)
         positions.push_back(static_cast<int>(count));
     positions.push_back(slices);
     return positions;

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "gpu/core/device.h"
+#include "gpu/core/slices.h"
+
+#include <map>
+
+namespace slicewise {
+
+// The graphs of a loop, by the slices that each goes through. A graph holds addresses, so all are
+// void once a buffer has grown or the tables have been forgotten.
+class GraphCache {
+public:
+    struct Replay {
+        std::unique_ptr<Graph> graph;
+        std::vector<Batch> results; // Of its last launch.
+    };
+
+    // It changes whenever memory has moved.
+    struct Footing {
+        std::size_t bytesHeld = 0;
+        long timesForgotten = 0;
+
+        bool operator==(const Footing&) const = default;
+    };
+
+    // clears says whether the graph starts a reduction. Null if there is none.
+    const Replay* find(const Slices& slices, bool clears) const;
+    const Replay& add(const Slices& slices, bool clears, Replay replay);
+
+    void dropUnlessOn(const Footing& now);
+    void clear() { m_replays.clear(); }
+
+private:
+    std::map<std::vector<std::size_t>, Replay> m_replays;
+    Footing m_footing;
+};
+
+} // namespace slicewise
