@@ -1,6 +1,7 @@
 #include "gpu/core/program.h"
 
 #include "gpu/core/error.h"
+#include "gpu/core/taps.h"
 
 namespace slicewise {
 namespace {
@@ -57,6 +58,13 @@ private:
     int m_tip = Program::input;
 };
 
+std::size_t bytesToRun(const Stage& stage, Place place)
+{
+    // The host holds a filter's taps twice: as they are made, and as its kernel wants them.
+    const bool holdsTaps = stage.as<ResizeStep>() && place == Place::Host;
+    return stage.in.bytes() + stage.out.bytes() + (holdsTaps ? 2 * ResizeTaps::bytesFor(stage) : 0);
+}
+
 void requireMemory(const Capabilities& device, std::size_t bytes, const Plan& plan)
 {
     if (bytes <= device.memoryBytes)
@@ -80,12 +88,12 @@ Program::Program(Device& device, Plan planned, bool fused, const Preparation& ho
 {
     // Before the kernels, whose tables grow with the planes.
     for (const Stage& stage : plan.stages)
-        requireMemory(device.capabilities(), stage.in.bytes() + stage.out.bytes(), plan);
+        requireMemory(device.capabilities(), bytesToRun(stage, device.capabilities().place), plan);
     requireMemory(device.capabilities(), plan.outputBytes(), plan);
 
     ChainBuilder slice(device, how, forSlice);
     slice.append(plan.stages, fused);
-    const auto* reduce = plan.stages.empty() ? nullptr : plan.stages.back().as<ReduceStep>();
+    const ReduceStep* reduce = plan.reduction();
     if (!reduce) {
         slice.endWith(plan.levels);
         return;

@@ -95,13 +95,24 @@ private:
     int m_high = 0;
 };
 
+double stretchOf(const ResizeStep& step, double scale)
+{
+    return scale < 1 && step.antialias && step.method != Method::Nearest ? scale : 1;
+}
+
+std::size_t axisBytes(const ResizeStep& step, double scale, int sourceSize, int outputSize)
+{
+    const double reach = scale == 1 ? 1 : filterOf(step.method).width / stretchOf(step, scale);
+    const auto count = static_cast<std::size_t>(std::min(reach, 2.0 * sourceSize));
+    return outputSize * (sizeof(int) + count * sizeof(double));
+}
+
 AxisTaps axisTaps(const ResizeStep& step, double scale, int sourceSize, int outputSize)
 {
     if (scale == 1)
         return identityTaps(sourceSize);
     const Filter filter = filterOf(step.method);
-    const bool stretches = scale < 1 && step.antialias && step.method != Method::Nearest;
-    const double stretch = stretches ? scale : 1;
+    const double stretch = stretchOf(step, scale);
 
     AxisTaps taps;
     taps.sourceSize = sourceSize;
@@ -146,6 +157,13 @@ std::vector<double> gaussianTaps(double sigma)
     for (double& weight : weights)
         weight /= sum;
     return weights;
+}
+
+std::size_t ResizeTaps::bytesFor(const Stage& resize)
+{
+    const auto& step = std::get<ResizeStep>(resize.step);
+    return axisBytes(step, step.scaleX, resize.in.width, resize.out.width)
+           + axisBytes(step, step.scaleY, resize.in.height, resize.out.height);
 }
 
 ResizeTaps::ResizeTaps(const Stage& resize)

@@ -30,6 +30,9 @@ std::vector<double> gaussianTaps(double sigma);
 struct ResizeTaps {
     explicit ResizeTaps(const Stage& resize);
 
+    // About how much memory they will take, without the time that it takes to make them.
+    static std::size_t bytesFor(const Stage& resize);
+
     AxisTaps horizontal;
     AxisTaps vertical;
     bool verticalFirst;

@@ -7,6 +7,7 @@
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -91,6 +92,13 @@ std::string processorName()
     return "CPU";
 }
 
+std::size_t usableMemory()
+{
+    const auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+    rlimit limit{};
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? std::min<std::size_t>(bytes, limit.rlim_cur) : bytes;
+}
+
 class CpuDevice final : public Device {
 public:
     CpuDevice()
@@ -100,8 +108,7 @@ public:
         m_capabilities.name = processorName() + " (" + std::to_string(threads)
                               + (threads == 1 ? " thread, " : " threads, ") + instructionSet().name
                               + ")";
-        m_capabilities.memoryBytes =
-            static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
+        m_capabilities.memoryBytes = usableMemory();
         m_capabilities.batchBytes = 16 << 20; // Results are still in the cache when they are used.
     }
 

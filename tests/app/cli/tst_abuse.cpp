@@ -27,11 +27,10 @@ private slots:
              {"sample:phantom --scale 1e9", "sample:phantom --scale 1e5",
               "sample:phantom --scale 300 --reduce max", "sample:phantom --scale nan",
               "sample:phantom --scale 1e-320", "sample:phantom --size 0x0",
-              "sample:phantom --size 67108864x67108864",
-
-              "sample:phantom --size 99999999999x1", "sample:phantom --smooth inf",
-              "sample:phantom --pyramid 1e9", "sample:phantom --stencil 'I(1e9,0)'",
-              "sample:phantom --edges thin --threshold nan",
+              "sample:phantom --size 67108864x67108864", "sample:phantom --size 67108864x1",
+              "sample:phantom --size 1x67108864", "sample:phantom --size 99999999999x1",
+              "sample:phantom --smooth inf", "sample:phantom --pyramid 1e9",
+              "sample:phantom --stencil 'I(1e9,0)'", "sample:phantom --edges thin --threshold nan",
               "sample:noise:60000x60000x1:float64 --size 1x1",
               "sample:noise:67108864x67108864x2147483647:float64 --size 1x1"})
             QTest::newRow(request) << request;
