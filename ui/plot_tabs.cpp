@@ -63,6 +63,7 @@ PlotTabs::PlotTabs(Workspace& workspace)
         if (m_tabs->isTabVisible(MapTab) == hasGrids)
             return;
         m_tabs->setTabVisible(MapTab, hasGrids);
+        m_tabs->updateGeometry(); // Qt leaves the bar as wide as it was.
         m_tabs->setCurrentIndex(hasGrids ? MapTab : TimelineTab);
     };
     connect(&workspace, &Workspace::strategiesChanged, this, offerMap);

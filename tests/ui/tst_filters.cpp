@@ -6,6 +6,7 @@
 #include <QPlainTextEdit>
 #include <QSlider>
 #include <QSpinBox>
+#include <QTabBar>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -141,6 +142,9 @@ private slots:
 
         auto* map = window.find<MemoryMap>("memoryMap");
         QVERIFY(map->isVisible());
+        const auto* tabs = window.find("plots")->findChild<QTabBar*>();
+        for (int tab = 0; tab < tabs->count(); ++tab)
+            QVERIFY(tabs->rect().contains(tabs->tabRect(tab)));
         const std::vector<MapBand> bands = map->bands();
         QCOMPARE(bands.size(), 3U);
         const auto areaOf = [](const QRectF& box) { return box.width() * box.height(); };
