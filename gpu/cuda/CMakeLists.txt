@@ -10,3 +10,8 @@ slicewise_library(cuda
     LINK slicewise_stencil CUDA::cudart_static ${CMAKE_DL_LIBS})
 set_source_files_properties(compiler.cpp PROPERTIES
     COMPILE_DEFINITIONS SLICEWISE_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+
+# From 3.31 on CMake would join CUDA files too, but their constants have the same short names.
+get_target_property(kernel_files slicewise_cuda SOURCES)
+list(FILTER kernel_files INCLUDE REGEX "[.]cu$")
+set_source_files_properties(${kernel_files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
