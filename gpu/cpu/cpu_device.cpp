@@ -81,15 +81,15 @@ private:
     Reduction m_reduction;
 };
 
-std::string processorName()
+// What follows the colon on the first line that starts with the key.
+std::optional<std::string> procEntry(const char* path, std::string_view key)
 {
-    std::ifstream info("/proc/cpuinfo");
-    for (std::string line; std::getline(info, line);) {
-        if (const auto colon = line.find(": ");
-            line.starts_with("model name") && colon < line.size())
+    std::ifstream file(path);
+    for (std::string line; std::getline(file, line);) {
+        if (const auto colon = line.find(": "); line.starts_with(key) && colon < line.size())
             return line.substr(colon + 2);
     }
-    return "CPU";
+    return std::nullopt;
 }
 
 std::size_t usableMemory()
@@ -105,7 +105,8 @@ public:
     {
         const int threads = tbb::info::default_concurrency();
         m_capabilities.backend = "cpu";
-        m_capabilities.name = processorName() + " (" + std::to_string(threads)
+        m_capabilities.name = procEntry("/proc/cpuinfo", "model name").value_or("CPU") + " ("
+                              + std::to_string(threads)
                               + (threads == 1 ? " thread, " : " threads, ") + instructionSet().name
                               + ")";
         m_capabilities.memoryBytes = usableMemory();
@@ -119,6 +120,9 @@ public:
     }
     std::size_t freeBytes() const override
     {
+        // sysconf() counts the file cache as taken, and that soon fills any machine.
+        if (const auto kibibytes = procEntry("/proc/meminfo", "MemAvailable"))
+            return std::stoull(*kibibytes) << 10;
         return static_cast<std::size_t>(sysconf(_SC_AVPHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
     }
     std::unique_ptr<Queue> queue() override { return std::make_unique<CpuQueue>(); }
