@@ -12,7 +12,8 @@ Plane cropped(const Plane& plane, const PixelBox& box)
     return {plane.row(box.top) + std::size_t(box.left) * shape.samples * sizeOf(shape.type),
             {box.width, box.height, shape.samples, shape.type},
             plane.pitch,
-            plane.place};
+            plane.place,
+            false};
 }
 
 Analyst::Analyst(Device& device)

@@ -16,6 +16,7 @@ struct PixelBox {
     bool operator==(const PixelBox&) const = default;
 };
 
+// A view of the box. Its neighbours lie between its rows, so it has no padding of its own.
 Plane cropped(const Plane& plane, const PixelBox& box);
 
 // Answers questions about planes that lie where kernels run. Only the answers come to the host.
