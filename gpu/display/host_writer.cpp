@@ -1,4 +1,5 @@
-#include "gpu/display/presenter.h"
+#include "gpu/core/sink.h"
+#include "gpu/display/texture_writer.h"
 
 #include <algorithm>
 

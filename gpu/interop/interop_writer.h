@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/display/presenter.h"
+#include "gpu/display/texture_writer.h"
 
 namespace slicewise::cuda {
 
