@@ -113,7 +113,7 @@ void applyTo(Op op, const Operands<Real> rows)
         return rows.compare([](auto u, auto v) HWY_ATTR { return hn::Eq(u, v); });
     case Op::Unequal: // Highway's Ne is false for NaN.
         return rows.compare([](auto u, auto v) HWY_ATTR { return hn::Not(hn::Eq(u, v)); });
-    default: // It has no general power.
+    default: // Power, which Highway lacks.
         for (int x = 0; x < rows.count; ++x)
             rows.out[x] = applyToScalars(op, rows.a[x], rows.b[x]);
     }

@@ -4,8 +4,7 @@
 
 namespace slicewise::cuda {
 
-// Makes this card the thread's current one, and returns the one before. Without CUDA it does
-// nothing.
+// Makes this card the thread's current one, and returns the one before. It ignores any failure.
 int switchCard(int card) noexcept;
 
 // Managed and pinned memory lie in both places.

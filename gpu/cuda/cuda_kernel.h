@@ -17,6 +17,7 @@ public:
 // Each of these returns null unless it matches the stages exactly.
 using KernelFactory = std::unique_ptr<CudaKernel> (*)(Stages stages, const Preparation& how);
 
+// Grey, conversion and reduction, and the analysis steps too.
 std::unique_ptr<CudaKernel> preparePointwise(Stages stages, const Preparation& how);
 std::unique_ptr<CudaKernel> prepareEdges(Stages stages, const Preparation& how);
 std::unique_ptr<CudaKernel> prepareResize(Stages stages, const Preparation& how);

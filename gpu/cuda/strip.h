@@ -19,6 +19,7 @@ namespace slicewise::cuda {
 
 inline constexpr int warpLanes = 32;
 inline constexpr int bandRows = 4;
+inline constexpr int sumTileBands = 2; // The sums of a tile stay in registers.
 inline constexpr int warpsPerBlock = 4;
 inline constexpr int stripThreads = warpLanes * warpsPerBlock;
 inline constexpr int sharedBytesPerWarp = 12 << 10; // Every card gives a block 48 KB.

@@ -21,8 +21,7 @@ struct WarpMemory {
     const RowGroup<Real>* rows; // Of the whole tile.
 };
 
-// Rows cannot be loaded until their numbers are known, so the tile's tables are brought close
-// first.
+// A row cannot be loaded until its number is known, so the tile's tables are brought close first.
 template <class Real>
 __device__ __forceinline__ WarpMemory<Real> enterTile(const StripJob<Real>& job, int top, int bands)
 {

@@ -5,7 +5,6 @@
 
 namespace slicewise::cuda {
 
-inline constexpr int sumTileBands = 2;  // The sums of a tile stay in registers.
 inline constexpr int rowsAboveTile = 2; // Source rows, as a bicubic enlargement needs.
 
 // A launch, cut into tiles. A tile is the work of one warp.

@@ -172,13 +172,14 @@ std::optional<StripTables<Real>> makeStripTables(const StripProblem& problem, Ta
     tables.taps = problem.horizontal.count;
     const int width = stripColumns(haloOf(problem.output));
     tables.strips = divideUp(problem.out.rowElements(), width);
-    const int bandsAtOnce = problem.output == StripOutput::MagnitudeSum ? 2 : 1;
+    const int bandsAtOnce = problem.output == StripOutput::MagnitudeSum ? sumTileBands : 1;
     const std::vector<RowGroup<Real>> rows = makeRowTables(problem, tables);
     const int leastTableBytes = (1 + haloOf(problem.output)) * tables.rowTableBytes();
     ColumnTables<Real> columns(problem);
     for (int strip = 0; strip < tables.strips; ++strip) {
         columns.addStrip(problem, strip * width);
         const int quads = columns.sources.back().quads;
+        // The cap only keeps bandBytes() from overflowing: such a strip is refused anyway.
         tables.mostQuads = std::max(tables.mostQuads, std::min<int>(quads, sharedBytesPerWarp));
         if (bandsAtOnce * tables.bandBytes() + leastTableBytes > sharedBytesPerWarp)
             return std::nullopt;

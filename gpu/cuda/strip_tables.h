@@ -15,7 +15,8 @@ struct StripProblem {
     StripOutput output = StripOutput::Resized;
 };
 
-// Null if the source under a strip does not fit in shared memory.
+// Nothing if there are too many taps, if the vertical ones ever step back, or if the source under a
+// strip does not fit in shared memory.
 template <class Real>
 std::optional<StripTables<Real>> makeStripTables(const StripProblem& problem, TableStore& device);
 

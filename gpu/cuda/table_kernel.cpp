@@ -2,6 +2,7 @@
 #include "gpu/cuda/check.h"
 #include "gpu/cuda/cuda_kernel.h"
 
+#include <array>
 #include <map>
 
 namespace slicewise::cuda {
