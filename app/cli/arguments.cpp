@@ -7,6 +7,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <filesystem>
+
 namespace slicewise {
 namespace {
 
@@ -149,6 +151,19 @@ void refuseWindowOptions(const CLI::App& program, const CLI::App& command)
     }
 }
 
+// CLI11 takes them last first. It would read an input called "[a]" as a list, and open "a".
+std::vector<std::string> wordsToParse(int count, const char* const* words)
+{
+    std::vector<std::string> reversed;
+    for (int i = count - 1; i > 0; --i) {
+        std::string& word = reversed.emplace_back(words[i]);
+        if (std::error_code missing;
+            word.starts_with('[') && word.ends_with(']') && std::filesystem::exists(word, missing))
+            word.insert(0, "./");
+    }
+    return reversed;
+}
+
 } // namespace
 
 std::optional<Arguments> parseArguments(int count, const char* const* words)
@@ -163,7 +178,7 @@ std::optional<Arguments> parseArguments(int count, const char* const* words)
     addWindowOptions(program, arguments);
     addCommands(program, arguments);
     try {
-        program.parse(count, words);
+        program.parse(wordsToParse(count, words));
     } catch (const CLI::Success& success) {
         program.exit(success);
         return std::nullopt;

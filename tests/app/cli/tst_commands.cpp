@@ -44,6 +44,13 @@ private slots:
         QVERIFY(contentsOf(m_folder->path("out.npy")).contains("'shape': (2, 10, 20)"));
     }
 
+    void anInputInBracketsIsNoList()
+    {
+        m_folder->write("[in.tif]", contentsOf(m_folder->save("other.tif", {m_stack[3]})));
+        QCOMPARE(run("slicewise process '[in.tif]' -o out.npy").status, 0);
+        VERIFY_NO(bitDifference(read("out.npy"), {m_stack[3]}));
+    }
+
     void processAppliesTheRecipeUnderEveryStrategy()
     {
         const std::string recipe = "--scale 1.5 --edges magnitude --reduce mean";
