@@ -25,6 +25,10 @@ OutputFolder::OutputFolder(std::string path, bool replaces, bool (*isOurs)(const
                                 : error.message());
     }
     m_temporary = temporary;
+    // As far as the file system allows: a private folder stays private.
+    std::error_code ignored;
+    if (const fs::file_status existing = fs::status(m_target, ignored); fs::exists(existing))
+        fs::permissions(m_temporary, existing.permissions() | fs::perms::owner_all, ignored);
 }
 
 OutputFolder::~OutputFolder()

@@ -196,6 +196,16 @@ private slots:
         QCOMPARE(m_folder->names(), QStringList({"in.tif", "pngs"}));
     }
 
+    void aPrivateOutputStaysPrivate()
+    {
+        QCOMPARE(run("umask 022; mkdir -m 700 pngs; touch out.npy; chmod 600 out.npy; "
+                     "for out in pngs out.npy; do "
+                     "slicewise process in.tif -o $out --force >/dev/null || exit; done; "
+                     "stat -c %A pngs out.npy | cut -c 5-10")
+                     .output,
+                 "------\n------\n");
+    }
+
     void controlCLeavesNothing()
     {
         const Finished done = run(
