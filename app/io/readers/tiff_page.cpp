@@ -2,11 +2,10 @@
 
 #include "app/io/convert.h"
 #include "app/io/machine.h"
-#include "app/io/readers/zlib_stream.h"
+#include "app/io/readers/tiff_checksum.h"
 #include "gpu/core/host_stack.h"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
 #include <algorithm>
 #include <vector>
@@ -80,15 +79,6 @@ bool isLeftOut(TIFF* tiff, std::uint32_t tile)
     int hasFailed = 0;
     return TIFFGetStrileOffsetWithErr(tiff, tile, &hasFailed) == 0 && !hasFailed
            && TIFFGetStrileByteCount(tiff, tile) == 0;
-}
-
-// As the horizontal predictor stores a row. The step is the samples of a pixel.
-template <class Sample>
-void takeDifferences(std::span<std::byte> row, std::size_t step)
-{
-    auto* samples = reinterpret_cast<Sample*>(row.data());
-    for (std::size_t i = row.size() / sizeof(Sample); i-- > step;)
-        samples[i] -= samples[i - step];
 }
 
 } // namespace
@@ -281,7 +271,8 @@ void TiffPage::readTile(const Tiling& tiles, std::uint32_t number, std::byte* to
     if (m_compression != COMPRESSION_PACKBITS || got == tiles.bytes)
         refuseDamage(damage);
     if ((m_compression == COMPRESSION_DEFLATE || m_compression == COMPRESSION_ADOBE_DEFLATE)
-        && !hasRightChecksum(tiles, number, {to, std::size_t(got)}))
+        && !hasRightChecksum(m_tiff, number, {to, std::size_t(got)}, tiles.rowBytes,
+                             m_stored.samples * m_bands / tiles.layers))
         refuseDamage("its deflate checksum is wrong");
 }
 
@@ -289,45 +280,6 @@ void TiffPage::refuseDamage(const std::string& damage) const
 {
     if (!damage.empty())
         m_tiff.file().fail(fmt::format("a page is damaged ({})", damage));
-}
-
-// libtiff skips the checksum of a stream that inflates to too much, as damaged ones often do.
-// Summing what it has decoded settles the usual kinds of page. The others are inflated again.
-bool TiffPage::hasRightChecksum(const Tiling& tiles, std::uint32_t number,
-                                std::span<const std::byte> decoded) const
-{
-    TIFF* tiff = m_tiff.get();
-    if (m_tiff.field<std::uint16_t>(TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) != FILLORDER_MSB2LSB)
-        return true; // The file holds the stream with its bits reversed.
-    const bool hasDifferences =
-        m_tiff.field<std::uint16_t>(TIFFTAG_PREDICTOR, PREDICTOR_NONE) == PREDICTOR_HORIZONTAL;
-    const bool isSwapped = TIFFIsByteSwapped(tiff) && m_type.bits == 16;
-    std::uint32_t sum = 1;
-    if (hasDifferences || isSwapped) {
-        const std::size_t step = m_stored.samples * m_bands / tiles.layers;
-        std::vector<std::byte> row(tiles.rowBytes);
-        for (; decoded.size() >= row.size(); decoded = decoded.subspan(row.size())) {
-            std::memcpy(row.data(), decoded.data(), row.size());
-            if (hasDifferences) {
-                (m_type.bits == 8    ? takeDifferences<std::uint8_t>
-                 : m_type.bits == 16 ? takeDifferences<std::uint16_t>
-                                     : takeDifferences<std::uint32_t>)(row, step);
-            }
-            if (isSwapped)
-                TIFFSwabArrayOfShort(reinterpret_cast<std::uint16_t*>(row.data()),
-                                     tiles.rowBytes / 2);
-            sum = libdeflate_adler32(sum, row.data(), row.size());
-        }
-    } else {
-        sum = libdeflate_adler32(sum, decoded.data(), decoded.size());
-    }
-    const std::uint64_t offset = TIFFGetStrileOffset(tiff, number);
-    const std::uint64_t bytes = TIFFGetStrileByteCount(tiff, number);
-    const InputFile& file = m_tiff.file();
-    return sum
-               == numberAt<std::uint32_t>(file.textUpTo(offset + bytes - sizeof sum, sizeof sum), 0,
-                                          true)
-           || checkZlibStream(file, offset, bytes) == StreamState::Whole;
 }
 
 void TiffPage::readAsRgb(const Plane& destination)

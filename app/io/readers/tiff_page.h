@@ -43,8 +43,6 @@ private:
     void readSamples(const Plane& destination, int band, int part, int parts);
     void readTile(const Tiling& tiles, std::uint32_t number, std::byte* to, tmsize_t wanted);
     void refuseDamage(const std::string& damage) const;
-    bool hasRightChecksum(const Tiling& tiles, std::uint32_t number,
-                          std::span<const std::byte> decoded) const;
     void readAsRgb(const Plane& destination);
     void expandPalette(const Plane& indices, const Plane& destination) const;
     void invert(const Plane& plane) const;
