@@ -2,10 +2,13 @@
 
 #include "app/io/readers/array_source.h"
 #include "app/io/readers/dicom_tags.h"
+#include "gpu/core/arithmetic.h"
 
 #include <gdcmBitmap.h>
 #include <gdcmReader.h>
 #include <gdcmSequenceOfFragments.h>
+
+#include <algorithm>
 
 namespace slicewise {
 namespace {
@@ -101,6 +104,34 @@ void joinFragments(gdcm::Bitmap& image, std::size_t frames)
         std::string().swap(stream);
     }
     image.GetDataElement().SetValue(*joined);
+}
+
+void dropUnusedBits(const Plane& plane, int stored, int below)
+{
+    visitType(plane.shape.type, [&](auto pixel) {
+        using Pixel = decltype(pixel);
+        if constexpr (std::is_integral_v<Pixel>) {
+            const int unused = std::clamp<int>(8 * sizeof pixel - stored, 0, 31);
+            const int above = std::max(0, unused - below);
+            for (Pixel& value :
+                 std::span(plane.row<Pixel>(0), unused > 0 ? plane.shape.elements() : 0))
+                value =
+                    static_cast<Pixel>(static_cast<Pixel>(std::uint32_t(value) << above) >> unused);
+        }
+    });
+}
+
+void convertYbrToRgb(const Plane& plane)
+{
+    auto* pixel = plane.row<std::uint8_t>(0);
+    for (const auto* end = pixel + plane.shape.elements(); pixel < end; pixel += 3) {
+        const double luma = pixel[0];
+        const double blue = pixel[1] - 128;
+        const double red = pixel[2] - 128;
+        pixel[0] = convertPixel<std::uint8_t>(luma + 1.402 * red);
+        pixel[1] = convertPixel<std::uint8_t>(luma - 0.344136 * blue - 0.714136 * red);
+        pixel[2] = convertPixel<std::uint8_t>(luma + 1.772 * blue);
+    }
 }
 
 NewSource openFloatPixels(const FilePointer& file)

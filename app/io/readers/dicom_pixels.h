@@ -21,6 +21,12 @@ std::size_t countFragments(const InputFile& file, std::uint64_t offset);
 // GDCM needs each of several frames in one fragment.
 void joinFragments(gdcm::Bitmap& image, std::size_t frames);
 
+// The bits of a sample above and below those that are stored may hold anything.
+void dropUnusedBits(const Plane& plane, int stored, int below);
+
+// In place. The plane has three uint8 samples to a pixel, and no gaps.
+void convertYbrToRgb(const Plane& plane);
+
 // Null unless it has FloatPixelData or DoubleFloatPixelData.
 NewSource openFloatPixels(const FilePointer& file);
 

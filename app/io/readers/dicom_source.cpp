@@ -3,7 +3,6 @@
 #include "app/io/readers/formats.h"
 #include "app/io/selection.h"
 #include "app/io/stored_type.h"
-#include "gpu/core/arithmetic.h"
 
 #include <fmt/core.h>
 #include <gdcmBoxRegion.h>
@@ -17,43 +16,13 @@ namespace {
 
 using Colours = gdcm::PhotometricInterpretation;
 
-// The bits of a sample above and below those that are stored may hold anything.
-void dropUnusedBits(const Plane& plane, int stored, int below)
-{
-    visitType(plane.shape.type, [&](auto pixel) {
-        using Pixel = decltype(pixel);
-        if constexpr (std::is_integral_v<Pixel>) {
-            const int unused = std::clamp<int>(8 * sizeof pixel - stored, 0, 31);
-            const int above = std::max(0, unused - below);
-            for (Pixel& value :
-                 std::span(plane.row<Pixel>(0), unused > 0 ? plane.shape.elements() : 0))
-                value =
-                    static_cast<Pixel>(static_cast<Pixel>(std::uint32_t(value) << above) >> unused);
-        }
-    });
-}
-
-void convertToRgb(const Plane& plane)
-{
-    auto* pixel = plane.row<std::uint8_t>(0);
-    for (const auto* end = pixel + plane.shape.elements(); pixel < end; pixel += 3) {
-        const double luma = pixel[0];
-        const double blue = pixel[1] - 128;
-        const double red = pixel[2] - 128;
-        pixel[0] = convertPixel<std::uint8_t>(luma + 1.402 * red);
-        pixel[1] = convertPixel<std::uint8_t>(luma - 0.344136 * blue - 0.714136 * red);
-        pixel[2] = convertPixel<std::uint8_t>(luma + 1.772 * blue);
-    }
-}
-
 class DicomSource final : public PlaneSource {
 public:
     explicit DicomSource(FilePointer file)
         : m_file(std::move(file)), m_pixelsAt(findPixelData(*m_file))
     {
         const std::size_t fragments = m_pixelsAt ? countFragments(*m_file, *m_pixelsAt) : 0;
-        // Frames of a large file are read one at a time, which GDCM does less well than all at
-        // once.
+        // GDCM reads single frames less well than all at once, so only a large file is read so.
         constexpr std::uint64_t largeFile = 32 << 20;
         if (m_file->size() > largeFile) {
             auto regions = std::make_unique<gdcm::ImageRegionReader>();
@@ -102,7 +71,7 @@ public:
         const Colours colours = image().GetPhotometricInterpretation();
         if (m_stored.samples == 3 && m_stored.type == PixelType::UInt8
             && (colours == Colours::YBR_FULL || colours == Colours::YBR_FULL_422))
-            convertToRgb(frame[0]);
+            convertYbrToRgb(frame[0]);
         if (colours != Colours::PALETTE_COLOR)
             return convertPlane(frame[0], destination, m_rescales[index]);
         const HostStack rgb(info().shape, 1);

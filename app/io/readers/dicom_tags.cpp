@@ -37,10 +37,14 @@ const Tag valueTransformation(0x0028, 0x9145);
 const Tag sharedGroups(0x5200, 0x9229);
 const Tag frameGroups(0x5200, 0x9230);
 
+const gdcm::ByteValue* byteValueOf(const DataSet& tags, const Tag& tag)
+{
+    return tags.FindDataElement(tag) ? tags.GetDataElement(tag).GetByteValue() : nullptr;
+}
+
 std::string textOf(const DataSet& tags, const Tag& tag)
 {
-    const gdcm::ByteValue* value =
-        tags.FindDataElement(tag) ? tags.GetDataElement(tag).GetByteValue() : nullptr;
+    const gdcm::ByteValue* value = byteValueOf(tags, tag);
     if (!value || !value->GetPointer())
         return {};
     const std::string_view text(value->GetPointer(), value->GetLength());
@@ -180,9 +184,7 @@ SeriesPlace placeOf(const DataSet& tags)
 
 int imageNumberOf(const DataSet& tags, std::uint16_t element)
 {
-    const Tag tag(0x0028, element);
-    const gdcm::ByteValue* value =
-        tags.FindDataElement(tag) ? tags.GetDataElement(tag).GetByteValue() : nullptr;
+    const gdcm::ByteValue* value = byteValueOf(tags, Tag(0x0028, element));
     std::uint16_t number = 0;
     if (value && value->GetLength() == sizeof number)
         std::memcpy(&number, value->GetPointer(), sizeof number);
