@@ -1,6 +1,6 @@
 #include "app/io/readers/formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace slicewise {
 namespace {
@@ -74,14 +74,20 @@ std::size_t choose(const std::vector<Choice>& choices, const std::string& wanted
                        choices);
 }
 
+std::string firstFewOf(std::span<const std::string> names, std::size_t most)
+{
+    return fmt::format("{}{}", fmt::join(names.first(std::min(names.size(), most)), ", "),
+                       names.size() > most ? " and more" : "");
+}
+
 std::string describe(const std::vector<Choice>& choices)
 {
     constexpr std::size_t mostNamed = 12;
-    std::string text;
-    for (std::size_t i = 0; i < std::min(choices.size(), mostNamed); ++i)
-        text +=
-            fmt::format("{}{} ({})", i > 0 ? ", " : "", choices[i].name, choices[i].description);
-    return choices.size() > mostNamed ? text + " and more" : text;
+    std::vector<std::string> names;
+    names.reserve(choices.size());
+    for (const Choice& choice : choices)
+        names.push_back(fmt::format("{} ({})", choice.name, choice.description));
+    return firstFewOf(names, mostNamed);
 }
 
 } // namespace slicewise

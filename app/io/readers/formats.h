@@ -54,6 +54,9 @@ NewSource openSample(std::string_view name);
 std::size_t choose(const std::vector<Choice>& choices, const std::string& wanted,
                    std::optional<std::size_t> usual, const std::string& path);
 
+// "a, b, c", or "a, b and more".
+std::string firstFewOf(std::span<const std::string> names, std::size_t most = 20);
+
 // "IRdata (128 x 128 x 9 single), Mask (128 x 128 double)"
 std::string describe(const std::vector<Choice>& choices);
 

@@ -1,6 +1,6 @@
 #include "app/io/readers/hdf5_listing.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 extern "C" {
 #include <lzf.h>
 }
@@ -141,10 +141,7 @@ Hdf5Listing listOrFail(const Hdf5Handle& hdf5, const InputFile& file)
 
 std::string missingText(std::span<const std::string> files)
 {
-    constexpr std::size_t mostNamed = 20;
-    return fmt::format("files that are missing or unreadable: {}{}",
-                       fmt::join(files.first(std::min(files.size(), mostNamed)), ", "),
-                       files.size() > mostNamed ? " and more" : "");
+    return "files that are missing or unreadable: " + firstFewOf(files);
 }
 
 NewSource openHdf5Here(const Opening& opening)

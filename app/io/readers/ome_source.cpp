@@ -7,7 +7,7 @@
 #include "app/io/readers/tiff_pages.h"
 #include "app/io/selection.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -85,10 +85,10 @@ public:
     NewSource open()
     {
         findFiles();
-        const auto isOurs = [&](const auto& pages) {
+        const auto isColour = [](const auto& pages) {
             return !pages.empty() && pages[0].shape.samples > 1;
         };
-        if (const auto colour = std::ranges::find_if(m_pages, isOurs); colour != m_pages.end())
+        if (const auto colour = std::ranges::find_if(m_pages, isColour); colour != m_pages.end())
             countSamplesAsOneChannel(colour->front().shape.samples);
         if (m_image.axes.product() > std::numeric_limits<int>::max())
             m_opening.file->fail("its OME metadata claims more than 2,147,483,647 planes");
@@ -119,13 +119,9 @@ public:
 
     std::string whatIsMissing() const
     {
-        constexpr std::size_t mostNamed = 20;
         if (m_missing.empty())
             return "The others are cut off or were never written.";
-        return fmt::format(
-            "Missing or unreadable: {}{}.",
-            fmt::join(std::span(m_missing).first(std::min(m_missing.size(), mostNamed)), ", "),
-            m_missing.size() > mostNamed ? " and more" : "");
+        return "Missing or unreadable: " + firstFewOf(m_missing) + ".";
     }
 
 private:
