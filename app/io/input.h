@@ -43,7 +43,7 @@ struct ReadOptions {
     bool operator==(const ReadOptions&) const = default;
 };
 
-// The slices are counted among the planes that the other two leave.
+// The slices are counted among the planes that the channel and the frames leave.
 struct Selection {
     std::optional<int> channel;
     IndexRange frames;

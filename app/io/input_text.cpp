@@ -61,6 +61,14 @@ RawLayout parseRawLayout(const std::string& text)
                                  text, pixelTypeNames.joined(", ")));
 }
 
+JoinAxis parseJoinAxis(const std::string& text)
+{
+    if (const auto axis = joinAxisNames.find(text))
+        return *axis;
+    throw UsageError(
+        fmt::format("--join cannot be \"{}\". Choose from {}.", text, joinAxisNames.joined(", ")));
+}
+
 } // namespace
 
 int parseIndex(const std::string& option, const std::string& text)
@@ -79,17 +87,14 @@ void setInputOption(Input& input, const std::string& option, const std::string& 
         input.options.axes = text;
     else if (option == "--raw")
         input.options.raw = parseRawLayout(text);
-    else if (option == "--join" && joinAxisNames.find(text))
-        input.options.join = joinAxisNames.find(text);
+    else if (option == "--join")
+        input.options.join = parseJoinAxis(text);
     else if (option == "--channel")
         input.selection.channel = parseIndex(option, text);
     else if (option == "--frames")
         input.selection.frames = parseRange(option, text);
     else if (option == "--slices")
         input.selection.slices = parseRange(option, text);
-    else if (option == "--join")
-        throw UsageError(fmt::format("--join cannot be \"{}\". Choose from {}.", text,
-                                     joinAxisNames.joined(", ")));
     else
         throw UsageError(fmt::format("There is no option {}.", option));
 }

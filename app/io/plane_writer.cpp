@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include <algorithm>
+#include <array>
 
 namespace slicewise {
 namespace {

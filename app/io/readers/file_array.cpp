@@ -2,7 +2,6 @@
 #include "app/io/selection.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace slicewise {
 namespace {

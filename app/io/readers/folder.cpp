@@ -31,15 +31,35 @@ std::string_view takeNumber(std::string_view& text)
     return digits;
 }
 
+// "2.tif" comes before "10.tif", and capitals do not matter.
+bool isNaturallyBefore(std::string_view first, std::string_view second)
+{
+    std::string_view a = first;
+    std::string_view b = second;
+    while (!a.empty() && !b.empty()) {
+        if (isDigit(a[0]) && isDigit(b[0])) {
+            const std::string_view left = takeNumber(a);
+            const std::string_view right = takeNumber(b);
+            if (left != right)
+                return std::pair(left.size(), left) < std::pair(right.size(), right);
+            continue;
+        }
+        if (lowered(a[0]) != lowered(b[0]))
+            return static_cast<unsigned char>(lowered(a[0]))
+                   < static_cast<unsigned char>(lowered(b[0]));
+        a.remove_prefix(1);
+        b.remove_prefix(1);
+    }
+    return a.empty() && b.empty() ? first < second : a.empty();
+}
+
 // A user would miss such a file, so it is named if it is left out.
 bool isNamedLikeAnImage(const std::string& path)
 {
     static const std::set<std::string> endings{
         ".tif", ".tiff", ".png", ".jpg", ".jpeg", ".bmp",  ".npy", ".mat", ".h5",  ".hdf5", ".dcm",
         ".nii", ".mrc",  ".map", ".raw", ".gif",  ".webp", ".jp2", ".pgm", ".ppm", ".heic", ".exr"};
-    std::string ending = fs::path(path).extension();
-    ending = lowered(ending);
-    return endings.contains(ending);
+    return endings.contains(lowered(fs::path(path).extension().string()));
 }
 
 template <class Iterator>
@@ -141,27 +161,6 @@ NewSource join(const std::string& name, Survey found, const ReadOptions& options
 }
 
 } // namespace
-
-bool isNaturallyBefore(std::string_view first, std::string_view second)
-{
-    std::string_view a = first;
-    std::string_view b = second;
-    while (!a.empty() && !b.empty()) {
-        if (isDigit(a[0]) && isDigit(b[0])) {
-            const std::string_view left = takeNumber(a);
-            const std::string_view right = takeNumber(b);
-            if (left != right)
-                return std::pair(left.size(), left) < std::pair(right.size(), right);
-            continue;
-        }
-        if (lowered(a[0]) != lowered(b[0]))
-            return static_cast<unsigned char>(lowered(a[0]))
-                   < static_cast<unsigned char>(lowered(b[0]));
-        a.remove_prefix(1);
-        b.remove_prefix(1);
-    }
-    return a.empty() && b.empty() ? first < second : a.empty();
-}
 
 NewSource openFiles(const std::string& name, std::vector<std::string> paths,
                     const ReadOptions& options, const Helpers& helpers)

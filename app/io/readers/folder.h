@@ -11,9 +11,6 @@ struct Member {
     std::vector<Shape> shapes; // Of each plane, if they differ.
 };
 
-// "2.tif" comes before "10.tif", and capitals do not matter.
-bool isNaturallyBefore(std::string_view first, std::string_view second);
-
 // The planes of each in turn. Types and samples widen to what holds them all.
 NewSource joinMembers(const std::string& name, std::vector<Member> members,
                       const ReadOptions& options, const Helpers& helpers);

@@ -120,7 +120,7 @@ std::uint64_t addEmptyDataSet(const std::string& path, const StackInfo& stack)
 }
 
 // In a helper, since HDF5 may abort when it cannot write.
-std::string answer(const std::string& request)
+std::string makeFrame(const std::string& request)
 {
     try {
         StackInfo stack;
@@ -149,7 +149,7 @@ MatFrame frameFor(const StackInfo& stack, mat_ft version)
 {
     std::string problem;
     MatFrame frame;
-    Message::read(HelperPool().call(answer, Message::of(stack, version)), problem, frame.head,
+    Message::read(HelperPool().call(makeFrame, Message::of(stack, version)), problem, frame.head,
                   frame.tail);
     if (!problem.empty())
         throw OutputError("Could not start a MAT file: " + problem + ".");

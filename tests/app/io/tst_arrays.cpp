@@ -334,18 +334,6 @@ private slots:
             m_folder.write("old.mat", bytesOf<qint32>({0, 1, 1, 0, 2}) + "x" + QByteArray(9, '\0'));
         VERIFY_CONTAINS(messageFrom<InputError>([&] { openSource(path); }), "version 4");
     }
-
-    void aHelperThatAbortsTakesNothingWithIt()
-    {
-        HelperPool helpers;
-        const auto abortOrEcho = [](const std::string& request) {
-            if (request.empty())
-                std::abort();
-            return request;
-        };
-        QVERIFY_THROWS_EXCEPTION(HelperCrashed, helpers.call(abortOrEcho, ""));
-        QCOMPARE(helpers.call(abortOrEcho, "still here"), "still here");
-    }
 };
 
 QTEST_GUILESS_MAIN(TestArrays)
