@@ -106,7 +106,7 @@ void addCommands(CLI::App& program, Arguments& arguments)
     addInput(process, arguments.input)->required();
     process
         .add_option("-o,--output", arguments.output,
-                    "A .tif, .npy or .mat file, or FOLDER/ for PNGs")
+                    "A .tif, .npy, .mat or .png file, or FOLDER/ for PNGs")
         ->type_name("OUTPUT")
         ->required();
     process.add_flag("--force", arguments.force, "Replace the output if it exists");
