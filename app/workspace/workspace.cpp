@@ -1,41 +1,19 @@
 #include "app/workspace/workspace.h"
 
 #include "app/workspace/picture_file.h"
-#include "app/workspace/study_job.h"
 #include "gpu/core/error.h"
-#include "gpu/options/recipe_options.h"
 
 #include <utility>
 
 namespace slicewise {
 namespace {
 
-constexpr std::size_t mostRaceBytes = 128 << 20;
-
 std::vector<Strategy> usualPair()
 {
     return {strategyNamed("per-iteration"), strategyNamed("preallocated")};
 }
 
-std::shared_ptr<const OpenStack> openStack(const Input& input)
-{
-    return std::make_shared<const OpenStack>(input, mostRaceBytes);
-}
-
 } // namespace
-
-std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes)
-{
-    std::vector<Strategy> all;
-    const auto add = [&all](const Strategy& strategy) {
-        if (std::ranges::find(all, strategy) == all.end())
-            all.push_back(strategy);
-    };
-    for (const Strategy& strategy : lanes)
-        std::ranges::for_each(familyOf(strategy), add);
-    std::ranges::for_each(lanes, add);
-    return all;
-}
 
 Workspace::Workspace(DeviceChoice choice, const Recipe& recipe)
     : Workspace([choice] { return openDevice(choice); }, recipe)
@@ -51,7 +29,11 @@ Workspace::Workspace(DeviceOpener open, const Recipe& recipe)
            [this] { m_worker->wake(); }},
           recipe),
       m_exporter(
-          [this](JobRequest request) { m_worker->submit(JobKind::Export, std::move(request)); })
+          [this](JobRequest request) { m_worker->submit(JobKind::Export, std::move(request)); }),
+      m_racer(
+          {m_controls, std::bind_front(&Workspace::raceOrder, this),
+           [this](JobKind kind, JobRequest request) { m_worker->submit(kind, std::move(request)); },
+           std::bind_front(&Workspace::onFileThread, this)})
 {
     startWorker(std::move(open));
     connect(&m_explorer, &Explorer::failed, this, &Workspace::jobFailed);
@@ -65,6 +47,11 @@ Workspace::Workspace(DeviceOpener open, const Recipe& recipe)
     connect(&m_exporter, &Exporter::busyChanged, this, &Workspace::updateControls);
     connect(&m_exporter, &Exporter::saved, this, &Workspace::saved);
     connect(&m_exporter, &Exporter::failed, this, &Workspace::saveFailed);
+    connect(&m_racer, &Racer::restarted, this, &Workspace::strategiesChanged);
+    connect(&m_racer, &Racer::reported, this, &Workspace::raceReported);
+    connect(&m_racer, &Racer::presented, this, &Workspace::presented);
+    connect(&m_racer, &Racer::completed, this, [this] { emit resultCompleted(View::Compare); });
+    connect(&m_racer, &Racer::failed, this, &Workspace::jobFailed);
 }
 
 Workspace::~Workspace() = default;
@@ -78,7 +65,8 @@ void Workspace::startWorker(DeviceOpener open)
     const auto failed =
         m_lifetime.guardFailure([this](const Failure& failure) { emit startFailed(failure); });
     const auto lost = m_lifetime.guardFailure([this](const Failure& failure) {
-        m_hasLostDevice = m_raceReport.hasFailed = true;
+        m_hasLostDevice = true;
+        m_racer.markFailed();
         m_player.setPlaying(false);
         emit raceReported();
         emit deviceLost(failure);
@@ -100,7 +88,7 @@ void Workspace::switchToCpu()
     if (!m_recording && std::ranges::any_of(m_strategies, needsGpu))
         m_strategies = usualPair();
     m_explorer.restart();
-    startRace();
+    m_racer.restart();
 }
 
 void Workspace::onFileThread(std::function<void(const std::exception&)> failed,
@@ -131,7 +119,7 @@ void Workspace::openWith(const Input& input, std::function<Opened()> work)
 
 void Workspace::open(const Input& input)
 {
-    openWith(input, [input, held = m_stack] { return read(input, held); });
+    openWith(input, [input, held = m_stack] { return openAnything(input, held); });
 }
 
 void Workspace::open(const Input& input, const Recipe& recipe, std::vector<Strategy> strategies)
@@ -140,29 +128,6 @@ void Workspace::open(const Input& input, const Recipe& recipe, std::vector<Strat
         const auto stack = openStack(input);
         return Opened{input, stack, recipe, lanes, View::Compare};
     });
-}
-
-Workspace::Opened Workspace::read(const Input& input, const std::shared_ptr<const OpenStack>& held)
-{
-    const std::string& path = input.paths[0];
-    const auto json = input == path ? readJson(path) : std::nullopt;
-    Opened found{input, nullptr};
-    if (!json) {
-        found.stack = openStack(input);
-    } else if (const auto saved = workspaceFrom(*json, path)) {
-        const auto stack = openStack(saved->input);
-        found = {input, stack, saved->recipe, saved->lanes, saved->view, saved->explore};
-    } else {
-        const Recording& recording =
-            found.recording.emplace(readComparison(*json, path), mostLanes, mostRaceBytes);
-        found.stack = recording.stack ? recording.stack
-                      : held          ? held
-                                      : openStack({}); // For Explore.
-        found.recipe = parseRecipe(recording.comparison.recipe);
-        found.lanes = recording.strategies();
-        found.view = View::Compare;
-    }
-    return found;
 }
 
 void Workspace::adopt(const Opened& found)
@@ -183,7 +148,7 @@ void Workspace::adopt(const Opened& found)
     // Giving back a large cache takes a while.
     m_fileThreads.start([old = std::exchange(m_stack, found.stack)]() mutable { old.reset(); });
     emit jobsRestarted();
-    startRace();
+    m_racer.restart();
     emit opened(found.named);
     if (found.view)
         emit viewRequested(*found.view);
@@ -218,7 +183,7 @@ void Workspace::applyRecipe()
     leaveRecording();
     emit jobsRestarted();
     m_explorer.setRecipe(recipe());
-    startRace();
+    m_racer.restart();
     emit recipeChanged();
 }
 
@@ -237,7 +202,7 @@ void Workspace::setStrategies(std::vector<Strategy> strategies)
         m_recording.reset();
     }
     emit jobsRestarted();
-    startRace();
+    m_racer.restart();
 }
 
 // The next strategy down the ladder that is not racing yet.
@@ -263,12 +228,6 @@ std::string Workspace::whyUnavailable(const Strategy& strategy) const
     return m_machine ? whyUnsupported(strategy, m_machine->device) : "";
 }
 
-void Workspace::setStudy(const Study& study)
-{
-    if (std::exchange(m_study, study) != study)
-        startStudy();
-}
-
 void Workspace::setRealTime(bool isRealTime)
 {
     m_controls.isRealTime = isRealTime;
@@ -289,7 +248,7 @@ void Workspace::saveWith(const std::string& path, std::function<void()> work)
 
 void Workspace::save(const std::string& path, ComparisonFormat format)
 {
-    saveWith(path, [=, comparison = m_raceReport.comparison] {
+    saveWith(path, [=, comparison = raceReport().comparison] {
         ComparisonFile(path, format).save(comparison);
     });
 }
@@ -321,8 +280,8 @@ void Workspace::setVisibleView(std::optional<View> view)
 
 void Workspace::updateControls()
 {
-    if (m_isRaceDue && m_visibleView == View::Compare)
-        startRace();
+    if (m_racer.isDue() && m_visibleView == View::Compare)
+        m_racer.restart();
     // An export would slow the lanes down.
     m_controls.isRacing = m_visibleView == View::Compare && !m_isPaused && !m_exporter.isBusy();
     if (m_visibleView == View::Compare)
@@ -334,98 +293,17 @@ void Workspace::updateControls()
 void Workspace::restartRace()
 {
     leaveRecording();
-    startRace();
+    m_racer.restart();
 }
 
-void Workspace::startRace()
+RaceOrder Workspace::raceOrder() const
 {
-    m_racing.advance();
-    m_raceReport = {.comparison = m_recording ? m_recording->comparison : Comparison(),
-                    .hasFailed = m_hasLostDevice};
-    emit strategiesChanged();
-    emit raceReported();
-    m_isRaceDue = m_visibleView != View::Compare;
-    startStudy();
-    m_worker->submit(JobKind::Race, {});
-    if (!m_stack || m_isRaceDue)
-        return;
-    const RaceSetup setup{m_stack, recipe(), m_strategies,
-                          m_racing.guard([this] { emit presented(); }),
-                          m_racing.guard([this](RaceReport report) {
-                              report.comparison.survey = std::move(m_raceReport.comparison.survey);
-                              report.comparison.sweep = std::move(m_raceReport.comparison.sweep);
-                              m_raceReport = std::move(report);
-                              emit raceReported();
-                              if (m_raceReport.comparison.isComplete())
-                                  emit resultCompleted(View::Compare);
-                          })};
-    const auto fail = [this](const Failure& failure) {
-        if (!m_recording)
-            m_raceReport = {.comparison = {}, .hasFailed = true};
-        emit raceReported();
-        emit jobFailed(failure);
-    };
-    JobRequest request{{}, m_racing.guardFailure(fail)};
-    if (!m_recording) {
-        request.make = [this, setup](Workbench& bench) {
-            return makeRaceJob(bench, m_controls, setup);
-        };
-    } else if (m_recording->stack) {
-        request.make = [this, setup, recorded = m_recording->comparison](Workbench& bench) {
-            return makeReplayJob(bench, m_controls, setup, recorded);
-        };
-    }
-    if (request.make)
-        submitRacing(JobKind::Race, m_racing, std::move(request));
-    else // A recording without pictures is all there already.
-        emit resultCompleted(View::Compare);
-}
-
-void Workspace::startStudy()
-{
-    m_studying.advance();
-    Comparison& comparison = m_raceReport.comparison;
-    // The verdict on grids needs more lanes than the window has room for.
-    const bool surveys = m_study.kind == Study::Kind::Survey
-                         || (m_study.kind == Study::Kind::None
-                             && std::ranges::any_of(m_strategies, &Strategy::holdsGrids));
-    const std::vector<Strategy> strategies =
-        surveys || m_study.sweepsAll ? allStrategiesWith(m_strategies) : m_strategies;
-    const bool hasAnswer =
-        surveys ? !comparison.survey.empty()
-                      && std::ranges::all_of(comparison.survey, &LaneResult::isComplete)
-                : comparison.sweep.isComplete && comparison.sweep.axis == m_study.axis
-                      && comparison.sweep.strategies == strategies;
-    m_worker->submit(JobKind::Study, {});
-    if (!m_stack || m_isRaceDue || m_recording || (m_study.kind == Study::Kind::None && !surveys)
-        || hasAnswer)
-        return;
-    if (!surveys)
-        comparison.sweep = {};
-    const StudySetup setup{
-        m_stack, recipe(), strategies,
-        m_studying.guard([this](const std::vector<LaneResult>& lanes) {
-            m_raceReport.comparison.survey = lanes;
-        }),
-        m_studying.guard([this](const Sweep& sweep) { m_raceReport.comparison.sweep = sweep; })};
-    const auto make = [this, setup, surveys, axis = m_study.axis](Workbench& bench) {
-        return surveys ? makeSurveyJob(bench, m_controls, setup)
-                       : makeSweepJob(bench, m_controls, setup, axis);
-    };
-    submitRacing(JobKind::Study, m_studying,
-                 {make, m_studying.guardFailure(
-                            [this](const Failure& failure) { emit jobFailed(failure); })});
-}
-
-// The worker must not be the one that waits for the slices to be read.
-void Workspace::submitRacing(JobKind kind, const Generation& generation, JobRequest request)
-{
-    const auto submit =
-        generation.guard([this, kind, request] { m_worker->submit(kind, request); });
-    onFileThread(std::move(request.failed), [stack = m_stack, recipe = recipe(), submit] {
-        stack->slicesFor(recipe);
-        submit();
-    });
+    return {.stack = m_stack,
+            .recipe = recipe(),
+            .strategies = m_strategies,
+            .recording = m_recording.get(),
+            .canBeSeen = m_visibleView == View::Compare,
+            .hasLostDevice = m_hasLostDevice};
 }
 
 } // namespace slicewise

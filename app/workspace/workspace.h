@@ -2,8 +2,9 @@
 
 #include "app/workspace/comparison_file.h"
 #include "app/workspace/exporter.h"
+#include "app/workspace/opened.h"
 #include "app/workspace/player.h"
-#include "app/workspace/race_job.h"
+#include "app/workspace/racer.h"
 #include "app/workspace/recipe_history.h"
 #include "app/workspace/recording.h"
 #include "app/workspace/worker.h"
@@ -14,20 +15,6 @@
 #include <QThreadPool>
 
 namespace slicewise {
-
-// What is measured beside the race, because a view of it is open.
-struct Study {
-    enum class Kind { None, Survey, Sweep };
-
-    Kind kind = Kind::None;
-    SweepAxis axis = SweepAxis::OutputSize;
-    bool sweepsAll = false; // Otherwise only the lanes' strategies.
-
-    bool operator==(const Study&) const = default;
-};
-
-// The named strategies of these ones' families, followed by the custom ones among them.
-std::vector<Strategy> allStrategiesWith(const std::vector<Strategy>& lanes);
 
 // What is open and what is being done to it. It lives on the GUI thread and never blocks it.
 class Workspace : public QObject {
@@ -51,7 +38,7 @@ public:
     bool canStepHistory(int step) const { return m_history.canStep(step); }
     void setStrategies(std::vector<Strategy> strategies);
     void addLane();
-    void setStudy(const Study& study);
+    void setStudy(const Study& study) { m_racer.setStudy(study); }
     void setRealTime(bool isRealTime);
     void setPaused(bool paused);
     // This, like any change that a recording does not hold, goes back to measuring here.
@@ -77,7 +64,7 @@ public:
     // A sentence, or nothing if a lane can show it now.
     std::string whyUnavailable(const Strategy& strategy) const;
     bool isPaused() const { return m_isPaused; }
-    const RaceReport& raceReport() const { return m_raceReport; }
+    const RaceReport& raceReport() const { return m_racer.report(); }
     const std::optional<MachineStatus>& machine() const { return m_machine; }
     FrameExchange& pane(int index) { return m_panes[index]; }
 
@@ -103,54 +90,37 @@ signals:
     void resultCompleted(slicewise::View view);
 
 private:
-    // All that an opening brings. What it lacks stays as it is.
-    struct Opened {
-        Input named;
-        std::shared_ptr<const OpenStack> stack;
-        std::optional<Recipe> recipe = {};
-        std::vector<Strategy> lanes = {};
-        std::optional<View> view = {};
-        std::optional<ViewState> explore = {};
-        std::optional<Recording> recording = {};
-    };
-
-    static Opened read(const Input& input, const std::shared_ptr<const OpenStack>& held);
     void startWorker(DeviceOpener open);
     void adopt(const Opened& found);
     void applyRecipe();
     void leaveRecording();
-    void startRace();
-    void startStudy();
+    RaceOrder raceOrder() const;
     void updateControls();
 
     void onFileThread(std::function<void(const std::exception&)> failed,
                       std::function<void()> work);
     void openWith(const Input& input, std::function<Opened()> work);
     void saveWith(const std::string& path, std::function<void()> work);
-    void submitRacing(JobKind kind, const Generation& generation, JobRequest request);
 
     std::shared_ptr<const OpenStack> m_stack;
     std::unique_ptr<Recording> m_recording;
-    Study m_study;
     RecipeHistory m_history;
     std::vector<Strategy> m_strategies;
     bool m_isPaused = false;
     bool m_hasLostDevice = false;
     std::optional<View> m_visibleView;
-    RaceReport m_raceReport;
     std::optional<MachineStatus> m_machine;
 
     const Generation m_lifetime{*this};
     Generation m_opening{*this};
-    Generation m_racing{*this};
-    Generation m_studying{*this};
-    bool m_isRaceDue = false; // It starts once it can be seen.
 
     Controls m_controls;
     std::array<FrameExchange, paneCount> m_panes;
     Explorer m_explorer;
     Player m_player{m_explorer};
     Exporter m_exporter;
+    Racer m_racer;
+    // Last, so that their threads stop before anything that they report to goes.
     QThreadPool m_fileThreads;
     std::optional<Worker> m_worker;
 };
