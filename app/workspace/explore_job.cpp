@@ -46,15 +46,18 @@ public:
         if (show(request) || m_report.plane != before)
             report(false);
 
-        const bool hasGradient = isWaiting() || stepGradient(request, planes);
-        bool hasChanged = std::exchange(m_hasNewGradient, false);
+        const auto gradientBefore = m_report.gradient;
+        const bool hasPictures = !isWaiting();
+        const bool hasGradient = hasPictures && stepGradient(request, planes);
+        bool hasChanged = isNewRequest || m_report.gradient != gradientBefore;
         for (ExploreSide* side : {&m_left, &m_right}) {
-            hasChanged = side->stepSections(request) || hasChanged;
-            hasChanged = (!isWaiting() && side->stepLevels(request)) || hasChanged;
+            if (side->stepSections(request))
+                hasChanged = true;
+            if (hasPictures && side->stepLevels(request))
+                hasChanged = true;
         }
-        const bool isComplete =
-            !isWaiting() && hasGradient && !m_left.isBusy() && !m_right.isBusy();
-        if (hasChanged || isNewRequest || isComplete != m_report.isComplete)
+        const bool isComplete = hasGradient && !m_left.isBusy() && !m_right.isBusy();
+        if (hasChanged || isComplete != m_report.isComplete)
             report(isComplete);
         if (!m_supply.canPrefetch())
             return isComplete ? Progress::Idle : Progress::Working;
@@ -63,7 +66,7 @@ public:
     }
 
 private:
-    // It goes on the next frame's bill.
+    // What the work costs goes on the next frame's bill.
     template <class Work>
     void timed(Work work)
     {
@@ -128,7 +131,7 @@ private:
         Recipe recipe = request.recipe;
         const int plane = request.view.plane;
         if (!recipe.thresholds()) {
-            m_hasNewGradient = std::exchange(m_report.gradient, nullptr) != nullptr;
+            m_report.gradient.reset();
             return true;
         }
         recipe.edges = EdgeMode::Magnitude;
@@ -146,7 +149,7 @@ private:
         const Plane magnitude = m_gradient.compute({found->planes[plane - planes[0]]});
         m_report.gradient = std::make_shared<const Levels>(levelsOf(m_analyst, magnitude, {}, 0.1));
         m_gradientPlane = plane;
-        return m_hasNewGradient = true;
+        return true;
     }
 
     void report(bool isComplete)
@@ -167,7 +170,6 @@ private:
     std::optional<Plane> m_difference;
     bool m_wasPinned = false;
     int m_gradientPlane = -1;
-    bool m_hasNewGradient = false;
     FrameCost m_bill;
     ExploreReport m_report;
 };
