@@ -23,11 +23,14 @@ std::string ExportProgress::text() const
 
 ExportRun::ExportRun(Device& device, const SourcePointer& source, const Recipe& recipe,
                      const Strategy& strategy, PlaneWriter& writer)
-    : m_planes(source->info().planes), m_results(device, writer)
+    : m_planes(source->info().planes), m_writing(writer)
 {
     if (!recipe.hasSteps()) {
         m_feed.emplace(device, source, MemoryKind::Pageable);
-    } else if (!recipe.reduces()) {
+        return;
+    }
+    m_results.emplace(device, m_writing);
+    if (!recipe.reduces()) {
         m_run.emplace(device, source, recipe, strategy);
     } else {
         const PlaneGroups groups(source, recipe.along);
@@ -45,10 +48,11 @@ bool ExportRun::step(std::chrono::milliseconds length)
         else
             copy(length);
     }
-    WriterThread& writing = m_results.flush();
+    if (m_results)
+        m_results->flush();
     if (!std::exchange(m_isCommitting, true))
-        writing.addCommit();
-    return writing.waitUntilLeft(0, length);
+        m_writing.addCommit();
+    return m_writing.waitUntilLeft(0, length);
 }
 
 ExportProgress ExportRun::progress() const
@@ -58,24 +62,23 @@ ExportProgress ExportRun::progress() const
 
 void ExportRun::compute(std::chrono::milliseconds patience)
 {
-    if (!m_results.waitForRoom(patience) || m_run->push(m_results, {}))
+    if (!m_results->waitForRoom(patience) || m_run->push(*m_results, {}))
         return;
-    m_results.flush(); // The writer need not wait for the readers.
-    m_run->push(m_results, patience);
+    m_results->flush(); // The writer need not wait for the readers.
+    m_run->push(*m_results, patience);
 }
 
 // The writer takes the planes straight from where they were read.
 void ExportRun::copy(std::chrono::milliseconds patience)
 {
-    WriterThread& writing = m_results.flush();
     if (m_held == PlaneFeed::mostHeld) {
-        if (!writing.waitUntilLeft(m_held - 1, patience))
+        if (!m_writing.waitUntilLeft(m_held - 1, patience))
             return;
         m_feed->release();
         --m_held;
     }
     if (const auto planes = m_feed->next(patience)) {
-        writing.add(*planes);
+        m_writing.add(*planes);
         m_copied += planes->count;
         ++m_held;
     }

@@ -37,11 +37,12 @@ private:
     int m_planes;
     Clock::time_point m_start = Clock::now();
     std::optional<StackRun> m_run;
-    std::optional<PlaneFeed> m_feed; // In place of the run, for a copy.
-    ResultQueue m_results;           // After them, because its thread reads their planes.
+    std::optional<ResultQueue> m_results;
+    std::optional<PlaneFeed> m_feed; // In place of those two, for a copy.
     int m_copied = 0;
     int m_held = 0;
     bool m_isCommitting = false;
+    WriterThread m_writing; // Last, because it reads the planes of the results or the feed.
 };
 
 } // namespace slicewise

@@ -2,11 +2,11 @@
 
 namespace slicewise {
 
-ResultQueue::ResultQueue(Device& device, PlaneWriter& writer)
-    : m_downloads(device.queue()),
+ResultQueue::ResultQueue(Device& device, WriterThread& writing)
+    : m_writing(writing),
+      m_downloads(device.queue()),
       m_deviceMemory(device.memory(MemoryKind::Plain)),
-      m_hostMemory(device.memory(MemoryKind::Pinned)),
-      m_writing(writer)
+      m_hostMemory(device.memory(MemoryKind::Pinned))
 {
     for (std::size_t i = 0; i < slotCount; ++i) {
         m_slots.push_back({{*m_deviceMemory, *m_downloads, Place::Device, Lifetime::Long},
@@ -38,12 +38,6 @@ void ResultQueue::take(const Batch& results, Queue& queue)
 bool ResultQueue::waitForRoom(std::chrono::milliseconds patience)
 {
     return m_writing.waitUntilLeft(slotCount - 1 - (m_taken - m_passed), patience);
-}
-
-WriterThread& ResultQueue::flush()
-{
-    passOnDownTo(0);
-    return m_writing;
 }
 
 void ResultQueue::passOnDownTo(std::size_t pending)

@@ -9,7 +9,8 @@ namespace slicewise {
 // Downloads results while the next ones are computed, and passes them on to be written.
 class ResultQueue final : public Sink {
 public:
-    ResultQueue(Device& device, PlaneWriter& writer);
+    // The thread reads the results where this holds them, so it must stop before this goes.
+    ResultQueue(Device& device, WriterThread& writing);
 
     void take(const Batch& results, Queue& queue) override;
 
@@ -17,7 +18,7 @@ public:
     bool waitForRoom(std::chrono::milliseconds patience);
 
     // Passes on all that it has taken.
-    WriterThread& flush();
+    void flush() { passOnDownTo(0); }
 
 private:
     static constexpr std::size_t slotCount = 4;
@@ -31,13 +32,13 @@ private:
 
     void passOnDownTo(std::size_t pending);
 
+    WriterThread& m_writing;
     std::unique_ptr<Queue> m_downloads;
     std::unique_ptr<MemoryResource> m_deviceMemory;
     std::unique_ptr<MemoryResource> m_hostMemory;
     std::vector<Slot> m_slots;
     std::size_t m_taken = 0;
     std::size_t m_passed = 0;
-    WriterThread m_writing; // Last, because it reads the slots.
 };
 
 } // namespace slicewise

@@ -39,12 +39,6 @@ bool StackRun::push(Sink& sink, std::chrono::milliseconds patience)
     return true;
 }
 
-void StackRun::finish(Sink& sink)
-{
-    m_pipeline.finish(sink);
-    m_pipeline.drain();
-}
-
 bool StackRun::takePlanes(std::chrono::milliseconds patience)
 {
     releaseDownTo(m_stages ? 0 : PlaneFeed::mostHeld - 1);

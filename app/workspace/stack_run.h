@@ -22,12 +22,7 @@ public:
     // Pushes a few planes. False if none came in time.
     bool push(Sink& sink, std::chrono::milliseconds patience);
 
-    // If the recipe reduces, gives the sink the reduction of the planes pushed so far. It leaves
-    // the device idle.
-    void finish(Sink& sink);
-
     int planesDone() const { return m_done; }
-    bool isDone() const { return m_done == m_planes; }
 
 private:
     bool takePlanes(std::chrono::milliseconds patience);
