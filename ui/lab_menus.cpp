@@ -1,7 +1,9 @@
 #include "ui/lab_menus.h"
 
 #include "app/workspace/experiments.h"
+#include "ui/code_dialog.h"
 #include "ui/file_dialogs.h"
+#include "ui/menu_items.h"
 #include "ui/sizes_dialog.h"
 #include "ui/theme.h"
 
@@ -40,6 +42,32 @@ void addExportItems(QMenu* menu, Workspace& workspace, QWidget* plot)
     };
     QObject::connect(&workspace, &Workspace::raceReported, menu, enable);
     enable();
+}
+
+RunActions addRunItems(QMenu* menu, Workspace& workspace)
+{
+    QAction* pause = addItem(menu, tr("&Pause"), {Qt::Key_Space},
+                             [&workspace] { workspace.setPaused(!workspace.isPaused()); });
+    QObject::connect(&workspace, &Workspace::pausedChanged, pause, [&workspace, pause] {
+        pause->setText(workspace.isPaused() ? tr("Res&ume") : tr("&Pause"));
+    });
+    QAction* restart = addItem(menu, tr("&Restart"), {Qt::CTRL | Qt::Key_R}, [&workspace] {
+        workspace.restartRace();
+        workspace.setPaused(false);
+    });
+    QAction* realTime = addItem(menu, tr("Real &Time"), {},
+                                [&workspace](bool isOn) { workspace.setRealTime(isOn); });
+    realTime->setCheckable(true);
+    menu->addSeparator();
+    QAction* addLane = addItem(menu, tr("&Add a Lane"), {Qt::CTRL | Qt::Key_L},
+                               [&workspace] { workspace.addLane(); });
+    QObject::connect(&workspace, &Workspace::strategiesChanged, addLane, [&workspace, addLane] {
+        addLane->setEnabled(workspace.strategies().size() < mostLanes);
+    });
+    QAction* code = addItem(menu, tr("Show the &Code"), {Qt::CTRL | Qt::Key_K}, [menu, &workspace] {
+        showCode(menu->parentWidget()->window(), workspace);
+    });
+    return {{pause, restart}, {code, addLane, pause, restart}};
 }
 
 void addExperimentItems(QMenu* menu, Workspace& workspace)

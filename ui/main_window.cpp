@@ -1,19 +1,17 @@
 #include "ui/main_window.h"
 
 #include "ui/banner.h"
-#include "ui/code_dialog.h"
 #include "ui/compare_view.h"
 #include "ui/device_strip.h"
 #include "ui/explore_view.h"
 #include "ui/export_strip.h"
 #include "ui/file_menus.h"
-#include "ui/keys_dialog.h"
-#include "ui/lab_menus.h"
 #include "ui/menu_items.h"
 #include "ui/plot_tabs.h"
 #include "ui/sidebar.h"
 #include "ui/status_line.h"
 #include "ui/theme.h"
+#include "ui/view_menus.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
@@ -74,9 +72,9 @@ MainWindow::MainWindow(Workspace& workspace, Settings settings)
         if (m_settings.view != View::Explore)
             showView(View::Explore);
     });
-    addRunMenu();
+    m_runActions = addRunItems(menuBar()->addMenu(tr("&Run")), workspace);
     addExperimentItems(menuBar()->addMenu(tr("&Experiments")), workspace);
-    addHelpMenu();
+    addHelpItems(menuBar()->addMenu(tr("&Help")), this);
     layOut();
     addPlotItems();
     showView(m_settings.view);
@@ -129,55 +127,9 @@ void MainWindow::addViewMenu()
     m_plotMenu = menu->addMenu(tr("Pl&ot"));
 
     menu->addSeparator();
-    constexpr double zoomStep = 1.5;
-    addItem(menu, tr("Zoom &In"), {Qt::Key_Plus, Qt::Key_Equal},
-            [this] { mainPicture()->zoomBy(zoomStep); });
-    addItem(menu, tr("Zoom O&ut"), {Qt::Key_Minus},
-            [this] { mainPicture()->zoomBy(1 / zoomStep); });
-    m_zoomActions = {
-        addItem(menu, tr("&Fit"), {Qt::Key_F}, [this] { m_viewport.fit(); }),
-        addItem(menu, tr("&Actual Size"), {Qt::CTRL | Qt::Key_0},
-                [this] { mainPicture()->showActualSize(); }),
-    };
-    m_zoomActions[0]->setIcon(themedIcon("fit"));
-    m_zoomActions[1]->setIcon(themedIcon("actual-size"));
-    QMenu* pan = menu->addMenu(tr("&Pan"));
-    for (const Direction& to : directions)
-        addItem(pan, tr("Pan %1").arg(tr(to.name)), {Qt::SHIFT | to.key},
-                [this, to] { mainPicture()->panBy(QPointF(to.x, to.y) / 8); });
-
+    m_zoomActions = addZoomItems(menu, m_viewport, [this] { return mainPicture(); });
     menu->addSeparator();
-    QAction* light = addItem(menu, tr("&Light Theme"), {Qt::CTRL | Qt::Key_T}, [](bool isLight) {
-        applyTheme(isLight ? Theme::Light : Theme::Dark);
-    });
-    light->setCheckable(true);
-    light->setChecked(currentTheme() == Theme::Light);
-}
-
-void MainWindow::addRunMenu()
-{
-    QMenu* menu = menuBar()->addMenu(tr("&Run"));
-    QAction* pause = addItem(menu, tr("&Pause"), {Qt::Key_Space},
-                             [this] { m_workspace.setPaused(!m_workspace.isPaused()); });
-    connect(&m_workspace, &Workspace::pausedChanged, pause, [this, pause] {
-        pause->setText(m_workspace.isPaused() ? tr("Res&ume") : tr("&Pause"));
-    });
-    QAction* restart = addItem(menu, tr("&Restart"), {Qt::CTRL | Qt::Key_R}, [this] {
-        m_workspace.restartRace();
-        m_workspace.setPaused(false);
-    });
-    QAction* realTime =
-        addItem(menu, tr("Real &Time"), {}, [this](bool isOn) { m_workspace.setRealTime(isOn); });
-    realTime->setCheckable(true);
-    menu->addSeparator();
-    QAction* addLane =
-        addItem(menu, tr("&Add a Lane"), {Qt::CTRL | Qt::Key_L}, [this] { m_workspace.addLane(); });
-    connect(&m_workspace, &Workspace::strategiesChanged, addLane,
-            [this, addLane] { addLane->setEnabled(m_workspace.strategies().size() < mostLanes); });
-    QAction* code = addItem(menu, tr("Show the &Code"), {Qt::CTRL | Qt::Key_K},
-                            [this] { showCode(this, m_workspace); });
-    m_raceActions = {pause, restart};
-    m_raceButtons = {code, addLane, pause, restart};
+    addThemeItem(menu);
 }
 
 void MainWindow::addPlotItems()
@@ -193,25 +145,9 @@ void MainWindow::addPlotItems()
     }
 }
 
-void MainWindow::addHelpMenu()
-{
-    QMenu* menu = menuBar()->addMenu(tr("&Help"));
-    addItem(menu, tr("&Keys"), {Qt::Key_Question, Qt::Key_F1}, [this] { showKeys(this); });
-    addItem(menu, tr("&About slicewise"), {}, [this] {
-        auto* about = new QMessageBox(
-            QMessageBox::NoIcon, tr("About slicewise"),
-            tr("slicewise %1\n\nResizes image stacks and finds their edges on the GPU, and races "
-               "ways of treating memory.\n\nIf something does not work, run: slicewise doctor")
-                .arg(SLICEWISE_VERSION),
-            QMessageBox::Close, this);
-        about->setAttribute(Qt::WA_DeleteOnClose);
-        about->open();
-    });
-}
-
 void MainWindow::layOut()
 {
-    m_compare = new CompareView(m_workspace, m_viewport, m_raceButtons);
+    m_compare = new CompareView(m_workspace, m_viewport, m_runActions.buttons);
     m_explore = new ExploreView(m_workspace, m_viewport, m_exploreActions,
                                 m_zoomActions + m_exportMenu->actions().first(1));
     m_views = new QStackedWidget;
@@ -249,7 +185,7 @@ void MainWindow::showView(View view)
     m_settings.view = view;
     m_views->setCurrentIndex(static_cast<int>(view));
     m_viewActions[static_cast<int>(view)]->setChecked(true);
-    for (QAction* action : m_raceActions)
+    for (QAction* action : m_runActions.onlyInCompare)
         action->setEnabled(view == View::Compare);
     m_exploreActions.play->setEnabled(view == View::Explore); // Space pauses the race there.
     m_status->setView(view);

@@ -2,6 +2,7 @@
 
 #include "app/workspace/settings.h"
 #include "ui/explore_actions.h"
+#include "ui/lab_menus.h"
 #include "ui/viewport.h"
 
 #include <QMainWindow>
@@ -34,8 +35,6 @@ protected:
 
 private:
     void addViewMenu();
-    void addRunMenu();
-    void addHelpMenu();
     void addPlotItems();
     void layOut();
     void showView(View view);
@@ -47,8 +46,7 @@ private:
     bool m_isOnScreen = false;
     Viewport m_viewport;
     QList<QAction*> m_viewActions; // By View.
-    QList<QAction*> m_raceActions;
-    QList<QAction*> m_raceButtons;
+    RunActions m_runActions;
     QList<QAction*> m_zoomActions;
     ExploreActions m_exploreActions;
     QMenu* m_exportMenu = nullptr;

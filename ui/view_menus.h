@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QList>
+
+#include <functional>
+
+class QAction;
+class QMainWindow;
+class QMenu;
+
+namespace slicewise {
+
+class ImageView;
+class Viewport;
+
+// Zooming and panning act on whichever picture is the main one at the time. Returns the items that
+// Explore has buttons for.
+QList<QAction*> addZoomItems(QMenu* menu, Viewport& viewport,
+                             const std::function<ImageView*()>& mainPicture);
+void addThemeItem(QMenu* menu);
+void addHelpItems(QMenu* menu, QMainWindow* window);
+
+} // namespace slicewise
