@@ -1,6 +1,6 @@
 #include "ui/annotations.h"
 
-#include "ui/plot.h"
+#include "ui/round_step.h"
 #include "ui/theme.h"
 
 #include <QPainter>

@@ -1,6 +1,5 @@
 #include "ui/export_strip.h"
 
-#include "ui/sidebar.h"
 #include "ui/theme.h"
 
 #include <QHBoxLayout>

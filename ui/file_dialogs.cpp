@@ -1,7 +1,6 @@
 #include "ui/file_dialogs.h"
 
 #include "ui/raw_dialog.h"
-#include "ui/sidebar.h"
 #include "ui/theme.h"
 
 #include <QFileDialog>

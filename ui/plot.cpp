@@ -72,14 +72,4 @@ void Plot::drawNotice(QPainter& painter, const QString& whenRecorded) const
                                    : tr("Measuring..."));
 }
 
-double roundStepAbove(double least)
-{
-    const double power = std::pow(10.0, std::floor(std::log10(least)));
-    for (const double multiple : {1, 2, 5}) {
-        if (multiple * power >= least)
-            return multiple * power;
-    }
-    return 10 * power;
-}
-
 } // namespace slicewise

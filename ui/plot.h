@@ -32,7 +32,4 @@ private:
     const Workspace& m_workspace;
 };
 
-// 1, 2 or 5 times a power of ten.
-double roundStepAbove(double least);
-
 } // namespace slicewise

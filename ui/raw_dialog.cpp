@@ -2,7 +2,6 @@
 
 #include "app/report/figures.h"
 #include "app/workspace/raw_preview.h"
-#include "ui/sidebar.h"
 #include "ui/theme.h"
 
 #include <QCheckBox>

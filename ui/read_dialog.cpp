@@ -1,7 +1,6 @@
 #include "ui/read_dialog.h"
 
 #include "ui/raw_dialog.h"
-#include "ui/sidebar.h"
 #include "ui/theme.h"
 
 #include <QComboBox>

@@ -9,7 +9,7 @@
 namespace slicewise {
 namespace {
 
-constexpr int margin = 12;
+constexpr int sidebarMargin = 12;
 
 QWidget* makeViewSwitch(const QList<QAction*>& actions)
 {
@@ -37,7 +37,7 @@ Sidebar::Sidebar(Workspace& workspace, const QList<QAction*>& viewActions)
     auto* contents = new QWidget;
     contents->setObjectName("sidebarContents");
     auto* layout = new QVBoxLayout(contents);
-    layout->setContentsMargins(margin, margin, margin, margin);
+    layout->setContentsMargins(sidebarMargin, sidebarMargin, sidebarMargin, sidebarMargin);
     layout->addWidget(makeViewSwitch(viewActions));
     layout->addWidget(m_name);
     layout->addWidget(m_summary);
@@ -54,7 +54,7 @@ Sidebar::Sidebar(Workspace& workspace, const QList<QAction*>& viewActions)
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(fontMetrics().horizontalAdvance('0') * 28 + 2 * margin);
+    setFixedWidth(fontMetrics().horizontalAdvance('0') * 28 + 2 * sidebarMargin);
     connect(&workspace, &Workspace::opened, this, &Sidebar::showStack);
 }
 
@@ -63,7 +63,7 @@ void Sidebar::showStack()
     const OpenStack& stack = *m_workspace.stack();
     const StackInfo& info = stack.source->info();
     m_name->setText(m_name->fontMetrics().elidedText(shortNameOf(stack.input.name()),
-                                                     Qt::ElideMiddle, width() - 2 * margin));
+                                                     Qt::ElideMiddle, width() - 2 * sidebarMargin));
     m_name->setToolTip(plainToolTip(qt(stack.input.name())));
     QStringList lines{
         qt(describe(info.shape) + (info.isRagged ? " and others" : "")),
@@ -78,11 +78,6 @@ void Sidebar::showStack()
     if (info.array && info.array->isGuess)
         lines << tr("Axes guessed: %1").arg(qt(info.array->letters));
     m_summary->setText(lines.join('\n'));
-}
-
-QString shortNameOf(const std::string& input)
-{
-    return qt(input).section('/', -1, -1, QString::SectionSkipEmpty);
 }
 
 } // namespace slicewise

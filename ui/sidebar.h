@@ -22,7 +22,4 @@ private:
     QLabel* m_summary;
 };
 
-// The last part of a path, or the whole name of a sample.
-QString shortNameOf(const std::string& input);
-
 } // namespace slicewise

@@ -1,8 +1,10 @@
 #include "ui/time_plot_layout.h"
 
-#include "ui/plot.h"
+#include "ui/round_step.h"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace slicewise {
 namespace {

@@ -1,6 +1,7 @@
 #include "ui/trace_plot.h"
 
 #include "app/report/figures.h"
+#include "ui/round_step.h"
 #include "ui/theme.h"
 
 #include <QMouseEvent>
