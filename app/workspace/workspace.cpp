@@ -260,7 +260,9 @@ void Workspace::save(const std::string& path, const QImage& picture)
 
 void Workspace::save(const std::string& path, View view)
 {
-    const SavedWorkspace state{m_stack->input, recipe(), m_strategies, view, m_explorer.view()};
+    // A recording may have a single lane, and a workspace with one would not open.
+    const std::vector<Strategy> lanes = m_strategies.size() < 2 ? usualPair() : m_strategies;
+    const SavedWorkspace state{m_stack->input, recipe(), lanes, view, m_explorer.view()};
     saveWith(path, [=] { saveWorkspace(path, state); });
 }
 

@@ -89,6 +89,25 @@ private slots:
         QVERIFY(*hadPicture);
     }
 
+    void aWorkspaceSavedBesideARecordingOfOneLaneOpens()
+    {
+        TestWindow window(input, options);
+        WAIT_FOR_VERDICT(window);
+        Comparison single = window.comparison();
+        single.lanes.resize(1);
+        ComparisonFile(m_folder.path("single.json"), ComparisonFormat::Json).save(single);
+        window.workspace.open(m_folder.path("single.json"));
+        QTRY_VERIFY_WITH_TIMEOUT(window.workspace.recording(), patience);
+        QCOMPARE(window.workspace.strategies().size(), 1U);
+
+        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        window.workspace.save(m_folder.path("work.json"), View::Compare);
+        QTRY_COMPARE(saved.size(), 1);
+        window.workspace.open(m_folder.path("work.json"));
+        QTRY_VERIFY_WITH_TIMEOUT(!window.workspace.recording(), patience);
+        QCOMPARE(window.workspace.strategies().size(), 2U);
+    }
+
     void withoutAGpuARecordingIsOneClickAway()
     {
         if (isSanitized)
