@@ -31,6 +31,8 @@ StrategyPicker::StrategyPicker(Workspace& workspace, int lane)
             [this](int index) { choose(Strategy(m_listed[index])); });
     connect(m_menu, &QMenu::aboutToShow, this, &StrategyPicker::fillMenu);
     connect(&workspace, &Workspace::strategiesChanged, this, &StrategyPicker::showStrategy);
+    // A file can finish opening under the open menu, and take away the lane that its items change.
+    connect(&workspace, &Workspace::strategiesChanged, m_menu, &QWidget::hide);
     connect(&workspace, &Workspace::started, this, &StrategyPicker::showStrategy);
     showStrategy();
 }

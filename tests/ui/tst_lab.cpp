@@ -69,6 +69,18 @@ private slots:
         QCOMPARE(window.comparison().lanes[1].strategy.layout, Layout::Packed);
     }
 
+    void theKnobsCloseWhenTheirLaneGoes()
+    {
+        TestWindow window(input, options);
+        const std::vector<Strategy> pair = window.workspace.strategies();
+        window.workspace.addLane();
+        auto* menu = window.lane(2)->findChild<QMenu*>("knobs");
+        menu->popup({});
+        QVERIFY(menu->isVisible());
+        window.workspace.setStrategies(pair);
+        QVERIFY(!menu->isVisible());
+    }
+
     void aLaneThatCannotRunSaysWhy()
     {
         TestWindow window(input, options);
