@@ -74,7 +74,7 @@ void Sidebar::showStack()
         lines << (info.calibration.unit.empty() ? tr("Voxel ") : "")
                      + qt(voxelText(info.calibration));
     if (info.choices.size() > 1)
-        lines << tr("%1, one of %2").arg(qt(info.chosen)).arg(info.choices.size());
+        lines << tr("%1, one of %2").arg(qt(info.chosen), QString::number(info.choices.size()));
     if (info.array && info.array->isGuess)
         lines << tr("Axes guessed: %1").arg(qt(info.array->letters));
     m_summary->setText(lines.join('\n'));
