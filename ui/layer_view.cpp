@@ -77,8 +77,8 @@ void LayerView::drawPictures()
         draw(*frame(), style, wipe(), 1);
     } else {
         style.isOverlay = true;
-        if (style.map->name == "grey"
-            && frame()->layout.samples == 1) // It would vanish in the source.
+        // Grey would vanish in the source.
+        if (style.map->name == "grey" && frame()->layout.samples == 1)
             style.tints = {QColor(0xFF, 0xB0, 0x00)};
         draw(*left, styleFor(leftSide, *left));
         draw(*frame(), style);

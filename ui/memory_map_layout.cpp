@@ -27,8 +27,8 @@ std::vector<MapBand> layOutMemoryMap(std::span<const LaneResult> lanes, const QR
     }
 
     constexpr double betweenBands = 5;
-    const double gap =
-        std::min(4.0, area.width() / 8 / static_cast<double>(mostArrays)); // Between allocations.
+    // Between allocations.
+    const double gap = std::min(4.0, area.width() / 8 / static_cast<double>(mostArrays));
     const double step = area.height() / static_cast<double>(std::max<std::size_t>(bands.size(), 1));
     const double perByte = (area.width() - gap * static_cast<double>(mostArrays)) / widest;
     const double perRow = (step - betweenBands) / tallest;

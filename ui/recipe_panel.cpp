@@ -140,8 +140,8 @@ void RecipePanel::showGradient()
     if (!gradient)
         return;
     const double threshold = m_workspace.recipe().threshold.value_or(2 * gradient->tally.rms());
-    if (const QSignalBlocker blocker(m_threshold);
-        m_automatic->isChecked()) // So unticking starts from it.
+    // The box follows an automatic threshold, so that unticking starts from it.
+    if (const QSignalBlocker blocker(m_threshold); m_automatic->isChecked())
         m_threshold->setValue(QString::number(threshold, 'g', 4).toDouble());
     m_gradient->setContents(*gradient, {threshold}, [threshold](double value) {
         return value > threshold ? Qt::white : Qt::black;

@@ -25,8 +25,9 @@ Theme currentTheme();
 QColor phaseColour(Phase phase);
 QColor laneColour(int lane);
 
-inline const QColor pictureBackground(0x10, 0x12,
-                                      0x16); // Dark in both themes, for the pictures' sake.
+// Dark in both themes, for the pictures' sake.
+inline const QColor pictureBackground(0x10, 0x12, 0x16);
+
 QColor trackColour();
 QColor quietTextColour();
 QColor accentColour();

@@ -16,7 +16,7 @@ public:
 
     void setRecipe(const Recipe& recipe);
 
-    // The first is for a recipe that does not reduce, and the second for one that does.
+    // compute() serves a recipe that does not reduce, and project() one that does.
     bool needs(const std::vector<int>& planes) const;
     void compute(const PlaneSupply::Found& found);
     void project(const std::vector<int>& planes);
@@ -64,8 +64,8 @@ private:
     bool m_hasNewLimits = false;
     bool m_showedDifference = false;
     bool m_followedStack = false;
-    bool m_awaitsSections =
-        false; // Those under way are finished first, so that playing shows some.
+    // Those under way are finished first, so that playing shows some.
+    bool m_awaitsSections = false;
     double m_percent = 0;
     long m_answered = -1;
     LayerReport m_report;

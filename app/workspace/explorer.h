@@ -42,8 +42,7 @@ public:
     void setPinned(bool isPinned);
 
     // Waits a few milliseconds for the answer to the newest request, and takes it in. Drawing holds
-    // up the worker's textures, so without this every other frame would show the last picture
-    // again.
+    // up the worker's textures, so without this every other frame would repeat a picture.
     void catchUp();
 
     // Steps and playing follow the axis that was last moved along.
@@ -94,8 +93,8 @@ private:
         ExploreRequest request;
         long answer = -1;
     };
-    std::shared_ptr<Mailbox>
-        m_mailbox; // Each job has its own, so none sees another stack's request.
+    // Each job has its own, so none sees another stack's request.
+    std::shared_ptr<Mailbox> m_mailbox;
 };
 
 } // namespace slicewise

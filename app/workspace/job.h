@@ -53,8 +53,8 @@ enum class Progress {
 class Job {
 public:
     virtual ~Job() = default;
-    // Works for about 5 ms, and leaves the device idle. An export need not, as no race runs beside
-    // it.
+    // Works for about 5 ms, and leaves the device idle so that it is in no lane's time. An export
+    // need not, as no race runs beside it.
     virtual Progress step() = 0;
 };
 

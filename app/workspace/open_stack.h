@@ -30,8 +30,8 @@ private:
 
     std::size_t m_mostRaceBytes;
     mutable std::mutex m_mutex;
-    mutable std::map<std::optional<Along>, HostSlices>
-        m_raced; // Never dropped: races point into it.
+    // Never dropped: races point into it.
+    mutable std::map<std::optional<Along>, HostSlices> m_raced;
     mutable std::map<Along, int> m_groupSizes;
 };
 

@@ -37,8 +37,8 @@ private:
     std::size_t m_slotBytes;
     std::unique_ptr<Queue> m_queue;
     std::unique_ptr<MemoryResource> m_memory;
-    std::vector<Buffer>
-        m_buffers; // By slot. Pinning all at once would hold up OpenGL for too long.
+    // By slot. Pinning all at once would hold up OpenGL for too long.
+    std::vector<Buffer> m_buffers;
 
     std::mutex m_mutex;
     std::condition_variable_any m_changed;

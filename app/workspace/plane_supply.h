@@ -11,8 +11,7 @@ public:
     // The stack must outlive it. No more than so many planes are taken at once.
     PlaneSupply(Device& device, const OpenStack& stack, int mostTogether);
 
-    // Has them read, after those of readers with lower numbers. It replaces this reader's last
-    // list.
+    // Has them read, after those of readers with lower numbers. It replaces this one's last list.
     void order(int reader, std::vector<int> planes);
 
     // Nothing if they did not come in time. They are valid until the next call of any kind.

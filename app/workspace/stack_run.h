@@ -30,8 +30,8 @@ private:
     void prepareFor(const Shape& shape, int count, Place place);
 
     Recipe m_recipe;
-    bool m_stages; // Into one buffer on the device. Only if the strategy insists: a plane passes
-                   // once.
+    // Into one buffer on the device. A plane passes only once, so only if the strategy insists.
+    bool m_stages;
     int m_planes;
     std::vector<int> m_groupEnds;
     std::size_t m_group = 0;

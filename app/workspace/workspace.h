@@ -47,7 +47,7 @@ public:
     void save(const std::string& path, ComparisonFormat format);
     void save(const std::string& path, const QImage& picture);
     void save(const std::string& path, View view);
-    // Only the view that can be seen works.
+    // Only the view that can be seen is given any work.
     void setVisibleView(std::optional<View> view);
     // Goes on from where it was, after the GPU has failed.
     void switchToCpu();

@@ -149,8 +149,7 @@ inline bool contains(const QImage& image, const QColor& colour)
 }
 
 // Compares the middle of each pixel on screen with the plane, stretched between the view's limits.
-// The picture must not be shrunk. Returns an empty string, or the first
-// difference.
+// The picture must not be shrunk. Returns an empty string, or the first difference.
 inline std::string drawnDifference(ImageView* view, const Image& plane)
 {
     const QImage drawn = view->grabFramebuffer();
