@@ -29,7 +29,7 @@ MAY_USE = {
     "gpu/lab": "fmt xxHash",
     "gpu/options": "gpu/stencil CLI11",
     "gpu/cuda": "gpu/stencil CUDA POSIX",
-    "gpu/cpu": "gpu/stencil Highway oneTBB POSIX",
+    "gpu/cpu": "gpu/stencil Highway oneTBB",
     "gpu/backends": "gpu/cpu gpu/cuda",
     "gpu/api": "gpu/backends gpu/options",
     "gpu/display": "OpenGL",

@@ -1,6 +1,7 @@
 #include "app/io/plane_source.h"
 
-#include "app/io/machine.h"
+#include "app/io/parallel.h"
+#include "gpu/core/host_machine.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/workspace/plane_cache.h"
 
-#include "app/io/machine.h"
+#include "gpu/core/host_machine.h"
 
 #include <algorithm>
 

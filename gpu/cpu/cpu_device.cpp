@@ -1,17 +1,15 @@
 #include "gpu/cpu/cpu_device.h"
 
 #include "gpu/core/heap_memory.h"
+#include "gpu/core/host_machine.h"
 #include "gpu/core/reading.h"
 #include "gpu/cpu/cpu_kernel.h"
 #include "gpu/cpu/row_ops.h"
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <cstring>
-#include <fstream>
 
 namespace slicewise::cpu {
 namespace {
@@ -81,32 +79,13 @@ private:
     Reduction m_reduction;
 };
 
-// What follows the colon on the first line that starts with the key.
-std::optional<std::string> procEntry(const char* path, std::string_view key)
-{
-    std::ifstream file(path);
-    for (std::string line; std::getline(file, line);) {
-        if (const auto colon = line.find(": "); line.starts_with(key) && colon < line.size())
-            return line.substr(colon + 2);
-    }
-    return std::nullopt;
-}
-
-std::size_t usableMemory()
-{
-    const auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
-    rlimit limit{};
-    return getrlimit(RLIMIT_AS, &limit) == 0 ? std::min<std::size_t>(bytes, limit.rlim_cur) : bytes;
-}
-
 class CpuDevice final : public Device {
 public:
     CpuDevice()
     {
         const int threads = tbb::info::default_concurrency();
         m_capabilities.backend = "cpu";
-        m_capabilities.name = procEntry("/proc/cpuinfo", "model name").value_or("CPU") + " ("
-                              + std::to_string(threads)
+        m_capabilities.name = processorName() + " (" + std::to_string(threads)
                               + (threads == 1 ? " thread, " : " threads, ") + instructionSet().name
                               + ")";
         m_capabilities.memoryBytes = usableMemory();
@@ -118,13 +97,7 @@ public:
     {
         return std::make_unique<HeapMemory>();
     }
-    std::size_t freeBytes() const override
-    {
-        // sysconf() counts the file cache as taken, and that soon fills any machine.
-        if (const auto kibibytes = procEntry("/proc/meminfo", "MemAvailable"))
-            return std::stoull(*kibibytes) << 10;
-        return static_cast<std::size_t>(sysconf(_SC_AVPHYS_PAGES)) * sysconf(_SC_PAGE_SIZE);
-    }
+    std::size_t freeBytes() const override { return availableMemory(); }
     std::unique_ptr<Queue> queue() override { return std::make_unique<CpuQueue>(); }
     std::unique_ptr<Event> event(EventUse /*use*/) override { return std::make_unique<CpuEvent>(); }
 

@@ -1,6 +1,6 @@
 #include "app/io/readers/array_source.h"
 
-#include "app/io/machine.h"
+#include "gpu/core/host_machine.h"
 
 #include <algorithm>
 #include <list>

@@ -3,7 +3,7 @@
 #include "app/io/readers/folder.h"
 
 #include "app/io/letters.h"
-#include "app/io/machine.h"
+#include "app/io/parallel.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "app/io/helper_pool.h"
-#include "app/io/machine.h"
 #include "app/io/message.h"
 #include "app/io/readers/formats.h"
+#include "gpu/core/host_machine.h"
 
 #include <fmt/core.h>
 #include <sys/resource.h>

@@ -1,6 +1,6 @@
 #include "app/io/readers/ome_source.h"
 
-#include "app/io/machine.h"
+#include "app/io/parallel.h"
 #include "app/io/readers/file_set.h"
 #include "app/io/readers/ome_xml.h"
 #include "app/io/readers/plane_order.h"

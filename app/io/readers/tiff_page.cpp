@@ -1,7 +1,7 @@
 #include "app/io/readers/tiff_page.h"
 
 #include "app/io/convert.h"
-#include "app/io/machine.h"
+#include "app/io/parallel.h"
 #include "app/io/readers/tiff_checksum.h"
 #include "gpu/core/host_stack.h"
 

@@ -1,6 +1,6 @@
 #include "app/io/readers/tiff_pages.h"
 
-#include "app/io/machine.h"
+#include "app/io/parallel.h"
 #include "app/io/readers/tiff_chain.h"
 #include "app/io/readers/tiff_page.h"
 #include "gpu/core/error.h"

@@ -1,6 +1,6 @@
 #include "app/io/convert.h"
-#include "app/io/machine.h"
 #include "app/io/output_file.h"
+#include "app/io/parallel.h"
 #include "app/io/writers/output_folder.h"
 #include "app/io/writers/writers.h"
 #include "gpu/core/error.h"

@@ -2,8 +2,8 @@
 // ImageJ reads an uncompressed stack as one unbroken block, and would show such planes shifted.
 
 #include "app/io/imagej_description.h"
-#include "app/io/machine.h"
 #include "app/io/output_file.h"
+#include "app/io/parallel.h"
 #include "app/io/writers/tiff_directory.h"
 #include "app/io/writers/writers.h"
 

@@ -51,6 +51,15 @@ private slots:
         }
     }
 
+    void aLimitOnMemoryIsTheOneThatIsNamed()
+    {
+        if (isSanitized)
+            QSKIP("A sanitizer cannot start within such limits.");
+        VERIFY_CONTAINS(
+            run("ulimit -v 2000000; slicewise compare sample:phantom --scale 200").errors,
+            "has 2048 MB");
+    }
+
     void aKillDuringAnExportLeavesNothing()
     {
         const Finished done =

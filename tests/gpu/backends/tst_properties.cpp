@@ -1,4 +1,3 @@
-#include "app/io/machine.h"
 #include "tests/gpu/backends/accuracy.h"
 #include "tests/gpu/backends/cases.h"
 #include "tests/support/environment.h"
@@ -59,13 +58,6 @@ private slots:
                                     run(*m_device, test.recipe, test.stack))
                       == "");
         }));
-    }
-
-    void theFileCacheCountsAsFreeMemory()
-    {
-        const auto cpu = openDevice(Backend::Cpu).device;
-        QTRY_VERIFY(cpu->freeBytes() >= availableMemory() / 100 * 99);
-        QVERIFY(cpu->freeBytes() <= cpu->capabilities().memoryBytes);
     }
 };
 

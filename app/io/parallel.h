@@ -1,15 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 
 namespace slicewise {
-
-// What the program could still take without swapping, within its ulimit and its cgroup's limit.
-std::size_t availableMemory();
-
-// The address space that it has now.
-std::size_t mappedMemory();
 
 int usableCores();
 
