@@ -3,6 +3,7 @@
 %
 %     octave-cli --path build/test/octave tests/bench/bench_mex.m
 
+crash_dumps_octave_core(false); % Or a kill would leave the whole stack in a file here.
 pkg load image;
 stack = rand(100, 100, 1000);
 
