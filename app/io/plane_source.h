@@ -29,11 +29,6 @@ int countAlike(const PlaneSource& source, int first, std::size_t mostBytes);
 // Those that countAlike() finds, read in parallel.
 HostStack readPlanesAlike(const PlaneSource& source, int first, std::size_t mostBytes);
 
-inline HostStack readFirstPlanes(const PlaneSource& source, std::size_t mostBytes)
-{
-    return readPlanesAlike(source, 0, mostBytes);
-}
-
 std::size_t largestPlaneBytes(const PlaneSource& source);
 std::uint64_t stackBytes(const PlaneSource& source);
 

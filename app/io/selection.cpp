@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace slicewise {
@@ -64,13 +63,6 @@ private:
     std::function<int(int)> m_indexOf;
 };
 
-SourcePointer pickListed(SourcePointer source, std::vector<int> indices)
-{
-    const auto count = static_cast<int>(indices.size());
-    return pickPlanes(std::move(source), count,
-                      [list = std::move(indices)](int i) { return list[i]; });
-}
-
 [[noreturn]] void refuse(const char* option, const std::string& name, const char* things, int last)
 {
     throw UsageError(
@@ -107,6 +99,13 @@ NewSource pickPlanes(SourcePointer source, int count, std::function<int(int)> in
     return std::make_shared<PickedPlanes>(std::move(source), count, std::move(indexOf));
 }
 
+SourcePointer pickListed(SourcePointer source, std::vector<int> indices)
+{
+    const auto count = static_cast<int>(indices.size());
+    return pickPlanes(std::move(source), count,
+                      [list = std::move(indices)](int i) { return list[i]; });
+}
+
 NewSource keepWholePlanes(NewSource source, std::uint64_t held, const std::string& path)
 {
     const int promised = source->info().planes;
@@ -129,51 +128,6 @@ SourcePointer select(SourcePointer source, const Selection& selection, const std
     if (end - begin == planes)
         return source;
     return pickPlanes(source, end - begin, [begin](int i) { return begin + i; });
-}
-
-PlaneGroups::PlaneGroups(SourcePointer source, Along along) : m_source(std::move(source))
-{
-    const StackInfo& info = m_source->info();
-    if (!info.isIrregular && info.axes.c == 1 && along == Along::Both) {
-        m_ends = {info.planes};
-        return;
-    }
-    std::map<std::pair<int, int>, std::vector<int>> groups; // By the step left, then the channel.
-    std::set<int> channels;
-    for (int i = 0; i < info.planes; ++i) {
-        const Position at = m_source->position(i);
-        groups[{along == Along::Z ? at.t : along == Along::T ? at.z : 0, at.c}].push_back(i);
-        channels.insert(at.c);
-    }
-    std::set<int> steps;
-    for (const auto& [key, planes] : groups) {
-        steps.insert(key.first);
-        m_order.insert(m_order.end(), planes.begin(), planes.end());
-        m_ends.push_back(static_cast<int>(m_order.size()));
-    }
-    m_axes.c = steps.size() * channels.size() == groups.size() ? int(channels.size()) : 1;
-    (along == Along::Z ? m_axes.t : m_axes.z) = count() / m_axes.c;
-}
-
-int PlaneGroups::groupOf(int plane) const
-{
-    if (m_order.empty())
-        return 0;
-    const auto place = std::ranges::find(m_order, plane) - m_order.begin();
-    return static_cast<int>(std::ranges::upper_bound(m_ends, place) - m_ends.begin());
-}
-
-SourcePointer PlaneGroups::inOrder() const
-{
-    return m_order.empty() ? m_source : pickListed(m_source, m_order);
-}
-
-SourcePointer PlaneGroups::planesOf(int group) const
-{
-    if (m_order.empty())
-        return m_source;
-    return pickListed(m_source,
-                      {m_order.begin() + beginOf(group), m_order.begin() + m_ends[group]});
 }
 
 } // namespace slicewise

@@ -1,7 +1,7 @@
 #include "app/workspace/export_plan.h"
 
 #include "app/io/output_file.h"
-#include "app/io/selection.h"
+#include "app/io/plane_groups.h"
 #include "gpu/core/plan.h"
 #include "gpu/lab/units.h"
 

@@ -1,6 +1,6 @@
 #include "app/workspace/export_run.h"
 
-#include "app/io/selection.h"
+#include "app/io/plane_groups.h"
 #include "gpu/lab/units.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "app/workspace/open_stack.h"
 
-#include "app/io/selection.h"
+#include "app/io/plane_groups.h"
 #include "gpu/options/recipe_options.h"
 
 #include <QDateTime>

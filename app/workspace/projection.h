@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/selection.h"
+#include "app/io/plane_groups.h"
 #include "app/workspace/layer.h"
 #include "app/workspace/stack_walk.h"
 

@@ -11,6 +11,7 @@
 #include "gpu/lab/statistics.h"
 #include "gpu/options/recipe_options.h"
 #include "tests/gpu/backends/accuracy.h"
+#include "tests/support/stacks.h"
 
 #include <fmt/core.h>
 
@@ -104,7 +105,7 @@ private:
         if (std::exchange(m_input, input) == input)
             return;
         const SourcePointer source = openSource(input);
-        m_distinct = readFirstPlanes(*source, 200'000'000);
+        m_distinct = test::readFirstPlanes(*source, 200'000'000);
         m_resident = m_buffer.reserve(m_distinct.shape(), source->info().planes, Layout::Pitched);
         for (int i = 0; i < m_resident.count; ++i) {
             const int original = i % m_distinct.count();

@@ -11,6 +11,7 @@
 #include "gpu/lab/race.h"
 #include "gpu/lab/verdict.h"
 #include "gpu/options/recipe_options.h"
+#include "tests/support/stacks.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
 #include "ui/timeline.h"
@@ -33,7 +34,10 @@ struct Workload {
     const char* options;
 
     Recipe recipe() const { return parseRecipe(options); }
-    HostStack read() const { return readFirstPlanes(*openSource(input), std::size_t(2) << 30); }
+    HostStack read() const
+    {
+        return test::readFirstPlanes(*openSource(input), std::size_t(2) << 30);
+    }
 };
 
 constexpr Workload phantom{"sample:phantom", "--scale 2 --edges magnitude"};

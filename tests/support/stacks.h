@@ -14,6 +14,11 @@ void fillPlane(const Plane& plane, const Image& image);
 HostStack hostStackOf(const Stack& stack);
 Stack readStack(const Input& input);
 
+inline HostStack readFirstPlanes(const PlaneSource& source, std::size_t mostBytes)
+{
+    return readPlanesAlike(source, 0, mostBytes);
+}
+
 // Rows are separated by semicolons: "0 255; 255 0".
 Image parseImage(const std::string& text, const std::string& type = "float64");
 // 0, 1, 2 ... in row order.

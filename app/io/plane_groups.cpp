@@ -1,0 +1,56 @@
+#include "app/io/plane_groups.h"
+
+#include "app/io/selection.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace slicewise {
+
+PlaneGroups::PlaneGroups(SourcePointer source, Along along) : m_source(std::move(source))
+{
+    const StackInfo& info = m_source->info();
+    if (!info.isIrregular && info.axes.c == 1 && along == Along::Both) {
+        m_ends = {info.planes};
+        return;
+    }
+    std::map<std::pair<int, int>, std::vector<int>> groups; // By the step left, then the channel.
+    std::set<int> channels;
+    for (int i = 0; i < info.planes; ++i) {
+        const Position at = m_source->position(i);
+        groups[{along == Along::Z ? at.t : along == Along::T ? at.z : 0, at.c}].push_back(i);
+        channels.insert(at.c);
+    }
+    std::set<int> steps;
+    for (const auto& [key, planes] : groups) {
+        steps.insert(key.first);
+        m_order.insert(m_order.end(), planes.begin(), planes.end());
+        m_ends.push_back(static_cast<int>(m_order.size()));
+    }
+    m_axes.c = steps.size() * channels.size() == groups.size() ? int(channels.size()) : 1;
+    (along == Along::Z ? m_axes.t : m_axes.z) = count() / m_axes.c;
+}
+
+int PlaneGroups::groupOf(int plane) const
+{
+    if (m_order.empty())
+        return 0;
+    const auto place = std::ranges::find(m_order, plane) - m_order.begin();
+    return static_cast<int>(std::ranges::upper_bound(m_ends, place) - m_ends.begin());
+}
+
+SourcePointer PlaneGroups::inOrder() const
+{
+    return m_order.empty() ? m_source : pickListed(m_source, m_order);
+}
+
+SourcePointer PlaneGroups::planesOf(int group) const
+{
+    if (m_order.empty())
+        return m_source;
+    return pickListed(m_source,
+                      {m_order.begin() + beginOf(group), m_order.begin() + m_ends[group]});
+}
+
+} // namespace slicewise
