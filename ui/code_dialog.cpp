@@ -3,6 +3,7 @@
 #include "gpu/core/plan.h"
 #include "gpu/lab/loop_code.h"
 #include "gpu/stencil/cuda_source.h"
+#include "ui/controls.h"
 #include "ui/theme.h"
 
 #include <QDialog>

@@ -1,10 +1,11 @@
 #include "ui/compare_view.h"
 
+#include "app/workspace/qt_text.h"
 #include "gpu/lab/verdict.h"
+#include "ui/controls.h"
 #include "ui/lane_panel.h"
 #include "ui/plot_tabs.h"
 #include "ui/recording_strip.h"
-#include "ui/theme.h"
 
 #include <QGridLayout>
 #include <QSplitter>

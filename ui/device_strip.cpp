@@ -1,6 +1,6 @@
 #include "ui/device_strip.h"
 
-#include "ui/theme.h"
+#include "ui/controls.h"
 
 #include <QHBoxLayout>
 #include <QLabel>

@@ -1,5 +1,6 @@
 #include "ui/explore_actions.h"
 
+#include "ui/controls.h"
 #include "ui/menu_items.h"
 #include "ui/theme.h"
 

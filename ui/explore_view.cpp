@@ -1,11 +1,11 @@
 #include "ui/explore_view.h"
 
+#include "ui/controls.h"
 #include "ui/layer_text.h"
 #include "ui/levels_panel.h"
 #include "ui/profile_plot.h"
 #include "ui/section_view.h"
 #include "ui/stack_controls.h"
-#include "ui/theme.h"
 #include "ui/timing_strip.h"
 
 #include <QGridLayout>

@@ -1,7 +1,8 @@
 #include "ui/file_dialogs.h"
 
+#include "app/workspace/qt_text.h"
+#include "ui/controls.h"
 #include "ui/raw_dialog.h"
-#include "ui/theme.h"
 
 #include <QFileDialog>
 

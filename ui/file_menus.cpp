@@ -1,5 +1,6 @@
 #include "ui/file_menus.h"
 
+#include "ui/controls.h"
 #include "ui/file_dialogs.h"
 #include "ui/menu_items.h"
 #include "ui/read_dialog.h"

@@ -1,6 +1,6 @@
 #include "ui/keys_dialog.h"
 
-#include "ui/theme.h"
+#include "ui/controls.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>

@@ -1,11 +1,12 @@
 #include "ui/lab_menus.h"
 
 #include "app/workspace/experiments.h"
+#include "app/workspace/qt_text.h"
 #include "ui/code_dialog.h"
+#include "ui/controls.h"
 #include "ui/file_dialogs.h"
 #include "ui/menu_items.h"
 #include "ui/sizes_dialog.h"
-#include "ui/theme.h"
 
 #include <QMenu>
 

@@ -1,6 +1,7 @@
 #include "ui/lane_panel.h"
 
 #include "app/report/figures.h"
+#include "ui/controls.h"
 #include "ui/strategy_picker.h"
 #include "ui/theme.h"
 

@@ -1,8 +1,9 @@
 #include "ui/layer_text.h"
 
 #include "app/report/figures.h"
+#include "app/workspace/qt_text.h"
 #include "ui/annotations.h"
-#include "ui/theme.h"
+#include "ui/controls.h"
 
 namespace slicewise {
 namespace {

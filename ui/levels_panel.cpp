@@ -1,9 +1,10 @@
 #include "ui/levels_panel.h"
 
+#include "app/workspace/qt_text.h"
 #include "ui/annotations.h"
+#include "ui/controls.h"
 #include "ui/histogram_slider.h"
 #include "ui/layer_view.h"
-#include "ui/theme.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>

@@ -2,6 +2,7 @@
 
 #include "ui/banner.h"
 #include "ui/compare_view.h"
+#include "ui/controls.h"
 #include "ui/device_strip.h"
 #include "ui/explore_view.h"
 #include "ui/export_strip.h"

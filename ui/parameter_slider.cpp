@@ -1,8 +1,9 @@
 #include "ui/parameter_slider.h"
 
+#include "app/workspace/qt_text.h"
 #include "gpu/stencil/parser.h"
+#include "ui/controls.h"
 #include "ui/number_box.h"
-#include "ui/theme.h"
 
 #include <QGridLayout>
 #include <QLabel>

@@ -1,5 +1,6 @@
 #include "ui/plot.h"
 
+#include "ui/controls.h"
 #include "ui/theme.h"
 
 #include <QPainter>

@@ -2,11 +2,12 @@
 
 #include "app/report/comparison_report.h"
 #include "app/report/figures.h"
+#include "app/workspace/qt_text.h"
+#include "ui/controls.h"
 #include "ui/memory_map.h"
 #include "ui/memory_plot.h"
 #include "ui/strategy_table.h"
 #include "ui/sweep_plot.h"
-#include "ui/theme.h"
 #include "ui/time_plot.h"
 #include "ui/timeline.h"
 

@@ -1,6 +1,7 @@
 #include "ui/profile_plot.h"
 
 #include "ui/annotations.h"
+#include "ui/controls.h"
 #include "ui/theme.h"
 
 #include <QPainter>

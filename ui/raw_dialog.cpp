@@ -1,8 +1,9 @@
 #include "ui/raw_dialog.h"
 
 #include "app/report/figures.h"
+#include "app/workspace/qt_text.h"
 #include "app/workspace/raw_preview.h"
-#include "ui/theme.h"
+#include "ui/controls.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -1,11 +1,12 @@
 #include "ui/recipe_panel.h"
 
+#include "app/workspace/qt_text.h"
 #include "app/workspace/stencil_warm_up.h"
 #include "ui/code_dialog.h"
+#include "ui/controls.h"
 #include "ui/histogram_slider.h"
 #include "ui/number_box.h"
 #include "ui/stencil_editor.h"
-#include "ui/theme.h"
 
 #include <QCheckBox>
 #include <QLabel>

@@ -1,7 +1,8 @@
 #include "ui/recording_strip.h"
 
 #include "app/report/figures.h"
-#include "ui/theme.h"
+#include "app/workspace/qt_text.h"
+#include "ui/controls.h"
 
 #include <QHBoxLayout>
 #include <QLabel>

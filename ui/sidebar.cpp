@@ -1,8 +1,9 @@
 #include "ui/sidebar.h"
 
 #include "app/report/figures.h"
+#include "app/workspace/qt_text.h"
+#include "ui/controls.h"
 #include "ui/recipe_panel.h"
-#include "ui/theme.h"
 
 #include <QToolButton>
 

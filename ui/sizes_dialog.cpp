@@ -1,6 +1,7 @@
 #include "ui/sizes_dialog.h"
 
-#include "ui/theme.h"
+#include "app/workspace/qt_text.h"
+#include "ui/controls.h"
 
 #include <QComboBox>
 #include <QDialog>

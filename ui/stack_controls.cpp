@@ -1,6 +1,6 @@
 #include "ui/stack_controls.h"
 
-#include "ui/theme.h"
+#include "ui/controls.h"
 
 #include <QDoubleSpinBox>
 #include <QHBoxLayout>

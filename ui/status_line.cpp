@@ -1,7 +1,8 @@
 #include "ui/status_line.h"
 
 #include "app/report/figures.h"
-#include "ui/theme.h"
+#include "app/workspace/qt_text.h"
+#include "ui/controls.h"
 
 namespace slicewise {
 

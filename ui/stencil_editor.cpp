@@ -1,8 +1,9 @@
 #include "ui/stencil_editor.h"
 
+#include "app/workspace/qt_text.h"
 #include "gpu/stencil/presets.h"
+#include "ui/controls.h"
 #include "ui/parameter_slider.h"
-#include "ui/theme.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

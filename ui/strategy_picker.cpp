@@ -1,6 +1,7 @@
 #include "ui/strategy_picker.h"
 
-#include "ui/theme.h"
+#include "app/workspace/qt_text.h"
+#include "ui/controls.h"
 
 #include <QHBoxLayout>
 #include <QStandardItemModel>

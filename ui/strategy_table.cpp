@@ -1,7 +1,8 @@
 #include "ui/strategy_table.h"
 
 #include "app/report/comparison_report.h"
-#include "ui/theme.h"
+#include "app/workspace/qt_text.h"
+#include "ui/controls.h"
 
 #include <QHeaderView>
 

@@ -2,6 +2,7 @@
 
 #include "app/report/figures.h"
 #include "gpu/core/arithmetic.h"
+#include "ui/controls.h"
 #include "ui/theme.h"
 
 #include <QPainter>

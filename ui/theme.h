@@ -6,15 +6,6 @@
 
 #include <QColor>
 #include <QIcon>
-#include <QObject>
-
-#include <functional>
-
-class QAction;
-class QFormLayout;
-class QLabel;
-class QToolButton;
-class QWidget;
 
 namespace slicewise {
 
@@ -34,34 +25,5 @@ QColor accentColour();
 
 // From resources/icons.
 QIcon themedIcon(const QString& name);
-QToolButton* makeToolButton(QAction* action);
-
-// A label that never takes its text for mark-up. The role selects a style from the theme.
-QLabel* makeLabel(const char* name, const char* role = "");
-
-// The same, for text that changes: its length never moves anything else.
-QLabel* makeSteadyLabel(const char* name, const char* role = "");
-
-// Gives a control its tooltip, and its title for screen readers.
-void nameControl(QWidget* control, const char* name, const QString& title, const QString& help);
-
-// The same, as a row of a form. A check box needs no label.
-void addField(QFormLayout* form, const char* name, const QString& label, QWidget* control,
-              const QString& help);
-
-// A small square of colour, for legends.
-QWidget* makeSwatch(std::function<QColor()> colour);
-
-// For what is not a QObject.
-inline QString tr(const char* text)
-{
-    return QObject::tr(text);
-}
-
-// Tooltips take anything that looks like mark-up for it.
-inline QString plainToolTip(const QString& text)
-{
-    return "<p>" + text.toHtmlEscaped() + "</p>";
-}
 
 } // namespace slicewise

@@ -1,6 +1,7 @@
 #include "ui/time_plot.h"
 
 #include "app/report/figures.h"
+#include "ui/controls.h"
 #include "ui/theme.h"
 #include "ui/time_plot_layout.h"
 

@@ -1,6 +1,7 @@
 #include "ui/timing_strip.h"
 
 #include "app/report/figures.h"
+#include "ui/controls.h"
 #include "ui/theme.h"
 
 #include <QHBoxLayout>

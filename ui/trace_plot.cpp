@@ -1,8 +1,9 @@
 #include "ui/trace_plot.h"
 
 #include "app/report/figures.h"
+#include "app/workspace/qt_text.h"
+#include "ui/controls.h"
 #include "ui/round_step.h"
-#include "ui/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>

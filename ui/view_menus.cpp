@@ -1,5 +1,6 @@
 #include "ui/view_menus.h"
 
+#include "ui/controls.h"
 #include "ui/image_view.h"
 #include "ui/keys_dialog.h"
 #include "ui/menu_items.h"
