@@ -12,13 +12,17 @@ public:
     const Recipe& current() const { return m_recipes[m_place]; }
 
     // Changes of one number or text that follow each other closely, as in a drag, become one step.
-    void push(const Recipe& recipe)
+    // False if it is no change.
+    bool push(const Recipe& recipe)
     {
+        if (recipe == current())
+            return false;
         const bool continues = m_place > 0 && secondsSince(m_pushedAt) < 0.8
                                && differOnlyInOneNumber(m_recipes[m_place - 1], current(), recipe);
         m_recipes.resize(continues ? m_place : ++m_place);
         m_recipes.push_back(recipe);
         m_pushedAt = Clock::now();
+        return true;
     }
 
     bool canStep(int step) const

@@ -163,10 +163,8 @@ void Workspace::leaveRecording()
 
 void Workspace::setRecipe(const Recipe& recipe)
 {
-    if (recipe == m_history.current())
-        return;
-    m_history.push(recipe);
-    applyRecipe();
+    if (m_history.push(recipe))
+        applyRecipe();
 }
 
 void Workspace::stepHistory(int step)
@@ -295,6 +293,7 @@ void Workspace::updateControls()
 void Workspace::restartRace()
 {
     leaveRecording();
+    emit jobsRestarted();
     m_racer.restart();
 }
 

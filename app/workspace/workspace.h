@@ -51,7 +51,6 @@ public:
     void setVisibleView(std::optional<View> view);
     // Goes on from where it was, after the GPU has failed.
     void switchToCpu();
-    bool hasLostDevice() const { return m_hasLostDevice; }
     void noteFrameShown() { ++m_controls.framesShown; }
 
     const std::shared_ptr<const OpenStack>& stack() const { return m_stack; }

@@ -155,6 +155,9 @@ private slots:
         QTRY_VERIFY(window.find("banner")->isVisible());
         VERIFY_CONTAINS(window.text("bannerText"), "Edges need 3 x 3 pixels");
         QTRY_COMPARE(window.text("headline"), "The race has stopped.");
+        window.workspace.restartRace();
+        QVERIFY(!window.find("banner")->isVisible());
+        QTRY_VERIFY(window.find("banner")->isVisible());
         window.choose(window.find<QComboBox>("border"), "zero");
         WAIT_FOR_VERDICT(window);
         QVERIFY(!window.find("banner")->isVisible());

@@ -40,6 +40,11 @@ private slots:
         window.press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
         QCOMPARE(window.find<QComboBox>("edges")->currentText(), "magnitude");
         QTRY_VERIFY(window.text("resultCaption").startsWith("512 x 512 float32, 0 to"));
+
+        window.workspace.open("sample:ragged", window.workspace.recipe(), {});
+        QTRY_COMPARE(window.workspace.stack()->source->info().planes, 12);
+        window.workspace.stepHistory(-1); // The same recipe again was no step.
+        QCOMPARE(window.find<QComboBox>("edges")->currentText(), "none");
     }
 
     void theCopiedCommandLineGivesTheSameResult()
