@@ -4,7 +4,7 @@ project(slicewise VERSION 0.1.0
 
 option(SLICEWISE_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(SLICEWISE_TESTS "Configure the tests and benchmarks" ON)
-option(SLICEWISE_UNITY "Compile libraries several files at a time, which is quicker" OFF)
+option(SLICEWISE_UNITY "Compile libraries several files at a time, which is quicker" ON)
 option(SLICEWISE_EVERY_CARD "Compile for every architecture from sm_75 up, as a package must" OFF)
 set(SLICEWISE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
 option(SLICEWISE_WERROR "Treat warnings as errors" OFF)
