@@ -18,24 +18,42 @@ namespace {
 
 struct Holdings {
     double hostMegabytes = 0;
+    double heapMegabytes = 0; // In use, so without the gaps between blocks.
     double deviceMegabytes = 0;
+    double textureMegabytes = 0; // Part of the device's, or of the heap if OpenGL is in software.
     int glObjects = 0;
     qsizetype qtObjects = 0;
 };
 
-int countGlObjects(ImageView* view)
+double megabytesIn(GLuint texture)
+{
+    const auto parameter = [](GLenum name) {
+        GLint value = 0;
+        glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, name, &value);
+        return double(value);
+    };
+    glBindTexture(GL_TEXTURE_2D, texture);
+    const double bits = parameter(GL_TEXTURE_RED_SIZE) + parameter(GL_TEXTURE_GREEN_SIZE)
+                        + parameter(GL_TEXTURE_BLUE_SIZE) + parameter(GL_TEXTURE_ALPHA_SIZE);
+    const double texels = parameter(GL_TEXTURE_WIDTH) * parameter(GL_TEXTURE_HEIGHT);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    return texels * bits / 8e6;
+}
+
+void countGlObjects(ImageView* view, Holdings& holdings)
 {
     view->makeCurrent();
     GLuint unused = 0;
     glGenTextures(1, &unused);
     glDeleteTextures(1, &unused);
     QOpenGLFunctions* gl = view->context()->functions();
-    int count = 0;
-    for (GLuint name = 1; name < unused + 10'000; ++name)
-        count += glIsTexture(name) + gl->glIsBuffer(name) + gl->glIsProgram(name)
-                 + gl->glIsRenderbuffer(name);
+    for (GLuint name = 1; name < unused + 10'000; ++name) {
+        holdings.glObjects += glIsTexture(name) + gl->glIsBuffer(name) + gl->glIsProgram(name)
+                              + gl->glIsRenderbuffer(name);
+        if (glIsTexture(name) == GL_TRUE)
+            holdings.textureMegabytes += megabytesIn(name);
+    }
     view->doneCurrent();
-    return count;
 }
 
 } // namespace
@@ -119,15 +137,18 @@ class TestRandomActions : public QObject {
         malloc_trim(0);
         holdings.hostMegabytes =
             contentsOf("/proc/self/statm").split(' ')[1].toDouble() * 4096 / 1e6;
+        const struct mallinfo2 heap = mallinfo2();
+        holdings.heapMegabytes = static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
         if (backendUnderTest() == Backend::Cuda)
             holdings.deviceMegabytes =
                 static_cast<double>(m_device->capabilities().memoryBytes - m_device->freeBytes())
                 / 1e6;
-        holdings.glObjects = countGlObjects(window.lanePicture(0));
+        countGlObjects(window.lanePicture(0), holdings);
         holdings.qtObjects = window.window.findChildren<QObject*>().size();
-        qInfo("Host %.0f MB, device %.0f MB, %d GL objects, %lld Qt objects",
-              holdings.hostMegabytes, holdings.deviceMegabytes, holdings.glObjects,
-              holdings.qtObjects);
+        qInfo("Host %.0f MB, heap %.1f MB, device %.0f MB, textures %.1f MB, %d GL objects, "
+              "%lld Qt objects",
+              holdings.hostMegabytes, holdings.heapMegabytes, holdings.deviceMegabytes,
+              holdings.textureMegabytes, holdings.glObjects, holdings.qtObjects);
     }
 
 private slots:
