@@ -9,6 +9,19 @@ if(SLICEWISE_HAS_CUDA)
     target_compile_definitions(slicewise_test_support INTERFACE SLICEWISE_HAS_CUDA)
 endif()
 
+add_library(qt_handovers OBJECT support/qt_handovers.cpp)
+target_link_libraries(qt_handovers PRIVATE Qt6::Core)
+if(SLICEWISE_SANITIZE STREQUAL thread)
+    target_link_libraries(slicewise_test_support INTERFACE $<TARGET_OBJECTS:qt_handovers>)
+    add_dependencies(slicewise_test_support qt_handovers)
+    target_link_options(slicewise_test_support INTERFACE
+        LINKER:--wrap=_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv
+        LINKER:--wrap=_ZN11QThreadPool5startESt8functionIFvvEEi
+        LINKER:--wrap=_ZN11QThreadPoolD1Ev)
+else()
+    set_target_properties(qt_handovers PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 # slicewise_test(PATH [ON cpu|cuda...] [LINK TARGET...]) builds PATH.cpp and runs it once for each
 # back end. The runs on CUDA have the label gpu.
 function(slicewise_test path)
