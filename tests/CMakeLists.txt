@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 slicewise_library(test_support
     support/reference.cpp support/stacks.cpp gpu/backends/accuracy.cpp
-    LINK slicewise_backends slicewise_io slicewise_lab slicewise_options)
+    LINK slicewise_backends slicewise_io slicewise_lab slicewise_options TBB::tbb)
 if(SLICEWISE_HAS_CUDA)
     target_link_libraries(slicewise_test_support PUBLIC CUDA::cudart_static)
     target_compile_definitions(slicewise_test_support INTERFACE SLICEWISE_HAS_CUDA)

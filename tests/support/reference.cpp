@@ -1,5 +1,7 @@
 #include "tests/support/reference.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -52,7 +54,7 @@ Image resizeAxis(const Image& image, const Resize& how, bool vertical, bool reac
     const double half = kernelWidth(how.method) / q / 2;
     Image out(vertical ? image.width : how.width, vertical ? how.height : image.height,
               image.samples, image.type);
-    for (int i = 0; i < (vertical ? out.height : out.width); ++i) {
+    tbb::parallel_for(0, vertical ? out.height : out.width, [&](int i) {
         const double u = (i + 1) / s + 0.5 * (1 - 1 / s);
         std::vector<std::pair<int, double>> taps;
         double total = 0;
@@ -72,7 +74,7 @@ Image resizeAxis(const Image& image, const Resize& how, bool vertical, bool reac
                     sum += weight / total * (vertical ? image.at(k, j, c) : image.at(j, k, c));
             }
         }
-    }
+    });
     return convert(out, image.type);
 }
 
@@ -109,7 +111,7 @@ Gradients sobel(const Image& image, const std::string& border)
     const int rim = border == "valid" ? 1 : 0;
     const Image blank(image.width - 2 * rim, image.height - 2 * rim);
     Gradients g{blank, blank, blank};
-    for (int y = 0; y < blank.height; ++y) {
+    tbb::parallel_for(0, blank.height, [&](int y) {
         for (int x = 0; x < blank.width; ++x) {
             for (int k = -1; k <= 1; ++k) {
                 const double tap = k == 0 ? 2 : 1;
@@ -120,7 +122,7 @@ Gradients sobel(const Image& image, const std::string& border)
             }
             g.b.at(x, y) = g.x.at(x, y) * g.x.at(x, y) + g.y.at(x, y) * g.y.at(x, y);
         }
-    }
+    });
     return g;
 }
 
@@ -224,14 +226,14 @@ Image stencil(const Image& image, const std::string& border,
     }
     Image out(image.width - left - right, image.height - top - bottom, image.samples,
               realTypeFor(image.type));
-    for (int y = 0; y < out.height; ++y) {
+    tbb::parallel_for(0, out.height, [&](int y) {
         for (int x = 0; x < out.width; ++x) {
             for (int c = 0; c < out.samples; ++c)
                 out.at(x, y, c) = formula([&](int dy, int dx) {
                     return pixelAt(image, border, x + left + dx, y + top + dy, c);
                 });
         }
-    }
+    });
     return out;
 }
 
