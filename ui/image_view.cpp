@@ -4,6 +4,7 @@
 
 #include <QMouseEvent>
 #include <QOpenGLFunctions>
+#include <QPainter>
 
 namespace slicewise {
 
@@ -19,6 +20,7 @@ ImageView::ImageView(FrameExchange& pane, Viewport& viewport) : m_pane(pane), m_
 ImageView::~ImageView()
 {
     makeCurrent();
+    m_canvas.reset();
     m_renderer.reset();
     doneCurrent();
 }
@@ -76,6 +78,7 @@ Viewport::Sizes ImageView::sizes() const
 void ImageView::initializeGL()
 {
     m_renderer = std::make_unique<PictureRenderer>();
+    m_canvas = std::make_unique<QOpenGLPaintDevice>();
 }
 
 void ImageView::paintGL()
@@ -101,6 +104,15 @@ void ImageView::draw(const Frame& frame, const PictureStyle& style, double clipL
     m_renderer->draw(
         frame, style, placementOf(frame), pane,
         {clipLeft * pane.width(), 0, (clipRight - clipLeft) * pane.width(), pane.height()});
+}
+
+std::unique_ptr<QPainter> ImageView::beginAnnotating()
+{
+    m_canvas->setSize(sizes().pane.toSize());
+    m_canvas->setDevicePixelRatio(devicePixelRatioF());
+    auto painter = std::make_unique<QPainter>(m_canvas.get());
+    painter->setFont(font());
+    return painter;
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event)

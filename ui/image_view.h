@@ -4,6 +4,7 @@
 #include "ui/picture_renderer.h"
 #include "ui/viewport.h"
 
+#include <QOpenGLPaintDevice>
 #include <QOpenGLWidget>
 
 namespace slicewise {
@@ -44,6 +45,9 @@ protected:
               double clipRight = 1);
     virtual void drawPictures() { draw(*m_frame, pictureStyle()); }
     virtual void annotate() { }
+    // For annotate(). While the window is grabbed, a painter on the widget itself would write
+    // behind the picture.
+    std::unique_ptr<QPainter> beginAnnotating();
 
     void initializeGL() override;
     void paintGL() override;
@@ -56,6 +60,7 @@ private:
     FrameExchange& m_pane;
     Viewport& m_viewport;
     std::unique_ptr<PictureRenderer> m_renderer;
+    std::unique_ptr<QOpenGLPaintDevice> m_canvas;
     std::optional<Frame> m_frame;
     QPointF m_dragFrom;
 };

@@ -77,20 +77,20 @@ void PaneView::annotate()
     const auto bar = scaleBar();
     if (!wipes && !bar && !hasRoomForValues() && !hasCrosshair() && !hasLine)
         return;
-    QPainter painter(this);
+    const auto painter = beginAnnotating();
     const QRectF seen = QRectF(toWidget({0, 0}), toWidget({1, 1})).intersected(rect());
     const double divider = wipes ? std::round(view.wipe * width()) : 0;
     if (hasRoomForValues()) {
         const QRectF place(placement().topLeft() / devicePixelRatioF(),
                            placement().size() / devicePixelRatioF());
-        painter.setClipRect(QRectF(divider, 0, width(), height()));
-        drawValues(painter, explorer().report().layers[side()].inView, *frame(), pictureStyle(),
+        painter->setClipRect(QRectF(divider, 0, width(), height()));
+        drawValues(*painter, explorer().report().layers[side()].inView, *frame(), pictureStyle(),
                    place);
-        painter.setClipping(false);
+        painter->setClipping(false);
     }
     if (hasCrosshair()) {
         const QPointF at = toWidget(view.crosshair);
-        drawOutlined(painter,
+        drawOutlined(*painter,
                      {{seen.left(), at.y(), at.x() - reach, at.y()},
                       {at.x() + reach, at.y(), seen.right(), at.y()},
                       {at.x(), seen.top(), at.x(), at.y() - reach},
@@ -99,23 +99,23 @@ void PaneView::annotate()
     }
     if (hasLine) {
         const QLineF line(toWidget(view.line.from), toWidget(view.line.to));
-        drawOutlined(painter, {line}, lineColour, 2);
-        painter.setBrush(lineColour); // The filled end is where the plot starts.
-        painter.drawRect(QRectF(line.p1() - QPointF(3, 3), QSizeF(6, 6)));
-        painter.setBrush(Qt::black);
-        painter.drawRect(QRectF(line.p2() - QPointF(3, 3), QSizeF(6, 6)));
+        drawOutlined(*painter, {line}, lineColour, 2);
+        painter->setBrush(lineColour); // The filled end is where the plot starts.
+        painter->drawRect(QRectF(line.p1() - QPointF(3, 3), QSizeF(6, 6)));
+        painter->setBrush(Qt::black);
+        painter->drawRect(QRectF(line.p2() - QPointF(3, 3), QSizeF(6, 6)));
     }
     if (wipes) {
-        drawOutlined(painter, {{divider, 0, divider, double(height())}}, Qt::white, 2);
-        drawOutlined(painter, {{divider, height() / 2.0 - 12, divider, height() / 2.0 + 12}},
+        drawOutlined(*painter, {{divider, 0, divider, double(height())}}, Qt::white, 2);
+        drawOutlined(*painter, {{divider, height() / 2.0 - 12, divider, height() / 2.0 + 12}},
                      Qt::white, 8);
-        drawTag(painter, titleOf(view.roleOf(leftSide)), QRectF(0, 0, divider, height()),
+        drawTag(*painter, titleOf(view.roleOf(leftSide)), QRectF(0, 0, divider, height()),
                 Qt::AlignTop | Qt::AlignRight);
-        drawTag(painter, titleOf(view.roleOf(rightSide)), QRectF(divider, 0, width(), height()),
+        drawTag(*painter, titleOf(view.roleOf(rightSide)), QRectF(divider, 0, width(), height()),
                 Qt::AlignTop | Qt::AlignLeft);
     }
     if (bar)
-        drawScaleBar(painter, *bar, seen.bottomLeft());
+        drawScaleBar(*painter, *bar, seen.bottomLeft());
 }
 
 PaneView::Handle PaneView::handleAt(QPointF position) const

@@ -66,15 +66,15 @@ void SectionView::annotate()
     const QPointF at =
         toWidget(m_isXz ? Point{crosshair.x, sliceShare()} : Point{sliceShare(), crosshair.y});
     const QRectF seen = QRectF(toWidget({0, 0}), toWidget({1, 1})).intersected(rect());
-    QPainter painter(this);
-    painter.setOpacity(0.7);
+    const auto painter = beginAnnotating();
+    painter->setOpacity(0.7);
     drawOutlined(
-        painter,
+        *painter,
         {{seen.left(), at.y(), seen.right(), at.y()}, {at.x(), seen.top(), at.x(), seen.bottom()}},
         crosshairColour);
-    painter.setOpacity(1);
-    drawTag(painter, QString(m_isXz ? "X" : "Y") + (axis() == StackAxis::Slice ? "Z" : "T"), rect(),
-            Qt::AlignTop | Qt::AlignLeft);
+    painter->setOpacity(1);
+    drawTag(*painter, QString(m_isXz ? "X" : "Y") + (axis() == StackAxis::Slice ? "Z" : "T"),
+            rect(), Qt::AlignTop | Qt::AlignLeft);
 }
 
 void SectionView::mouseMoveEvent(QMouseEvent* event)

@@ -76,6 +76,22 @@ private slots:
         QTRY_VERIFY(contains(QImage(qt(m_folder->path("view.png"))), nanColour));
     }
 
+    void aPictureOfTheViewHasWhatIsWrittenOnItsPanes()
+    {
+        TestWindow window(hyperstack("cells.tif"), "", View::Explore);
+        window.workspace.explorer().edit([](ViewState& view) {
+            view.showsSections = view.showsProfile = view.showsScaleBar = true;
+        });
+        QVERIFY(window.settles());
+        for (const char* name : {"source", "result", "sourceXZ", "resultYZ"}) {
+            auto* pane = window.find<ImageView>(name);
+            const QRect place(pane->mapTo(&window.window, QPoint()), pane->size());
+            QTRY_VERIFY(pane->frame());
+            QTRY_COMPARE(window.window.grab(place).toImage().convertedTo(QImage::Format_RGB32),
+                         pane->grabFramebuffer().convertedTo(QImage::Format_RGB32));
+        }
+    }
+
     void aWorkspaceRestoresEverythingAfterItsFolderHasMoved()
     {
         Input input = hyperstack("old/data/cells.tif");
