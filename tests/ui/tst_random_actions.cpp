@@ -18,12 +18,19 @@ namespace {
 
 struct Holdings {
     double hostMegabytes = 0;
-    double heapMegabytes = 0; // In use, so without the gaps between blocks.
     double deviceMegabytes = 0;
     double textureMegabytes = 0; // Part of the device's, or of the heap if OpenGL is in software.
     int glObjects = 0;
     qsizetype qtObjects = 0;
 };
+
+// Of the lines in /proc/self/smaps_rollup.
+double residentMegabytes(const QByteArray& kind)
+{
+    const QByteArray text = contentsOf("/proc/self/smaps_rollup");
+    const qsizetype at = text.indexOf('\n' + kind + ':');
+    return at < 0 ? 0 : text.mid(at, 80).simplified().split(' ')[1].toDouble() * 1024 / 1e6;
+}
 
 double megabytesIn(GLuint texture)
 {
@@ -64,6 +71,7 @@ class TestRandomActions : public QObject {
     std::unique_ptr<Device> m_device;
     std::mt19937 m_random{
         static_cast<unsigned>(qEnvironmentVariableIntValue("SLICEWISE_ACTION_SEED"))};
+    const int m_seconds = qEnvironmentVariableIntValue("SLICEWISE_ACTION_SECONDS");
     Folder m_folder;
 
     int below(std::size_t count) { return static_cast<int>(m_random() % count); }
@@ -138,17 +146,25 @@ class TestRandomActions : public QObject {
         holdings.hostMegabytes =
             contentsOf("/proc/self/statm").split(' ')[1].toDouble() * 4096 / 1e6;
         const struct mallinfo2 heap = mallinfo2();
-        holdings.heapMegabytes = static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
         if (backendUnderTest() == Backend::Cuda)
             holdings.deviceMegabytes =
                 static_cast<double>(m_device->capabilities().memoryBytes - m_device->freeBytes())
                 / 1e6;
         countGlObjects(window.lanePicture(0), holdings);
         holdings.qtObjects = window.window.findChildren<QObject*>().size();
-        qInfo("Host %.0f MB, heap %.1f MB, device %.0f MB, textures %.1f MB, %d GL objects, "
-              "%lld Qt objects",
-              holdings.hostMegabytes, holdings.heapMegabytes, holdings.deviceMegabytes,
+        qInfo("Host %.0f MB (anonymous %.0f, huge pages %.0f, heap in use %.0f), device %.0f MB, "
+              "textures %.0f MB, %d GL objects, %lld Qt objects",
+              holdings.hostMegabytes, residentMegabytes("Anonymous"),
+              residentMegabytes("AnonHugePages"),
+              static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6, holdings.deviceMegabytes,
               holdings.textureMegabytes, holdings.glObjects, holdings.qtObjects);
+    }
+
+public:
+    // Qt Test stops a function after five minutes, unless it is told otherwise.
+    TestRandomActions()
+    {
+        qputenv("QTEST_FUNCTION_TIMEOUT", QByteArray::number(1000 * (m_seconds + 600)));
     }
 
 private slots:
@@ -161,8 +177,7 @@ private slots:
         TestWindow window("sample:phantom", "--scale 2");
         std::array<Holdings, 5> rounds;
         for (Holdings& holdings : rounds) {
-            const double seconds =
-                qEnvironmentVariableIntValue("SLICEWISE_ACTION_SECONDS") / double(rounds.size());
+            const double seconds = m_seconds / double(rounds.size());
             const auto start = Clock::now();
             for (int done = 0; done < 60 || secondsSince(start) < seconds; ++done) {
                 act(window);
