@@ -1,10 +1,8 @@
 #include "gpu/cuda/cuda_memory.h"
 
-#include "gpu/core/heap_memory.h"
+#include "gpu/core/huge_page_memory.h"
 #include "gpu/cuda/handles.h"
 #include "gpu/cuda/nvtx_range.h"
-
-#include <sys/mman.h>
 
 #include <limits>
 
@@ -95,20 +93,6 @@ public:
     }
 };
 
-// The processor does the second half of a download into ordinary memory, at a speed that depends on
-// where the pages lie in its cache. In whole huge pages, one such buffer is as fast as the next.
-class PageableMemory final : public HeapMemory {
-public:
-    Block allocate(std::size_t bytes, Lifetime /*lifetime*/, Queue& /*queue*/) override
-    {
-        constexpr std::size_t hugePage = 2 << 20;
-        bytes = roundUp(bytes, hugePage);
-        const Block block = checked(std::aligned_alloc(hugePage, bytes), bytes);
-        madvise(block.data, bytes, MADV_HUGEPAGE); // Only advice: the system may have none.
-        return block;
-    }
-};
-
 } // namespace
 
 std::unique_ptr<MemoryResource> makeMemory(MemoryKind kind)
@@ -120,7 +104,7 @@ std::unique_ptr<MemoryResource> makeMemory(MemoryKind kind)
     case MemoryKind::Pinned:
         return std::make_unique<PinnedMemory>();
     case MemoryKind::Pageable:
-        return std::make_unique<PageableMemory>();
+        return std::make_unique<HugePageMemory>();
     case MemoryKind::Plain:
     case MemoryKind::Tables:
         break;
