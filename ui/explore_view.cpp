@@ -122,9 +122,6 @@ void ExploreView::arrange()
         m_grid->addWidget(m_sides[rightSide].pictures, Pictures, isSideBySide ? 1 : 0, 1,
                           isSideBySide ? 1 : 2);
     }
-    const auto hasOwnSections = [&](int side) {
-        return hasSections(view, m_explorer.request().recipe, side, stack);
-    };
     // In the stack's own proportions, so that the sections fit when the slice does.
     const double height = static_cast<double>(stack.shape.height) / stack.shape.width;
     const auto shareOf = [&](double side) {
@@ -132,7 +129,7 @@ void ExploreView::arrange()
     };
     for (const int side : bothSides) {
         const Side& own = m_sides[side];
-        const bool shows = hasOwnSections(side) && (isSideBySide || hasOwnSections(leftSide));
+        const bool shows = sectionsAreShown(view, m_explorer.request().recipe, side, stack);
         own.title->setText(titleOf(view.roleOf(side)));
         own.pane->setAccessibleName(own.title->text());
         own.profile->setVisible(view.showsProfile);

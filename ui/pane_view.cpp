@@ -53,7 +53,10 @@ bool PaneView::hasRoomForValues() const
 
 bool PaneView::hasCrosshair() const
 {
-    return explorer().view().showsSections && canSection(explorer().stack());
+    return std::ranges::any_of(bothSides, [this](int either) {
+        return sectionsAreShown(explorer().view(), explorer().request().recipe, either,
+                                explorer().stack());
+    });
 }
 
 void PaneView::reportWhatIsInView()

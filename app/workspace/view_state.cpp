@@ -36,4 +36,11 @@ bool hasSections(const ViewState& view, const Recipe& recipe, int side, const St
            && view.roleOf(side) != Role::Difference;
 }
 
+bool sectionsAreShown(const ViewState& view, const Recipe& recipe, int side, const StackInfo& stack)
+{
+    return hasSections(view, recipe, side, stack)
+           && (view.arrangement == Arrangement::SideBySide
+               || hasSections(view, recipe, side == leftSide ? rightSide : leftSide, stack));
+}
+
 } // namespace slicewise

@@ -101,5 +101,8 @@ std::vector<int> shownPlanes(const ViewState& view, const StackInfo& stack);
 
 // A projection or a difference has none.
 bool hasSections(const ViewState& view, const Recipe& recipe, int side, const StackInfo& stack);
+// In a wipe or an overlay they are drawn from both sides, and so need both.
+bool sectionsAreShown(const ViewState& view, const Recipe& recipe, int side,
+                      const StackInfo& stack);
 
 } // namespace slicewise

@@ -326,6 +326,23 @@ private slots:
         TRY_VERIFY_COLOUR(colourAt(yz, 1, 6), grey(62 / 200.0));
     }
 
+    void theCrosshairGoesWithTheLastOrthogonalView()
+    {
+        Explore window(m_hyperstack, "--reduce max --along z");
+        const auto clickMovesIt = [&](int column) {
+            const Point before = window.workspace.explorer().view().crosshair;
+            QTest::mouseClick(window.result, Qt::LeftButton, {}, placeOf(window.result, column, 2));
+            return window.workspace.explorer().view().crosshair != before;
+        };
+        window.press(Qt::Key_H, Qt::ShiftModifier);
+        QVERIFY(window.settles());
+        QVERIFY(clickMovesIt(2)); // The source still has its views.
+        window.press(Qt::Key_W);
+        QVERIFY(window.settles());
+        QVERIFY(!window.find<ImageView>("resultXZ")->isVisible());
+        QVERIFY(!clickMovesIt(17));
+    }
+
     void aProjectionBuildsUpLive()
     {
         const std::string input = "sample:noise:40x30x3000:uint8";
