@@ -103,7 +103,7 @@ void PlaneCache::readWanted(const std::stop_token& stop)
         lock.unlock();
         try {
             if (!entry.pixels)
-                entry.pixels = std::make_shared<HostStack>(shape, 1);
+                entry.pixels = std::make_shared<HostStack>(shape, 1, Lifetime::Long);
             m_source->read(plane, (*entry.pixels)[0]);
         } catch (const std::exception&) {
             entry = {nullptr, std::current_exception()};

@@ -4,6 +4,7 @@
 #include "app/workspace/gl_context.h"
 
 #include <QOffscreenSurface>
+#include <malloc.h>
 
 #include <utility>
 
@@ -66,10 +67,16 @@ void Worker::stepJobs(const std::stop_token& stop, Workbench& bench, const Start
             requests.swap(m_requests);
         }
         // The old jobs all give their memory back before a new one asks for any.
+        bool hasEndedJob = false;
         for (int kind = 0; kind < jobKindCount; ++kind) {
-            if (requests[kind])
+            if (requests[kind]) {
+                hasEndedJob = hasEndedJob || running[kind].job;
                 running[kind] = {std::move(*requests[kind]), nullptr};
+            }
         }
+        // Or the gaps that they leave in the heap stay resident. Here no pass is being timed.
+        if (hasEndedJob)
+            malloc_trim(0);
         isBusy = false;
         const bool wasLost = m_loss.has_value();
         for (int kind = 0; kind < jobKindCount; ++kind)

@@ -90,4 +90,10 @@ inline QByteArray contentsOf(const std::string& path)
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+// Of this process.
+inline double residentMegabytes()
+{
+    return contentsOf("/proc/self/statm").split(' ')[1].toDouble() * 4096 / 1e6;
+}
+
 } // namespace slicewise::test

@@ -24,14 +24,6 @@ struct Holdings {
     qsizetype qtObjects = 0;
 };
 
-// Of the lines in /proc/self/smaps_rollup.
-double residentMegabytes(const QByteArray& kind)
-{
-    const QByteArray text = contentsOf("/proc/self/smaps_rollup");
-    const qsizetype at = text.indexOf('\n' + kind + ':');
-    return at < 0 ? 0 : text.mid(at, 80).simplified().split(' ')[1].toDouble() * 1024 / 1e6;
-}
-
 double megabytesIn(GLuint texture)
 {
     const auto parameter = [](GLenum name) {
@@ -142,9 +134,7 @@ class TestRandomActions : public QObject {
         WAIT_FOR_VERDICT(window);
         VERIFY_CONTAINS(window.text("headline"), "Results are identical.");
         QTest::qWait(500);
-        malloc_trim(0);
-        holdings.hostMegabytes =
-            contentsOf("/proc/self/statm").split(' ')[1].toDouble() * 4096 / 1e6;
+        holdings.hostMegabytes = residentMegabytes();
         const struct mallinfo2 heap = mallinfo2();
         if (backendUnderTest() == Backend::Cuda)
             holdings.deviceMegabytes =
@@ -152,12 +142,11 @@ class TestRandomActions : public QObject {
                 / 1e6;
         countGlObjects(window.lanePicture(0), holdings);
         holdings.qtObjects = window.window.findChildren<QObject*>().size();
-        qInfo("Host %.0f MB (anonymous %.0f, huge pages %.0f, heap in use %.0f), device %.0f MB, "
+        qInfo("Host %.0f MB (heap in use %.0f), device %.0f MB, "
               "textures %.0f MB, %d GL objects, %lld Qt objects",
-              holdings.hostMegabytes, residentMegabytes("Anonymous"),
-              residentMegabytes("AnonHugePages"),
-              static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6, holdings.deviceMegabytes,
-              holdings.textureMegabytes, holdings.glObjects, holdings.qtObjects);
+              holdings.hostMegabytes, static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6,
+              holdings.deviceMegabytes, holdings.textureMegabytes, holdings.glObjects,
+              holdings.qtObjects);
     }
 
 public:

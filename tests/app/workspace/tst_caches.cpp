@@ -1,8 +1,9 @@
+#include "app/io/host_slices.h"
 #include "app/workspace/device_cache.h"
 #include "app/workspace/export_run.h"
 #include "app/workspace/plane_cache.h"
 #include "tests/support/environment.h"
-#include "tests/support/stacks.h"
+#include "tests/support/files.h"
 
 #include <atomic>
 #include <cstring>
@@ -61,6 +62,28 @@ class TestCaches : public QObject {
 
 private slots:
     void initTestCase() { openOrSkip(m_device); }
+
+    void aClosedStackGivesItsMemoryBack()
+    {
+        if (isSanitized)
+            QSKIP("A sanitizer holds on to what is freed.");
+        // Once it has freed a block as large as this, malloc keeps smaller ones.
+        const auto source = std::make_shared<CountingSource>(600, 70);
+        QCOMPARE(HostStack(source->shape(0), 90).count(), 90);
+        const auto megabytesFreedBy = [](auto& holder) {
+            const double before = residentMegabytes();
+            holder.reset();
+            return before - residentMegabytes();
+        };
+        const double most = 0.9e-6 * static_cast<double>(stackBytes(*source));
+
+        std::optional<HostSlices> raced(std::in_place, *source, stackBytes(*source));
+        QVERIFY(megabytesFreedBy(raced) > most);
+        std::optional<PlaneCache> cache(std::in_place, source);
+        for (int plane = 0; plane < source->info().planes; ++plane)
+            cache->get(plane);
+        QVERIFY(megabytesFreedBy(cache) > most);
+    }
 
     void planesAreReadAheadInTheDirectionOfTravel()
     {
