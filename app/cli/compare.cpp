@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/io/output_file.h"
 #include "app/report/comparison_report.h"
 #include "app/workspace/comparison_file.h"
 #include "app/workspace/export_plan.h"
@@ -14,6 +15,7 @@
 #include <fmt/core.h>
 
 #include <list>
+#include <set>
 
 namespace slicewise {
 namespace {
@@ -33,12 +35,15 @@ std::vector<Strategy> parseStrategies(const std::string& names)
 std::list<ComparisonFile> openOutputs(const Arguments& arguments, const StackInfo& stack)
 {
     std::list<ComparisonFile> files;
+    std::set<std::filesystem::path> targets;
     for (const auto& [path, format] : {std::pair(arguments.savePath, ComparisonFormat::Json),
                                        std::pair(arguments.csvPath, ComparisonFormat::Csv),
                                        std::pair(arguments.tracePath, ComparisonFormat::Trace)}) {
         if (path.empty())
             continue;
         refuseToReplaceInput(path, arguments.input, stack);
+        if (!targets.insert(resolvedOutput(path)).second)
+            failToWrite(path, "it is named for two outputs. Give each a file of its own");
         files.emplace_back(path, format);
     }
     return files;

@@ -3,11 +3,25 @@
 #include "app/io/descriptor.h"
 #include "app/io/output_file.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <cstdio>
 
 namespace slicewise {
+namespace {
 
 namespace fs = std::filesystem;
+
+// No other folder can be renamed into its place.
+bool isMountPoint(const fs::path& folder)
+{
+    struct statx facts = {};
+    return statx(AT_FDCWD, folder.c_str(), 0, 0, &facts) == 0
+           && (facts.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+}
+
+} // namespace
 
 OutputFolder::OutputFolder(std::string path, bool replaces, bool (*isOurs)(const std::string&))
     : m_path(std::move(path)),
@@ -71,6 +85,8 @@ void OutputFolder::requireReplaceable() const
         return;
     if (fs::equivalent(m_target, ".", error))
         failToWrite(m_path, "it is the current folder. Name a new one");
+    if (isMountPoint(m_target))
+        failToWrite(m_path, "it is a mount point. Name a new folder inside it");
     bool isEmpty = true;
     for (fs::directory_iterator entry(m_target, error); !error && entry != fs::directory_iterator();
          entry.increment(error), isEmpty = false) {

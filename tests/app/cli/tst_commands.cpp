@@ -184,6 +184,7 @@ private slots:
         row("slicewise process in.tif -o no/out.npy", 1, "its folder does not exist");
         row("ulimit -f 1; slicewise process in.tif -o old.npy --force", 1, "File too large");
         row("slicewise compare in.tif --csv in.tif", 1, "it is the input");
+        row("slicewise compare in.tif --save a --csv ./a", 1, "named for two outputs");
         row("slicewise compare in.tif --strategies graph+allocate=pool", 1, "cannot run here");
         row("slicewise in.tif", 1, "There is no display");
         row("slicewise process in.tif -o out.gif", 2, ".npy or .tif");
@@ -192,6 +193,7 @@ private slots:
         row("ulimit -f 1; slicewise process in.tif -o out.tif --compress", 1, "File too large");
         row("slicewise process . -o in.tif --force", 1, "in the input folder");
         row("slicewise process in.tif -o ./ --force", 1, "it holds the input");
+        row("slicewise process in.tif -o /proc/", 1, "it is a mount point");
         row("slicewise process in.tif -o out/ --type float32", 2, "--type uint8");
         row("slicewise process in.tif -o out.png", 2, "one plane");
         row("slicewise process in.tif -o out.npy --compress", 2, ".tif");
