@@ -13,6 +13,12 @@ GLenum formatOf(const TextureLayout& layout)
     return layout.channels == 1 ? GL_RED : GL_RGBA;
 }
 
+OutOfMemory noRoomFor(const TextureLayout& layout)
+{
+    return OutOfMemory("OpenGL could not make a picture of " + std::to_string(layout.width) + " x "
+                       + std::to_string(layout.height) + ". Lower the output size.");
+}
+
 struct Stretch {
     int texels;
     int step;
@@ -45,8 +51,7 @@ Texture::Texture(const TextureLayout& layout) : m_layout(layout)
     glBindTexture(GL_TEXTURE_2D, 0);
     if (glGetError() != GL_NO_ERROR) {
         glDeleteTextures(1, &m_name);
-        throw OutOfMemory("OpenGL could not make a picture of " + std::to_string(layout.width)
-                          + " x " + std::to_string(layout.height) + ". Lower the output size.");
+        throw noRoomFor(layout);
     }
 }
 
@@ -79,6 +84,8 @@ void Texture::upload(const float* texels, const TextureLayout& picture)
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture.width, picture.height, formatOf(m_layout),
                     GL_FLOAT, texels);
     glBindTexture(GL_TEXTURE_2D, 0);
+    if (glGetError() != GL_NO_ERROR) // A driver may find the memory only at the first upload.
+        throw noRoomFor(picture);
 }
 
 TextureLayout textureLayoutFor(const Shape& shape, bool isComposite, const Region& inView)
