@@ -14,7 +14,7 @@ LIBRARIES = {
     "MEX": r"mex\.h",
     "oneTBB": "oneapi/",
     "OpenGL": "GL/",
-    "POSIX": r"sys/|dlfcn\.h|fcntl\.h|unistd\.h",
+    "POSIX": r"sys/|dlfcn\.h|fcntl\.h|malloc\.h|unistd\.h",
     "Qt": "Q",
     "slicewise": r"slicewise\.h",
     "xcb": "xcb/",

@@ -14,7 +14,8 @@ list(TRANSFORM writers PREPEND writers/)
 slicewise_library(io
     convert.cpp gzip_file.cpp helper_pool.cpp imagej_description.cpp input.cpp input_file.cpp
     input_text.cpp npy_header.cpp output_file.cpp parallel.cpp plane_groups.cpp plane_source.cpp
-    plane_writer.cpp selection.cpp stack_info.cpp stored_type.cpp ${readers} ${writers}
+    plane_writer.cpp resident_memory.cpp selection.cpp stack_info.cpp stored_type.cpp
+    ${readers} ${writers}
     LINK slicewise_core fmt::fmt Qt6::Gui)
 target_link_libraries(slicewise_io PRIVATE
     Gdcm Nifti PkgConfig::Deflate PkgConfig::Hdf5 PkgConfig::Lzf PkgConfig::Matio

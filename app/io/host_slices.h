@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/io/plane_source.h"
+#include "app/io/resident_memory.h"
 #include "gpu/core/slices.h"
 
 namespace slicewise {
@@ -16,8 +17,9 @@ public:
         std::size_t bytes = 0;
         int first = 0;
         do {
-            const Batch& run =
-                m_stacks.emplace_back(readPlanesAlike(source, first, mostBytes - bytes)).batch();
+            m_stacks.push_back(
+                returnedWhenDropped(readPlanesAlike(source, first, mostBytes - bytes)));
+            const Batch& run = m_stacks.back()->batch();
             m_runs.push_back(run);
             first += run.count;
             bytes += run.stride * run.count;
@@ -28,7 +30,7 @@ public:
     Slices slices() const { return Slices(m_runs); }
 
 private:
-    std::vector<HostStack> m_stacks;
+    std::vector<std::shared_ptr<HostStack>> m_stacks;
     std::vector<Batch> m_runs;
 };
 

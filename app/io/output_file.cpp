@@ -25,6 +25,8 @@ OutputFile::OutputFile(std::string path, bool replaces)
         fail(S_ISDIR(existing.st_mode) ? "it is a folder" : "it is not an ordinary file");
     if (exists && !replaces)
         fail(alreadyExists);
+    if (exists && isMountPoint(m_target))
+        fail("it is a mount point. Mount its folder instead");
 
     // A file without a name leaves nothing behind, even if the program is killed. Naming it later
     // needs /proc, and not every file system can make one.
@@ -94,6 +96,13 @@ std::filesystem::path resolvedOutput(const std::string& path)
     if (error)
         failToWrite(path, error.message());
     return target;
+}
+
+bool isMountPoint(const std::filesystem::path& path)
+{
+    struct statx facts = {};
+    return statx(AT_FDCWD, path.c_str(), 0, 0, &facts) == 0
+           && (facts.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
 }
 
 std::string temporaryNameFor(const std::filesystem::path& target)

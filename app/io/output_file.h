@@ -36,6 +36,9 @@ private:
 // The path with its links followed.
 std::filesystem::path resolvedOutput(const std::string& path);
 
+// Nothing can be renamed into the place of one.
+bool isMountPoint(const std::filesystem::path& path);
+
 // A hidden one beside the target, for what is not finished.
 std::string temporaryNameFor(const std::filesystem::path& target);
 

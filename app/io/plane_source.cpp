@@ -20,7 +20,7 @@ int countAlike(const PlaneSource& source, int first, std::size_t mostBytes)
 
 HostStack readPlanesAlike(const PlaneSource& source, int first, std::size_t mostBytes)
 {
-    HostStack stack(source.shape(first), countAlike(source, first, mostBytes), Lifetime::Long);
+    HostStack stack(source.shape(first), countAlike(source, first, mostBytes));
     const auto read = [&](int i) { source.read(first + i, stack[i]); };
     if (stack.count() > 1 && readersFor(source) > 1) {
         inParallel(stack.count(), read);

@@ -1,5 +1,6 @@
 #include "app/workspace/plane_cache.h"
 
+#include "app/io/resident_memory.h"
 #include "gpu/core/host_machine.h"
 
 #include <algorithm>
@@ -103,7 +104,7 @@ void PlaneCache::readWanted(const std::stop_token& stop)
         lock.unlock();
         try {
             if (!entry.pixels)
-                entry.pixels = std::make_shared<HostStack>(shape, 1, Lifetime::Long);
+                entry.pixels = returnedWhenDropped({shape, 1});
             m_source->read(plane, (*entry.pixels)[0]);
         } catch (const std::exception&) {
             entry = {nullptr, std::current_exception()};

@@ -1,10 +1,10 @@
 #include "app/workspace/worker.h"
 
+#include "app/io/resident_memory.h"
 #include "app/workspace/display_path.h"
 #include "app/workspace/gl_context.h"
 
 #include <QOffscreenSurface>
-#include <malloc.h>
 
 #include <utility>
 
@@ -74,9 +74,8 @@ void Worker::stepJobs(const std::stop_token& stop, Workbench& bench, const Start
                 running[kind] = {std::move(*requests[kind]), nullptr};
             }
         }
-        // Or the gaps that they leave in the heap stay resident. Here no pass is being timed.
-        if (hasEndedJob)
-            malloc_trim(0);
+        if (hasEndedJob) // Here no pass is being timed.
+            trimHeap();
         isBusy = false;
         const bool wasLost = m_loss.has_value();
         for (int kind = 0; kind < jobKindCount; ++kind)

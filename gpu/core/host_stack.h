@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/device.h"
+#include "gpu/core/plane.h"
 
 #include <memory>
 
@@ -10,10 +10,8 @@ namespace slicewise {
 class HostStack {
 public:
     HostStack() = default;
-    // The pages of a long-lived one go back to the system with it. A brief one's are reused.
-    HostStack(const Shape& shape, int count, Lifetime lifetime = Lifetime::Brief)
-        : m_bytes(new std::byte[shape.bytes() * count],
-                  {lifetime == Lifetime::Long ? shape.bytes() * count : 0}),
+    HostStack(const Shape& shape, int count)
+        : m_bytes(new std::byte[shape.bytes() * count]),
           m_batch{{m_bytes.get(), shape, shape.rowBytes(), Place::Host}, count, shape.bytes()}
     {
     }
@@ -31,12 +29,7 @@ public:
     }
 
 private:
-    struct Releaser {
-        std::size_t bytesToGiveBack;
-        void operator()(std::byte* bytes) const;
-    };
-
-    std::unique_ptr<std::byte[], Releaser> m_bytes;
+    std::unique_ptr<std::byte[]> m_bytes;
     Batch m_batch{{}, 0};
 };
 

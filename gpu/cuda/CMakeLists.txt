@@ -1,6 +1,6 @@
 slicewise_library(cuda
     callers_card.cpp check.cpp cuda_device.cpp cuda_memory.cpp cuda_queue.cpp
-    diagnosis.cpp gate.cu
+    diagnosis.cpp gate.cu huge_page_memory.cpp
     edges_kernel.cpp edges_general.cu edges_packed.cu
     pointwise_kernel.cpp pointwise.cu analysis.cu
     resize_kernel.cpp resize_pass.cu

@@ -1,7 +1,7 @@
 #include "gpu/cuda/cuda_memory.h"
 
-#include "gpu/core/huge_page_memory.h"
 #include "gpu/cuda/handles.h"
+#include "gpu/cuda/huge_page_memory.h"
 #include "gpu/cuda/nvtx_range.h"
 
 #include <limits>

@@ -3,25 +3,11 @@
 #include "app/io/descriptor.h"
 #include "app/io/output_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include <cstdio>
 
 namespace slicewise {
-namespace {
 
 namespace fs = std::filesystem;
-
-// No other folder can be renamed into its place.
-bool isMountPoint(const fs::path& folder)
-{
-    struct statx facts = {};
-    return statx(AT_FDCWD, folder.c_str(), 0, 0, &facts) == 0
-           && (facts.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
-}
-
-} // namespace
 
 OutputFolder::OutputFolder(std::string path, bool replaces, bool (*isOurs)(const std::string&))
     : m_path(std::move(path)),

@@ -67,9 +67,8 @@ private slots:
     {
         if (isSanitized)
             QSKIP("A sanitizer holds on to what is freed.");
-        // Once it has freed a block as large as this, malloc keeps smaller ones.
         const auto source = std::make_shared<CountingSource>(600, 70);
-        QCOMPARE(HostStack(source->shape(0), 90).count(), 90);
+        readPlanesAlike(*source, 0, stackBytes(*source)); // From now on malloc keeps such blocks.
         const auto megabytesFreedBy = [](auto& holder) {
             const double before = residentMegabytes();
             holder.reset();
@@ -83,6 +82,27 @@ private slots:
         for (int plane = 0; plane < source->info().planes; ++plane)
             cache->get(plane);
         QVERIFY(megabytesFreedBy(cache) > most);
+    }
+
+    void memoryForDownloadsLeavesNoHugePagesBehind()
+    {
+        if (backendUnderTest() != Backend::Cuda
+            || !QFile::exists("/sys/kernel/mm/transparent_hugepage"))
+            QSKIP("Nothing is downloaded into huge pages here.");
+        const auto advisedRanges = [] { return contentsOf("/proc/self/smaps").count(" hg"); };
+        const auto queue = m_device->queue();
+        const auto memory = m_device->memory(MemoryKind::Pageable);
+        const qsizetype before = advisedRanges();
+        // malloc maps the first large blocks by themselves, and takes later ones from its heap.
+        for (const std::size_t bytes : {20'000'000, 1, 2 << 20, 3'000'000}) {
+            Buffer buffer(*memory, *queue, Place::Host, Lifetime::Long);
+            std::memset(buffer.reserveBytes(bytes), 1, bytes);
+            QCOMPARE(std::bit_cast<std::uintptr_t>(buffer.data()) % (2 << 20), 0U);
+            QCOMPARE(advisedRanges(), before + 1);
+            buffer.release();
+            QCOMPARE(advisedRanges(), before);
+        }
+        QVERIFY_THROWS_EXCEPTION(OutOfMemory, memory->allocate(1ULL << 60, Lifetime::Long, *queue));
     }
 
     void planesAreReadAheadInTheDirectionOfTravel()

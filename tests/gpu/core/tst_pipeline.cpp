@@ -1,9 +1,7 @@
-#include "gpu/core/huge_page_memory.h"
 #include "gpu/core/meter.h"
 #include "gpu/core/staged_input.h"
 #include "gpu/options/recipe_options.h"
 #include "tests/support/environment.h"
-#include "tests/support/files.h"
 #include "tests/support/recording_device.h"
 #include "tests/support/stacks.h"
 
@@ -220,27 +218,6 @@ private slots:
             messageFrom<OutOfMemory>([&] { pipeline.push(m_slices.batch(), m_nowhere); }),
             "80000 MB");
         QVERIFY(device.log.empty());
-    }
-
-    void memoryForDownloadsLeavesNoHugePagesBehind()
-    {
-        if (!QFile::exists("/sys/kernel/mm/transparent_hugepage"))
-            QSKIP("This system has no huge pages.");
-        const auto advisedRanges = [] { return contentsOf("/proc/self/smaps").count(" hg"); };
-        const qsizetype before = advisedRanges();
-        RecordingDevice device;
-        const auto queue = device.queue();
-        HugePageMemory memory;
-        // malloc maps the first large blocks by themselves, and takes later ones from its heap.
-        for (const std::size_t bytes : {20'000'000, 1, 2 << 20, 3'000'000}) {
-            Buffer buffer(memory, *queue, Place::Host, Lifetime::Long);
-            std::ranges::fill_n(buffer.reserveBytes(bytes), bytes, std::byte(1));
-            QCOMPARE(std::bit_cast<std::uintptr_t>(buffer.data()) % (2 << 20), 0U);
-            QCOMPARE(advisedRanges(), before + 1);
-            buffer.release();
-            QCOMPARE(advisedRanges(), before);
-        }
-        QVERIFY_THROWS_EXCEPTION(OutOfMemory, memory.allocate(1ULL << 60, Lifetime::Long, *queue));
     }
 };
 

@@ -2,7 +2,7 @@
 
 #include "gpu/core/heap_memory.h"
 
-namespace slicewise {
+namespace slicewise::cuda {
 
 // Ordinary memory for downloads. The processor does the second half of one, at a speed that depends
 // on where the pages lie in its cache. In whole huge pages, one buffer is as fast as the next.
@@ -12,4 +12,4 @@ public:
     void deallocate(const Block& block, Queue& queue) noexcept override;
 };
 
-} // namespace slicewise
+} // namespace slicewise::cuda

@@ -1,10 +1,10 @@
-#include "gpu/core/huge_page_memory.h"
+#include "gpu/cuda/huge_page_memory.h"
 
 #include <sys/mman.h>
 
 #include <memory>
 
-namespace slicewise {
+namespace slicewise::cuda {
 
 // Not from malloc: the advice would stay on its heap, and every later small block there could keep
 // a whole huge page resident.
@@ -29,4 +29,4 @@ void HugePageMemory::deallocate(const Block& block, Queue& /*queue*/) noexcept
     munmap(block.data, block.bytes);
 }
 
-} // namespace slicewise
+} // namespace slicewise::cuda
