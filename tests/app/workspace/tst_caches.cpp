@@ -97,7 +97,7 @@ private slots:
         for (const std::size_t bytes : {20'000'000, 1, 2 << 20, 3'000'000}) {
             Buffer buffer(*memory, *queue, Place::Host, Lifetime::Long);
             std::memset(buffer.reserveBytes(bytes), 1, bytes);
-            QCOMPARE(std::bit_cast<std::uintptr_t>(buffer.data()) % (2 << 20), 0U);
+            QCOMPARE(reinterpret_cast<std::uintptr_t>(buffer.data()) % (2 << 20), 0U);
             QCOMPARE(advisedRanges(), before + 1);
             buffer.release();
             QCOMPARE(advisedRanges(), before);
