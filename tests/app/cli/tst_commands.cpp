@@ -152,7 +152,8 @@ private slots:
     {
         const QString withoutGpu =
             "CUDA_VISIBLE_DEVICES= command slicewise process in.tif -o out.npy";
-        QCOMPARE(run(withoutGpu + " --backend cuda").status, 1);
+        const Finished refused = run(withoutGpu + " --backend cuda");
+        QVERIFY2(refused.status == 1, qPrintable(refused.output + refused.errors));
         QCOMPARE(m_folder->names(), QStringList{"in.tif"});
         VERIFY_CONTAINS(run(withoutGpu).errors, "Using the CPU back end.");
         VERIFY_NO(bitDifference(read("out.npy"), m_stack));

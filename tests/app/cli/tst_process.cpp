@@ -128,6 +128,7 @@ private slots:
         for (const QString output : {"out.tif", "out.mat", "packed.tif --compress"}) {
             const Finished done = run("slicewise process in.tif --size 40x5 -o " + output);
             VERIFY_CONTAINS(done.errors, "12 planes of 40 x 5 uint16, ");
+            QVERIFY2(done.output.startsWith("Wrote"), qPrintable(done.errors));
             const StackInfo info = infoOf(output.section(' ', 0, 0));
             QVERIFY(info.axes == Axes({2, 3, 2}));
             QVERIFY(info.calibration == Calibration({0.25, 0.5, 3, "µm", 1.5}));
