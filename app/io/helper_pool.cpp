@@ -94,16 +94,23 @@ struct Parcel {
     _exit(0);
 }
 
-// Forks a helper for each socket that it is sent, until the program has gone.
-[[noreturn]] void forkOnRequest(int fromProgram) noexcept
+// Keeps one socket and drops the standard streams. Other descriptors stay open, because
+// compute-sanitizer has its own among them and ends a process that closes them.
+int detach(Sockets sockets)
 {
-    constexpr int socket = 3;
-    fromProgram = fcntl(fromProgram, F_DUPFD, socket + 1);
+    // The socket has a standard stream's number if the program was started without that stream.
+    const int socket = fcntl(sockets.theirs.get(), F_DUPFD, STDERR_FILENO + 1);
+    close(sockets.ours.release());
+    close(sockets.theirs.release());
     const int nowhere = open("/dev/null", O_RDWR); // What a library prints helps no user.
-    for (int standard = 0; standard < socket; ++standard)
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
         dup2(nowhere, standard);
-    dup2(fromProgram, socket);
-    closefrom(socket + 1);
+    return socket;
+}
+
+// Forks a helper for each socket that it is sent, until the program has gone.
+[[noreturn]] void forkOnRequest(int socket) noexcept
+{
     const rlimit noCoreFiles{0, 0};
     setrlimit(RLIMIT_CORE, &noCoreFiles);
     for (const int ignored : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGXFSZ})
@@ -133,7 +140,7 @@ const Descriptor& forker()
         Sockets sockets = makeSockets();
         const pid_t child = fork();
         if (child == 0)
-            forkOnRequest(sockets.theirs.get());
+            forkOnRequest(detach(std::move(sockets)));
         if (child < 0)
             failToStart();
         return std::move(sockets.ours);
@@ -179,13 +186,14 @@ Descriptor HelperPool::takeHelper()
         m_idle.pop_back();
         return helper;
     }
+    const int toForker = forker().get(); // First, or a late forker would inherit these sockets.
     Sockets sockets = makeSockets();
     Parcel parcel;
     auto* header = reinterpret_cast<cmsghdr*>(parcel.control.data());
     *header = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
     const int sent = sockets.theirs.get();
     std::memcpy(CMSG_DATA(header), &sent, sizeof sent);
-    if (sendmsg(forker().get(), &parcel.message, MSG_NOSIGNAL) != 1)
+    if (sendmsg(toForker, &parcel.message, MSG_NOSIGNAL) != 1)
         failToStart();
     return std::move(sockets.ours);
 }

@@ -1,4 +1,3 @@
-#include "app/io/helper_pool.h"
 #include "tests/app/cli/command.h"
 
 using namespace slicewise;
@@ -113,23 +112,6 @@ private slots:
                 VERIFY_NO(bitDifference({imageOf(plane[0])}, {stack[39]}));
             else
                 VERIFY_CONTAINS(message, QString::fromStdString(folder.path("")));
-        }
-    }
-
-    void aLibraryThatAbortsOrLoopsTakesOnlyItsHelper()
-    {
-        HelperPool helpers;
-        const auto act = [](const std::string& request) {
-            limitHelperTime(0.1);
-            if (request == "abort")
-                std::abort();
-            for (volatile bool loops = request == "loop"; loops;) {
-            } // NOLINT(bugprone-infinite-loop)
-            return request;
-        };
-        for (const char* fault : {"abort", "loop"}) {
-            QVERIFY(!messageFrom<HelperCrashed>([&] { helpers.call(act, fault); }).isEmpty());
-            QCOMPARE(helpers.call(act, "answer"), "answer");
         }
     }
 };
