@@ -150,8 +150,9 @@ private slots:
 
     void onlyAutoFallsBackToTheCpu()
     {
+        // An empty list would hide the GPU too, but compute-sanitizer drops empty variables.
         const QString withoutGpu =
-            "CUDA_VISIBLE_DEVICES= command slicewise process in.tif -o out.npy";
+            "CUDA_VISIBLE_DEVICES=-1 command slicewise process in.tif -o out.npy";
         const Finished refused = run(withoutGpu + " --backend cuda");
         QVERIFY2(refused.status == 1, qPrintable(refused.output + refused.errors));
         QCOMPARE(m_folder->names(), QStringList{"in.tif"});

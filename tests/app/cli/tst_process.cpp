@@ -207,12 +207,13 @@ private slots:
                  "------\n------\n");
     }
 
+    // A background job ignores SIGINT, and under compute-sanitizer so does the whole shell.
     void controlCLeavesNothing()
     {
         const Finished done = run(
             QString(
-                "set -m; command slicewise process sample:noise:300x300x100000:uint8 -o pngs/ "
-                "--scale 2 --backend %1 & "
+                "env --default-signal=INT slicewise process sample:noise:300x300x100000:uint8 "
+                "-o pngs/ --scale 2 --backend %1 & "
                 "for i in $(seq 600); do ls .slicewise*/plane_0000*.png && break; sleep 0.1; done; "
                 "kill -INT $!; wait $!")
                 .arg(m_device->capabilities().backend.c_str()));
