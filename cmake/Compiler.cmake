@@ -22,8 +22,9 @@ if(SLICEWISE_SANITIZE)
     set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
     add_compile_options(-fsanitize=${SLICEWISE_SANITIZE} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${SLICEWISE_SANITIZE})
-    add_library(keep_libraries OBJECT tests/support/keep_libraries.cpp)
-    link_libraries($<TARGET_OBJECTS:keep_libraries>)
+    add_library(sanitizer_support OBJECT
+        tests/support/keep_libraries.cpp tests/support/no_session_bus.cpp)
+    link_libraries($<TARGET_OBJECTS:sanitizer_support>)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 

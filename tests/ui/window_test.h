@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/io/helper_pool.h"
 #include "app/workspace/gl_context.h"
 #include "gpu/options/recipe_options.h"
 #include "tests/support/environment.h"
@@ -204,6 +205,7 @@ inline std::string drawnDifference(ImageView* view, const Image& plane)
 #define WINDOW_TEST_MAIN(Test)                                                                     \
     int main(int count, char** words)                                                              \
     {                                                                                              \
+        slicewise::prepareHelpers();                                                               \
         const auto application = slicewise::makeApplication<QApplication>();                       \
         slicewise::applyTheme();                                                                   \
         Test test;                                                                                 \
