@@ -8,7 +8,7 @@ namespace {
 
 [[gnu::constructor]] void disableSessionBus()
 {
-    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1); // NOLINT(concurrency-mt-unsafe)
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
 }
 
 } // namespace

@@ -8,6 +8,10 @@
 #include <QSignalSpy>
 #include <QSpinBox>
 
+#include <pthread.h>
+
+#include <atomic>
+
 using namespace slicewise;
 using namespace slicewise::test;
 
@@ -38,6 +42,18 @@ class TestOpening : public QObject {
     Folder m_folder;
 
 private slots:
+    // It comes first, since only a process's first menu bar and first helper would fork.
+    void aSanitizedWindowNeverForksBesideItsThreads()
+    {
+        if (!isSanitized)
+            QSKIP("glibc's allocator survives a fork.");
+        static std::atomic<int> forks;
+        const auto count = [] { ++forks; };
+        QCOMPARE(pthread_atfork(count, nullptr, nullptr), 0);
+        const TestWindow window(m_folder.save("helped.mat", m_stack), "");
+        QCOMPARE(forks.load(), 0);
+    }
+
     void aDroppedFileOpens()
     {
         TestWindow window(m_first, "", View::Explore);
