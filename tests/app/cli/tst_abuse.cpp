@@ -1,3 +1,4 @@
+#include "app/io/helper_pool.h"
 #include "tests/app/cli/command.h"
 
 using namespace slicewise;
@@ -11,6 +12,8 @@ class TestAbuse : public QObject {
     Finished run(const QString& line) const { return shell(m_folder->path(""), line); }
 
 private slots:
+    void initTestCase() { prepareHelpers(); }
+
     void init() { m_folder.emplace().write("old.npy", "precious"); }
 
     void cleanup()

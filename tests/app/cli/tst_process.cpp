@@ -1,3 +1,4 @@
+#include "app/io/helper_pool.h"
 #include "tests/app/cli/command.h"
 
 #include <QStandardPaths>
@@ -29,7 +30,11 @@ class TestProcess : public QObject {
     }
 
 private slots:
-    void initTestCase() { openOrSkip(m_device); }
+    void initTestCase()
+    {
+        prepareHelpers();
+        openOrSkip(m_device);
+    }
     void init()
     {
         m_folder.emplace().save("in.tif", m_stack, Axes{2, 3, 2}, {0.5, 0.25, 3, "µm", 1.5});

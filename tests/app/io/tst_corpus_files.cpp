@@ -1,3 +1,4 @@
+#include "app/io/helper_pool.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 
@@ -13,7 +14,11 @@ class TestCorpusFiles : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase() { requireCorpus(); }
+    void initTestCase()
+    {
+        prepareHelpers();
+        requireCorpus();
+    }
 
     void givesItsTrueValues_data()
     {

@@ -1,3 +1,4 @@
+#include "app/io/helper_pool.h"
 #include "app/io/writers/mat_frame.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
@@ -34,6 +35,8 @@ class TestFiles : public QObject {
     Folder m_folder;
 
 private slots:
+    void initTestCase() { prepareHelpers(); }
+
     void whatIsWrittenIsReadBack_data()
     {
         QTest::addColumn<QString>("name");

@@ -1,3 +1,4 @@
+#include "app/io/helper_pool.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 
@@ -68,6 +69,8 @@ class TestFolders : public QObject {
     std::string path() const { return m_folder->path(""); }
 
 private slots:
+    void initTestCase() { prepareHelpers(); }
+
     void init() { m_folder.emplace(); }
 
     void filesComeInNaturalOrderAndClutterIsSkipped()
