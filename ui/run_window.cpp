@@ -1,5 +1,6 @@
 #include "ui/run_window.h"
 
+#include "app/workspace/display_probe.h"
 #include "app/workspace/gl_context.h"
 #include "app/workspace/picture_file.h"
 #include "gpu/core/error.h"
@@ -35,7 +36,8 @@ void showSampleIfNothingOpens(Workspace& workspace, const WindowRequest& request
 
 void runWindow(const WindowRequest& request)
 {
-    if (const std::string problem = displayProblem(); !problem.empty()) {
+    const DisplayProbe display;
+    if (const std::string& problem = display.problem(); !problem.empty()) {
         throw DeviceUnavailable(problem
                                 + " The window needs one, or xvfb-run. The commands in "
                                   "slicewise --help do not.");

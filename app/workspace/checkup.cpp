@@ -1,6 +1,7 @@
 #include "app/workspace/checkup.h"
 
 #include "app/workspace/display_path.h"
+#include "app/workspace/display_probe.h"
 #include "app/workspace/gl_context.h"
 #include "gpu/core/error.h"
 #include "gpu/core/pipeline.h"
@@ -45,7 +46,8 @@ Finding checkKernel(Device& device)
 // "opengl" and "interop".
 std::array<Finding, 2> checkDisplay(Device* device)
 {
-    if (const std::string problem = displayProblem(); !problem.empty())
+    const DisplayProbe display;
+    if (const std::string& problem = display.problem(); !problem.empty())
         return {{{"opengl", Outcome::Skipped, problem}, {"interop", Outcome::Skipped, problem}}};
 
     const auto application = makeApplication<QGuiApplication>();

@@ -7,27 +7,7 @@
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
 
-#include <xcb/xcb.h>
-
 namespace slicewise {
-
-std::string displayProblem()
-{
-    const QByteArray platform = qgetenv("QT_QPA_PLATFORM");
-    if (!platform.isEmpty() && platform != "xcb")
-        return {};
-    const std::string display = qgetenv("DISPLAY").toStdString();
-    if (display.empty()) {
-        const bool hasWayland =
-            platform.isEmpty() && !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
-        return hasWayland ? "" : "There is no display: DISPLAY is not set.";
-    }
-    const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> connection(
-        xcb_connect(nullptr, nullptr), xcb_disconnect);
-    if (xcb_connection_has_error(connection.get()))
-        return "There is no display: \"" + display + "\" does not answer.";
-    return {};
-}
 
 void requestSharedOpenGl()
 {

@@ -9,9 +9,6 @@ class QOpenGLContext;
 
 namespace slicewise {
 
-// Why no window can open here, or nothing if one can. Qt would abort instead of saying so.
-std::string displayProblem();
-
 // Call before making the Qt application.
 void requestSharedOpenGl();
 

@@ -1,6 +1,8 @@
 #include "app/io/helper_pool.h"
 #include "tests/app/cli/command.h"
 
+#include <QStandardPaths>
+
 using namespace slicewise;
 using namespace slicewise::test;
 
@@ -92,6 +94,28 @@ private slots:
             run("DISPLAY=$TEST_DISPLAY QT_XCB_GL_INTEGRATION=none slicewise --screenshot w.png");
         QCOMPARE(done.status, 1);
         VERIFY_CONTAINS(done.errors, "no OpenGL 3.3");
+    }
+
+    void aDisplayWithNoOtherClientServes_data()
+    {
+        QTest::addColumn<QString>("request");
+        QTest::newRow("doctor") << "doctor";
+        QTest::newRow("window") << "--screenshot \"$SCRATCH/w.png\"";
+    }
+
+    // With -terminate, the server ends where it would otherwise reset.
+    void aDisplayWithNoOtherClientServes()
+    {
+        QFETCH(QString, request);
+        if (QStandardPaths::findExecutable("Xvfb").isEmpty())
+            QSKIP("Xvfb is not installed.");
+        const Finished done =
+            run(QString("read -r number < <(exec Xvfb -displayfd 1 -terminate -nolisten tcp)\n"
+                        "trap \"kill $! 2>/dev/null\" EXIT\n"
+                        "DISPLAY=:$number slicewise ")
+                + request);
+        QVERIFY2(done.status == 0, qPrintable(done.errors));
+        QVERIFY2(!done.output.contains("There is no display"), qPrintable(done.output));
     }
 
     void anInputThatShrinksOrVanishesIsNamed_data()
