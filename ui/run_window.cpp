@@ -96,10 +96,11 @@ void runWindow(const WindowRequest& request)
         throw UsageError(fatal->message.toStdString());
     if (fatal)
         throw Error(fatal->message.toStdString());
-    if (screenshot)
-        screenshot->save(picture);
-    else
-        saveSettings(window.settings());
+    if (!screenshot)
+        return saveSettings(window.settings());
+    if (const auto& stack = workspace.stack()) // Only an open stack knows all its files.
+        refuseToReplaceInput(request.screenshot, stack->input, stack->source->info());
+    screenshot->save(picture);
 }
 
 } // namespace slicewise

@@ -1,10 +1,10 @@
 set(readers
     array_axes.cpp array_source.cpp dicom_pixels.cpp dicom_series.cpp dicom_source.cpp
-    dicom_tags.cpp file_array.cpp folder.cpp formats.cpp hdf5_listing.cpp hdf5_source.cpp
-    isolated_source.cpp joined_files.cpp jpeg_damage.cpp mat_source.cpp mrc_source.cpp
-    nifti_source.cpp npy_source.cpp ome_source.cpp ome_xml.cpp picture_source.cpp plane_order.cpp
-    raw_source.cpp samples.cpp tiff_chain.cpp tiff_checksum.cpp tiff_handle.cpp tiff_page.cpp
-    tiff_pages.cpp tiff_source.cpp zlib_stream.cpp)
+    dicom_tags.cpp file_array.cpp folder.cpp formats.cpp hdf5_links.cpp hdf5_listing.cpp
+    hdf5_source.cpp isolated_source.cpp joined_files.cpp jpeg_damage.cpp mat_source.cpp
+    mrc_source.cpp nifti_source.cpp npy_source.cpp ome_source.cpp ome_xml.cpp picture_source.cpp
+    plane_order.cpp raw_source.cpp samples.cpp tiff_chain.cpp tiff_checksum.cpp tiff_handle.cpp
+    tiff_page.cpp tiff_pages.cpp tiff_source.cpp zlib_stream.cpp)
 set(writers
     mat_frame.cpp mat_writer.cpp npy_writer.cpp output_folder.cpp png_writer.cpp tiff_directory.cpp
     tiff_writer.cpp)

@@ -43,7 +43,7 @@ private:
     void pass(StackInfo& v)
     {
         (*this)(v.format, v.shape, v.planes, v.axes, v.calibration, v.isSerial, v.showsInverted,
-                v.warnings, v.files, v.choices, v.chosen, v.array, v.place);
+                v.warnings, v.files, v.linkedFiles, v.choices, v.chosen, v.array, v.place);
     }
 
     template <class Value>

@@ -73,7 +73,9 @@ struct StackInfo {
     bool isJoined = false;      // From files that are stacks of their own.
     bool showsInverted = false; // Its lowest value is meant to look white.
     std::vector<std::string> warnings = {}; // What was left out or guessed.
-    std::vector<std::string> files = {};    // All that it is read from.
+    std::vector<std::string> files = {};    // Those that it is made of.
+    // Those that its files point to. In a folder they remain stacks of their own.
+    std::vector<std::string> linkedFiles = {};
     std::vector<Choice> choices = {};
     std::string chosen = {};
     std::optional<ArrayAxes> array = {}; // Only where the user may name the axes.

@@ -61,7 +61,7 @@ void refuseToReplaceInput(const std::string& output, const Input& input, const S
 {
     if (std::error_code unknown; !std::filesystem::exists(output, unknown))
         return;
-    for (const auto* paths : {&input.paths, &stack.files}) {
+    for (const auto* paths : {&input.paths, &stack.files, &stack.linkedFiles}) {
         for (const std::string& path : *paths)
             refuseToReplaceInput(output, path);
     }

@@ -1,13 +1,9 @@
 #include "app/io/readers/hdf5_listing.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <set>
 
 namespace slicewise {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* matClass = "MATLAB_class";
 
@@ -16,15 +12,6 @@ Extents lengthsOf(hid_t space)
     std::vector<hsize_t> sizes(std::max(0, H5Sget_simple_extent_ndims(space)));
     H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
     return {sizes.begin(), sizes.end()};
-}
-
-// For HDF5's functions that give a text's length if they are given no buffer.
-template <class Get>
-std::string textFrom(Get get)
-{
-    std::string text(std::max<ssize_t>(0, get(nullptr, 0)), '\0');
-    get(text.data(), text.size() + 1);
-    return text;
 }
 
 std::string linkedFile(hid_t group, const char* name, const H5L_info_t& link)
@@ -78,16 +65,6 @@ herr_t visitLink(hid_t group, const char* name, const H5L_info_t* link, void* st
     return 0;
 }
 
-// In the places where HDF5 looks.
-bool isSourceThere(const fs::path& source, const fs::path& folder)
-{
-    const char* prefix = std::getenv("HDF5_VDS_PREFIX");
-    const fs::path relative = source.is_absolute() ? source.filename() : source;
-    const std::array places{source, folder / relative, relative, (prefix ? prefix : "") / relative};
-    return std::ranges::any_of(places,
-                               [](const fs::path& place) { return H5Fis_hdf5(place.c_str()) > 0; });
-}
-
 herr_t findPaddedClass(hid_t group, const char* name, const H5L_info_t* /*link*/, void* /*state*/)
 {
     const Hdf5Handle attribute(H5Aopen_by_name(group, name, matClass, H5P_DEFAULT, H5P_DEFAULT));
@@ -103,31 +80,6 @@ std::optional<Hdf5Listing> listDataSets(hid_t file)
     if (H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, visitLink, &visit) < 0)
         return std::nullopt;
     return listing;
-}
-
-std::vector<std::string> missingSourcesOf(hid_t set)
-{
-    const Hdf5Handle creation(H5Dget_create_plist(set));
-    std::size_t count = 0;
-    if (H5Pget_layout(creation.get()) != H5D_VIRTUAL
-        || H5Pget_virtual_count(creation.get(), &count) < 0)
-        return {};
-    std::set<std::string> sources;
-    for (std::size_t i = 0; i < count; ++i) {
-        sources.insert(textFrom([&](char* to, std::size_t room) {
-            return H5Pget_virtual_filename(creation.get(), i, to, room);
-        }));
-    }
-    const fs::path own =
-        textFrom([&](char* to, std::size_t room) { return H5Fget_name(set, to, room); });
-    std::vector<std::string> missing;
-    for (const std::string& source : sources) {
-        // A dot is the file itself, and % makes a pattern for as many files as there are.
-        if (source != "." && source.find('%') == std::string::npos
-            && !isSourceThere(source, own.parent_path()))
-            missing.push_back(source);
-    }
-    return missing;
 }
 
 // h5py keeps booleans as an enumeration.

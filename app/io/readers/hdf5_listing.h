@@ -13,9 +13,6 @@ struct Hdf5Listing {
 // With those that its links lead to in other files. Nothing if it is damaged.
 std::optional<Hdf5Listing> listDataSets(hid_t file);
 
-// The files that a virtual data set lacks. HDF5 reads their parts as the fill value.
-std::vector<std::string> missingSourcesOf(hid_t set);
-
 std::optional<PixelType> pixelTypeOf(hid_t type);
 
 // Whether its variables name their classes with padding, as MATLAB and matio never do.

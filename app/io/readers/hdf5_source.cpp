@@ -1,3 +1,4 @@
+#include "app/io/readers/hdf5_links.h"
 #include "app/io/readers/hdf5_listing.h"
 
 #include <fmt/core.h>
@@ -36,7 +37,6 @@ public:
     }
 
     PixelType type() const { return m_type; }
-    std::vector<std::string> missingSources() const { return missingSourcesOf(m_set.get()); }
 
     Extents chunk(std::size_t rank) const
     {
@@ -144,6 +144,16 @@ std::string missingText(std::span<const std::string> files)
     return "files that are missing or unreadable: " + firstFewOf(files);
 }
 
+void noteLinks(StackInfo& info, const Hdf5Links& links, const std::string& path)
+{
+    info.linkedFiles = links.files;
+    if (!links.missingSources.empty()) {
+        info.warnings.push_back(
+            fmt::format("Parts of \"{}\" hold only its fill value, because they are in {}.", path,
+                        missingText(links.missingSources)));
+    }
+}
+
 NewSource openHdf5Here(const Opening& opening)
 {
     const Hdf5Handle file = openWithFilters(*opening.file);
@@ -155,7 +165,6 @@ NewSource openHdf5Here(const Opening& opening)
     const ListedArray& array = arrays[chooseArray(arrays, opening, choices)];
 
     auto set = std::make_unique<Hdf5DataSet>(opening.file, file.get(), array.name, false);
-    const std::vector<std::string> missingSources = set->missingSources();
     const Calibration calibration = set->calibration();
     const ArrayLayout layout{.axes =
                                  nameAxes(array.lengths, Convention::NumPy, opening, set->labels()),
@@ -165,16 +174,11 @@ NewSource openHdf5Here(const Opening& opening)
     source->info().calibration = calibration;
     source->info().choices = choices;
     source->info().chosen = array.name;
-    std::vector<std::string>& warnings = source->info().warnings;
     if (!listing.missingFiles.empty()) {
-        warnings.push_back(fmt::format("\"{}\" links to {}.", opening.file->path(),
-                                       missingText(listing.missingFiles)));
+        source->info().warnings.push_back(fmt::format("\"{}\" links to {}.", opening.file->path(),
+                                                      missingText(listing.missingFiles)));
     }
-    if (!missingSources.empty()) {
-        warnings.push_back(
-            fmt::format("Parts of \"{}\" hold only its fill value, because they are in {}.",
-                        opening.file->path(), missingText(missingSources)));
-    }
+    noteLinks(source->info(), followLinks(file.get(), array.name), opening.file->path());
     return withAxes(source, layout.axes, opening);
 }
 
@@ -213,6 +217,7 @@ NewSource openForeignMat(const Opening& opening)
     NewSource source = openArray("mat", opening.file, layout, std::move(set));
     source->info().choices = choices;
     source->info().chosen = choices[chosen].name;
+    noteLinks(source->info(), followLinks(file.get(), paths[chosen]), opening.file->path());
     return withAxes(source, layout.axes, opening);
 }
 

@@ -27,6 +27,7 @@ public:
         info().planes = 0;
         info().isJoined = true;
         info().files.clear();
+        info().linkedFiles.clear();
         info().warnings.clear();
         for (const Member& member : m_members)
             add(name, member);
@@ -83,6 +84,7 @@ private:
         if (own.format != all.format)
             all.format = "mixed";
         all.files.insert(all.files.end(), own.files.begin(), own.files.end());
+        std::ranges::copy(own.linkedFiles, std::back_inserter(all.linkedFiles));
         // A guess about the axes would be the same for every file.
         const bool repeatsGuess = m_starts.size() > 1 && own.array && own.array->isGuess;
         for (const std::string& warning : own.warnings) {
