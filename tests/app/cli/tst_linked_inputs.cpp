@@ -69,9 +69,9 @@ class TestLinkedInputs : public QObject {
     }
 
 private slots:
-    void initTestCase()
+    void init()
     {
-        QCOMPARE(run("mkdir parts links && ln -s ../part.h5 links/a.h5").status, 0);
+        QCOMPARE(run("mkdir -p parts links && ln -sf ../part.h5 links/a.h5").status, 0);
         for (const char* name : {"part.h5", "5%-0.h5", "5%-1.h5", "parts/far.h5"})
             writePlain(name);
         writeLink("link.h5", "part.h5");
