@@ -204,7 +204,8 @@ void Lane::pushUntil(Clock::time_point start, Clock::time_point deadline, Sink& 
 void Lane::endPass(double now)
 {
     Trace trace = std::exchange(m_passTrace, {});
-    const double stalled = secondsStalled(std::exchange(m_pushSeconds, {}));
+    const std::vector<double> pieces = std::exchange(m_pushSeconds, {});
+    const double stalled = secondsStalled(pieces);
     switch (passKind()) {
     case PassKind::Plain:
         remember(m_walls, trace.seconds - stalled);
@@ -212,14 +213,13 @@ void Lane::endPass(double now)
         break;
     case PassKind::Timed:
         remember(m_timedPasses, withoutStalls(accountFor(trace.spans, trace.seconds), stalled));
+        m_nextTrace.offer(std::move(trace), pieces);
         // Often enough to be live, and seldom enough to be read.
         if (constexpr double every = 2; !isComplete() || now > m_tracedAt + every) {
-            if (trace.spans.size() > Trace::mostSpans) {
-                trace.seconds = trace.spans[Trace::mostSpans].start;
-                trace.spans.resize(Trace::mostSpans);
-            }
-            m_result.trace = std::make_shared<const Trace>(std::move(trace));
+            m_result.trace = m_nextTrace.chosen();
             m_tracedAt = now;
+            if (isComplete())
+                m_nextTrace = {};
         }
         break;
     case PassKind::Verify:

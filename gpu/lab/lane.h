@@ -48,6 +48,7 @@ private:
     Counts m_passCounts;
     Trace m_passTrace;
     std::vector<double> m_pushSeconds; // Of this pass, if stalls are left out.
+    TraceChoice m_nextTrace;
     double m_tracedAt = 0;
     Digest m_digest;
 

@@ -36,12 +36,12 @@ Estimate estimateMedian(std::vector<double> samples)
             samples[count - 1 - outside]};
 }
 
-double secondsStalled(const std::vector<double>& seconds)
+double secondsStalled(const std::vector<double>& seconds, std::size_t charged)
 {
     const double longest = 1.5 * estimateMedian(seconds).median;
     double stalled = 0;
-    for (const double piece : seconds)
-        stalled += std::max(0.0, piece - longest);
+    for (std::size_t i = 0; i < std::min(charged, seconds.size()); ++i)
+        stalled += std::max(0.0, seconds[i] - longest);
     return stalled;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 namespace slicewise {
@@ -15,6 +16,7 @@ struct Estimate {
 Estimate estimateMedian(std::vector<double> samples);
 
 // Of like pieces of work, the time that some took beyond one and a half times their median.
-double secondsStalled(const std::vector<double>& seconds);
+// Only the first so many are charged.
+double secondsStalled(const std::vector<double>& seconds, std::size_t charged = SIZE_MAX);
 
 } // namespace slicewise

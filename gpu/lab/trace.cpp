@@ -1,5 +1,7 @@
 #include "gpu/lab/trace.h"
 
+#include "gpu/lab/statistics.h"
+
 #include <algorithm>
 
 namespace slicewise {
@@ -29,6 +31,20 @@ void appendSlot(Trace& trace, std::span<const Span> spans, double seconds)
         trace.spans.push_back(span);
     }
     trace.seconds += seconds;
+}
+
+void TraceChoice::offer(Trace trace, const std::vector<double>& pieces)
+{
+    constexpr std::size_t firstSlices = 8;
+    const double stalled = secondsStalled(pieces, firstSlices);
+    if (stalled > m_leastStalled)
+        return;
+    if (trace.spans.size() > Trace::mostSpans) {
+        trace.seconds = trace.spans[Trace::mostSpans].start;
+        trace.spans.resize(Trace::mostSpans);
+    }
+    m_chosen = std::make_shared<const Trace>(std::move(trace));
+    m_leastStalled = stalled;
 }
 
 Account accountFor(std::span<const Span> spans, double seconds)

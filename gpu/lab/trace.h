@@ -2,6 +2,8 @@
 
 #include "gpu/core/reading.h"
 
+#include <limits>
+#include <memory>
 #include <span>
 
 namespace slicewise {
@@ -17,6 +19,19 @@ struct Trace {
 
 // Adds a slot that took so many seconds, and whose spans count from its own start.
 void appendSlot(Trace& trace, std::span<const Span> spans, double seconds);
+
+// A timeline opens on the first slices of a pass, where one stall would fill the view. So it gets
+// the pass that stalled least there, and of equals the newest.
+class TraceChoice {
+public:
+    // Each piece is the time of one slice. With none, no stall is seen.
+    void offer(Trace trace, const std::vector<double>& pieces);
+    const std::shared_ptr<const Trace>& chosen() const { return m_chosen; }
+
+private:
+    std::shared_ptr<const Trace> m_chosen;
+    double m_leastStalled = std::numeric_limits<double>::infinity();
+};
 
 struct Account {
     PhaseTimes phases;

@@ -64,6 +64,34 @@ private slots:
     {
         QCOMPARE(secondsStalled({10, 9, 14, 10, 100}), 85);
         QCOMPARE(secondsStalled({}), 0);
+        QCOMPARE(secondsStalled({20, 9, 10, 10, 100}, 4), 5);
+    }
+
+    void aTimelineGetsThePassThatStalledLeastAtItsStart()
+    {
+        TraceChoice choice;
+        const auto chosenAfter = [&](double pass, int slowSlice, double seconds) {
+            std::vector<double> slices(20, 10);
+            slices[slowSlice] = seconds;
+            choice.offer({.spans = {}, .seconds = pass}, slices);
+            return choice.chosen()->seconds;
+        };
+        QCOMPARE(chosenAfter(1, 0, 50), 1);
+        QCOMPARE(chosenAfter(2, 2, 90), 1);
+        QCOMPARE(chosenAfter(3, 19, 900), 3);
+        QCOMPARE(chosenAfter(4, 0, 16), 3);
+        QCOMPARE(chosenAfter(5, 0, 14), 5);
+    }
+
+    void aTimelineIsCutAfterItsLastSpan()
+    {
+        Trace trace{.spans = {}, .seconds = 2e5};
+        for (int i = 0; i < 100'005; ++i)
+            trace.spans.push_back({double(i), i + 0.5});
+        TraceChoice choice;
+        choice.offer(trace, {});
+        QCOMPARE(choice.chosen()->spans.size(), 100'000U);
+        QCOMPARE(choice.chosen()->seconds, 1e5);
     }
 
     void namesTheWinnerAndTheChange()
