@@ -167,7 +167,8 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(table->rowCount() == 8 && table->item(7, 0)->text().endsWith('s'),
                                  patience);
         QCOMPARE(table->verticalHeaderItem(2)->text(), "pool");
-        QTRY_VERIFY(table->item(2, 0)->text().endsWith(isGpu() ? "s" : "needs a CUDA device."));
+        const QString poolEnding = isGpu() ? "s" : "needs a CUDA device.";
+        QTRY_VERIFY_WITH_TIMEOUT(table->item(2, 0)->text().endsWith(poolEnding), patience);
         VERIFY_CONTAINS(window.text("plotNotes"), isGpu() ? "pinned upload" : "a plain copy");
     }
 
