@@ -23,7 +23,8 @@ if(SLICEWISE_SANITIZE)
     add_compile_options(-fsanitize=${SLICEWISE_SANITIZE} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${SLICEWISE_SANITIZE})
     add_library(sanitizer_support OBJECT
-        tests/support/keep_libraries.cpp tests/support/no_session_bus.cpp)
+        tests/support/keep_libraries.cpp tests/support/no_session_bus.cpp
+        tests/support/sanitizer_options.cpp)
     link_libraries($<TARGET_OBJECTS:sanitizer_support>)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})

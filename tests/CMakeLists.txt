@@ -103,6 +103,12 @@ slicewise_test(ui/tst_random_actions ON cpu cuda LINK slicewise_ui)
 slicewise_test(ui/tst_recording LINK slicewise_ui)
 slicewise_test(ui/tst_window_faults ON cpu cuda LINK slicewise_ui)
 
+add_library(thread_local_module MODULE support/thread_local_module.cpp)
+slicewise_test(support/tst_leak_check)
+target_compile_definitions(tst_leak_check PRIVATE
+    THREAD_LOCAL_MODULE="$<TARGET_FILE:thread_local_module>")
+add_dependencies(tst_leak_check thread_local_module)
+
 slicewise_library(fuzz_targets fuzz/targets.cpp LINK slicewise_workspace)
 slicewise_test(fuzz/tst_fuzz_inputs LINK slicewise_fuzz_targets)
 add_library(fuzz_entry OBJECT fuzz/fuzz.cpp)
