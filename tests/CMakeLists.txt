@@ -136,6 +136,12 @@ set_tests_properties(installed PROPERTIES RESOURCE_LOCK display)
 # The system's Python, since that is the one for which ./run installs NumPy.
 add_test(NAME api.python COMMAND /usr/bin/python3 -B ${here}/gpu/api/test_torch_loop.py
     $<TARGET_FILE:slicewise_api>)
+function(release_test part)
+    add_test(NAME release.${part} COMMAND /usr/bin/python3 -B ${here}/release/test_release.py
+        ${PROJECT_BINARY_DIR} ${part})
+endfunction()
+release_test(commands)
+release_test(c)
 if(SLICEWISE_HAS_CUDA)
     add_executable(device_arrays ${PROJECT_SOURCE_DIR}/docs/examples/device_arrays.cu)
     target_link_libraries(device_arrays PRIVATE slicewise::slicewise)
@@ -152,10 +158,11 @@ if(OCTAVE AND TARGET slicewise_octave AND NOT SLICEWISE_SANITIZE)
     set_tests_properties(mex PROPERTIES ENVIRONMENT SLICEWISE_TEST_BACKEND=cpu)
     set_tests_properties(mex.gpu PROPERTIES ENVIRONMENT SLICEWISE_TEST_BACKEND=cuda
         LABELS gpu RESOURCE_LOCK gpu SKIP_RETURN_CODE 77)
+    release_test(mex)
 endif()
 
 # A sanitizer cannot be loaded into a program that was built without it. The rest would be too slow.
-set_property(TEST api.installed api.python huge_plane APPEND PROPERTY LABELS unsanitized)
+set_property(TEST api.installed api.python huge_plane release.c APPEND PROPERTY LABELS unsanitized)
 if(SLICEWISE_SANITIZE)
     return()
 endif()
