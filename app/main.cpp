@@ -24,7 +24,8 @@ int run(const Arguments& arguments)
         break;
     }
     runWindow({arguments.input, withDefaultSteps(arguments.recipe), arguments.device,
-               arguments.view, arguments.theme, arguments.screenshot, printMessage});
+               arguments.view, arguments.theme, arguments.screenshot, arguments.force,
+               printMessage});
     return 0;
 }
 
@@ -35,6 +36,7 @@ int main(int count, char** words)
 {
     using namespace slicewise;
     std::signal(SIGXFSZ, SIG_IGN); // A limit on file size then gives an error, and not a kill.
+    std::signal(SIGPIPE, SIG_IGN); // A reader that has left, such as head, must not stop the work.
     prepareHelpers();
     try {
         const auto arguments = parseArguments(count, words);

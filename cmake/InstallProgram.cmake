@@ -8,7 +8,7 @@ install(FILES resources/icons/slicewise.svg DESTINATION ${share}/icons/hicolor/s
 install(FILES resources/desktop/slicewise.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES resources/desktop/completion.bash RENAME slicewise
         DESTINATION ${share}/bash-completion/completions)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN __pycache__ EXCLUDE)
 
 set(CPACK_GENERATOR DEB)

@@ -45,7 +45,7 @@ void runWindow(const WindowRequest& request)
     std::optional<PictureFile> screenshot;
     if (!request.screenshot.empty()) {
         refuseToReplaceInput(request.screenshot, request.input, {});
-        screenshot.emplace(request.screenshot);
+        screenshot.emplace(request.screenshot, request.isForced);
     }
 
     const auto application = makeApplication<QApplication>();

@@ -14,6 +14,7 @@ struct WindowRequest {
     std::optional<View> view; // These two are remembered if they are not given.
     std::optional<Theme> theme;
     std::string screenshot; // If given: save the window there at its first full result, and return.
+    bool isForced = false;  // The screenshot may replace any file.
     void (*printMessage)(const std::string& sentence) = nullptr;
 };
 

@@ -40,8 +40,9 @@ CLI::Option* addInput(CLI::App& command, Input& input)
     add("--slices", "A:B", "Take planes A to B-1, counted from 0");
     add("--channel", "N", "Take one channel of a hyperstack, counted from 0");
     add("--frames", "A:B", "Take its time points A to B-1");
-    add("--variable", "NAME", "The MAT variable, HDF5 data set, or OME or DICOM series");
-    add("--axes", "LETTERS", "An array's axes, from y x c z t and s (samples), such as tzyx");
+    add("--z", "A:B", "Take slices A to B-1 of every channel and time point");
+    add("--variable", "NAME", "The MAT variable, the HDF5 data set, or the number of a series");
+    add("--axes", "LETTERS", "A file's axes, from y x c z t and s (samples), such as tzyx");
     add("--raw", "WxHxN:TYPE[:OFFSET][:be]", "The layout of a file without a header");
     add("--join", joinAxisNames.joined("|"),
         "The axis along which several files follow each other");
@@ -86,6 +87,8 @@ void addWindowOptions(CLI::App& program, Arguments& arguments)
         .add_option("--screenshot", arguments.screenshot,
                     "Save the window at its first full result, and exit")
         ->type_name("FILE.png");
+    program.add_flag("--force", arguments.force,
+                     "Let the screenshot replace a file that is no earlier screenshot");
     addRecipeOptions(program, arguments.recipe);
 }
 
@@ -110,6 +113,7 @@ void addCommands(CLI::App& program, Arguments& arguments)
         ->type_name("OUTPUT")
         ->required();
     process.add_flag("--force", arguments.force, "Replace the output if it exists");
+    process.add_flag("--partial", arguments.partial, "Go on though the input is incomplete");
     process.add_flag("--compress", arguments.compress, "Deflate a .tif, which loses nothing");
     process.add_option("--strategy", arguments.strategy, "How to treat memory [fastest]")
         ->type_name("NAME");
@@ -131,6 +135,8 @@ void addCommands(CLI::App& program, Arguments& arguments)
     compare.add_option("--csv", arguments.csvPath, "Save the table")->type_name("FILE.csv");
     compare.add_option("--trace", arguments.tracePath, "Save a timeline that Perfetto opens")
         ->type_name("FILE.json");
+    compare.add_flag("--force", arguments.force,
+                     "Let these replace a file that is no earlier report of their kind");
     compare.footer(strategyHelp());
     addRecipeOptions(compare, arguments.recipe);
 

@@ -23,6 +23,7 @@ struct Arguments {
 
     std::string output;
     bool force = false;
+    bool partial = false;
     bool compress = false;
     std::string strategy = "fastest";
 

@@ -44,7 +44,7 @@ std::list<ComparisonFile> openOutputs(const Arguments& arguments, const StackInf
         refuseToReplaceInput(path, arguments.input, stack);
         if (!targets.insert(resolvedOutput(path)).second)
             failToWrite(path, "it is named for two outputs. Give each a file of its own");
-        files.emplace_back(path, format);
+        files.emplace_back(path, format, arguments.force);
     }
     return files;
 }

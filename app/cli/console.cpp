@@ -17,7 +17,7 @@ constexpr const char* eraseLine = "\r\033[K";
 
 void printResult(const std::string& text)
 {
-    if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+    if ((std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && errno != EPIPE)
         throw OutputError("Could not write to standard output: " + lastSystemError() + ".");
 }
 

@@ -8,7 +8,7 @@ class QJsonObject;
 
 namespace slicewise {
 
-// To standard output. Throws OutputError if that fails.
+// To standard output. Throws OutputError if that fails, unless its reader has only left early.
 void printResult(const std::string& text);
 void printResult(const QJsonObject& json);
 

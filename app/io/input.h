@@ -11,6 +11,7 @@ struct IndexRange {
     std::optional<int> end;
 
     bool operator==(const IndexRange&) const = default;
+    bool holds(int index) const { return index >= begin.value_or(0) && (!end || index < *end); }
 };
 
 // A file without a header.
@@ -43,11 +44,11 @@ struct ReadOptions {
     bool operator==(const ReadOptions&) const = default;
 };
 
-// The slices are counted among the planes that the channel and the frames leave.
 struct Selection {
     std::optional<int> channel;
     IndexRange frames;
-    IndexRange slices;
+    IndexRange slices; // Counted among the planes that the others leave.
+    IndexRange z;
 
     bool operator==(const Selection&) const = default;
 };

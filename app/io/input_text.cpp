@@ -93,6 +93,8 @@ void setInputOption(Input& input, const std::string& option, const std::string& 
         input.selection.channel = parseIndex(option, text);
     else if (option == "--frames")
         input.selection.frames = parseRange(option, text);
+    else if (option == "--z")
+        input.selection.z = parseRange(option, text);
     else if (option == "--slices")
         input.selection.slices = parseRange(option, text);
     else
@@ -107,13 +109,14 @@ std::vector<std::pair<std::string, std::string>> inputOptionsOf(const Input& inp
             given.emplace_back(option, value);
     };
     const auto& [variable, axes, raw, join] = input.options;
-    const auto& [channel, frames, slices] = input.selection;
+    const auto& [channel, frames, slices, z] = input.selection;
     add("--variable", variable);
     add("--axes", axes);
     add("--raw", raw ? rawText(*raw) : "");
     add("--join", join ? joinAxisNames.nameOf(*join) : "");
     add("--channel", channel ? std::to_string(*channel) : "");
     add("--frames", rangeText(frames));
+    add("--z", rangeText(z));
     add("--slices", rangeText(slices));
     return given;
 }

@@ -58,11 +58,19 @@ void OutputFile::write(std::span<const std::byte> bytes)
         if (count < 0 && errno != EINTR)
             fail(lastSystemError());
         bytes = bytes.subspan(std::max<ssize_t>(count, 0));
+        m_unsentBytes += std::max<ssize_t>(count, 0);
+    }
+    // The disk starts on these while the next are computed, which shortens the flush at the end.
+    if (constexpr std::size_t sendingStep = 32 << 20; m_unsentBytes >= sendingStep) {
+        sync_file_range(m_descriptor.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+        m_unsentBytes = 0;
     }
 }
 
 void OutputFile::commit()
 {
+    if (!flushToDisk(m_descriptor.get()))
+        fail(lastSystemError());
     if (m_temporary.empty()) {
         const std::string name = temporaryNameFor(m_target);
         const std::string self = fmt::format("/proc/self/fd/{}", m_descriptor.get());
@@ -77,11 +85,24 @@ void OutputFile::commit()
     if (rename(m_temporary.c_str(), m_target.c_str()) != 0)
         fail(lastSystemError());
     m_temporary.clear();
+    flushFolder(m_target.parent_path());
 }
 
 void OutputFile::fail(const std::string& cause) const
 {
     failToWrite(m_path, cause);
+}
+
+// Some file systems cannot flush, and say so with EINVAL.
+bool flushToDisk(int descriptor)
+{
+    return fsync(descriptor) == 0 || errno == EINVAL;
+}
+
+// The output is whole and in its place by now, so a failure here is no reason to call it lost.
+void flushFolder(const std::filesystem::path& folder)
+{
+    flushToDisk(Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
 }
 
 void failToWrite(const std::string& path, const std::string& cause)

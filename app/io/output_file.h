@@ -29,7 +29,12 @@ private:
     std::filesystem::path m_target; // The path with its links followed.
     std::string m_temporary;        // Empty while the file has no name.
     Descriptor m_descriptor;
+    std::size_t m_unsentBytes = 0;
 };
+
+// A new file must be on the disk before it takes an old one's name, or a power cut leaves neither.
+bool flushToDisk(int descriptor);
+void flushFolder(const std::filesystem::path& folder);
 
 [[noreturn]] void failToWrite(const std::string& path, const std::string& cause);
 

@@ -75,18 +75,20 @@ SourcePointer selectAlongAxes(SourcePointer source, const Selection& selection,
     std::vector<int> kept;
     Position last;
     bool hasChannel = false;
+    bool hasSlice = false;
     for (int i = 0; i < source->info().planes; ++i) {
         const Position at = source->position(i);
-        last = {std::max(last.c, at.c), 0, std::max(last.t, at.t)};
-        if (at.c != selection.channel.value_or(at.c))
-            continue;
-        hasChannel = true;
-        if (at.t >= selection.frames.begin.value_or(0)
-            && at.t < selection.frames.end.value_or(at.t + 1))
+        last = {std::max(last.c, at.c), std::max(last.z, at.z), std::max(last.t, at.t)};
+        const bool isOfChannel = at.c == selection.channel.value_or(at.c);
+        hasChannel = hasChannel || isOfChannel;
+        hasSlice = hasSlice || selection.z.holds(at.z);
+        if (isOfChannel && selection.z.holds(at.z) && selection.frames.holds(at.t))
             kept.push_back(i);
     }
     if (!hasChannel)
         refuse("--channel", name, "channels", last.c);
+    if (!hasSlice)
+        refuse("--z", name, "slices", last.z);
     if (kept.empty())
         refuse("--frames", name, "frames", last.t);
     return pickListed(std::move(source), std::move(kept));
@@ -118,7 +120,7 @@ NewSource keepWholePlanes(NewSource source, std::uint64_t held, const std::strin
 
 SourcePointer select(SourcePointer source, const Selection& selection, const std::string& name)
 {
-    if (selection.channel || selection.frames != IndexRange())
+    if (selection.channel || selection.frames != IndexRange() || selection.z != IndexRange())
         source = selectAlongAxes(std::move(source), selection, name);
     const int planes = source->info().planes;
     const int begin = selection.slices.begin.value_or(0);

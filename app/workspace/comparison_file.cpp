@@ -2,6 +2,7 @@
 
 #include "app/io/input_file.h"
 #include "app/report/comparison_report.h"
+#include "app/workspace/report_file.h"
 #include "gpu/core/error.h"
 #include "gpu/options/recipe_options.h"
 
@@ -31,10 +32,17 @@ QByteArray jsonIn(const std::string& input)
     return QByteArray::fromStdString(file.text(first, file.size() - first));
 }
 
+ReportKind kindOf(ComparisonFormat format)
+{
+    return format == ComparisonFormat::Csv     ? ReportKind::Table
+           : format == ComparisonFormat::Trace ? ReportKind::Trace
+                                               : ReportKind::Comparison;
+}
+
 } // namespace
 
-ComparisonFile::ComparisonFile(const std::string& path, ComparisonFormat format)
-    : m_file(path, true), m_format(format)
+ComparisonFile::ComparisonFile(const std::string& path, ComparisonFormat format, bool isForced)
+    : m_file(path, isForced || holdsEarlierReport(path, kindOf(format))), m_format(format)
 {
 }
 

@@ -12,8 +12,8 @@ enum class ComparisonFormat { Json, Csv, Trace };
 // It is opened first, so that a bad name fails before any work.
 class ComparisonFile {
 public:
-    // It replaces an existing file.
-    ComparisonFile(const std::string& path, ComparisonFormat format);
+    // Unless it is forced, it replaces only an earlier report of the same format.
+    ComparisonFile(const std::string& path, ComparisonFormat format, bool isForced = false);
     void save(const Comparison& comparison);
 
 private:

@@ -1,12 +1,20 @@
 #include "app/workspace/picture_file.h"
 
+#include "app/workspace/report_file.h"
+
 #include <QBuffer>
 #include <QImage>
 
 namespace slicewise {
 
-void PictureFile::save(const QImage& picture)
+PictureFile::PictureFile(const std::string& path, bool isForced)
+    : m_file(path, isForced || holdsEarlierReport(path, ReportKind::Screenshot))
 {
+}
+
+void PictureFile::save(QImage picture)
+{
+    picture.setText("Software", screenshotMark);
     QBuffer png;
     if (picture.isNull() || !picture.save(&png, "png"))
         m_file.fail("the window closed before it had a result");

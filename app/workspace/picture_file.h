@@ -9,9 +9,9 @@ namespace slicewise {
 // A PNG of something on screen. It is opened first, so that a bad name fails before any work.
 class PictureFile {
 public:
-    // It replaces an existing file.
-    explicit PictureFile(const std::string& path) : m_file(path, true) { }
-    void save(const QImage& picture);
+    // Unless it is forced, it replaces only an earlier picture of the window.
+    PictureFile(const std::string& path, bool isForced);
+    void save(QImage picture);
 
 private:
     OutputFile m_file;

@@ -247,13 +247,13 @@ void Workspace::saveWith(const std::string& path, std::function<void()> work)
 void Workspace::save(const std::string& path, ComparisonFormat format)
 {
     saveWith(path, [=, comparison = raceReport().comparison] {
-        ComparisonFile(path, format).save(comparison);
+        ComparisonFile(path, format, true).save(comparison);
     });
 }
 
 void Workspace::save(const std::string& path, const QImage& picture)
 {
-    saveWith(path, [=] { PictureFile(path).save(picture); });
+    saveWith(path, [=] { PictureFile(path, true).save(picture); });
 }
 
 void Workspace::save(const std::string& path, View view)

@@ -43,7 +43,7 @@ public:
     void setPaused(bool paused);
     // This, like any change that a recording does not hold, goes back to measuring here.
     void restartRace();
-    // These work on another thread, and end in saved() or saveFailed().
+    // These replace what is there, work on another thread, and end in saved() or saveFailed().
     void save(const std::string& path, ComparisonFormat format);
     void save(const std::string& path, const QImage& picture);
     void save(const std::string& path, View view);

@@ -42,6 +42,7 @@ void OutputFolder::add(const std::string& name, std::span<const std::byte> bytes
     std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen((m_temporary / name).c_str(), "wbe"),
                                                std::fclose);
     if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()
+        || std::fflush(file.get()) != 0 || !flushToDisk(fileno(file.get()))
         || std::fclose(file.release()) != 0)
         failToWrite(m_path, lastSystemError());
 }
@@ -49,6 +50,7 @@ void OutputFolder::add(const std::string& name, std::span<const std::byte> bytes
 void OutputFolder::commit()
 {
     requireReplaceable();
+    flushFolder(m_temporary);
     const fs::path old = temporaryNameFor(m_target);
     std::error_code error;
     const bool hadOld = fs::exists(m_target, error);
@@ -61,6 +63,7 @@ void OutputFolder::commit()
             fs::rename(old, m_target, ignored);
         failToWrite(m_path, error.message());
     }
+    flushFolder(m_target.parent_path());
     m_temporary = old; // It goes with this object.
 }
 

@@ -1,0 +1,49 @@
+#include "app/workspace/report_file.h"
+
+#include "app/workspace/comparison_file.h"
+#include "app/workspace/qt_text.h"
+#include "gpu/core/error.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QImageReader>
+
+namespace slicewise {
+namespace {
+
+bool isTable(const QString& path)
+{
+    constexpr int longestHeading = 1024;
+    QFile file(path);
+    const QByteArray heading =
+        file.open(QIODevice::ReadOnly) ? file.readLine(longestHeading) : QByteArray();
+    return heading.startsWith("strategy,input,recipe,") && heading.endsWith(",digest\r\n");
+}
+
+bool isOfKind(const std::string& path, ReportKind kind)
+{
+    if (kind == ReportKind::Table)
+        return isTable(qt(path));
+    if (kind == ReportKind::Screenshot)
+        return QImageReader(qt(path), "png").text("Software") == screenshotMark;
+    const QJsonObject json = readJson(path).value_or(QJsonObject());
+    if (kind == ReportKind::Trace)
+        return json.contains("traceEvents") && json["otherData"].toObject().contains("recipe");
+    return json.contains("version") && json.contains("recipe") && json.contains("strategies");
+}
+
+} // namespace
+
+bool holdsEarlierReport(const std::string& path, ReportKind kind)
+{
+    // Root may write to any file, so the owner's permission has to be asked too.
+    const QFileInfo file(qt(path));
+    try {
+        return file.isFile() && file.isWritable() && file.permission(QFile::WriteOwner)
+               && isOfKind(file.absoluteFilePath().toStdString(), kind);
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+} // namespace slicewise
