@@ -166,7 +166,7 @@ private slots:
             Input input = m_folder->write("a", head + bytesOf<quint16>(pixels, isBigEndian));
             QVERIFY(openSource(input)->info().axes == Axes({2, 3, 2}));
             QCOMPARE(voxelText(openSource(input)->info().calibration), "? x ? x 1.5 µm");
-            input.selection = {1, {1, {}}, {}};
+            input.selection = {1, {1, {}}, {}, {}};
             QCOMPARE(cornersOf(input), Values({14, 18, 22}));
 
             constexpr int height = 1 << 18; // Planes of 1 MiB.
