@@ -3,7 +3,8 @@ slicewise_library(ui
     device_strip.cpp explore_actions.cpp explore_view.cpp export_strip.cpp file_dialogs.cpp
     file_menus.cpp histogram_slider.cpp image_view.cpp keys_dialog.cpp lab_menus.cpp lane_panel.cpp
     layer_text.cpp layer_view.cpp levels_panel.cpp main_window.cpp memory_map.cpp
-    memory_map_layout.cpp memory_plot.cpp pane_view.cpp parameter_slider.cpp picture_renderer.cpp
+    memory_map_layout.cpp memory_plot.cpp number_box.cpp pane_view.cpp parameter_slider.cpp
+    picture_renderer.cpp
     plot.cpp plot_tabs.cpp profile_plot.cpp raw_dialog.cpp read_dialog.cpp recipe_panel.cpp
     recording_strip.cpp run_window.cpp section_view.cpp segment_bar.cpp sidebar.cpp sizes_dialog.cpp
     stack_controls.cpp status_line.cpp stencil_editor.cpp strategy_picker.cpp strategy_table.cpp

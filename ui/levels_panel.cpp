@@ -5,9 +5,9 @@
 #include "ui/controls.h"
 #include "ui/histogram_slider.h"
 #include "ui/layer_view.h"
+#include "ui/number_box.h"
 
 #include <QComboBox>
-#include <QDoubleSpinBox>
 #include <QHBoxLayout>
 #include <QLineEdit>
 
@@ -23,28 +23,26 @@ LevelsPanel::LevelsPanel(Workspace& workspace, int side)
       m_limits{new QLineEdit, new QLineEdit},
       m_contrast(new QComboBox),
       m_colourMap(new QComboBox),
-      m_gamma(new QDoubleSpinBox)
+      m_gamma(new NumberBox(leastGamma, mostGamma, 0.1, 1))
 {
     setObjectName(side == leftSide ? "sourceLevels" : "resultLevels");
     m_contrast->addItems({tr("Slice"), tr("Stack"), tr("Held")});
     for (const ColourMap& map : allColourMaps())
         m_colourMap->addItem(qt(map.name));
-    m_gamma->setRange(leastGamma, mostGamma);
-    m_gamma->setSingleStep(0.1);
-    m_gamma->setDecimals(1);
     m_gamma->setPrefix("γ ");
-    m_gamma->setLocale(QLocale::c());
     layOut();
 
     connect(m_histogram, &HistogramSlider::moved, this, &LevelsPanel::setLimit);
     for (const int end : {0, 1}) {
         connect(m_limits[end], &QLineEdit::editingFinished, this, [this, end] {
-            bool isNumber = false;
-            const double value = m_limits[end]->text().replace(',', '.').toDouble(&isNumber);
+            const TypedValue typed =
+                readTyped(m_limits[end]->text(), {.percent = Percent::Refused});
             const bool wasTyped = m_limits[end]->isModified();
             m_limits[end]->setModified(false);
-            if (wasTyped && isNumber && std::isfinite(value))
-                setLimit(end, value);
+            if (wasTyped && typed.value)
+                setLimit(end, *typed.value);
+            else if (wasTyped)
+                showProblemAt(m_limits[end], typed.problem);
             showLook();
         });
     }

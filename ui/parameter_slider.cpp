@@ -12,12 +12,17 @@
 #include <cmath>
 
 namespace slicewise {
+namespace {
+
+constexpr double largestValue = 1e308;
+
+} // namespace
 
 ParameterSlider::ParameterSlider(const Stencil::Parameter& parameter)
     : m_isWhole(parameter.isInOffset),
       m_slider(new QSlider(Qt::Horizontal)),
       m_number(m_isWhole ? new NumberBox(-largestOffset, largestOffset, 1, parameter.value)
-                         : new NumberBox(-1e15, 1e15, 0.1, parameter.value))
+                         : new NumberBox(-largestValue, largestValue, 0.1, parameter.value))
 {
     const QString name = qt(parameter.name);
     QLabel* label = makeSteadyLabel("");
@@ -39,7 +44,7 @@ ParameterSlider::ParameterSlider(const Stencil::Parameter& parameter)
 
     connect(m_slider, &QSlider::valueChanged, this, [this](int place) {
         const QSignalBlocker blocker(m_number);
-        m_number->setValue(place * m_step);
+        m_number->setValue(withoutNoise(place * m_step));
         emit moved(m_number->value());
     });
     connect(m_number, &QDoubleSpinBox::valueChanged, this, [this](double value) {

@@ -4,6 +4,7 @@
 #include "app/workspace/qt_text.h"
 #include "app/workspace/raw_preview.h"
 #include "ui/controls.h"
+#include "ui/number_box.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -12,7 +13,6 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QRegularExpression>
-#include <QSpinBox>
 
 namespace slicewise {
 namespace {
@@ -23,19 +23,11 @@ constexpr int pictureSide = 320;
 RawLayout guessFrom(const QString& name)
 {
     RawLayout layout{512, 512, 0};
-    if (const auto sides = QRegularExpression(R"((\d+)x(\d+))").match(name); sides.hasMatch())
+    if (const auto sides = QRegularExpression(R"((\d+)[xX×](\d+))").match(name); sides.hasMatch())
         layout = {sides.captured(1).toInt(), sides.captured(2).toInt(), 0};
-    const auto type = QRegularExpression(R"(u?int\d+|float\d+)").match(name);
+    const auto type = QRegularExpression(R"((?i)u?int\d+|float\d+)").match(name);
     layout.type = pixelTypeNames.find(type.captured().toStdString()).value_or(layout.type);
     return layout;
-}
-
-QSpinBox* makeBox(int least, int most, int value)
-{
-    auto* box = new QSpinBox;
-    box->setRange(least, most);
-    box->setValue(value);
-    return box;
 }
 
 } // namespace
@@ -45,22 +37,21 @@ RawDialog::RawDialog(QWidget* parent, Workspace& workspace, Input input)
       m_input(std::move(input)),
       m_preview(new RawPreview(this)),
       m_type(new QComboBox),
-      m_offset(new QDoubleSpinBox),
+      m_offset(new NumberBox(0, 1e13, 1, 0)),
       m_bigEndian(new QCheckBox(tr("Big-endian"))),
       m_picture(makeLabel("rawPicture", "picture")),
       m_fit(makeSteadyLabel("rawFit", "quiet"))
 {
     const QString name = shortNameOf(m_input.paths[0]);
     const RawLayout start = m_input.options.raw.value_or(guessFrom(name));
-    m_width = makeBox(1, maxSide, start.width);
-    m_height = makeBox(1, maxSide, start.height);
-    m_planes = makeBox(0, std::numeric_limits<int>::max(), start.planes);
+    m_width = new WholeNumberBox(1, maxSide, start.width);
+    m_height = new WholeNumberBox(1, maxSide, start.height);
+    m_planes = new WholeNumberBox(0, std::numeric_limits<int>::max(), start.planes);
     m_planes->setSpecialValueText(tr("all"));
     for (const auto& entry : pixelTypeNames.entries)
         m_type->addItem(qt(std::string(entry.name)));
     m_type->setCurrentIndex(static_cast<int>(start.type));
     m_offset->setDecimals(0);
-    m_offset->setRange(0, 1e13);
     m_offset->setValue(static_cast<double>(start.offset));
     m_bigEndian->setChecked(start.isBigEndian);
     m_picture->setFixedSize(pictureSide, pictureSide);

@@ -20,10 +20,8 @@ enum class ResizeBy { Nothing, Factor, Size };
 
 QSpinBox* makeSideBox(int value)
 {
-    auto* box = new QSpinBox;
-    box->setRange(1, maxSide);
+    auto* box = new WholeNumberBox(1, maxSide, value);
     box->setSingleStep(64);
-    box->setValue(value);
     return box;
 }
 
@@ -111,7 +109,9 @@ void RecipePanel::addEdges()
     m_automatic = new QCheckBox(tr("Automatic threshold"));
     m_automatic->setChecked(!threshold);
     addRow("automatic", {}, m_automatic, tr("Twice each plane's root mean square gradient"));
-    m_threshold = new NumberBox(0, 1e18, 10, threshold.value_or(60));
+    auto* level = new NumberBox(0, 1e308, 10, threshold.value_or(60));
+    level->refusePercent();
+    m_threshold = level;
     addRow("threshold", tr("Threshold"), m_threshold,
            tr("The gradient above which a pixel is an edge. A step of 1 has a gradient of 4."));
     m_gradient = new HistogramSlider("gradient", tr("Threshold"),
@@ -175,14 +175,12 @@ void RecipePanel::addOutput()
 
 void RecipePanel::addPyramid()
 {
-    auto* levels = new QSpinBox;
-    levels->setRange(1, mostLevels);
+    auto* levels = new WholeNumberBox(1, mostLevels, m_workspace.recipe().pyramid);
     levels->setSpecialValueText(tr("none"));
     levels->setSuffix(tr(" levels"));
-    levels->setValue(m_workspace.recipe().pyramid);
     addRow("pyramid", tr("Pyramid"), levels,
            tr("Follow each plane with copies of half the size, and half again"));
-    m_shownLevel = new QSpinBox;
+    m_shownLevel = new WholeNumberBox(1, 1, 1);
     m_shownLevel->setPrefix(tr("level "));
     addRow("shownLevel", tr("Show"), m_shownLevel,
            tr("The level in the pictures. Races and exports have them all."));

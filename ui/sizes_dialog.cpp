@@ -2,6 +2,7 @@
 
 #include "app/workspace/qt_text.h"
 #include "ui/controls.h"
+#include "ui/number_box.h"
 
 #include <QComboBox>
 #include <QDialog>
@@ -9,19 +10,16 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
-#include <QSpinBox>
 
 namespace slicewise {
 namespace {
 
 QSpinBox* makeBox(const char* name, const QString& title, int value)
 {
-    auto* box = new QSpinBox;
+    auto* box = new WholeNumberBox(1, maxSide, value);
     box->setObjectName(name);
     box->setAccessibleName(title);
     box->setToolTip(title);
-    box->setRange(1, maxSide);
-    box->setValue(value);
     return box;
 }
 

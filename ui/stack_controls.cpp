@@ -1,8 +1,8 @@
 #include "ui/stack_controls.h"
 
 #include "ui/controls.h"
+#include "ui/number_box.h"
 
-#include <QDoubleSpinBox>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QSlider>
@@ -12,10 +12,9 @@ namespace slicewise {
 
 StackControls::StackControls(Explorer& explorer, QAction* play) : m_explorer(explorer)
 {
-    auto* rate = new QDoubleSpinBox;
+    auto* rate = new NumberBox(0.1, 1000, 1, explorer.view().framesPerSecond);
     nameControl(rate, "rate", tr("Playing rate"), tr("Frames a second while playing"));
-    rate->setRange(1, 1000);
-    rate->setDecimals(0);
+    rate->refusePercent();
     rate->setSuffix(tr(" fps"));
     rate->setKeyboardTracking(false);
     connect(rate, &QDoubleSpinBox::valueChanged, this, [&explorer](double value) {

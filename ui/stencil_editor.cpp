@@ -32,7 +32,8 @@ StencilEditor::StencilEditor(const std::optional<Stencil>& stencil)
         m_presets->addItem(tr(preset.title));
     nameControl(m_text, "stencilText", tr("Stencil"),
                 tr("I(dy,dx) is the pixel dy rows down and dx columns right. There are + - * / ^, "
-                   "comparisons, and abs sqrt exp log min max. Any other name gets a slider."));
+                   "comparisons, abs sqrt exp log min max, and pi eps Inf NaN. Any other name gets "
+                   "a slider."));
     m_text->setPlaceholderText("(I(0,0)/S + I(-S,-S))/2");
     m_text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_text->setTabChangesFocus(true);
@@ -86,7 +87,7 @@ void StencilEditor::apply(const std::string& text, const ParameterValues& values
     try {
         m_stencil = QString::fromStdString(text).trimmed().isEmpty()
                         ? std::nullopt
-                        : std::optional(parseStencil(text, values));
+                        : std::optional(parseStencil(text, values, UnknownNames::StartAtOne));
     } catch (const StencilError& error) {
         showMistake(error.what(), error.place);
         return;

@@ -183,6 +183,7 @@ std::optional<Arguments> parseArguments(int count, const char* const* words)
     program.require_subcommand(0, 1);
     addWindowOptions(program, arguments);
     addCommands(program, arguments);
+    ignoreLetterCase(program);
     try {
         program.parse(wordsToParse(count, words));
     } catch (const CLI::Success& success) {
@@ -193,6 +194,15 @@ std::optional<Arguments> parseArguments(int count, const char* const* words)
     }
     for (const CLI::App* command : program.get_subcommands())
         refuseWindowOptions(program, *command);
+    // These two have steps of their own, which --method and --border may be meant for.
+    const bool hasDefaultSteps =
+        arguments.command == Command::Window || arguments.command == Command::Compare;
+    const auto commands = program.get_subcommands();
+    refuseIdleOptions(commands.empty() ? program : *commands[0],
+                      hasDefaultSteps ? withDefaultSteps(arguments.recipe) : arguments.recipe);
+    for (std::string& path : arguments.input.paths)
+        path = typedInput(path);
+    arguments.strategy = strategyNamed(plainText(arguments.strategy)).name;
     return arguments;
 }
 

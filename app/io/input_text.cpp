@@ -1,32 +1,48 @@
 #include "app/io/input_text.h"
 
+#include "app/io/letters.h"
 #include "gpu/core/number_text.h"
+#include "gpu/core/typed_text.h"
 
 #include <fmt/core.h>
+
+#include <filesystem>
 
 namespace slicewise {
 namespace {
 
+constexpr int largestIndex = std::numeric_limits<int>::max();
+
+std::optional<int> indexIn(std::string_view text)
+{
+    const auto index = typedWhole(text, 0, largestIndex);
+    return index ? std::optional(static_cast<int>(*index)) : std::nullopt;
+}
+
 std::optional<RawLayout> rawLayoutIn(const std::string& text)
 {
+    constexpr Names<bool, 2> bigEndianNames{{{
+        {true, "be", {"ieee-be", "big"}},
+        {false, "le", {"ieee-le", "little"}},
+    }}};
     auto parts = splitText(text, ":");
-    RawLayout layout;
-    layout.isBigEndian = parts.back() == "be";
-    if (parts.size() > 2 && (layout.isBigEndian || parts.back() == "le"))
+    const auto isBigEndian = bigEndianNames.find(parts.back());
+    if (parts.size() > 2 && isBigEndian.has_value())
         parts.pop_back();
-    const auto sides = splitText(parts[0], "xX");
+    const auto sides = typedSides(parts[0], largestIndex);
     if (parts.size() < 2 || parts.size() > 3 || sides.size() != 3)
         return std::nullopt;
     const auto type = pixelTypeNames.find(parts[1]);
-    const auto offset = parseNumber<std::uint64_t>(parts.size() > 2 ? parts[2] : "0");
-    layout.width = parseNumber<int>(sides[0]).value_or(0);
-    layout.height = parseNumber<int>(sides[1]).value_or(0);
-    layout.planes = parseNumber<int>(sides[2]).value_or(0);
-    if (!type || !offset || layout.width < 1 || layout.height < 1 || layout.planes < 1)
+    const auto offset =
+        typedWhole(parts.size() > 2 ? parts[2] : "0", 0, std::numeric_limits<std::int64_t>::max());
+    if (!type || !offset)
         return std::nullopt;
-    layout.type = *type;
-    layout.offset = *offset;
-    return layout;
+    return RawLayout{sides[0],
+                     sides[1],
+                     sides[2],
+                     *type,
+                     static_cast<std::uint64_t>(*offset),
+                     isBigEndian.value_or(false)};
 }
 
 std::string rangeText(const IndexRange& range)
@@ -43,18 +59,19 @@ std::string rawText(const RawLayout& raw)
 
 IndexRange parseRange(const std::string& option, const std::string& text)
 {
-    const auto ends = splitText(text, ":");
-    const auto isValid = [](auto end) { return end.empty() || parseNumber<int>(end) >= 0; };
+    const std::string plain = plainText(text);
+    const auto ends = splitText(plain, ":");
+    const auto isValid = [](auto end) { return end.empty() || indexIn(end).has_value(); };
     if (ends.size() != 2 || !isValid(ends[0]) || !isValid(ends[1])) {
         throw UsageError(fmt::format(
             "{} needs A:B, counted from 0, such as 0:10 or 5:, not \"{}\".", option, text));
     }
-    return {parseNumber<int>(ends[0]), parseNumber<int>(ends[1])};
+    return {indexIn(ends[0]), indexIn(ends[1])};
 }
 
 RawLayout parseRawLayout(const std::string& text)
 {
-    if (const auto layout = rawLayoutIn(text))
+    if (const auto layout = rawLayoutIn(plainText(text)))
         return *layout;
     throw UsageError(fmt::format("--raw needs WxHxN:TYPE[:OFFSET][:be], such as "
                                  "512x512x100:uint16, not \"{}\". TYPE is one of {}.",
@@ -63,7 +80,7 @@ RawLayout parseRawLayout(const std::string& text)
 
 JoinAxis parseJoinAxis(const std::string& text)
 {
-    if (const auto axis = joinAxisNames.find(text))
+    if (const auto axis = joinAxisNames.find(plainText(text)))
         return *axis;
     throw UsageError(
         fmt::format("--join cannot be \"{}\". Choose from {}.", text, joinAxisNames.joined(", ")));
@@ -73,10 +90,17 @@ JoinAxis parseJoinAxis(const std::string& text)
 
 int parseIndex(const std::string& option, const std::string& text)
 {
-    const int index = parseNumber<int>(splitText(text, "")[0]).value_or(-1);
+    const int index = indexIn(text).value_or(-1);
     if (index < 0)
         throw UsageError(fmt::format("{} needs a number from 0 up, not \"{}\".", option, text));
     return index;
+}
+
+std::string typedInput(const std::string& typed)
+{
+    const std::string plain = lowered(plainText(typed));
+    std::error_code missing;
+    return plain.starts_with("sample:") && !std::filesystem::exists(typed, missing) ? plain : typed;
 }
 
 void setInputOption(Input& input, const std::string& option, const std::string& text)
@@ -84,7 +108,7 @@ void setInputOption(Input& input, const std::string& option, const std::string& 
     if (option == "--variable")
         input.options.variable = text;
     else if (option == "--axes")
-        input.options.axes = text;
+        input.options.axes = lowered(plainText(text));
     else if (option == "--raw")
         input.options.raw = parseRawLayout(text);
     else if (option == "--join")

@@ -8,6 +8,9 @@ namespace slicewise {
 void setInputOption(Input& input, const std::string& option, const std::string& text);
 int parseIndex(const std::string& option, const std::string& text);
 
+// The name of a sample in lower case, however it was typed. Any other path stays as it is.
+std::string typedInput(const std::string& typed);
+
 // Those that are set, each with its value.
 std::vector<std::pair<std::string, std::string>> inputOptionsOf(const Input& input);
 

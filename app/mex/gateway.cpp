@@ -1,6 +1,7 @@
 // The MEX function. It keeps to the C matrix API, which MATLAB and Octave share.
 
 #include "app/mex/arrays.h"
+#include "gpu/core/words.h"
 
 #include <algorithm>
 #include <array>
@@ -9,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <sstream>
 #include <vector>
 
 namespace slicewise::mex {
@@ -75,10 +77,21 @@ mxArray* resultsOf(const Entry& entry, const slicewise_planes& input, Fill fill)
     return results;
 }
 
+bool asksForGray(const std::string& options)
+{
+    std::istringstream words(options);
+    for (std::string word; words >> word;) {
+        const std::string name = word.substr(0, word.find('='));
+        if (isWord(name, "--gray") || isWord(name, "--grey"))
+            return true;
+    }
+    return false;
+}
+
 mxArray* create(Arguments arguments)
 {
     const std::string options = textOf(arguments[0], "The options");
-    if (options.find("--gray") != std::string::npos)
+    if (asksForGray(options))
         throw Refusal("refused", "The third dimension is slices, so --gray has no colour to work "
                                  "on. Use rgb2gray first.");
     mxArray* const handle = mxCreateNumericMatrix(1, 1, mxUINT64_CLASS, mxREAL);
@@ -162,7 +175,8 @@ constexpr std::array<Command, 7> commands{{
 mxArray* dispatch(Arguments all, int results)
 {
     const std::string name = all.empty() ? "" : textOf(all[0], "The command");
-    const auto* command = std::ranges::find(commands, name, &Command::name);
+    const auto* command =
+        std::ranges::find_if(commands, [&](const Command& any) { return isWord(name, any.name); });
     if (command == commands.end()) {
         std::string usage = "There is no command '" + name + "'. These are:";
         for (const Command& any : commands)

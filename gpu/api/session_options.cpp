@@ -1,6 +1,6 @@
 #include "gpu/api/session_options.h"
 
-#include "gpu/core/number_text.h"
+#include "gpu/core/typed_text.h"
 #include "gpu/options/recipe_options.h"
 
 namespace slicewise {
@@ -10,7 +10,8 @@ SessionOptions parseSessionOptions(const std::string& text)
     SessionOptions options;
     bool isColumnMajor = false;
     const auto setCard = [&](const std::string& number) {
-        options.device.card = parseNumber<int>(number).value_or(-1);
+        options.device.card =
+            static_cast<int>(typedWhole(number, 0, std::numeric_limits<int>::max()).value_or(-1));
         if (options.device.card < 0)
             throw UsageError("--device needs a whole number from 0 up, not \"" + number + "\".");
     };

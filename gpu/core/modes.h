@@ -11,10 +11,10 @@ enum class Reduction { None, Sum, Mean, Max, Min };
 enum class Along { Both, Z, T };
 
 inline constexpr Names<Method, 6> methodNames{{{
-    {Method::Nearest, "nearest"},
+    {Method::Nearest, "nearest", {"nearest-neighbor", "nearest-neighbour"}},
     {Method::Box, "box"},
-    {Method::Bilinear, "bilinear"},
-    {Method::Bicubic, "bicubic"},
+    {Method::Bilinear, "bilinear", {"linear", "triangle"}},
+    {Method::Bicubic, "bicubic", {"cubic"}},
     {Method::Lanczos2, "lanczos2"},
     {Method::Lanczos3, "lanczos3"},
 }}};
@@ -22,29 +22,29 @@ inline constexpr Names<Method, 6> methodNames{{{
 inline constexpr Names<EdgeMode, 4> edgeModeNames{{{
     {EdgeMode::None, "none"},
     {EdgeMode::Magnitude, "magnitude"},
-    {EdgeMode::Threshold, "threshold"},
-    {EdgeMode::Thin, "thin"},
+    {EdgeMode::Threshold, "threshold", {"nothinning"}},
+    {EdgeMode::Thin, "thin", {"thinning"}},
 }}};
 
 inline constexpr Names<Border, 4> borderNames{{{
     {Border::Replicate, "replicate"},
-    {Border::Mirror, "mirror"},
-    {Border::Zero, "zero"},
+    {Border::Mirror, "mirror", {"symmetric"}},
+    {Border::Zero, "zero", {"zeros", "0"}},
     {Border::Valid, "valid"},
 }}};
 
 inline constexpr Names<Reduction, 5> reductionNames{{{
     {Reduction::None, "none"},
     {Reduction::Sum, "sum"},
-    {Reduction::Mean, "mean"},
-    {Reduction::Max, "max"},
-    {Reduction::Min, "min"},
+    {Reduction::Mean, "mean", {"average"}},
+    {Reduction::Max, "max", {"maximum"}},
+    {Reduction::Min, "min", {"minimum"}},
 }}};
 
 inline constexpr Names<Along, 3> alongNames{{{
-    {Along::Both, "both"},
+    {Along::Both, "both", {"all"}},
     {Along::Z, "z"},
-    {Along::T, "t"},
+    {Along::T, "t", {"time"}},
 }}};
 
 } // namespace slicewise

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gpu/core/words.h"
+
 #include <array>
 #include <optional>
 #include <string>
@@ -13,6 +15,7 @@ struct Names {
     struct Entry {
         Value value;
         std::string_view name;
+        std::array<std::string_view, 2> synonyms = {}; // They are understood, and never written.
     };
     std::array<Entry, Count> entries;
 
@@ -25,11 +28,16 @@ struct Names {
         return {};
     }
 
-    std::optional<Value> find(std::string_view name) const
+    // Letter case does not matter.
+    std::optional<Value> find(std::string_view typed) const
     {
         for (const Entry& entry : entries) {
-            if (entry.name == name)
+            if (isWord(typed, entry.name))
                 return entry.value;
+            for (const std::string_view synonym : entry.synonyms) {
+                if (!synonym.empty() && isWord(typed, synonym))
+                    return entry.value;
+            }
         }
         return std::nullopt;
     }

@@ -16,8 +16,8 @@ inline constexpr Names<PixelType, 8> pixelTypeNames{{{
     {PixelType::Int16, "int16"},
     {PixelType::UInt32, "uint32"},
     {PixelType::Int32, "int32"},
-    {PixelType::Float32, "float32"},
-    {PixelType::Float64, "float64"},
+    {PixelType::Float32, "float32", {"single"}},
+    {PixelType::Float64, "float64", {"double"}},
 }}};
 
 // Calls visitor with a zero of the C++ type that stores such pixels.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,12 @@ struct Stencil {
         int index = 0; // Of a parameter, or of a pixel's offset.
 
         int operands() const { return op >= Op::Add ? 2 : op >= Op::Negate ? 1 : 0; }
-        bool operator==(const Node&) const = default;
+        bool operator==(const Node& other) const
+        {
+            // A stencil with NaN in it is still equal to itself.
+            return op == other.op && index == other.index
+                   && (number == other.number || (std::isnan(number) && std::isnan(other.number)));
+        }
     };
 
     struct Parameter {

@@ -97,7 +97,7 @@ const auto& findNamed(const Items& items, std::string_view name, const std::stri
 {
     std::string known;
     for (const auto& item : items) {
-        if (item.name == name)
+        if (isWord(name, item.name))
             return item;
         known.append(known.empty() ? "" : ", ").append(item.name);
     }
@@ -202,15 +202,16 @@ Strategy strategyNamed(std::string_view name)
     std::vector<Strategy> named(allStrategies().begin(), allStrategies().end());
     named.insert(named.end(), gridStrategies().begin(), gridStrategies().end());
     Strategy strategy = findNamed(named, parts[0], "strategy");
+    std::string asked = strategy.name;
     for (const std::string_view part : std::span(parts).subspan(1)) {
         const auto sides = splitText(part, "=");
         const Knob& knob = findNamed(allKnobs(), sides[0], "knob");
         const Knob::Setting& setting = findNamed(knob.settings, sides.size() == 2 ? sides[1] : "",
                                                  knob.name + std::string(" setting"));
         strategy = turned(strategy, knob, static_cast<int>(&setting - knob.settings.data()));
+        asked.append("+").append(knob.name).append("=").append(setting.name);
     }
-    if (parts.size() > 1)
-        strategy.name = name; // Scripts look for what they asked for.
+    strategy.name = asked; // Scripts look for the knobs that they asked for.
     return strategy;
 }
 

@@ -2,50 +2,48 @@
 
 #include "gpu/core/number_text.h"
 #include "gpu/core/plane.h"
+#include "gpu/core/typed_text.h"
 #include "gpu/stencil/parser.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include <cmath>
-
 namespace slicewise {
 namespace {
 
 Scale parseScale(const std::string& text)
 {
-    const auto factor = parseNumber<double>(text);
-    if (!factor || !std::isfinite(*factor) || *factor <= 0)
+    std::string number = plainText(text);
+    if (number.ends_with('x') || number.ends_with('X')) // As in 2x.
+        number.pop_back();
+    const auto factor = typedNumber(number);
+    if (!factor || *factor <= 0)
         throw UsageError("--scale needs a number above 0, such as 2 or 0.5, not \"" + text + "\".");
     return {*factor};
 }
 
 Size parseSize(const std::string& text)
 {
-    if (const auto sides = splitText(text, "xX"); sides.size() == 2) {
-        const int width = parseNumber<int>(sides[0]).value_or(0);
-        const int height = parseNumber<int>(sides[1]).value_or(0);
-        if (std::min(width, height) >= 1 && std::max(width, height) <= maxSide)
-            return {width, height};
-    }
+    if (const auto sides = typedSides(text, maxSide); sides.size() == 2)
+        return {sides[0], sides[1]};
     throw UsageError("--size needs a width and a height from 1 to " + std::to_string(maxSide)
                      + ", such as 1024x768, not \"" + text + "\".");
 }
 
 std::optional<double> parseThreshold(const std::string& text)
 {
-    if (text == "auto")
+    if (isWord(plainText(text), "auto"))
         return std::nullopt;
-    const auto threshold = parseNumber<double>(text);
-    if (!threshold || !std::isfinite(*threshold) || *threshold < 0)
+    const auto threshold = typedNumber(text, Percent::Refused);
+    if (!threshold || *threshold < 0)
         throw UsageError("--threshold needs auto or a number from 0 up, not \"" + text + "\".");
     return threshold;
 }
 
 double parseSigma(const std::string& text)
 {
-    const auto sigma = parseNumber<double>(text);
+    const auto sigma = typedNumber(text);
     if (!sigma || !(*sigma > 0 && *sigma <= largestSigma)) {
         throw UsageError("--smooth needs a number above 0 and up to " + exactText(largestSigma)
                          + ", such as 1.5, not \"" + text + "\".");
@@ -55,12 +53,12 @@ double parseSigma(const std::string& text)
 
 int parseLevels(const std::string& text)
 {
-    const int levels = parseNumber<int>(text).value_or(0);
-    if (levels < 1 || levels > mostLevels) {
+    const auto levels = typedWhole(text, 1, mostLevels);
+    if (!levels) {
         throw UsageError("--pyramid needs a whole number from 1 to " + std::to_string(mostLevels)
                          + ", not \"" + text + "\".");
     }
-    return levels;
+    return static_cast<int>(*levels);
 }
 
 ParameterValues parseParameters(const std::vector<std::string>& settings)
@@ -68,11 +66,11 @@ ParameterValues parseParameters(const std::vector<std::string>& settings)
     ParameterValues values;
     for (const std::string& setting : settings) {
         const auto sides = splitText(setting, "=");
-        const auto value = sides.size() == 2 ? parseNumber<double>(sides[1]) : std::nullopt;
-        if (!value || !std::isfinite(*value))
+        const auto value = sides.size() == 2 ? typedNumber(sides[1]) : std::nullopt;
+        if (!value)
             throw UsageError("--param needs a name and a number, such as S=2, not \"" + setting
                              + "\".");
-        values[std::string(sides[0])] = *value;
+        values[plainText(sides[0])] = *value;
     }
     return values;
 }
@@ -114,7 +112,7 @@ Stencil parseStencilOption(const std::string& text, const ParameterValues& value
 
 decltype(Recipe::convert) parseType(const std::string& text)
 {
-    if (text == "same")
+    if (isWord(plainText(text), "same"))
         return InputType{};
     return parseChoice(pixelTypeNames, "--type, unless it is same,", text);
 }
@@ -137,7 +135,7 @@ void addRecipeOptions(CLI::App& command, Recipe& recipe)
 
     command
         .add_flag_callback(
-            "--gray", [&] { recipe.gray = true; }, "Turn colour to grey")
+            "--gray,--grey", [&] { recipe.gray = true; }, "Turn colour to grey")
         ->group(group);
     auto* scale = add("--scale", "S", "Resize by a factor",
                       [&](const auto& text) { recipe.resize = parseScale(text); });
@@ -158,7 +156,7 @@ void addRecipeOptions(CLI::App& command, Recipe& recipe)
             recipe.stencil =
                 parseStencilOption(text, parseParameters(command.get_option("--param")->results()));
         });
-    command.add_option("--param", "Set a parameter of the stencil. Repeatable [1]")
+    command.add_option("--param", "Set a parameter of the stencil. Repeatable")
         ->type_name("NAME=VALUE")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->needs(stencil)
@@ -173,6 +171,33 @@ void addRecipeOptions(CLI::App& command, Recipe& recipe)
         [&](const auto& text) { recipe.pyramid = parseLevels(text); });
     add("--type", "TYPE", "Convert to: same, " + pixelTypeNames.joined(", "),
         [&](const auto& text) { recipe.convert = parseType(text); });
+}
+
+void ignoreLetterCase(CLI::App& command)
+{
+    command.ignore_case();
+    for (CLI::Option* option : command.get_options())
+        option->ignore_case();
+    for (CLI::App* subcommand : command.get_subcommands({}))
+        ignoreLetterCase(*subcommand);
+}
+
+void refuseIdleOptions(const CLI::App& command, const Recipe& recipe)
+{
+    const auto require = [&](const std::string& option, bool hasStep, const char* step) {
+        const CLI::Option* given = command.get_option_no_throw(option);
+        if (given && given->count() > 0 && !hasStep) {
+            throw UsageError(option + " does nothing without " + step + ". Add that, or leave "
+                             + option + " out.");
+        }
+    };
+    require("--method", recipe.resizes(), "--scale or --size");
+    require("--no-antialias", recipe.resizes(), "--scale or --size");
+    require("--threshold", recipe.thresholds(), "--edges threshold or --edges thin");
+    // Smoothing always replicates the border, so it is no mistake to say so.
+    require("--border", recipe.hasBorder() || (recipe.smooth && recipe.border == Border::Replicate),
+            "--stencil or --edges");
+    require("--along", recipe.reduces(), "--reduce");
 }
 
 std::string optionText(const Recipe& recipe)
@@ -228,11 +253,13 @@ Recipe parseRecipe(const std::string& options, const std::vector<OtherOption>& o
         else
             parser.add_flag_callback(other.name, [&other] { other.set({}); });
     }
+    ignoreLetterCase(parser);
     try {
         parser.parse(options, false);
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
     }
+    refuseIdleOptions(parser, recipe);
     return recipe;
 }
 

@@ -2,6 +2,7 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/recipe.h"
+#include "gpu/core/typed_text.h"
 
 #include <functional>
 
@@ -13,6 +14,13 @@ namespace slicewise {
 
 // Parsing then fills in the recipe, and throws UsageError for a bad value.
 void addRecipeOptions(CLI::App& command, Recipe& recipe);
+
+// Makes letter case not matter in the command's name, or in those of its options and commands.
+// Call it once they have all been added.
+void ignoreLetterCase(CLI::App& command);
+
+// Throws UsageError if the command was given an option for a step that the recipe does not have.
+void refuseIdleOptions(const CLI::App& command, const Recipe& recipe);
 
 // Options that give the same results, with those that would change nothing left out.
 std::string optionText(const Recipe& recipe);
@@ -29,7 +37,7 @@ Recipe parseRecipe(const std::string& options, const std::vector<OtherOption>& o
 template <class Value, std::size_t Count>
 Value parseChoice(const Names<Value, Count>& names, const char* option, const std::string& text)
 {
-    if (const auto value = names.find(text))
+    if (const auto value = names.find(plainText(text)))
         return *value;
     throw UsageError(std::string(option) + " cannot be \"" + text + "\". Choose from "
                      + names.joined(", ") + ".");

@@ -23,6 +23,10 @@ struct Term {
 
 std::string literal(double number, bool inDouble)
 {
+    if (!std::isfinite(number)) { // NVRTC has no headers, and so no names for these.
+        return std::string("narrowed(__longlong_as_double(")
+               + (std::isnan(number) ? "0x7FF8000000000000" : "0x7FF0000000000000") + "))";
+    }
     std::string text = exactText(number);
     if (text.find_first_of(".e") == std::string::npos)
         text += ".0";

@@ -23,6 +23,14 @@ constexpr Names<Op, 6> functions{{{
     {Op::Max, "max"},
 }}};
 
+// As MATLAB has them.
+constexpr Names<double, 4> constants{{{
+    {std::numbers::pi, "pi"},
+    {std::numeric_limits<double>::epsilon(), "eps"},
+    {std::numeric_limits<double>::infinity(), "Inf"},
+    {std::numeric_limits<double>::quiet_NaN(), "NaN"},
+}}};
+
 constexpr Names<Op, 6> comparisons{{{
     {Op::Less, "<"},
     {Op::LessOrEqual, "<="},
@@ -38,8 +46,8 @@ constexpr Names<Op, 2> products{{{{Op::Multiply, "*"}, {Op::Divide, "/"}}}};
 // By recursive descent, with MATLAB's precedence. Only brackets make it recurse.
 class Parser {
 public:
-    Parser(const std::string& text, const ParameterValues& values)
-        : m_tokens(tokensOf(text)), m_values(values)
+    Parser(const std::string& text, const ParameterValues& values, UnknownNames unknownNames)
+        : m_tokens(tokensOf(text)), m_values(values), m_unknownNames(unknownNames)
     {
         m_stencil.text = text;
         // Option text stays on one line.
@@ -166,16 +174,20 @@ private:
     void named(const Token& token)
     {
         const std::string name(token.text);
-        if (name == "I") {
+        const bool isCalled = next().is("(");
+        const auto function = functions.find(name);
+        if (!isCalled && m_values.contains(name)) {
+            parameter(name, token.place);
+        } else if (name == "I" || (isCalled && name == "i")) {
             pixel(token);
-        } else if (const auto function = functions.find(name)) {
+        } else if (function && (isCalled || name == functions.nameOf(*function))) {
             const int count = Stencil::Node{*function}.operands();
             bracketed(count,
                       name + (count == 1 ? " takes one value" : " takes two values")
                           + ", in brackets.",
                       [this] { expression(); });
             emit(*function);
-        } else if (next().is("(")) {
+        } else if (isCalled) {
             throw StencilError("There is no function " + name
                                    + ". Pixels are I(dy,dx), and the functions are "
                                    + functions.joined(", ") + ".",
@@ -185,11 +197,31 @@ private:
                 throw StencilError(name + " can only stand inside an offset, where it is 0.",
                                    token.place);
             emit(Op::Number, 0);
-        } else if (name == "pi") {
-            emit(Op::Number, std::numbers::pi);
-        } else {
+        } else if (const auto constant = constants.find(name)) {
+            emit(Op::Number, *constant);
+        } else if (m_unknownNames == UnknownNames::StartAtOne) {
             parameter(name, token.place);
+        } else {
+            throw StencilError(whyUnknown(name), token.place);
         }
+    }
+
+    std::string whyUnknown(const std::string& name) const
+    {
+        const std::string unknown = "The name " + name + " is unknown. ";
+        for (const auto& [given, value] : m_values) {
+            if (isWord(name, given))
+                return unknown + "--param sets " + given
+                       + ", and letter case matters in parameters.";
+        }
+        if (m_isInOffset) {
+            return unknown
+                   + "I(dy,dx) takes offsets from the pixel itself, so write I(0,0) for I(i,j) and "
+                     "I(-1,0) for I(i-1,j). Set a parameter with --param "
+                   + name + "=VALUE.";
+        }
+        return unknown + "Set it with --param " + name + "=VALUE. The constants are "
+               + constants.joined(", ") + ".";
     }
 
     void parameter(const std::string& name, TextPlace place)
@@ -261,6 +293,7 @@ private:
 
     std::vector<Token> m_tokens;
     const ParameterValues& m_values;
+    UnknownNames m_unknownNames;
     Stencil m_stencil;
     std::size_t m_position = 0;
     int m_depth = 0;
@@ -269,14 +302,15 @@ private:
 
 } // namespace
 
-Stencil parseStencil(const std::string& text, const ParameterValues& values)
+Stencil parseStencil(const std::string& text, const ParameterValues& values,
+                     UnknownNames unknownNames)
 {
     if (text.size() > longestStencil) {
         throw StencilError("A stencil may be " + std::to_string(longestStencil)
                                + " characters long at most.",
                            {longestStencil, text.size()});
     }
-    return Parser(text, values).parse();
+    return Parser(text, values, unknownNames).parse();
 }
 
 ParameterValues valuesOf(const Stencil& stencil)

@@ -14,9 +14,15 @@ inline constexpr std::size_t mostParameters = 16;
 
 using ParameterValues = std::map<std::string, double>;
 
-// A parameter without a value is 1, and a value without a parameter is ignored.
-// Throws StencilError.
-Stencil parseStencil(const std::string& text, const ParameterValues& values = {});
+enum class UnknownNames {
+    Refused,
+    StartAtOne, // They become parameters. This is only for where the user sees each one's value.
+};
+
+// A name that has a value is that parameter, even if it is also a constant. A value without a
+// parameter is ignored. Throws StencilError.
+Stencil parseStencil(const std::string& text, const ParameterValues& values = {},
+                     UnknownNames unknownNames = UnknownNames::Refused);
 
 ParameterValues valuesOf(const Stencil& stencil);
 

@@ -1,12 +1,16 @@
+#include "app/workspace/view_state_json.h"
 #include "tests/support/files.h"
 #include "tests/ui/window_test.h"
+#include "ui/colour_maps.h"
 #include "ui/memory_map.h"
 
 #include <QAbstractButton>
 #include <QPlainTextEdit>
+#include <QScopeGuard>
 #include <QSlider>
 #include <QSpinBox>
 #include <QTabBar>
+#include <QToolTip>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -15,9 +19,9 @@ namespace {
 
 const std::string input = "sample:noise:40x30x3:uint16";
 
-void type(TestWindow& window, const std::string& text)
+void type(TestWindow& window, const std::string& text, const char* field = "stencilText")
 {
-    window.find("stencilText")->setFocus();
+    window.find(field)->setFocus();
     window.press(Qt::Key_A, Qt::ControlModifier);
     for (const char key : text)
         QTest::keyClick(window.window.windowHandle(), key);
@@ -45,7 +49,7 @@ private slots:
         window.choose(window.find<QComboBox>("stencil"), "your own");
         const std::string text = "(I(0,0)*f + I(-S,-S))/2"; // f, - and + are shortcuts too.
         type(window, text);
-        TRY_VERIFY_DRAWN(picture, resultOf("--stencil '" + text + "'"));
+        TRY_VERIFY_DRAWN(picture, resultOf("--stencil '" + text + "' --param f=1 --param S=1"));
 
         const auto sliders = window.window.findChildren<QSlider*>("parameterSlider");
         QCOMPARE(sliders.size(), 2);
@@ -83,6 +87,64 @@ private slots:
         type(window, "2*I(0,0)");
         QTRY_VERIFY(!window.find("stencilMistake")->isVisible());
         QCOMPARE(window.find<QComboBox>("stencil")->currentText(), "Double");
+    }
+
+    void constantsGetNoSliderAndOtherNamesAVisibleOne()
+    {
+        TestWindow window(input, "--stencil I(0,0)", View::Explore);
+        window.find<QPlainTextEdit>("stencilText")->setPlainText("max(gian*I(0,0) + eps, NaN)");
+        TRY_VERIFY_DRAWN(window.find<ImageView>("result"), resultOf("--stencil I(0,0)"));
+        QTRY_COMPARE(window.window.findChildren<QSlider*>("parameterSlider").size(), 1);
+        QTRY_VERIFY(window.find("parameterSlider")->isVisible());
+        QCOMPARE(window.find("parameterSlider")->accessibleName(), "gian");
+        QVERIFY(window.settles());
+    }
+
+    void numberBoxesReadWhatTheCommandLineDoes_data()
+    {
+        QTest::addColumn<QByteArray>("box");
+        QTest::addColumn<QString>("typed");
+        QTest::addColumn<double>("value");
+        QTest::addColumn<QString>("problem");
+        const auto row = [](const char* box, const char* typed, double value,
+                            const char* problem = "") {
+            QTest::addRow("%s %s", box, typed) << QByteArray(box) << typed << value << problem;
+        };
+        row("scale", "0,5", 0.5);
+        row("scale", "50%", 0.5);
+        row("scale", " 1/4 ", 0.25);
+        row("scale", "1,000", 2, "ambiguous");
+        row("smooth", "300", 1, "from 0 to 250");
+        row("smooth", "None", 0);
+        row("threshold", "2,5e-9", 2.5e-9);
+        row("parameterValue", "-0,125", -0.125);
+        row("gamma", "0,45", 0.45);
+        row("rate", "7,5", 7.5);
+        row("pyramid", "2,5", 1, "whole number");
+    }
+
+    void numberBoxesReadWhatTheCommandLineDoes()
+    {
+        QFETCH(QByteArray, box);
+        QFETCH(QString, typed);
+        QFETCH(QString, problem);
+        const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
+        QLocale::setDefault(QLocale::German);
+        TestWindow window(
+            input, "--scale 2 --smooth 1 --stencil k*I(0,0) --param k=1 --edges thin --threshold 9",
+            View::Explore);
+        type(window, typed.toStdString(), box);
+        window.press(Qt::Key_Return);
+        QTEST(window.find(box)->property("value").toDouble(), "value");
+        if (!problem.isEmpty())
+            QTRY_VERIFY(QToolTip::text().contains(problem));
+    }
+
+    void aWorkspaceKnowsEveryColourMap()
+    {
+        QCOMPARE(allColourMaps().size(), colourMapNames.entries.size());
+        for (const ColourMap& map : allColourMaps())
+            QVERIFY(colourMapNames.find(map.name));
     }
 
     void presetsSmoothingAndLevelsReachBothViewsAndAWorkspace()

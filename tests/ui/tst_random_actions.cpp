@@ -94,7 +94,7 @@ class TestRandomActions : public QObject {
         case 3:
             return workspace.setRecipe(
                 parseRecipe(std::string(oneOf({"", "--scale 2", "--size 99x301", "--scale 1e6"}))
-                            + oneOf({"", " --smooth 1", " --stencil I(S,0)-I(0,9)"})
+                            + oneOf({"", " --smooth 1", " --stencil I(S,0)-I(0,9) --param S=1"})
                             + oneOf({"", " --edges magnitude", " --edges thin --border valid"})
                             + oneOf({"", "", " --reduce mean", " --pyramid 3"})));
         case 4:

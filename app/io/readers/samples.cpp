@@ -3,6 +3,7 @@
 #include "gpu/core/arithmetic.h"
 #include "gpu/core/error.h"
 #include "gpu/core/number_text.h"
+#include "gpu/core/typed_text.h"
 
 #include <fmt/core.h>
 
@@ -140,29 +141,25 @@ private:
 
 NewSource openNoise(std::string_view size, std::string_view typeName)
 {
-    const auto sides = splitText(size, "xX");
+    const auto sides = typedSides(size, std::numeric_limits<int>::max());
     const auto type = pixelTypeNames.find(typeName);
     if (sides.size() != 3 || !type)
         return nullptr;
-    const Shape shape{parseNumber<int>(sides[0]).value_or(0),
-                      parseNumber<int>(sides[1]).value_or(0), 1, *type};
-    const int planes = parseNumber<int>(sides[2]).value_or(0);
-    if (std::min({shape.width, shape.height, planes}) < 1
-        || std::max(shape.width, shape.height) > maxSide)
+    if (std::max(sides[0], sides[1]) > maxSide)
         return nullptr;
-    return std::make_shared<Noise>(shape, planes);
+    return std::make_shared<Noise>(Shape{sides[0], sides[1], 1, *type}, sides[2]);
 }
 
 } // namespace
 
 NewSource openSample(std::string_view name)
 {
-    if (name == "phantom")
+    if (isWord(name, "phantom"))
         return std::make_shared<Phantom>();
-    if (name == "ragged")
+    if (isWord(name, "ragged"))
         return std::make_shared<Ragged>();
     const auto parts = splitText(name, ":");
-    if (parts[0] == "noise" && parts.size() <= 3) {
+    if (isWord(parts[0], "noise") && parts.size() <= 3) {
         if (NewSource noise = openNoise(parts.size() > 1 ? parts[1] : "100x100x1000",
                                         parts.size() > 2 ? parts[2] : "float64"))
             return noise;

@@ -206,11 +206,11 @@ private slots:
         row("slicewise info in.tif --raw 4x4:uint8", 2, "WxHxN:TYPE");
         row("slicewise info in.tif --device one", 2, "--device");
         row("slicewise process in.tif", 2, "--output");
-        row("slicewise process in.tif -o out.npy --scale 0,5", 2, "--scale");
+        row("slicewise process in.tif -o out.npy --scale 1,500", 2, "ambiguous");
         row("slicewise process in.tif -o out.npy --scale nan", 2, "--scale");
         row("slicewise process in.tif -o out.npy --size 0x0", 2, "--size");
         row("slicewise process in.tif -o out.npy --scale 2 --size 4x4", 2, "excludes");
-        row("slicewise process in.tif -o out.npy --method cubic", 2, "bicubic");
+        row("slicewise process in.tif -o out.npy --method spline", 2, "bicubic");
         row("slicewise process in.tif -o out.npy --slices 6:", 2, "planes 0 to 5");
         row("slicewise compare in.tif --strategies quick", 2, "preallocated");
         row("slicewise compare sample:noise:4x4:uint8", 2, "sample:noise:WxHxN:TYPE");

@@ -158,6 +158,25 @@ function clearingAndTheClassReleaseEverything()
     assert(residentMemory() < before + 100);
 end
 
+function longMeansKeepTheirDigits()
+    h = create('--reduce mean');
+    for k = 1:100
+        slicewise_mex('push', h, repmat(single(1000.1), 2, 3, 1000));
+    end
+    assert(slicewise_mex('gather', h), repmat(single(1000.1), 2, 3), -2e-7);
+    slicewise_mex('destroy', h);
+end
+
+function namesAndWordsAreMatlabs()
+    x = single([1 2; 3 NaN]);
+    assert(once('--stencil ''min(I(0,0), Inf) + eps'' --TYPE Double', x), [1 2; 3 Inf]);
+    assert(once('--scale 50% --method Cubic', magic(4)), once('--scale 0.5', magic(4)));
+    refused('refused', 'gian', @() create('--stencil I(0,0)*gian'));
+    refused('refused', '--threshold', @() create('--threshold 60'));
+    refused('refused', 'rgb2gray', @() create('--Grey'));
+    slicewise_mex('Destroy', create(''));
+end
+
 rand('state', 1);
 if strcmp(getenv('SLICEWISE_TEST_BACKEND'), 'cuda') && ~strcmp(getenv('SLICEWISE_REQUIRE_GPU'), '1')
     try
@@ -171,5 +190,7 @@ theLoopAllocatesOnceAndAgreesWithConv2();
 columnsAreNotTakenForRows();
 everyTypeAndWholeArraysWork();
 mistakesAreErrors();
+longMeansKeepTheirDigits();
+namesAndWordsAreMatlabs();
 clearingAndTheClassReleaseEverything();
 create('--reduce sum'); % Octave must also be able to quit with one alive.

@@ -98,8 +98,8 @@ private slots:
         QTest::addColumn<int>("samples");
         for (const char* options :
              {"--type float64", "--scale 1.5 --edges thin",
-              "--smooth 1 --stencil I(1,S)-I(0,0) --border valid --edges magnitude", "--pyramid 3",
-              "--stencil 99*I(0,0) --pyramid 4 --type int16",
+              "--smooth 1 --stencil I(1,S)-I(0,0) --param S=1 --border valid --edges magnitude",
+              "--pyramid 3", "--stencil 99*I(0,0) --pyramid 4 --type int16",
               "--size 100x70 --edges magnitude --reduce sum",
               "--size 50x200 --reduce mean --pyramid 3 --type float32"})
             QTest::newRow(options) << 1;

@@ -68,7 +68,7 @@ private slots:
         QFETCH(QString, text);
         QFETCH(QString, message);
         try {
-            parseStencil(text.toStdString());
+            parseStencil(text.toStdString(), {}, UnknownNames::StartAtOne);
             QFAIL("It was accepted.");
         } catch (const StencilError& error) {
             VERIFY_CONTAINS(error.what(), message);
@@ -97,9 +97,9 @@ private slots:
         QVERIFY(stencil == plain);
     }
 
-    void parametersStartAtOne()
+    void forAnEditorUnknownNamesStartAtOne()
     {
-        const Stencil stencil = parseStencil("gain*I(0,step)");
+        const Stencil stencil = parseStencil("gain*I(0,step) + eps", {}, UnknownNames::StartAtOne);
         QVERIFY(stencil.parameters
                 == std::vector<Stencil::Parameter>({{"gain", 1, false}, {"step", 1, true}}));
     }
@@ -110,7 +110,11 @@ private slots:
         QTest::newRow("--stencil '2*(I(0,0) 3)'")
             << "character 11. An operator is missing before this.\n  2*(I(0,0) 3)\n            ^";
         QTest::newRow("--stencil 'I(0,S)' --param S=0.5") << "whole number";
-        QTest::newRow("--stencil 'I(0,S)' --param T=1") << "no such parameter";
+        QTest::newRow("--stencil 'I(0,0)' --param T=1") << "no such parameter";
+        QTest::newRow("--stencil 'I(0,0)*gian'") << "character 8. The name gian is unknown.";
+        QTest::newRow("--stencil 'I(i,j)'") << "write I(0,0) for I(i,j)";
+        QTest::newRow("--stencil 'I(x-1,y)'") << "The name x is unknown.";
+        QTest::newRow("--stencil 's*I(0,0)' --param S=2") << "--param sets S, and letter case";
         QTest::newRow("--stencil 'I(0,S)' --param S=nan") << "such as S=2";
         QTest::newRow("--param S=1") << "--stencil";
         QTest::newRow("--smooth 0") << "above 0";
@@ -125,6 +129,24 @@ private slots:
                         message);
     }
 
+    void aNameWithAValueIsAlwaysThatParameter()
+    {
+        for (const std::string name : {"eps", "Inf", "nan", "pi", "i", "X", "I", "max"}) {
+            const Recipe recipe =
+                parseRecipe("--stencil max(I(0," + name + "),0) --param " + name + "=3");
+            QCOMPARE(recipe.stencil->offsets.at(0).dx, 3);
+            QVERIFY(parseRecipe(optionText(recipe)) == recipe);
+        }
+    }
+
+    void letterCaseMattersOnlyInParameters()
+    {
+        const ParameterValues values{{"a", 2}, {"A", 3}};
+        const Stencil typed = parseStencil("MAX(Abs(i(0,1)), a*PI) + min(A, NAN)", values);
+        const Stencil plain = parseStencil("max(abs(I(0,1)), a*pi) + min(A, NaN)", values);
+        QVERIFY(typed.tree == plain.tree && valuesOf(typed) == values);
+    }
+
     void parametersMayComeInAnyOrder()
     {
         const Recipe recipe = parseRecipe("--param S=4 --stencil -I(S/2,T) --param T=-3");
@@ -133,8 +155,9 @@ private slots:
 
     void theUsersTextNeverReachesTheCompiler()
     {
-        const QString code =
-            sourceOf("--stencil 'asm_volatile * I(0,while1) + 00012.500'").text.c_str();
+        const QString code = sourceOf("--stencil 'asm_volatile * I(0,while1) + 00012.500' --param "
+                                      "asm_volatile=1 --param while1=1")
+                                 .text.c_str();
         VERIFY_CONTAINS(
             code, "return job.parameters[0] * I(job.offsets[0].dy, job.offsets[0].dx) + 12.5f;");
         QVERIFY(!code.contains("asm") && !code.contains("while"));
@@ -153,7 +176,8 @@ private slots:
     {
 #ifdef SLICEWISE_HAS_CUDA
         std::vector<std::string> texts{
-            "1e-300*min(exp(S), log(abs(-I(S,1))))^I(1,1) >= max(1e300, -(1 < pi))", "1"};
+            "1e-300*min(exp(S), log(abs(-I(S,1))))^I(1,1) >= max(1e300, -(1 < pi))", "1",
+            "min(Inf, NaN) + eps", "max(-Inf, NaN)"};
         for (const StencilPreset& preset : stencilPresets)
             texts.emplace_back(preset.text);
         std::string longest = "I(0,0)";
@@ -161,9 +185,10 @@ private slots:
             longest += "+I(S," + std::to_string(longest.size() / 10) + ")";
         texts.push_back(longest);
         for (std::size_t i = 0; i < texts.size(); ++i) {
+            const Recipe recipe{.stencil = parseStencil(texts[i], {}, UnknownNames::StartAtOne),
+                                .border = borderNames.entries[i % 4].value};
             const StencilSource source =
-                sourceOf("--stencil '" + texts[i] + "' --border "
-                             + std::string(borderNames.entries[i % 4].name),
+                sourceOf(optionText(recipe),
                          {500, 9, i % 5 == 4 ? 3 : 1, pixelTypeNames.entries[i % 8].value},
                          i % 3 == 0 ? Kernels::General : Kernels::Fastest);
             const std::string image = cuda::compileForCard(source.text, i % 2 ? 75 : 90);
