@@ -7,7 +7,9 @@
 #include "app/workspace/open_stack.h"
 #include "gpu/core/host_machine.h"
 #include "gpu/core/number_text.h"
+#include "gpu/core/typed_text.h"
 #include "gpu/lab/ceilings.h"
+#include "gpu/lab/race_memory.h"
 #include "gpu/lab/sweep.h"
 #include "gpu/lab/verdict.h"
 
@@ -22,9 +24,9 @@ namespace {
 
 std::vector<Strategy> parseStrategies(const std::string& names)
 {
-    if (names == "all")
+    if (isWord(names, "all"))
         return {allStrategies().begin(), allStrategies().end()};
-    if (names == "grids")
+    if (isWord(names, "grids"))
         return {gridStrategies().begin(), gridStrategies().end()};
     std::vector<Strategy> strategies;
     for (const std::string_view name : splitText(names, ","))
@@ -47,6 +49,20 @@ std::list<ComparisonFile> openOutputs(const Arguments& arguments, const StackInf
         files.emplace_back(path, format, arguments.force);
     }
     return files;
+}
+
+// Throws a DeviceError unless at least one lane fits beside the planes that it would race on.
+void requireRoomToRace(Device& device, const Recipe& recipe, std::span<const Strategy> strategies,
+                       const PlaneSource& source, std::size_t mostBytes)
+{
+    const Shape& shape = source.info().shape;
+    const int count = std::min(countAlike(source, 0, mostBytes), HostSlices::mostPlanes);
+    // The stack's cache holds the first plane once more.
+    const MemoryNeed planes{.onHost = static_cast<double>(shape.bytes()) * (count + 1)};
+    const auto problems = whyLanesCannotRun(device, recipe, strategies, shape, count, planes);
+    if (std::ranges::count(problems, std::string()) == 0)
+        throw DeviceError("The strategy " + strategies[0].name + " cannot run here. "
+                          + problems[0]);
 }
 
 Comparison runRace(Race race)
@@ -77,12 +93,18 @@ Sweep runSweep(Sweeper sweeper)
 
 int runCompare(const Arguments& arguments)
 {
-    const std::vector<Strategy> strategies = parseStrategies(arguments.strategies);
+    const std::vector<Strategy> strategies = parseStrategies(plainText(arguments.strategies));
     const Recipe recipe = withDefaultSteps(arguments.recipe);
-    const OpenStack stack(arguments.input, availableMemory() / 4);
-    printWarnings(stack.source->info());
-    std::list<ComparisonFile> outputs = openOutputs(arguments, stack.source->info());
-    const auto device = openDeviceAloud(arguments.device);
+    const std::size_t mostBytes = availableMemory() / 4;
+    std::list<ComparisonFile> outputs;
+    std::unique_ptr<Device> device;
+    // All that can refuse the race comes before its planes are read.
+    const OpenStack stack(arguments.input, mostBytes, [&](const PlaneSource& source) {
+        printWarnings(source.info());
+        outputs = openOutputs(arguments, source.info());
+        device = openDeviceAloud(arguments.device);
+        requireRoomToRace(*device, recipe, strategies, source, mostBytes);
+    });
 
     const Slices slices = stack.slicesFor(recipe);
     Comparison comparison = stack.labelled(runRace({*device, recipe, strategies, slices}), recipe);

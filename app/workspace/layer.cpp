@@ -24,6 +24,7 @@ bool Layer::setRecipe(const Recipe& recipe)
 Plane Layer::compute(const std::vector<Batch>& channels)
 {
     m_channels = static_cast<int>(channels.size());
+    requireMemory(channels);
     for (m_channel = 0; m_channel < m_channels; ++m_channel)
         pipelineFor(0).push(channels[m_channel], *this);
     pipelineFor(0).drain();
@@ -39,6 +40,7 @@ void Layer::restart()
 void Layer::accumulate(const std::vector<Batch>& channels)
 {
     m_channels = static_cast<int>(channels.size());
+    requireMemory(channels);
     for (int channel = 0; channel < m_channels; ++channel) {
         pipelineFor(channel).push(channels[channel], *this);
         pipelineFor(channel).drain();
@@ -65,6 +67,16 @@ void Layer::take(const Batch& results, Queue& queue)
     const Stage stage{InterleaveStep{m_channel}, results.shape(), shape};
     const auto kernel = m_device.prepare({&stage, 1}, {});
     queue.launch(*kernel, results, target, nullptr);
+}
+
+void Layer::requireMemory(const std::vector<Batch>& channels)
+{
+    const Plane& input = channels[0].first;
+    const Shape output = plan(m_recipe, input.shape).output;
+    MemoryNeed need{std::max(0.0, double(output.bytes()) * m_channels - double(m_buffer.bytes()))};
+    for (int channel = 0; channel < (m_recipe.reduces() ? m_channels : 1); ++channel)
+        need += pipelineFor(channel).memoryFor(input.shape, 1, input.place);
+    requireFreeMemory(m_device, need, [&] { return describeWork(input.shape, output); });
 }
 
 Pipeline& Layer::pipelineFor(int channel)

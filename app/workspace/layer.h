@@ -27,6 +27,7 @@ public:
 
 private:
     void take(const Batch& results, Queue& queue) override;
+    void requireMemory(const std::vector<Batch>& channels);
     Pipeline& pipelineFor(int channel);
 
     Device& m_device;

@@ -1,18 +1,26 @@
 #include "app/workspace/open_stack.h"
 
 #include "app/io/plane_groups.h"
+#include "gpu/core/memory_need.h"
 #include "gpu/options/recipe_options.h"
 
 #include <QDateTime>
 
 namespace slicewise {
 
-OpenStack::OpenStack(Input wanted, std::size_t mostRaceBytes)
+OpenStack::OpenStack(Input wanted, std::size_t mostRaceBytes,
+                     const std::function<void(const PlaneSource&)>& approve)
     : input(std::move(wanted)),
       source(openSource(input)),
       cache(source),
       m_mostRaceBytes(mostRaceBytes)
 {
+    if (approve)
+        approve(*source);
+    // The cache holds one copy of the plane, and a race or a picture another.
+    const Shape& shape = source->info().shape;
+    requireFreeHostMemory(2.0 * static_cast<double>(shape.bytes()),
+                          [&] { return "Opening planes of " + describe(shape); });
     cache.get(0);
 }
 

@@ -6,13 +6,17 @@
 #include "gpu/core/recipe.h"
 #include "gpu/lab/comparison.h"
 
+#include <functional>
+
 namespace slicewise {
 
 // A stack, with its cache and as much of its start in memory as a race may use.
 class OpenStack {
 public:
-    // It reads the first plane, so that a file that cannot be decoded fails here.
-    OpenStack(Input wanted, std::size_t mostRaceBytes);
+    // It reads the first plane, so that a file that cannot be decoded fails here. Before that,
+    // approve may refuse the source by throwing.
+    OpenStack(Input wanted, std::size_t mostRaceBytes,
+              const std::function<void(const PlaneSource&)>& approve = {});
 
     // Those in memory. A reduction gets only the planes of its first result. The first call reads
     // them, and any thread may make it.

@@ -14,7 +14,17 @@ std::size_t slotBytesFor(const PlaneSource& source)
                    alignment);
 }
 
+int slotCountFor(const PlaneSource& source)
+{
+    return std::min(readersFor(source) + PlaneFeed::mostHeld, source.info().planes);
+}
+
 } // namespace
+
+double PlaneFeed::bytesFor(const PlaneSource& source)
+{
+    return static_cast<double>(slotBytesFor(source)) * slotCountFor(source);
+}
 
 PlaneFeed::PlaneFeed(Device& device, SourcePointer source, MemoryKind kind)
     : m_source(std::move(source)),
@@ -22,9 +32,8 @@ PlaneFeed::PlaneFeed(Device& device, SourcePointer source, MemoryKind kind)
       m_queue(device.queue()),
       m_memory(device.memory(kind))
 {
-    const int planes = m_source->info().planes;
-    const int readers = std::min(readersFor(*m_source), planes);
-    m_slots.resize(std::min(readers + mostHeld, planes));
+    const int readers = std::min(readersFor(*m_source), m_source->info().planes);
+    m_slots.resize(slotCountFor(*m_source));
     while (m_buffers.size() < m_slots.size())
         m_buffers.emplace_back(*m_memory, *m_queue, Place::Host, Lifetime::Long)
             .reserveBytes(m_slotBytes);

@@ -18,6 +18,9 @@ public:
     // The device only provides the memory.
     PlaneFeed(Device& device, SourcePointer source, MemoryKind kind);
 
+    // How much memory a feed of this source takes.
+    static double bytesFor(const PlaneSource& source);
+
     // The next planes of one shape, or nothing if they did not come in time. They stay valid until
     // they are released. Rethrows an error from reading.
     std::optional<Batch> next(std::chrono::milliseconds patience);

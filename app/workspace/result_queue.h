@@ -2,6 +2,7 @@
 
 #include "app/workspace/writer_thread.h"
 #include "gpu/core/buffer.h"
+#include "gpu/core/memory_need.h"
 #include "gpu/core/sink.h"
 
 namespace slicewise {
@@ -10,7 +11,11 @@ namespace slicewise {
 class ResultQueue final : public Sink {
 public:
     // The thread reads the results where this holds them, so it must stop before this goes.
-    ResultQueue(Device& device, WriterThread& writing);
+    ResultQueue(Device& device, WriterThread& writing, std::size_t resultBytes);
+
+    // What it takes for so many results of that size.
+    static MemoryNeed memoryFor(const Device& device, std::size_t resultBytes,
+                                std::int64_t results);
 
     void take(const Batch& results, Queue& queue) override;
 
@@ -21,8 +26,6 @@ public:
     void flush() { passOnDownTo(0); }
 
 private:
-    static constexpr std::size_t slotCount = 4;
-
     struct Slot {
         Buffer onDevice; // The pipeline has only one result buffer, and needs it back at once.
         Buffer onHost;

@@ -63,6 +63,7 @@ void Session::run(const slicewise_planes& input, std::span<slicewise_planes> out
                              "cannot be one too.");
     }
     onStream(m_running, stream, isOnHost(slices) || std::ranges::any_of(rooms, isOnHost), [&] {
+        requireMemory(m_running, slices, rooms);
         lend(rooms, outputs);
         OutputSink sink(rooms, place());
         m_running.restart();
@@ -80,6 +81,7 @@ void Session::accumulate(const slicewise_planes& input, void* stream)
     if (m_reducing.reducedCount() > 0 && !(slices.shape() == m_reducing.reducedShape()))
         requireReducible(plan(m_recipe, m_reducing.reducedShape()), steps);
     onStream(m_reducing, stream, isOnHost(slices), [&] {
+        requireMemory(m_reducing, slices, {});
         NullSink nowhere;
         push(m_reducing, slices, steps, nowhere);
     });
@@ -93,6 +95,7 @@ void Session::fetch(std::span<slicewise_planes> outputs, void* stream)
     const CardScope card(m_choice);
     std::vector<Batch> rooms = roomsFor(planFor(m_reducing.reducedShape()), 1, outputs);
     onStream(m_reducing, stream, std::ranges::any_of(rooms, isOnHost), [&] {
+        requireMemory(m_reducing, {{nullptr, m_reducing.reducedShape(), 0, place()}}, rooms);
         lend(rooms, outputs);
         OutputSink sink(rooms, place());
         m_reducing.finish(sink);
@@ -148,9 +151,6 @@ std::vector<Batch> Session::roomsFor(const Plan& plan, int count,
             rooms.push_back(roomFor(shape, count, checked(output, "output")));
             continue;
         }
-        if (double(shape.bytes()) * count > double(m_meter.capabilities().memoryBytes))
-            throw OutOfMemory("There is not enough memory to lend " + std::to_string(count) + " of "
-                              + describe(shape) + ".");
         rooms.push_back({{nullptr, shape, 0, placeOf(output, "output")}, count});
         if (!isOnHost(rooms.back()))
             requireGpu();
@@ -166,6 +166,26 @@ bool Session::isOnLoan(const std::byte* data) const
     };
     return std::ranges::any_of(
         m_loans, [&](const Loan& loan) { return isIn(loan.onHost) || isIn(loan.onDevice); });
+}
+
+// For the pipeline's own buffers, and for the rooms that are yet to be lent.
+void Session::requireMemory(Pipeline& pipeline, const Batch& input, const std::vector<Batch>& rooms)
+{
+    const auto isInReach = [this](const Batch& room) { return room.first.place == place(); };
+    MemoryNeed need = pipeline.memoryFor(input.shape(), input.count, input.first.place,
+                                         std::ranges::all_of(rooms, isInReach));
+    for (std::size_t level = 0; level < rooms.size(); ++level) {
+        const Batch& room = rooms[level];
+        if (room.first.data)
+            continue;
+        const Buffer& loan = isOnHost(room) ? m_loans[level].onHost : m_loans[level].onDevice;
+        (isOnHost(room) ? need.onHost : need.onDevice) +=
+            std::max(0.0, double(room.shape().bytes()) * room.count - double(loan.bytes()));
+    }
+    requireFreeMemory(m_meter, need, [&] {
+        return describeWork(input.shape(), m_lastPlan.output)
+               + (input.count > 1 ? ", " + std::to_string(input.count) + " times," : "");
+    });
 }
 
 void Session::lend(std::vector<Batch>& rooms, std::span<slicewise_planes> outputs)

@@ -38,6 +38,7 @@ private:
     std::vector<Batch> roomsFor(const Plan& plan, int count,
                                 std::span<const slicewise_planes> outputs) const;
     bool isOnLoan(const std::byte* data) const;
+    void requireMemory(Pipeline& pipeline, const Batch& input, const std::vector<Batch>& rooms);
     void lend(std::vector<Batch>& rooms, std::span<slicewise_planes> outputs);
     void push(Pipeline& pipeline, const Batch& input, const Plan& plan, Sink& sink);
     template <class Work>

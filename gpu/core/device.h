@@ -2,6 +2,7 @@
 
 #include "gpu/core/stage.h"
 
+#include <bit>
 #include <functional>
 #include <memory>
 #include <string>
@@ -26,6 +27,8 @@ public:
     virtual std::size_t scratchBytesPerPlane() const { return 0; }
     // The most that it would need, had it been prepared for a smaller input and the same output.
     virtual std::size_t mostScratchBytesPerPlane() const { return scratchBytesPerPlane(); }
+    // About how much host memory a launch takes for itself.
+    virtual std::size_t workspaceBytes() const { return 0; }
     // How many bytes a launch reads and writes.
     virtual std::size_t bytesOf(const Batch& in, const Batch& out) const
     {
@@ -43,6 +46,7 @@ enum class Kernels {
 struct Preparation {
     TableStore* tables = nullptr; // A recipe's filters need one, and live no longer than it.
     Kernels kernels = Kernels::Fastest;
+    LostValues* lost = nullptr; // If given, conversions add to it. It lies where kernels run.
 };
 
 // One launch, as an entry in a table.
@@ -99,6 +103,13 @@ public:
 enum class Layout { Packed, Pitched };
 enum class Lifetime { Brief, Long };
 enum class EventUse { Timing, Ordering };
+
+// A row that is shorter than the alignment is padded only to a power of two. A narrow plane would
+// otherwise take many times the memory of its pixels.
+inline std::size_t paddedPitch(std::size_t rowBytes, std::size_t alignment)
+{
+    return roundUp(rowBytes, std::min(alignment, std::bit_ceil(rowBytes)));
+}
 
 // The first four are where kernels run, and the last two on the host.
 enum class MemoryKind {

@@ -13,7 +13,7 @@ public:
     std::size_t pitchFor(std::size_t rowBytes, Layout layout) const override
     {
         constexpr std::size_t cacheLine = 64;
-        return layout == Layout::Pitched ? roundUp(rowBytes, cacheLine) : rowBytes;
+        return layout == Layout::Pitched ? paddedPitch(rowBytes, cacheLine) : rowBytes;
     }
 
     Block allocate(std::size_t bytes, Lifetime /*lifetime*/, Queue& /*queue*/) override

@@ -31,6 +31,16 @@ struct MemoryLimit {
     std::size_t used;
 };
 
+// Those of a control group and of all that it lies in.
+void addGroupLimits(std::vector<MemoryLimit>& limits, const std::filesystem::path& root,
+                    std::filesystem::path group, const char* limitFile, std::string_view usedKey)
+{
+    for (bool more = true; more; more = !group.empty(), group = group.parent_path()) {
+        if (const auto most = bytesIn(root / group / limitFile, ""))
+            limits.push_back({*most, bytesIn(root / group / "memory.stat", usedKey).value_or(0)});
+    }
+}
+
 std::vector<MemoryLimit> memoryLimits()
 {
     constexpr std::size_t withoutProc = std::size_t(2) << 30;
@@ -39,12 +49,18 @@ std::vector<MemoryLimit> memoryLimits()
         {total, total - bytesIn("/proc/meminfo", "MemAvailable").value_or(total)}};
     if (const auto most = bytesIn("/proc/self/limits", "Max address space"))
         limits.push_back({*most, mappedMemory()});
-    // Slurm and containers set their limits this way.
-    std::filesystem::path group = entryIn("/proc/self/cgroup", "0::/");
-    for (bool more = true; more; more = !group.empty(), group = group.parent_path()) {
-        const std::filesystem::path folder = "/sys/fs/cgroup" / group;
-        if (const auto most = bytesIn(folder / "memory.max", ""))
-            limits.push_back({*most, bytesIn(folder / "memory.stat", "anon ").value_or(0)});
+    if (const auto most = bytesIn("/proc/self/limits", "Max data size"))
+        limits.push_back({*most, bytesIn("/proc/self/status", "VmData").value_or(0)});
+    // Slurm and containers set their limits this way. A group's line is NUMBER:CONTROLLERS:PATH.
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        if (line.starts_with("0::/"))
+            addGroupLimits(limits, "/sys/fs/cgroup", line.substr(4), "memory.max", "anon ");
+        constexpr std::string_view firstVersion = ":memory:/";
+        if (const std::size_t at = line.find(firstVersion); at != std::string::npos) {
+            addGroupLimits(limits, "/sys/fs/cgroup/memory", line.substr(at + firstVersion.size()),
+                           "memory.limit_in_bytes", "total_rss ");
+        }
     }
     return limits;
 }

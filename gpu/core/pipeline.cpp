@@ -46,6 +46,7 @@ Pipeline::Pipeline(Device& device, const Recipe& recipe, Strategy strategy)
       m_hostMemory(device.memory(m_strategy.pinned ? MemoryKind::Pinned : MemoryKind::Pageable)),
       m_programs(device, *m_queue, recipe, m_strategy.fused),
       m_scratch(makeSliceBuffer()),
+      m_lost(*m_memory, *m_queue, m_place, Lifetime::Long),
       m_total(device, *m_memory, *m_queue, m_strategy.layout)
 {
     const int slots = m_place == Place::Device ? m_strategy.inFlight : 1;
@@ -78,6 +79,35 @@ void Pipeline::setRecipe(const Recipe& recipe)
     m_graphs.clear();
     m_program = nullptr;
     m_programs.setRecipe(recipe);
+}
+
+MemoryNeed Pipeline::memoryFor(const Shape& shape, int count, Place place, bool sinkHasRoom)
+{
+    const Program& program = programFor(shape);
+    const auto bytesOf = [this](const Shape& any) {
+        return static_cast<double>(m_memory->pitchFor(any.rowBytes(), m_strategy.layout))
+               * any.height;
+    };
+    const auto slots = static_cast<double>(std::min<std::size_t>(m_slots.size(), count));
+    MemoryNeed need{place == m_place ? 0 : slots * bytesOf(shape)};
+    std::size_t scratchBytes = 0;
+    const Program::Chain& chain = program.forSlice;
+    for (int i = 0; i < std::ssize(chain.steps); ++i) {
+        const Program::Step& step = chain.steps[i];
+        const bool isResult = chain.levelOf(i).has_value();
+        if (step.reduces)
+            need.onDevice += static_cast<double>(m_total.bytesFor(program));
+        else if (!isResult || !sinkHasRoom)
+            need.onDevice += bytesOf(step.out) * (isResult && m_downloads ? slots : 1);
+        scratchBytes = std::max(scratchBytes, step.kernel->scratchBytesPerPlane());
+        // A kernel keeps its workspace, so only one that has not run needs it.
+        need.onHost += m_program ? 0 : static_cast<double>(step.kernel->workspaceBytes());
+    }
+    need.onDevice += static_cast<double>(scratchBytes);
+    if (m_strategy.downloads)
+        need.onHost += slots * static_cast<double>(program.plan.outputBytes());
+    const MemoryNeed held = heldMemory();
+    return {std::max(0.0, need.onDevice - held.onDevice), std::max(0.0, need.onHost - held.onHost)};
 }
 
 int Pipeline::prepare(const Shape& shape, int count, Place place)
@@ -170,14 +200,43 @@ void Pipeline::drain()
     m_nextSlot = 0;
 }
 
-void Pipeline::compile(const Shape& shape)
+void Pipeline::countLostValues()
+{
+    const LostValues none;
+    m_queue->writeTable(std::as_bytes(std::span(&none, 1)), m_lost.reserveBytes(sizeof(none)));
+    m_program = nullptr;
+    m_programs.countLostValuesIn(reinterpret_cast<LostValues*>(m_lost.data()));
+}
+
+LostValues Pipeline::lostValues()
+{
+    LostValues lost;
+    if (!m_lost.data())
+        return lost;
+    const Shape bytes{sizeof(lost), 1};
+    m_queue->copy({{m_lost.data(), bytes, sizeof(lost), m_place}},
+                  {{reinterpret_cast<std::byte*>(&lost), bytes, sizeof(lost), Place::Host}});
+    m_queue->wait();
+    return lost;
+}
+
+// If the shape is a new one, no program is current until compile() has run.
+const Program& Pipeline::programFor(const Shape& shape)
 {
     if (m_program && m_program->plan.input == shape)
-        return;
+        return *m_program;
     m_program = nullptr;
     const std::size_t tableBytes = m_programs.tables().usedBytes();
     const Program& program = m_programs.forShape(shape);
     m_busy = m_busy || tableBytes != m_programs.tables().usedBytes();
+    return program;
+}
+
+void Pipeline::compile(const Shape& shape)
+{
+    const Program& program = programFor(shape);
+    if (m_program)
+        return;
     if (reduces())
         m_total.prepare(program);
     dropStaleGraphs();
@@ -293,7 +352,7 @@ void Pipeline::enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink)
     if (slot.isDownloading)
         m_queue->after(*slot.downloaded);
     if (clears)
-        m_queue->launch(*m_program->clear, m_total.plane(), m_total.plane(), nullptr);
+        m_queue->launch(*m_program->clear, m_total.withCarries(), m_total.withCarries(), nullptr);
     const auto planesOf = [&](int step) -> const Batch& {
         return step != Program::input ? m_views.targets[step] : uploads ? m_views.input : slices;
     };
@@ -408,22 +467,27 @@ const GraphCache::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
     return m_graphs.add(slices, clears, std::move(replay));
 }
 
+MemoryNeed Pipeline::heldMemory() const
+{
+    const auto bytesOf = [](std::span<const Buffer> buffers) {
+        double bytes = 0;
+        for (const Buffer& buffer : buffers)
+            bytes += static_cast<double>(buffer.bytes());
+        return bytes;
+    };
+    MemoryNeed held{static_cast<double>(m_scratch.bytes() + m_total.bytes()) + bytesOf(m_between)};
+    for (const Slot& slot : m_slots)
+        held += {bytesOf({&slot.input, 1}) + bytesOf(slot.results), bytesOf(slot.onHost)};
+    return held;
+}
+
 void Pipeline::dropStaleGraphs()
 {
     if (!m_strategy.graph)
         return;
-    std::size_t bytes = m_scratch.bytes() + m_total.bytes();
-    const auto addUp = [&](const std::vector<Buffer>& buffers) {
-        for (const Buffer& buffer : buffers)
-            bytes += buffer.bytes();
-    };
-    addUp(m_between);
-    for (const Slot& slot : m_slots) {
-        bytes += slot.input.bytes();
-        addUp(slot.results);
-        addUp(slot.onHost);
-    }
-    m_graphs.dropUnlessOn({bytes, m_programs.timesForgotten()});
+    const MemoryNeed held = heldMemory();
+    m_graphs.dropUnlessOn(
+        {static_cast<std::size_t>(held.onDevice + held.onHost), m_programs.timesForgotten()});
 }
 
 Buffer Pipeline::makeSliceBuffer()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/graph_cache.h"
+#include "gpu/core/memory_need.h"
 #include "gpu/core/program_cache.h"
 #include "gpu/core/running_total.h"
 #include "gpu/core/slices.h"
@@ -24,6 +25,10 @@ public:
     // It keeps its buffers, and starts a new reduction.
     void setRecipe(const Recipe& recipe);
 
+    // What it would yet allocate for so many slices, were they pushed one at a time. It makes their
+    // kernels, and no buffer. A sink has room if it offers a destination for every result.
+    MemoryNeed memoryFor(const Shape& shape, int count, Place place, bool sinkHasRoom = false);
+
     // Makes the kernels and buffers that the first push of such a batch would make, and returns how
     // many of its slices are best pushed at a time: fewer, if memory is short.
     int prepare(const Shape& shape, int count, Place place);
@@ -44,6 +49,10 @@ public:
     const Shape& reducedShape() const { return m_reducedShape; } // Of the last of those slices.
 
     void drain();
+
+    // Call the first before any push. The second waits for the slices so far.
+    void countLostValues();
+    LostValues lostValues();
 
     // Once the event has been passed, the slices pushed so far may change.
     void mark(Event& event) { m_queue->mark(event); }
@@ -77,7 +86,9 @@ private:
         std::vector<Batch> onHost;
     };
 
+    const Program& programFor(const Shape& shape);
     void compile(const Shape& shape);
+    MemoryNeed heldMemory() const;
     std::size_t bytesPerSlice(Place place) const;
     int slicesAtATime(int count, Place place) const;
     template <class Visit>
@@ -113,6 +124,7 @@ private:
     std::vector<Slot> m_slots;
     std::vector<Buffer> m_between; // By step, for those that make no result.
     Buffer m_scratch;
+    Buffer m_lost;
     RunningTotal m_total;
     Shape m_reducedShape;
     Views m_views;

@@ -1,6 +1,7 @@
 #include "gpu/core/program.h"
 
 #include "gpu/core/error.h"
+#include "gpu/core/memory_need.h"
 #include "gpu/core/taps.h"
 
 namespace slicewise {
@@ -61,7 +62,8 @@ private:
 std::size_t bytesToRun(const Stage& stage, Place place)
 {
     // The host holds a filter's taps twice: as they are made, and as its kernel wants them.
-    const bool holdsTaps = stage.as<ResizeStep>() && place == Place::Host;
+    const bool holdsTaps =
+        stage.as<ResizeStep>() && place == Place::Host && ResizeTaps::areWorthMaking(stage);
     return stage.in.bytes() + stage.out.bytes() + (holdsTaps ? 2 * ResizeTaps::bytesFor(stage) : 0);
 }
 
@@ -69,10 +71,10 @@ void requireMemory(const Capabilities& device, std::size_t bytes, const Plan& pl
 {
     if (bytes <= device.memoryBytes)
         return;
-    throw OutOfMemory(
-        "Turning a plane of " + describe(plan.input) + " into one of " + describe(plan.output)
-        + " needs at least " + std::to_string(bytes / 1000000) + " MB, and " + device.name + " has "
-        + std::to_string(device.memoryBytes / 1000000) + " MB. Lower the output size.");
+    throw OutOfMemory(describeWork(plan.input, plan.output) + " needs at least "
+                      + std::to_string(bytes / 1000000) + " MB, and " + device.name + " has "
+                      + std::to_string(device.memoryBytes / 1000000)
+                      + " MB. Lower the output size.");
 }
 
 } // namespace
@@ -84,7 +86,7 @@ std::optional<int> Program::Chain::levelOf(int step) const
 }
 
 Program::Program(Device& device, Plan planned, bool fused, const Preparation& how)
-    : plan(std::move(planned))
+    : plan(std::move(planned)), lost(how.lost)
 {
     // Before the kernels, whose tables grow with the planes.
     for (const Stage& stage : plan.stages)

@@ -28,6 +28,7 @@ struct Program {
     Program(Device& device, Plan planned, bool fused, const Preparation& how);
 
     Plan plan;
+    LostValues* lost; // As its Preparation had it.
     Chain forSlice;
     Chain forTotal;                // If the recipe reduces.
     std::unique_ptr<Kernel> clear; // Starts a reduction.

@@ -18,6 +18,12 @@ void ProgramCache::setRecipe(const Recipe& recipe)
     m_recipe = recipe;
 }
 
+void ProgramCache::countLostValuesIn(LostValues* lost)
+{
+    forget();
+    m_lost = lost;
+}
+
 const Program& ProgramCache::forShape(const Shape& shape)
 {
     // A loop asks for the same shape again, or for the one that followed it last time.
@@ -34,7 +40,7 @@ const Program& ProgramCache::forShape(const Shape& shape)
         forget();
     const std::size_t before = m_tables.usedBytes();
     m_latest = m_programs.emplace(m_programs.end(), m_device, std::move(planned), m_fused,
-                                  Preparation{&m_tables, m_kernels});
+                                  Preparation{&m_tables, m_kernels, m_lost});
     m_mostTableBytes = std::max(m_mostTableBytes, m_tables.usedBytes() - before);
     return *m_latest;
 }

@@ -17,6 +17,9 @@ public:
     const Recipe& recipe() const { return m_recipe; }
     void setRecipe(const Recipe& recipe);
 
+    // The conversions of all programs from now on add to it.
+    void countLostValuesIn(LostValues* lost);
+
     // Valid until it has to forget: rather than allocate for a new shape, it makes room.
     const Program& forShape(const Shape& shape);
 
@@ -33,6 +36,7 @@ private:
     Recipe m_recipe;
     bool m_fused;
     Kernels m_kernels;
+    LostValues* m_lost = nullptr;
     TableStore m_tables;
     std::list<Program> m_programs;
     std::list<Program>::iterator m_latest;

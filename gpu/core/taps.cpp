@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 namespace slicewise {
@@ -10,122 +9,55 @@ namespace {
 
 constexpr int mostTapsInFloat = 1000;
 
-double box(double x)
-{
-    return x >= -0.5 && x < 0.5 ? 1 : 0;
-}
-
-double triangle(double x)
-{
-    return std::max(0.0, 1 - std::abs(x));
-}
-
-double cubic(double x)
-{
-    const double a = std::abs(x);
-    const double square = a * a;
-    const double cube = square * a;
-    if (a <= 1)
-        return 1.5 * cube - 2.5 * square + 1;
-    return a <= 2 ? -0.5 * cube + 2.5 * square - 4 * a + 2 : 0;
-}
-
-template <int Lobes>
-double lanczos(double x)
-{
-    if (std::abs(x) >= Lobes)
-        return 0;
-    const double angle = std::numbers::pi * x;
-    return x == 0 ? 1 : Lobes * std::sin(angle) * std::sin(angle / Lobes) / (angle * angle);
-}
-
-struct Filter {
-    double (*height)(double);
-    double width;
-};
-
-Filter filterOf(Method method)
-{
-    switch (method) {
-    case Method::Bilinear:
-        return {triangle, 2};
-    case Method::Bicubic:
-        return {cubic, 4};
-    case Method::Lanczos2:
-        return {lanczos<2>, 4};
-    case Method::Lanczos3:
-        return {lanczos<3>, 6};
-    default:
-        return {box, 1};
-    }
-}
-
-// The filter laid over the source for one output. Positions count from 1, as MATLAB's do,
-// because other forms of the same formula break ties differently.
-class Window {
+// The taps of one output that have a weight.
+class WeightedTaps {
 public:
-    Window(const Filter& filter, double scale, double stretch, int output)
-        : m_filter(filter),
-          m_stretch(stretch),
-          m_centre((output + 1) / scale + 0.5 * (1 - 1 / scale))
+    explicit WeightedTaps(const ResizeWindow& window)
+        : m_supportBegin(window.supportBegin()), m_low(window.lowest()), m_high(window.highest())
     {
-        const double width = filter.width / stretch;
-        m_supportBegin = static_cast<int>(std::floor(m_centre - width / 2)) + 1;
-        // Rounding can put a weight on the tap just outside the support, on either side.
-        m_low = m_supportBegin - 1;
-        m_high = m_supportBegin + static_cast<int>(std::ceil(width));
-        while (m_low < m_high && weight(m_low) == 0)
+        while (m_low < m_high && window.weight(m_low) == 0)
             ++m_low;
-        while (m_high > m_low && weight(m_high) == 0)
+        while (m_high > m_low && window.weight(m_high) == 0)
             --m_high;
     }
 
-    double weight(int position) const { return m_filter.height(m_stretch * (m_centre - position)); }
-    int weightedCount() const { return m_high - m_low + 1; }
+    int count() const { return m_high - m_low + 1; }
 
     // Spare taps stay inside the support where they can, which limits how far a NaN spreads.
     int begin(int count) const { return std::clamp(m_supportBegin, m_high - count + 1, m_low); }
 
 private:
-    Filter m_filter;
-    double m_stretch;
-    double m_centre;
-    int m_supportBegin = 0;
-    int m_low = 0;
-    int m_high = 0;
+    int m_supportBegin;
+    int m_low;
+    int m_high;
 };
 
-double stretchOf(const ResizeStep& step, double scale)
+std::size_t axisBytes(const ResizeAxis& axis)
 {
-    return scale < 1 && step.antialias && step.method != Method::Nearest ? scale : 1;
+    const double reach = axis.scale == 1 ? 1 : axis.filterWidth;
+    const auto count = static_cast<std::size_t>(std::min(reach, 2.0 * axis.sourceSize));
+    return axis.outputSize * (sizeof(int) + count * sizeof(double));
 }
 
-std::size_t axisBytes(const ResizeStep& step, double scale, int sourceSize, int outputSize)
+AxisTaps axisTaps(const ResizeAxis& axis)
 {
-    const double reach = scale == 1 ? 1 : filterOf(step.method).width / stretchOf(step, scale);
-    const auto count = static_cast<std::size_t>(std::min(reach, 2.0 * sourceSize));
-    return outputSize * (sizeof(int) + count * sizeof(double));
-}
-
-AxisTaps axisTaps(const ResizeStep& step, double scale, int sourceSize, int outputSize)
-{
-    if (scale == 1)
+    const int sourceSize = axis.sourceSize;
+    const int outputSize = axis.outputSize;
+    if (axis.scale == 1)
         return identityTaps(sourceSize);
-    const Filter filter = filterOf(step.method);
-    const double stretch = stretchOf(step, scale);
 
     AxisTaps taps;
     taps.sourceSize = sourceSize;
     int reach = 0;
     for (int i = 0; i < outputSize; ++i)
-        reach = std::max(reach, Window(filter, scale, stretch, i).weightedCount());
+        reach = std::max(reach, WeightedTaps(ResizeWindow(axis, i)).count());
     // The mirrored source repeats, so taps a whole period apart are one tap.
     taps.count = std::min(reach, 2 * sourceSize);
     taps.first.resize(outputSize);
     taps.weights.resize(static_cast<std::size_t>(outputSize) * taps.count);
     for (int i = 0; i < outputSize; ++i) {
-        const Window window(filter, scale, stretch, i);
-        const int begin = window.begin(reach);
+        const ResizeWindow window(axis, i);
+        const int begin = WeightedTaps(window).begin(reach);
         const auto weights =
             std::span(taps.weights).subspan(static_cast<std::size_t>(i) * taps.count, taps.count);
         for (int k = 0; k < reach; ++k)
@@ -139,6 +71,20 @@ AxisTaps axisTaps(const ResizeStep& step, double scale, int sourceSize, int outp
 }
 
 } // namespace
+
+ResizeAxis resizeAxisOf(const Stage& resize, bool isVertical)
+{
+    const auto& step = std::get<ResizeStep>(resize.step);
+    const double scale = isVertical ? step.scaleY : step.scaleX;
+    const bool widens = scale < 1 && step.antialias && step.method != Method::Nearest;
+    // At a scale of 1 the pixels are copied, which Lanczos would not quite do.
+    return {scale == 1 ? Method::Nearest : step.method,
+            scale,
+            widens ? scale : 1,
+            isVertical ? resize.in.height : resize.in.width,
+            isVertical ? resize.out.height : resize.out.width,
+            isVertical};
+}
 
 AxisTaps identityTaps(int size)
 {
@@ -161,16 +107,20 @@ std::vector<double> gaussianTaps(double sigma)
 
 std::size_t ResizeTaps::bytesFor(const Stage& resize)
 {
-    const auto& step = std::get<ResizeStep>(resize.step);
-    return axisBytes(step, step.scaleX, resize.in.width, resize.out.width)
-           + axisBytes(step, step.scaleY, resize.in.height, resize.out.height);
+    return axisBytes(resizeAxisOf(resize, false)) + axisBytes(resizeAxisOf(resize, true));
+}
+
+bool ResizeTaps::areWorthMaking(const Stage& resize)
+{
+    constexpr std::size_t smallTables = 32 << 20;
+    return bytesFor(resize) <= std::max(smallTables, (resize.in.bytes() + resize.out.bytes()) / 4);
 }
 
 ResizeTaps::ResizeTaps(const Stage& resize)
 {
     const auto& step = std::get<ResizeStep>(resize.step);
-    horizontal = axisTaps(step, step.scaleX, resize.in.width, resize.out.width);
-    vertical = axisTaps(step, step.scaleY, resize.in.height, resize.out.height);
+    horizontal = axisTaps(resizeAxisOf(resize, false));
+    vertical = axisTaps(resizeAxisOf(resize, true));
     verticalFirst = step.verticalFirst();
     addsInDouble =
         needsDouble(resize.in.type) || std::max(horizontal.count, vertical.count) > mostTapsInFloat;

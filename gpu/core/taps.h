@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/resize_window.h"
 #include "gpu/core/stage.h"
 
 #include <vector>
@@ -22,6 +23,8 @@ struct AxisTaps {
     }
 };
 
+ResizeAxis resizeAxisOf(const Stage& resize, bool isVertical);
+
 AxisTaps identityTaps(int size);
 
 // MATLAB's imgaussfilt along one axis: an odd number of weights that add up to 1.
@@ -32,6 +35,8 @@ struct ResizeTaps {
 
     // About how much memory they will take, without the time that it takes to make them.
     static std::size_t bytesFor(const Stage& resize);
+    // False if they would take much memory beside the planes. A ThinResize then does without them.
+    static bool areWorthMaking(const Stage& resize);
 
     AxisTaps horizontal;
     AxisTaps vertical;

@@ -10,7 +10,9 @@ public:
 };
 
 // Fuses grey and resize, or smoothing, or a stencil; then edges; then a reduction or a conversion.
-std::unique_ptr<CpuKernel> prepareChain(Stages stages);
+std::unique_ptr<CpuKernel> prepareChain(Stages stages, LostValues* lost);
+
+std::unique_ptr<CpuKernel> prepareThinResize(const Stage& resize);
 
 std::unique_ptr<CpuKernel> prepareAnalysis(const AnalysisStep& step);
 

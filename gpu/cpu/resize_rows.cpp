@@ -25,7 +25,8 @@ public:
         : m_resizer(resizer),
           m_source(std::move(source)),
           m_elements(elements),
-          m_ring(elements, std::clamp(resizer.m_taps.vertical.count, group, mostRowsHeld), 0)
+          m_ring(elements,
+                 rowsToHold<Real>(resizer.m_taps.vertical.count, elements, resizer.m_in.height), 0)
     {
     }
 
@@ -54,7 +55,6 @@ public:
 
 private:
     static constexpr int group = RowOps<Real>::mostRows;
-    static constexpr int mostRowsHeld = 64; // Beyond this a row is made again when it is needed.
 
     const Resizer& m_resizer;
     RowsPointer<Real> m_source;

@@ -74,6 +74,18 @@ private:
     std::vector<Real> m_values;
 };
 
+// How many of the rows under a filter its ring should hold. The others are made again when they
+// are needed, which keeps the memory for long rows within bounds.
+template <class Real>
+int rowsToHold(int taps, int elements, int height)
+{
+    constexpr std::size_t mostBytes = 32 << 20;
+    constexpr int least = RowOps<Real>::mostRows;
+    const auto most = static_cast<int>(
+        std::clamp<std::size_t>(std::bit_floor(mostBytes / sizeof(Real) / elements), least, 64));
+    return std::min(std::clamp(taps, least, most), height);
+}
+
 // Where an index outside the plane leads. Nothing stands for a zero.
 inline std::optional<int> borderIndex(Border border, int index, int size)
 {

@@ -3,7 +3,7 @@ slicewise_library(cuda
     diagnosis.cpp gate.cu huge_page_memory.cpp
     edges_kernel.cpp edges_general.cu edges_packed.cu
     pointwise_kernel.cpp pointwise.cu analysis.cu
-    resize_kernel.cpp resize_pass.cu
+    resize_kernel.cpp resize_pass.cu thin_resize.cu
     smooth_kernel.cpp smooth.cu
     compiler.cpp module_cache.cpp stencil_kernel.cpp table_kernel.cpp
     strip_schedule.cpp strip_tables.cpp strip_edges.cu strip_resize.cu strip_sum.cu

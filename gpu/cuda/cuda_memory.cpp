@@ -18,7 +18,7 @@ public:
     std::size_t pitchFor(std::size_t rowBytes, Layout layout) const final
     {
         constexpr std::size_t cacheLine = 128;
-        return layout == Layout::Pitched ? roundUp(rowBytes, cacheLine) : rowBytes;
+        return layout == Layout::Pitched ? paddedPitch(rowBytes, cacheLine) : rowBytes;
     }
 };
 

@@ -1,6 +1,8 @@
+#include "gpu/core/thin_resize.h"
 #include "gpu/cuda/cuda_kernel.h"
 #include "gpu/cuda/resize_pass.h"
 #include "gpu/cuda/strip_tables.h"
+#include "gpu/cuda/thin_resize.h"
 
 #include <functional>
 
@@ -19,6 +21,10 @@ std::optional<StripOutput> stripOutputFor(Stages after)
         || edges->isAutomatic())
         return std::nullopt;
     const bool isMagnitude = edges->mode == EdgeMode::Magnitude;
+    const PixelType type = after.front().in.type;
+    if (!isMagnitude && type == PixelType::Float32
+        && !isOrdinaryLimit<float>(edges->limitFor(type)))
+        return std::nullopt;
     if (after.size() == 1)
         return isMagnitude ? StripOutput::Magnitude : StripOutput::Threshold;
     const auto* reduce = after[1].as<ReduceStep>();
@@ -91,10 +97,7 @@ public:
     }
 
 private:
-    static std::size_t pitchOf(const Shape& shape)
-    {
-        return roundUp<std::size_t>(shape.rowBytes(), 128);
-    }
+    static std::size_t pitchOf(const Shape& shape) { return paddedPitch(shape.rowBytes(), 128); }
 
     Pass axisPass(const AxisTaps& taps, bool isVertical, const Shape& out, StripOutput output)
     {
@@ -144,6 +147,25 @@ private:
     Pass m_last;
 };
 
+class ThinResizeKernel final : public CudaKernel {
+public:
+    explicit ThinResizeKernel(const Stage& stage) : m_resize(stage) { }
+
+    std::size_t scratchBytesPerPlane() const override { return m_resize.scratchBytesPerPlane(); }
+
+    void launch(const Batch& in, const Batch& out, std::byte* scratch,
+                const Launcher& launcher) override
+    {
+        m_resize.forEachPass(in, out, scratch,
+                             [&](const ResizeAxis& axis, const Batch& from, const Batch& to) {
+                                 launchThinResizePass(axis, from, to, launcher);
+                             });
+    }
+
+private:
+    ThinResize m_resize;
+};
+
 template <class Real>
 std::unique_ptr<CudaKernel> build(Stages stages, const ResizeTaps& taps, StripOutput output,
                                   const Preparation& how)
@@ -159,6 +181,8 @@ std::unique_ptr<CudaKernel> prepareResize(Stages stages, const Preparation& how)
     const auto output = stripOutputFor(stages.subspan(1));
     if (!stages.front().as<ResizeStep>() || !output)
         return nullptr;
+    if (!ResizeTaps::areWorthMaking(stages.front()))
+        return stages.size() == 1 ? std::make_unique<ThinResizeKernel>(stages.front()) : nullptr;
     const ResizeTaps taps(stages.front());
     return taps.addsInDouble ? build<double>(stages, taps, *output, how)
                              : build<float>(stages, taps, *output, how);

@@ -2,6 +2,7 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/plan.h"
+#include "gpu/lab/race_memory.h"
 
 namespace slicewise {
 namespace {
@@ -27,9 +28,14 @@ Race::Race(Device& device, const Recipe& recipe, std::span<const Strategy> strat
       m_slices(slices.count()),
       m_workBytes(workBytesOf(recipe, slices))
 {
+    const std::vector<Batch> runs = slices.runs();
+    const Batch& largest =
+        *std::ranges::max_element(runs, {}, [](const Batch& run) { return run.shape().bytes(); });
+    const auto problems =
+        whyLanesCannotRun(device, recipe, strategies, largest.shape(), largest.count);
     for (const Strategy& strategy : strategies) {
         Entry& entry = m_entries.emplace_back(Entry{strategy});
-        entry.problem = whyUnsupported(strategy, m_device);
+        entry.problem = problems[m_entries.size() - 1];
         try {
             if (entry.problem.empty())
                 entry.lane = std::make_unique<Lane>(device, recipe, strategy, slices, stalls);

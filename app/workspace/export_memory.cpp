@@ -1,0 +1,33 @@
+#include "app/workspace/export_memory.h"
+
+#include "app/workspace/plane_feed.h"
+#include "app/workspace/result_queue.h"
+#include "gpu/core/pipeline.h"
+
+namespace slicewise {
+
+Shape largestShapeOf(const PlaneSource& source)
+{
+    Shape largest = source.info().shape;
+    for (int i = 1; source.info().isRagged && i < source.info().planes; ++i)
+        largest = source.shape(i).bytes() > largest.bytes() ? source.shape(i) : largest;
+    return largest;
+}
+
+void requireMemoryToExport(Device& device, const PlaneSource& source, const Recipe& recipe,
+                           const Strategy& strategy, int results)
+{
+    const Shape largest = largestShapeOf(source);
+    const Shape output = plan(recipe, largest).output;
+
+    MemoryNeed need{.onHost = PlaneFeed::bytesFor(source)};
+    if (recipe.hasSteps()) {
+        need += Pipeline(device, recipe, strategy)
+                    .memoryFor(largest, source.info().planes, Place::Host);
+        need +=
+            ResultQueue::memoryFor(device, output.bytes(), std::int64_t(results) * recipe.pyramid);
+    }
+    requireFreeMemory(device, need, [&] { return describeWork(largest, output); });
+}
+
+} // namespace slicewise

@@ -1,0 +1,90 @@
+#include "gpu/core/thin_resize.h"
+#include "gpu/cpu/cpu_kernel.h"
+
+#include <oneapi/tbb/blocked_range2d.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <utility>
+
+namespace slicewise::cpu {
+namespace {
+
+// A line is the values along the axis that make one another: a column of elements, or one sample
+// of a row. So many lines share the work of finding an output's weights.
+constexpr int linesAtOnce = 64;
+
+// A lone line has a version of its own, which keeps its sum in a register.
+template <class T, int MostLines>
+void resizeLines(const ResizeAxis& axis, const Plane& in, const Plane& out, int firstLine,
+                 int wantedLines, const tbb::blocked_range<int>& outputs)
+{
+    const int lines = MostLines == 1 ? 1 : wantedLines;
+    const int samples = in.shape.samples;
+    const auto startOf = [&](const Plane& plane, int line) {
+        return axis.isVertical ? plane.row<T>(0) + line
+                               : plane.row<T>(line / samples) + line % samples;
+    };
+    const std::size_t inStep = axis.isVertical ? in.pitch / sizeof(T) : samples;
+    const std::size_t outStep = axis.isVertical ? out.pitch / sizeof(T) : samples;
+    std::array<const T*, MostLines> from{};
+    std::array<T*, MostLines> to{};
+    std::array<double, MostLines> sums{};
+    for (int i = 0; i < lines; ++i) {
+        from[i] = startOf(in, firstLine + i);
+        to[i] = startOf(out, firstLine + i);
+        sums[i] = -0.0; // The one number that adds nothing, even to -0.
+    }
+    for (int output = outputs.begin(); output < outputs.end(); ++output) {
+        const double weights =
+            ResizeWindow(axis, output).forEachTap([&](int source, double weight) {
+                for (int i = 0; i < lines; ++i)
+                    sums[i] += weight * from[i][source * inStep];
+            });
+        for (int i = 0; i < lines; ++i)
+            to[i][output * outStep] = convertPixel<T>(std::exchange(sums[i], -0.0) / weights);
+    }
+}
+
+void resizeAlong(const ResizeAxis& axis, const Batch& in, const Batch& out)
+{
+    const Shape& shape = in.shape();
+    const int lines = (axis.isVertical ? shape.width : shape.height) * shape.samples;
+    const auto resize = visitType(shape.type, [lines](auto pixel) {
+        using T = decltype(pixel);
+        return lines == 1 ? &resizeLines<T, 1> : &resizeLines<T, linesAtOnce>;
+    });
+    const tbb::blocked_range2d<int> all(0, divideUp(lines, linesAtOnce), 0, axis.outputSize);
+    for (int plane = 0; plane < in.count; ++plane) {
+        tbb::parallel_for(all, [&](const tbb::blocked_range2d<int>& part) {
+            for (int group = part.rows().begin(); group < part.rows().end(); ++group) {
+                const int first = group * linesAtOnce;
+                resize(axis, in[plane], out[plane], first, std::min(linesAtOnce, lines - first),
+                       part.cols());
+            }
+        });
+    }
+}
+
+class ThinResizeKernel final : public CpuKernel {
+public:
+    explicit ThinResizeKernel(const Stage& stage) : m_resize(stage) { }
+
+    std::size_t scratchBytesPerPlane() const override { return m_resize.scratchBytesPerPlane(); }
+
+    void run(const Batch& in, const Batch& out, std::byte* scratch) override
+    {
+        m_resize.forEachPass(in, out, scratch, resizeAlong);
+    }
+
+private:
+    ThinResize m_resize;
+};
+
+} // namespace
+
+std::unique_ptr<CpuKernel> prepareThinResize(const Stage& resize)
+{
+    return std::make_unique<ThinResizeKernel>(resize);
+}
+
+} // namespace slicewise::cpu

@@ -1,0 +1,55 @@
+#include "gpu/lab/race_memory.h"
+
+#include "gpu/core/error.h"
+#include "gpu/core/pipeline.h"
+
+namespace slicewise {
+namespace {
+
+MemoryNeed memoryForLane(Device& device, const Recipe& recipe, const Strategy& strategy,
+                         const Shape& shape, int count)
+{
+    // Of grids this counts one. GridMemory adds up the rest.
+    Pipeline pipeline(device, recipe, strategy.holdsGrids() ? Strategy() : strategy);
+    MemoryNeed need = pipeline.memoryFor(shape, count, Place::Host);
+    if (device.capabilities().place == Place::Host)
+        return need;
+    const double stackBytes = static_cast<double>(shape.bytes()) * count;
+    if (strategy.input == Residence::Device)
+        need.onDevice += stackBytes;
+    else if (strategy.input == Residence::Host && strategy.pinned)
+        need.onHost += stackBytes;
+    need.onHost += static_cast<double>(plan(recipe, shape).output.bytes()); // For its digest.
+    return need;
+}
+
+} // namespace
+
+std::vector<std::string> whyLanesCannotRun(Device& device, const Recipe& recipe,
+                                           std::span<const Strategy> strategies, const Shape& shape,
+                                           int count, MemoryNeed beside)
+{
+    std::vector<std::string> problems;
+    bool isFirst = true;
+    for (const Strategy& strategy : strategies) {
+        std::string& problem =
+            problems.emplace_back(whyUnsupported(strategy, device.capabilities()));
+        if (!problem.empty())
+            continue;
+        try {
+            MemoryNeed need = memoryForLane(device, recipe, strategy, shape, count);
+            need += beside;
+            requireFreeMemory(device, need, [&] {
+                return describeWork(shape, plan(recipe, shape).output)
+                       + (isFirst ? "" : " beside the other lanes");
+            });
+            beside = need;
+            isFirst = false;
+        } catch (const OutOfMemory& error) {
+            problem = error.what();
+        }
+    }
+    return problems;
+}
+
+} // namespace slicewise
