@@ -79,6 +79,32 @@ SLICEWISE_PORTABLE To convertPixel(Real value)
     }
 }
 
+// Whether the value lies beyond what convertPixel can give, even after rounding.
+template <class To, class Real>
+SLICEWISE_PORTABLE bool isClipped(Real value)
+{
+    if constexpr (std::is_floating_point_v<To>) {
+        return std::isfinite(value) && !std::isfinite(static_cast<To>(value));
+    } else {
+        using Wide = std::common_type_t<Real, RealFor<To>>;
+        return value <= Wide(std::numeric_limits<To>::lowest()) - Wide(0.5)
+               || value >= Wide(std::numeric_limits<To>::max()) + Wide(0.5);
+    }
+}
+
+// The values that conversions could not keep.
+struct LostValues {
+    unsigned long long clipped = 0; // The type is that of CUDA's atomicAdd.
+    unsigned long long nans = 0;    // They became an integer's 0.
+
+    template <class To, class Real>
+    SLICEWISE_PORTABLE void note(Real value)
+    {
+        clipped += isClipped<To>(value);
+        nans += std::is_integral_v<To> && std::isnan(value);
+    }
+};
+
 // Of a pixel with two samples the second is alpha, and so is the fourth of four.
 template <class T>
 SLICEWISE_PORTABLE T grayOf(const T* pixel, int samples)
@@ -113,16 +139,58 @@ SLICEWISE_PORTABLE T reducePixel(Reduction reduction, T total, T value)
     return replaces ? value : total;
 }
 
-// The largest Real that is not above the square, so that comparing with either gives one answer.
+// Kahan's summation: what rounding drops from the sum is carried into the next addition, so the
+// error does not grow with the count.
 template <class Real>
-SLICEWISE_PORTABLE Real squaredLimit(double square)
+SLICEWISE_PORTABLE void addWithCarry(Real& sum, Real& carry, Real value)
 {
+    const Real wanted = value + carry;
+    const Real before = sum;
+    sum = before + wanted;
+    const Real added = sum - before;
+    // An infinity would leave a carry of NaN, and that would spoil the infinite sum.
+    carry = std::abs(added) <= std::numeric_limits<Real>::max() ? wanted - added : carry;
+}
+
+// Squared gradients are compared and rooted as floats. This tells where that fails: the square of
+// a gradient below 1e-19 or above 1e19 has left float's range.
+template <class Real>
+SLICEWISE_PORTABLE bool isSquareLost(Real x, Real y, Real squared)
+{
+    using Limits = std::numeric_limits<Real>;
+    return std::is_same_v<
+               Real,
+               float> && (squared > Limits::max() || (squared < Limits::min() && (x != 0 || y != 0)));
+}
+
+// The squared gradient, worked out again in float64 only where it was lost.
+template <class Real>
+SLICEWISE_PORTABLE double wideSquare(Real x, Real y, Real squared)
+{
+    return isSquareLost(x, y, squared) ? double(x) * x + double(y) * y : squared;
+}
+
+// Whether a square that is lost is sure to lie on the right side of this limit all the same.
+template <class Real>
+SLICEWISE_PORTABLE bool isOrdinaryLimit(double square)
+{
+    using Limits = std::numeric_limits<float>;
+    return !std::is_same_v<Real, float> || (square >= Limits::min() && square < Limits::max());
+}
+
+// The largest Real that is not above the square, so that comparing with either gives one answer.
+// A limit that is not ordinary stays as it is, for comparing with wideSquare().
+template <class Real>
+SLICEWISE_PORTABLE double squaredLimit(double square)
+{
+    if (!isOrdinaryLimit<Real>(square))
+        return square;
     const auto nearest = static_cast<Real>(square);
     return nearest > square ? std::nextafter(nearest, Real(0)) : nearest;
 }
 
 template <class Real>
-SLICEWISE_PORTABLE Real automaticLimit(double sumOfFiniteSquares, double finiteCount)
+SLICEWISE_PORTABLE double automaticLimit(double sumOfFiniteSquares, double finiteCount)
 {
     return squaredLimit<Real>(finiteCount > 0 ? 4 * (sumOfFiniteSquares / finiteCount) : 0);
 }

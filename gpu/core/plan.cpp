@@ -44,18 +44,21 @@ Stage resizeStage(const Recipe& recipe, const Shape& in)
     return {step, in, out};
 }
 
-Stage smoothStage(double sigma, const Shape& in)
+PixelType realTypeFor(PixelType type)
+{
+    return needsDouble(type) ? PixelType::Float64 : PixelType::Float32;
+}
+
+Stage smoothStage(double sigma, const Shape& in, bool rounds)
 {
     if (!(sigma > 0 && sigma <= largestSigma)) {
         throw UsageError("The smoothing's sigma must be above 0 and at most "
                          + exactText(largestSigma) + ".");
     }
-    return {SmoothStep{sigma}, in, in};
-}
-
-PixelType realTypeFor(PixelType type)
-{
-    return needsDouble(type) ? PixelType::Float64 : PixelType::Float32;
+    Shape out = in;
+    if (!rounds)
+        out.type = realTypeFor(in.type);
+    return {SmoothStep{sigma}, in, out};
 }
 
 // needs is the subject and verb of a sentence.
@@ -100,7 +103,8 @@ Stage reduceStage(Reduction reduction, const Shape& in)
     const bool adds = reduction == Reduction::Sum || reduction == Reduction::Mean;
     if (adds && in.type != PixelType::Float32)
         out.type = PixelType::Float64;
-    return {ReduceStep{reduction}, in, out};
+    // Integers add up exactly in float64.
+    return {ReduceStep{reduction, adds && !isInteger(in.type)}, in, out};
 }
 
 Stage convertStage(const Recipe& recipe, const Shape& in, PixelType inputType)
@@ -175,8 +179,9 @@ Plan plan(const Recipe& recipe, const Shape& input)
         append({GrayStep{}, shape, {shape.width, shape.height, 1, shape.type}});
     if (recipe.resizes())
         append(resizeStage(recipe, shape));
+    // A stencil or edges would draw the steps between rounded values as contours.
     if (recipe.smooth)
-        append(smoothStage(*recipe.smooth, shape));
+        append(smoothStage(*recipe.smooth, shape, !recipe.stencil && !findsEdges));
     if (recipe.stencil)
         append(stencilStage(recipe, shape));
     if (findsEdges)

@@ -53,6 +53,13 @@ struct Plane {
     }
 };
 
+// The carries of a floating-point sum (see addWithCarry) are the rows that follow its own.
+SLICEWISE_PORTABLE Plane carriesOf(Plane sum)
+{
+    sum.data = sum.row(sum.shape.height);
+    return sum;
+}
+
 // Equally spaced planes of one shape.
 struct Batch {
     Plane first;

@@ -15,8 +15,12 @@ public:
     // Throws UsageError if the program's planes do not match those that it already holds.
     void prepare(const Program& program);
 
+    // How much memory prepare() needs for that program.
+    std::size_t bytesFor(const Program& program) const;
+
     const Batch& plane() const { return m_plane; }
-    std::size_t bytes() const { return m_total.bytes(); }
+    const Batch& withCarries() const { return m_withCarries; } // What starting anew must clear.
+    std::size_t bytes() const;
     int count() const { return m_count; }
     void noteAdded(int slices) { m_count += slices; }
     void restart() { m_count = 0; }
@@ -33,6 +37,7 @@ private:
     Buffer m_scratch;
     std::vector<Buffer> m_finished; // By step.
     Batch m_plane;
+    Batch m_withCarries;
     int m_count = 0;
 };
 

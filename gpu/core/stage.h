@@ -22,6 +22,7 @@ struct ResizeStep {
     bool verticalFirst() const { return scaleY == scaleX ? verticalOnTie : scaleY < scaleX; }
 };
 
+// Its output has the type of its input, or the floating-point type in which that is computed.
 struct SmoothStep {
     double sigma = 1;
 };
@@ -57,6 +58,7 @@ struct ClearStep {
 // Folds every plane of its input, in order, into the one plane of its output.
 struct ReduceStep {
     Reduction reduction = Reduction::Sum;
+    bool hasCarries = false; // It also reads and writes carriesOf() its output.
 };
 
 struct ConvertStep {

@@ -9,6 +9,8 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <atomic>
+
 namespace slicewise::cpu {
 namespace {
 
@@ -26,16 +28,37 @@ struct Band {
 };
 
 // Each band makes a few rows of its neighbours again, so bands are as tall as the threads allow.
-template <class Body>
-void forEachBand(const Stage& whole, int planes, Body body)
+int rowsInBand(const Stage& whole, int planes)
 {
     constexpr std::size_t leastElements = 16384;
     const int height = whole.out.height;
     const std::size_t elements = std::max(whole.in.elements(), whole.out.elements());
     const auto wanted =
         static_cast<std::size_t>(divideUp(4 * tbb::this_task_arena::max_concurrency(), planes));
-    const int rows = divideUp(
-        height, static_cast<int>(std::clamp<std::size_t>(elements / leastElements, 1, wanted)));
+    // A thread holds several rows. Where those are long, low bands would multiply the memory.
+    constexpr int longRow = 1 << 18;
+    const int leastRows = whole.out.rowElements() > longRow ? 16 : 1;
+    return std::max(leastRows, divideUp(height, static_cast<int>(std::clamp<std::size_t>(
+                                                    elements / leastElements, 1, wanted))));
+}
+
+// About how many rows of its input a thread holds for a stage.
+int rowsHeldFor(const Stage& stage)
+{
+    if (const auto* edges = stage.as<EdgesStep>())
+        return (edges->isAutomatic() ? 2 : 1) * (std::min(stage.in.height, 4) + 1)
+               + (edges->mode == EdgeMode::Thin ? 8 : 0);
+    if (const auto* step = stage.as<StencilStep>())
+        return static_cast<int>(std::min<std::size_t>(step->stencil.offsets.size(), 8));
+    const bool filters = stage.as<ResizeStep>() || stage.as<SmoothStep>();
+    return filters ? std::min(stage.in.height, 4) + 1 : 0;
+}
+
+template <class Body>
+void forEachBand(const Stage& whole, int planes, Body body)
+{
+    const int height = whole.out.height;
+    const int rows = rowsInBand(whole, planes);
     const long bands = divideUp(height, rows);
     tbb::parallel_for(0L, bands * planes, [&](long task) {
         const int top = static_cast<int>(task % bands) * rows;
@@ -46,10 +69,11 @@ void forEachBand(const Stage& whole, int planes, Body body)
 template <class Real>
 class ChainKernel final : public CpuKernel {
 public:
-    ChainKernel(Stages stages, std::optional<ResizeTaps> taps)
+    ChainKernel(Stages stages, std::optional<ResizeTaps> taps, LostValues* lost)
         : m_stages(stages.begin(), stages.end()),
           m_edges(findStage<EdgesStep>(m_stages)),
-          m_whole{stages.back().step, stages.front().in, stages.back().out}
+          m_whole{stages.back().step, stages.front().in, stages.back().out},
+          m_lost(stages.back().in.type != stages.back().out.type ? lost : nullptr)
     {
         if (taps)
             m_resizer.emplace(*findStage<ResizeStep>(stages), std::move(*taps));
@@ -58,6 +82,15 @@ public:
     std::size_t scratchBytesPerPlane() const override
     {
         return isAutomatic() ? m_whole.out.height * sizeof(SquareSum) : 0;
+    }
+
+    std::size_t workspaceBytes() const override
+    {
+        std::size_t elements = m_whole.out.rowElements();
+        for (const Stage& stage : m_stages)
+            elements += std::size_t(rowsHeldFor(stage)) * stage.in.rowElements();
+        const int bands = divideUp(m_whole.out.height, rowsInBand(m_whole, 1));
+        return elements * sizeof(Real) * std::min(bands, tbb::this_task_arena::max_concurrency());
     }
 
     void run(const Batch& in, const Batch& out, std::byte* scratch) override
@@ -79,14 +112,9 @@ public:
     }
 
 private:
-    struct SquareSum {
-        double sum = 0;
-        double count = 0;
-    };
-
     struct Workspace {
         RowsPointer<Real> results;
-        RowsPointer<Real> squares;
+        std::unique_ptr<SquareSums> squares;
         std::vector<Real> row;
     };
 
@@ -109,7 +137,7 @@ private:
         if (!own.results) {
             own.row = paddedRow<Real>(m_whole.out.rowElements());
             if (isAutomatic())
-                own.squares = appendSquares(chainBeforeEdges(), *m_edges);
+                own.squares = appendSquareSums(chainBeforeEdges(), *m_edges);
             own.results = m_edges ? appendEdges(chainBeforeEdges(), *m_edges) : chainBeforeEdges();
         }
         return own;
@@ -127,6 +155,7 @@ private:
                                && sizeOf(out.shape.type) == sizeof(Real)
                                && (out.hasOwnPadding || std::ssize(own.row) == count)
                                && out.pitch >= own.row.size() * sizeof(Real);
+        LostValues lost;
         own.results->begin(slice);
         for (int y = band.top; y < band.bottom; ++y) {
             if (isInPlace) {
@@ -138,10 +167,19 @@ private:
                 for (Real& value : own.row)
                     value /= static_cast<Real>(convert->divisor);
             }
-            if (reduce)
+            if (convert && m_lost)
+                ops.noteLost(own.row.data(), count, out.shape.type, lost);
+            if (reduce && reduce->hasCarries)
+                ops.addWithCarries(own.row.data(), count, out.row<Real>(y),
+                                   carriesOf(out).row<Real>(y));
+            else if (reduce)
                 ops.reduce(own.row.data(), count, reduce->reduction, out.shape.type, out.row(y));
             else
                 ops.store(own.row.data(), count, out.shape.type, out.row(y));
+        }
+        if (lost.clipped + lost.nans > 0) {
+            std::atomic_ref(m_lost->clipped) += lost.clipped;
+            std::atomic_ref(m_lost->nans) += lost.nans;
         }
     }
 
@@ -153,29 +191,14 @@ private:
         forEachBand(m_whole, in.count, [&](const Band& band) {
             Workspace& own = workspace();
             own.squares->begin({in[band.plane]});
-            for (int y = band.top; y < band.bottom; ++y) {
-                own.squares->make(y, own.row.data());
-                tallies[std::size_t(band.plane) * shape.height + y] =
-                    tallyRow(std::span(own.row).first(shape.width));
-            }
+            for (int y = band.top; y < band.bottom; ++y)
+                tallies[std::size_t(band.plane) * shape.height + y] = own.squares->ofRow(y);
         });
         for (int plane = 0; plane < in.count; ++plane) {
             SquareSum* rows = tallies + std::size_t(plane) * shape.height;
             for (int y = 1; y < shape.height; ++y)
                 rows[0] = {rows[0].sum + rows[y].sum, rows[0].count + rows[y].count};
         }
-    }
-
-    static SquareSum tallyRow(std::span<const Real> squares)
-    {
-        std::array<double, 4> sums{}; // Separate sums do not wait for each other.
-        std::size_t count = 0;
-        for (std::size_t x = 0; x < squares.size(); ++x) {
-            const bool isFinite = std::isfinite(squares[x]);
-            sums[x % sums.size()] += isFinite ? squares[x] : 0;
-            count += isFinite;
-        }
-        return {(sums[0] + sums[1]) + (sums[2] + sums[3]), static_cast<double>(count)};
     }
 
     double limitOf(int plane, const SquareSum* tallies) const
@@ -189,13 +212,14 @@ private:
     std::vector<Stage> m_stages;
     const Stage* m_edges;
     Stage m_whole; // From the first stage's input to the last one's output, with its step.
+    LostValues* m_lost;
     std::optional<Resizer<Real>> m_resizer;
     tbb::enumerable_thread_specific<Workspace> m_workspaces;
 };
 
 } // namespace
 
-std::unique_ptr<CpuKernel> prepareChain(Stages stages)
+std::unique_ptr<CpuKernel> prepareChain(Stages stages, LostValues* lost)
 {
     // These two take rows out of order, which only the start of a chain gives cheaply.
     if (findStage<SmoothStep>(stages.subspan(1)) || findStage<StencilStep>(stages.subspan(1)))
@@ -203,14 +227,16 @@ std::unique_ptr<CpuKernel> prepareChain(Stages stages)
     bool inDouble = needsDouble(stages.front().in.type);
     std::optional<ResizeTaps> taps;
     if (const Stage* resize = findStage<ResizeStep>(stages)) {
+        if (!ResizeTaps::areWorthMaking(*resize))
+            return stages.size() == 1 ? prepareThinResize(*resize) : nullptr;
         taps.emplace(*resize);
         if (taps->addsInDouble && !inDouble && stages.size() > 1)
             return nullptr; // The other stages would round differently than they do alone.
         inDouble = taps->addsInDouble;
     }
     if (inDouble)
-        return std::make_unique<ChainKernel<double>>(stages, std::move(taps));
-    return std::make_unique<ChainKernel<float>>(stages, std::move(taps));
+        return std::make_unique<ChainKernel<double>>(stages, std::move(taps), lost);
+    return std::make_unique<ChainKernel<float>>(stages, std::move(taps), lost);
 }
 
 } // namespace slicewise::cpu

@@ -101,13 +101,13 @@ public:
     std::unique_ptr<Queue> queue() override { return std::make_unique<CpuQueue>(); }
     std::unique_ptr<Event> event(EventUse /*use*/) override { return std::make_unique<CpuEvent>(); }
 
-    std::unique_ptr<Kernel> prepare(Stages stages, const Preparation& /*how*/) override
+    std::unique_ptr<Kernel> prepare(Stages stages, const Preparation& how) override
     {
         if (const auto* clear = stages.front().as<ClearStep>())
             return std::make_unique<ClearKernel>(clear->reduction);
         if (const auto* analysis = stages.front().as<AnalysisStep>())
             return prepareAnalysis(*analysis);
-        return prepareChain(stages);
+        return prepareChain(stages, how.lost);
     }
 
     std::unique_ptr<Kernel> tabulate(std::span<const Task> /*tasks*/,

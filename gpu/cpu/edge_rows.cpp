@@ -12,7 +12,7 @@ public:
           m_in(edges.in),
           m_out(edges.out),
           m_border(edges.as<EdgesStep>()->border),
-          m_ring(m_in.width, 3, 1)
+          m_ring(m_in.width, m_border == Border::Zero ? 3 : std::min(3, m_in.height), 1)
     {
     }
 
@@ -20,12 +20,31 @@ public:
     {
         m_source->begin(slice);
         m_ring.forget();
-        m_limit = static_cast<Real>(slice.limit);
+        m_limit = slice.limit;
     }
 
 protected:
     const Shape& out() const { return m_out; }
-    Real limit() const { return m_limit; }
+    double limit() const { return m_limit; }
+    Real narrowLimit() const
+    {
+        return static_cast<Real>(std::min<double>(m_limit, std::numeric_limits<Real>::max()));
+    }
+
+    // For the rare rows in which squares leave Real's range. Each has a margin of one at either
+    // end, and it and the rows outside the plane hold a square that never objects to an edge.
+    struct WideRow {
+        std::vector<double> squares;
+        std::vector<double> leanings;
+    };
+
+    WideRow wideRow(int y)
+    {
+        WideRow row{std::vector<double>(m_out.width + 2, -1), std::vector<double>(m_out.width + 2)};
+        if (y >= 0 && y < m_out.height)
+            rowOps<Real>().wideGradients(around(y), m_out.width, &row.squares[1], &row.leanings[1]);
+        return row;
+    }
 
     const typename RowOps<Real>::Rows& around(int y)
     {
@@ -55,7 +74,7 @@ private:
     Border m_border;
     RowRing<Real> m_ring;
     typename RowOps<Real>::Rows m_rows = {};
-    Real m_limit = 0;
+    double m_limit = 0;
 };
 
 template <class Real>
@@ -65,7 +84,11 @@ public:
 
     void make(int y, Real* row) override
     {
-        rowOps<Real>().magnitude(this->around(y), this->out().width, row);
+        if (!rowOps<Real>().magnitude(this->around(y), this->out().width, row))
+            return;
+        const std::vector<double> squares = this->wideRow(y).squares;
+        for (int x = 0; x < this->out().width; ++x)
+            row[x] = static_cast<Real>(std::sqrt(squares[x + 1]));
     }
 };
 
@@ -76,22 +99,56 @@ public:
 
     void make(int y, Real* row) override
     {
-        rowOps<Real>().threshold(this->around(y), this->out().width, this->limit(), row);
+        if (!rowOps<Real>().threshold(this->around(y), this->out().width, this->narrowLimit(), row))
+            return;
+        const std::vector<double> squares = this->wideRow(y).squares;
+        for (int x = 0; x < this->out().width; ++x)
+            row[x] = squares[x + 1] > this->limit() ? 255 : 0;
     }
 };
 
 template <class Real>
-class SquareRows final : public Neighbourhood<Real> {
-public:
-    using Neighbourhood<Real>::Neighbourhood;
+SquareSum sumOfFinite(std::span<const Real> squares)
+{
+    std::array<double, 4> sums{}; // Separate sums do not wait for each other.
+    std::size_t count = 0;
+    for (std::size_t x = 0; x < squares.size(); ++x) {
+        const bool isFinite = std::isfinite(squares[x]);
+        sums[x % sums.size()] += isFinite ? squares[x] : 0;
+        count += isFinite;
+    }
+    return {(sums[0] + sums[1]) + (sums[2] + sums[3]), static_cast<double>(count)};
+}
 
-    void make(int y, Real* row) override
+template <class Real>
+class RowSquareSums final : public SquareSums, private Neighbourhood<Real> {
+public:
+    RowSquareSums(RowsPointer<Real> source, const Stage& edges)
+        : Neighbourhood<Real>(std::move(source), edges)
     {
-        rowOps<Real>().gradients(this->around(y), this->out().width, row, m_leanings.data());
+    }
+
+    void begin(const Slice& slice) override { Neighbourhood<Real>::begin(slice); }
+
+    SquareSum ofRow(int y) override
+    {
+        make(y, m_squares.data());
+        if (m_hasLost)
+            return sumOfFinite<double>(
+                std::span<const double>(this->wideRow(y).squares).subspan(1, this->out().width));
+        return sumOfFinite<Real>(std::span(m_squares).first(this->out().width));
     }
 
 private:
+    void make(int y, Real* row) override
+    {
+        m_hasLost =
+            rowOps<Real>().gradients(this->around(y), this->out().width, row, m_leanings.data());
+    }
+
+    std::vector<Real> m_squares = paddedRow<Real>(this->out().width);
     std::vector<Real> m_leanings = paddedRow<Real>(this->out().width);
+    bool m_hasLost = false;
 };
 
 template <class Real>
@@ -108,12 +165,27 @@ public:
     void make(int y, Real* row) override
     {
         const typename RowOps<Real>::Rows squares{gradients(y - 1), gradients(y), gradients(y + 1)};
-        rowOps<Real>().thin(squares, squares[1] + m_leaningsAt, this->out().width, this->limit(),
-                            row);
+        // Beside a square that is not lost, one that is still compares rightly.
+        if (squares[1][m_hasLostAt] != 0)
+            return makeFromWideRows(y, row);
+        rowOps<Real>().thin(squares, squares[1] + m_leaningsAt, this->out().width,
+                            this->narrowLimit(), row);
     }
 
 private:
-    // A row of squares, followed by its leanings.
+    void makeFromWideRows(int y, Real* row)
+    {
+        const std::vector<double> above = this->wideRow(y - 1).squares;
+        const auto [own, leanings] = this->wideRow(y);
+        const std::vector<double> below = this->wideRow(y + 1).squares;
+        for (int x = 1; x <= this->out().width; ++x) {
+            const bool across = leanings[x] >= 0 && own[x - 1] <= own[x] && own[x] > own[x + 1];
+            const bool down = leanings[x] <= 0 && above[x] <= own[x] && own[x] > below[x];
+            row[x - 1] = own[x] > this->limit() && (across || down) ? 255 : 0;
+        }
+    }
+
+    // A row of squares, followed by its leanings, and by whether any square was lost.
     const Real* gradients(int y)
     {
         constexpr Real neverObjects = -1;
@@ -122,13 +194,15 @@ private:
             if (y < 0 || y >= shape.height)
                 std::fill_n(row, shape.width, neverObjects);
             else
-                rowOps<Real>().gradients(this->around(y), shape.width, row, row + m_leaningsAt);
+                row[m_hasLostAt] =
+                    rowOps<Real>().gradients(this->around(y), shape.width, row, row + m_leaningsAt);
             row[-1] = row[shape.width] = neverObjects;
         });
     }
 
     int m_leaningsAt = roundUp(this->out().width + 1, widestVector);
-    RowRing<Real> m_gradients{2 * m_leaningsAt, 3, 1};
+    int m_hasLostAt = 2 * m_leaningsAt;
+    RowRing<Real> m_gradients{m_hasLostAt + 1, 3, 1};
 };
 
 } // namespace
@@ -147,14 +221,14 @@ RowsPointer<Real> appendEdges(RowsPointer<Real> chain, const Stage& edges)
 }
 
 template <class Real>
-RowsPointer<Real> appendSquares(RowsPointer<Real> chain, const Stage& edges)
+std::unique_ptr<SquareSums> appendSquareSums(RowsPointer<Real> chain, const Stage& edges)
 {
-    return std::make_unique<SquareRows<Real>>(std::move(chain), edges);
+    return std::make_unique<RowSquareSums<Real>>(std::move(chain), edges);
 }
 
 template RowsPointer<float> appendEdges(RowsPointer<float>, const Stage&);
 template RowsPointer<double> appendEdges(RowsPointer<double>, const Stage&);
-template RowsPointer<float> appendSquares(RowsPointer<float>, const Stage&);
-template RowsPointer<double> appendSquares(RowsPointer<double>, const Stage&);
+template std::unique_ptr<SquareSums> appendSquareSums(RowsPointer<float>, const Stage&);
+template std::unique_ptr<SquareSums> appendSquareSums(RowsPointer<double>, const Stage&);
 
 } // namespace slicewise::cpu

@@ -45,6 +45,15 @@ HWY_NOINLINE void reduceAs(const Real* HWY_RESTRICT row, int count, std::byte* t
         typed[x] = reducePixel(Kind, typed[x], static_cast<Pixel>(row[x]));
 }
 
+template <class Pixel, class Real>
+HWY_NOINLINE void noteLostAs(const Real* row, int count, LostValues& lost)
+{
+    LostValues own = lost; // A local one can stay in registers.
+    for (int x = 0; x < count; ++x)
+        own.note<Pixel>(row[x]);
+    lost = own;
+}
+
 template <class Real>
 void load(const std::byte* pixels, PixelType type, int count, Real* row)
 {
@@ -68,6 +77,24 @@ void reduce(const Real* row, int count, Reduction reduction, PixelType type, std
             return &reduceAs<Pixel, Reduction::Min, Real>;
         return &reduceAs<Pixel, Reduction::Sum, Real>;
     })(row, count, totals);
+}
+
+template <class Real>
+void addWithCarries(const Real* HWY_RESTRICT row, int count, Real* HWY_RESTRICT sums,
+                    Real* HWY_RESTRICT carries)
+{
+    for (int x = 0; x < count; ++x) {
+        Real carry = carries[x]; // With a copy, the store has no condition and the loop vectorises.
+        addWithCarry(sums[x], carry, row[x]);
+        carries[x] = carry;
+    }
+}
+
+template <class Real>
+void noteLost(const Real* row, int count, PixelType type, LostValues& lost)
+{
+    visitType(type, [](auto pixel) { return &noteLostAs<decltype(pixel), Real>; })(row, count,
+                                                                                   lost);
 }
 
 template <class Real>
@@ -173,14 +200,18 @@ void weighColumns(const Real* row, const ColumnFilter<Real>& filter, Real* out)
 }
 
 // Calls use(x, gx, gy, squared) for each vector. Differences come first, as on the GPU.
+// Returns whether any square was lost.
 template <class Real, class Use>
-HWY_INLINE void forEachGradient(const typename RowOps<Real>::Rows& rows, int count, Use use)
+HWY_INLINE bool forEachGradient(const typename RowOps<Real>::Rows& rows, int count, Use use)
 {
     const Tag<Real> d;
     const auto two = hn::Set(d, Real(2));
     const Real* const above = rows[0];
     const Real* const middle = rows[1];
     const Real* const below = rows[2];
+    const auto smallest = hn::Set(d, std::numeric_limits<Real>::min());
+    const auto largest = hn::Set(d, std::numeric_limits<Real>::max());
+    auto lostGradients = hn::Zero(d); // The bits of all whose squares are not normal numbers.
     for (int x = 0; x < count; x += static_cast<int>(hn::Lanes(d))) {
         const auto aboveLeft = hn::LoadU(d, above + x);
         const auto aboveRight = hn::LoadU(d, above + x + 2);
@@ -192,32 +223,41 @@ HWY_INLINE void forEachGradient(const typename RowOps<Real>::Rows& rows, int cou
         const auto gy =
             hn::MulAdd(two, hn::Sub(hn::LoadU(d, below + x + 1), hn::LoadU(d, above + x + 1)),
                        hn::Add(hn::Sub(belowLeft, aboveLeft), hn::Sub(belowRight, aboveRight)));
-        use(x, gx, gy, hn::MulAdd(gx, gx, hn::Mul(gy, gy)));
+        const auto squared = hn::MulAdd(gx, gx, hn::Mul(gy, gy));
+        use(x, gx, gy, squared);
+        if constexpr (std::is_same_v<Real, float>) {
+            const auto isOutside = hn::Or(hn::Lt(squared, smallest), hn::Gt(squared, largest));
+            lostGradients = hn::Or(lostGradients, hn::IfThenElseZero(isOutside, hn::Or(gx, gy)));
+        }
     }
+    return !hn::AllTrue(d, hn::Eq(lostGradients, hn::Zero(d)));
 }
 
 template <class Real>
-void magnitude(const typename RowOps<Real>::Rows& rows, int count, Real* out)
+bool magnitude(const typename RowOps<Real>::Rows& rows, int count, Real* out)
 {
-    forEachGradient<Real>(rows, count, [out](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
-        hn::StoreU(hn::Sqrt(squared), Tag<Real>(), out + x);
-    });
+    return forEachGradient<Real>(rows, count,
+                                 [out](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
+                                     hn::StoreU(hn::Sqrt(squared), Tag<Real>(), out + x);
+                                 });
 }
 
 template <class Real>
-void threshold(const typename RowOps<Real>::Rows& rows, int count, Real limit, Real* out)
+bool threshold(const typename RowOps<Real>::Rows& rows, int count, Real limit, Real* out)
 {
-    forEachGradient<Real>(rows, count, [=](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
-        const Tag<Real> d;
-        hn::StoreU(hn::IfThenElseZero(hn::Gt(squared, hn::Set(d, limit)), hn::Set(d, Real(255))), d,
-                   out + x);
-    });
+    return forEachGradient<Real>(
+        rows, count, [=](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
+            const Tag<Real> d;
+            hn::StoreU(
+                hn::IfThenElseZero(hn::Gt(squared, hn::Set(d, limit)), hn::Set(d, Real(255))), d,
+                out + x);
+        });
 }
 
 template <class Real>
-void gradients(const typename RowOps<Real>::Rows& rows, int count, Real* squares, Real* leanings)
+bool gradients(const typename RowOps<Real>::Rows& rows, int count, Real* squares, Real* leanings)
 {
-    forEachGradient<Real>(
+    return forEachGradient<Real>(
         rows, count, [=](int x, Vector<Real> gx, Vector<Real> gy, Vector<Real> squared) HWY_ATTR {
             const Tag<Real> d;
             const auto across = hn::Abs(gx);
@@ -226,6 +266,26 @@ void gradients(const typename RowOps<Real>::Rows& rows, int count, Real* squares
             // Two infinities are a tie too, although their difference is NaN.
             hn::StoreU(hn::IfThenZeroElse(hn::Eq(across, down), hn::Sub(across, down)), d,
                        leanings + x);
+        });
+}
+
+template <class Real>
+void wideGradients(const typename RowOps<Real>::Rows& rows, int count, double* squares,
+                   double* leanings)
+{
+    forEachGradient<Real>(
+        rows, count, [=](int x, Vector<Real> gx, Vector<Real> gy, Vector<Real> squared) HWY_ATTR {
+            const Tag<Real> d;
+            Real xs[widestVector];
+            Real ys[widestVector];
+            Real narrow[widestVector];
+            hn::StoreU(hn::Abs(gx), d, xs);
+            hn::StoreU(hn::Abs(gy), d, ys);
+            hn::StoreU(squared, d, narrow);
+            for (int i = 0; i < std::min(static_cast<int>(hn::Lanes(d)), count - x); ++i) {
+                squares[x + i] = wideSquare(xs[i], ys[i], narrow[i]);
+                leanings[x + i] = xs[i] == ys[i] ? 0 : xs[i] - ys[i];
+            }
         });
 }
 
@@ -255,12 +315,15 @@ RowOps<Real> makeOps()
             load<Real>,
             store<Real>,
             reduce<Real>,
+            addWithCarries<Real>,
+            noteLost<Real>,
             quantizeRow<Real>,
             weighRows<Real>,
             weighColumns<Real>,
             magnitude<Real>,
             threshold<Real>,
             gradients<Real>,
+            wideGradients<Real>,
             thin<Real>};
 }
 

@@ -35,6 +35,9 @@ struct RowOps {
     void (*store)(const Real* row, int count, PixelType type, std::byte* pixels);
     void (*reduce)(const Real* row, int count, Reduction reduction, PixelType type,
                    std::byte* totals);
+    void (*addWithCarries)(const Real* row, int count, Real* sums, Real* carries);
+    // Adds what storing the row as that type would lose.
+    void (*noteLost)(const Real* row, int count, PixelType type, LostValues& lost);
 
     // These may read and write the padding.
     void (*quantize)(Real* row, int count, Range<Real> range);
@@ -44,10 +47,13 @@ struct RowOps {
 
     // The three rows start one pixel to the left of the first output.
     using Rows = const Real* [3];
-    void (*magnitude)(const Rows& rows, int count, Real* out);
-    void (*threshold)(const Rows& rows, int count, Real limit, Real* out);
+    // These return whether any square was lost (see isSquareLost), which spoils their results.
+    bool (*magnitude)(const Rows& rows, int count, Real* out);
+    bool (*threshold)(const Rows& rows, int count, Real limit, Real* out);
     // Squares, and |gx| - |gy|.
-    void (*gradients)(const Rows& rows, int count, Real* squares, Real* leanings);
+    bool (*gradients)(const Rows& rows, int count, Real* squares, Real* leanings);
+    // Each wideSquare(), and |gx| - |gy|. It is slow, and writes just count of each.
+    void (*wideGradients)(const Rows& rows, int count, double* squares, double* leanings);
     // The rows are of squares, and start at the first output.
     void (*thin)(const Rows& squares, const Real* leanings, int count, Real limit, Real* out);
 };

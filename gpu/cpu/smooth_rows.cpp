@@ -5,7 +5,7 @@
 namespace slicewise::cpu {
 namespace {
 
-// Down and then across. Integers are rounded once, at the end.
+// Down and then across. The shape is the output's. If it has integers, they are rounded at the end.
 template <class Real>
 class SmoothRows final : public Rows<Real> {
 public:
@@ -14,7 +14,8 @@ public:
           m_shape(shape),
           m_weights(weights.begin(), weights.end()),
           m_radius(static_cast<int>(weights.size() / 2)),
-          m_ring(shape.rowElements(), std::clamp(2 * m_radius + 1, group, mostRowsHeld), 0),
+          m_ring(shape.rowElements(),
+                 rowsToHold<Real>(2 * m_radius + 1, shape.rowElements(), shape.height), 0),
           m_between(
               paddedRow<Real>(shape.rowElements() + 2 * m_radius * shape.samples + widestVector))
     {
@@ -42,7 +43,6 @@ public:
 
 private:
     static constexpr int group = RowOps<Real>::mostRows;
-    static constexpr int mostRowsHeld = 64; // Beyond this a row is loaded again when it is needed.
 
     template <class RowAt>
     void weigh(Real* out, RowAt rowAt)
@@ -71,7 +71,7 @@ private:
 template <class Real>
 RowsPointer<Real> appendSmoothing(RowsPointer<Real> chain, const Stage& smooth)
 {
-    return std::make_unique<SmoothRows<Real>>(std::move(chain), smooth.in,
+    return std::make_unique<SmoothRows<Real>>(std::move(chain), smooth.out,
                                               gaussianTaps(smooth.as<SmoothStep>()->sigma));
 }
 

@@ -50,8 +50,13 @@ __device__ __forceinline__ void walkColumn(const Plane& in, Border border, int x
 // True if the gradient at (x, y) is the largest along the direction (dx, dy).
 template <class Real>
 __device__ __noinline__ bool isRidge(Plane in, Shape out, Border border, int x, int y, int dx,
-                                     int dy, Real squared)
+                                     int dy, Gradient<Real> own)
 {
+    const Real squared = own.squared();
+    const bool isLost = isSquareLost(own.x, own.y, squared);
+    const auto beats = [](auto mine, auto other, int side) {
+        return side < 0 ? other <= mine : mine > other;
+    };
     bool isLargest = true;
 #pragma unroll 1
     for (int side = -1; side <= 1; side += 2) {
@@ -60,7 +65,8 @@ __device__ __noinline__ bool isRidge(Plane in, Shape out, Border border, int x, 
         if (column < 0 || column >= out.width || row < 0 || row >= out.height)
             continue;
         walkColumn<Real>(in, border, column, row, row + 1, [&](int, Gradient<Real> neighbour) {
-            isLargest &= side < 0 ? neighbour.squared() <= squared : squared > neighbour.squared();
+            isLargest &= isLost ? beats(own.wideSquared(), neighbour.wideSquared(), side)
+                                : beats(squared, neighbour.squared(), side);
         });
     }
     return isLargest;
@@ -77,23 +83,24 @@ struct FindEdges {
         forEachCell(at, shape.width, pieces, edges.in.count, [&](int x, int piece, int plane) {
             const Plane in = edges.in[plane];
             const Plane out = edges.out[plane];
-            const auto limit = static_cast<Real>(edges.limitOf(plane));
+            const double limit = edges.limitOf(plane);
             const int top = piece * rowsPerThread;
             const int bottom = min(top + rowsPerThread, shape.height);
             walkColumn<Real>(in, edges.border, x, top, bottom, [&](int y, Gradient<Real> gradient) {
-                const Real squared = gradient.squared();
                 if (edges.mode == EdgeMode::Magnitude) {
-                    out.row<Real>(y)[x] = magnitudeOf(squared);
+                    Real magnitude[1];
+                    magnitudesOf<true, Real, 1>({gradient}, magnitude);
+                    out.row<Real>(y)[x] = magnitude[0];
                     return;
                 }
-                bool isEdge = squared > limit;
+                bool isEdge = gradient.isAbove(limit);
                 if (isEdge && edges.mode == EdgeMode::Thin) {
                     const Real across = abs(gradient.x);
                     const Real down = abs(gradient.y);
                     isEdge =
-                        (across >= down && isRidge(in, shape, edges.border, x, y, 1, 0, squared))
+                        (across >= down && isRidge(in, shape, edges.border, x, y, 1, 0, gradient))
                         || (down >= across
-                            && isRidge(in, shape, edges.border, x, y, 0, 1, squared));
+                            && isRidge(in, shape, edges.border, x, y, 0, 1, gradient));
                 }
                 out.row<std::uint8_t>(y)[x] = isEdge ? 255 : 0;
             });
@@ -139,7 +146,7 @@ struct TallySquares {
                 walkColumn<Real>(
                     edges.in[plane], edges.border, x, top, min(top + rowsPerThread, shape.height),
                     [&](int, Gradient<Real> gradient) {
-                        if (const Real squared = gradient.squared(); isfinite(squared)) {
+                        if (const double squared = gradient.wideSquared(); isfinite(squared)) {
                             tally.sum += squared;
                             ++finiteCount;
                         }

@@ -54,7 +54,8 @@ __global__ void __launch_bounds__(blockThreads, 4) findEdges(EdgesLaunch edges, 
             row.fillFrom(columnsLeft);
     }
 
-    const auto limit = static_cast<Real>(Thresholds ? edges.limitOf(plane) : 0);
+    const double wideLimit = Thresholds ? edges.limitOf(plane) : 0;
+    const auto limit = static_cast<Real>(wideLimit);
     Pack<Out, columns> results[rows];
     if constexpr (Thresholds && std::is_same_v<In, std::uint8_t>) {
         thresholdBytes<Valid>(loaded, limit, results);
@@ -64,10 +65,16 @@ __global__ void __launch_bounds__(blockThreads, 4) findEdges(EdgesLaunch edges, 
         for (int i = 0; i < rows + 2; ++i) {
             Real row[columns + 2];
             loaded[i].template unpack<Valid>(row);
-            Real squared[columns];
-            window.push(row, squared);
-            if (i >= 2)
-                results[i - 2] = edgePixelsOf<Thresholds>(squared, limit);
+            Gradient<Real> gradients[columns];
+            window.push(row, gradients);
+            if (i < 2)
+                continue;
+            results[i - 2] = edgePixelsOf<Thresholds, std::is_same_v<In, float>>(gradients, limit);
+            if (Thresholds && std::is_same_v<In, float> && !isOrdinaryLimit<Real>(wideLimit)) {
+#pragma unroll
+                for (int k = 0; k < columns; ++k)
+                    results[i - 2].values[k] = gradients[k].isAbove(wideLimit) ? 255 : 0;
+            }
         }
     }
     storeRows(rowOf(reinterpret_cast<Out*>(planeStart(edges.out, plane)) + x, edges.out, top),

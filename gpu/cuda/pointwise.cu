@@ -63,14 +63,28 @@ struct Gray {
     }
 };
 
+// Every lane of the warp must call it. They share one atomic addition, and need none for 0.
+__device__ __forceinline__ void addUpWarp(unsigned long long* total, unsigned long long own)
+{
+    constexpr unsigned everyLane = 0xFFFFFFFF;
+    if (!__any_sync(everyLane, own > 0))
+        return;
+    for (int distance = warpSize / 2; distance > 0; distance /= 2)
+        own += __shfl_down_sync(everyLane, own, distance);
+    if (threadIdx.x % warpSize == 0)
+        atomicAdd(total, own);
+}
+
 template <class Real>
 struct Convert {
     Batch in;
     Batch out;
     int divisor;
+    LostValues* lost;
 
     __device__ __forceinline__ void operator()(const BlockPlace& at) const
     {
+        LostValues own;
         forEachColumnPiece(at, out.shape(), in.count, [&](int x, int top, int plane) {
             Real values[rowsPerThread];
             loadPiece(in[plane], x, top, values);
@@ -79,7 +93,20 @@ struct Convert {
                     value /= static_cast<Real>(divisor);
             }
             storePiece(out[plane], x, top, values);
+            if (!lost)
+                return;
+            visitType(out.shape().type, [&](auto pixel) {
+#pragma unroll
+                for (int i = 0; i < rowsPerThread; ++i) {
+                    if (top + i < out.shape().height)
+                        own.note<decltype(pixel)>(values[i]);
+                }
+            });
         });
+        if (lost) {
+            addUpWarp(&lost->clipped, own.clipped);
+            addUpWarp(&lost->nans, own.nans);
+        }
     }
 };
 
@@ -122,6 +149,31 @@ struct Reduce {
     }
 };
 
+template <class Real>
+struct SumWithCarries {
+    Batch in;
+    Plane sum;
+
+    __device__ __forceinline__ void operator()(const BlockPlace& at) const
+    {
+        forEachColumnPiece(at, sum.shape, 1, [&](int x, int top, int) {
+            Real sums[rowsPerThread];
+            Real carries[rowsPerThread];
+            loadPiece(sum, x, top, sums);
+            loadPiece(carriesOf(sum), x, top, carries);
+            for (int plane = 0; plane < in.count; ++plane) {
+                Real values[rowsPerThread];
+                loadPiece(in[plane], x, top, values);
+#pragma unroll
+                for (int i = 0; i < rowsPerThread; ++i)
+                    addWithCarry(sums[i], carries[i], values[i]);
+            }
+            storePiece(sum, x, top, sums);
+            storePiece(carriesOf(sum), x, top, carries);
+        });
+    }
+};
+
 } // namespace
 
 void launchGray(const Batch& in, const Batch& out, const Launcher& launcher)
@@ -129,11 +181,12 @@ void launchGray(const Batch& in, const Batch& out, const Launcher& launcher)
     launchBody(launcher, shapeOver(out.shape(), in.count), Gray{in, out}, "start the grey kernel");
 }
 
-void launchConvert(const Batch& in, const Batch& out, int divisor, const Launcher& launcher)
+void launchConvert(const Batch& in, const Batch& out, int divisor, LostValues* lost,
+                   const Launcher& launcher)
 {
     withRealFor(in.shape().type, [&](auto real) {
         launchBody(launcher, shapeOver(out.shape(), in.count),
-                   Convert<decltype(real)>{in, out, divisor}, "start the conversion kernel");
+                   Convert<decltype(real)>{in, out, divisor, lost}, "start the conversion kernel");
     });
 }
 
@@ -149,6 +202,14 @@ void launchReduce(const Batch& in, const Plane& total, Reduction reduction,
     withRealFor(total.shape.type, [&](auto real) {
         launchBody(launcher, shapeOver(total.shape, 1),
                    Reduce<decltype(real)>{in, total, reduction}, "start the reduction kernel");
+    });
+}
+
+void launchSumWithCarries(const Batch& in, const Plane& sum, const Launcher& launcher)
+{
+    withRealFor(sum.shape.type, [&](auto real) {
+        launchBody(launcher, shapeOver(sum.shape, 1), SumWithCarries<decltype(real)>{in, sum},
+                   "start the summing kernel");
     });
 }
 

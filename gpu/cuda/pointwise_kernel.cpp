@@ -42,7 +42,7 @@ void analyse(const AnalysisStep& any, const Plane& in, const Plane& out, cudaStr
 
 } // namespace
 
-std::unique_ptr<CudaKernel> preparePointwise(Stages stages, const Preparation& /*how*/)
+std::unique_ptr<CudaKernel> preparePointwise(Stages stages, const Preparation& how)
 {
     if (stages.size() != 1)
         return nullptr;
@@ -50,9 +50,10 @@ std::unique_ptr<CudaKernel> preparePointwise(Stages stages, const Preparation& /
     if (stage.as<GrayStep>())
         return kernelFrom(launchGray);
     if (const auto* step = stage.as<ConvertStep>()) {
+        LostValues* const lost = stage.in.type != stage.out.type ? how.lost : nullptr;
         return kernelFrom(
-            [step = *step](const Batch& in, const Batch& out, const Launcher& launcher) {
-                launchConvert(in, out, step.divisor, launcher);
+            [step = *step, lost](const Batch& in, const Batch& out, const Launcher& launcher) {
+                launchConvert(in, out, step.divisor, lost, launcher);
             });
     }
     if (const auto* step = stage.as<ClearStep>()) {
@@ -63,7 +64,10 @@ std::unique_ptr<CudaKernel> preparePointwise(Stages stages, const Preparation& /
     if (const auto* step = stage.as<ReduceStep>()) {
         return kernelFrom(
             [step = *step](const Batch& in, const Batch& out, const Launcher& launcher) {
-                launchReduce(in, out.first, step.reduction, launcher);
+                if (step.hasCarries)
+                    launchSumWithCarries(in, out.first, launcher);
+                else
+                    launchReduce(in, out.first, step.reduction, launcher);
             });
     }
     if (const auto* step = stage.as<AnalysisStep>()) {

@@ -86,9 +86,13 @@ struct Smooth {
             }
 #pragma unroll
             for (int row = 0; row < rows; ++row) {
-                if (top + row < shape.height)
-                    out[plane].template row<T>(top + row)[(left + i) * shape.samples + sample] =
-                        convertPixel<T>(sums[row]);
+                const int element = (left + i) * shape.samples + sample;
+                if (top + row >= shape.height)
+                    continue;
+                if (std::is_integral_v<T> && out.shape().type == shape.type)
+                    out[plane].template row<T>(top + row)[element] = convertPixel<T>(sums[row]);
+                else
+                    out[plane].template row<Real>(top + row)[element] = sums[row];
             }
         }
         __syncthreads();

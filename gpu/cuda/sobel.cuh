@@ -2,6 +2,7 @@
 
 // The one order of operations for every CUDA kernel that finds edges.
 
+#include "gpu/core/arithmetic.h"
 #include "gpu/cuda/pack.h"
 
 #include <cstring>
@@ -14,6 +15,12 @@ struct Gradient {
     Real y;
 
     __device__ __forceinline__ Real squared() const { return fma(x, x, y * y); }
+    __device__ __forceinline__ double wideSquared() const { return wideSquare(x, y, squared()); }
+
+    __device__ __forceinline__ bool isAbove(double limit) const
+    {
+        return isSquareLost(x, y, squared()) ? wideSquared() > limit : squared() > Real(limit);
+    }
 };
 
 // Each pointer is to the left one of three neighbours. Differences come first: they are exact
@@ -39,6 +46,40 @@ __device__ __forceinline__ float magnitudeOf(float squared)
 __device__ __forceinline__ double magnitudeOf(double squared)
 {
     return sqrt(squared);
+}
+
+// Of any gradient. One whose square would leave float's range is scaled by a power of two first.
+__device__ __forceinline__ float scaledMagnitudeOf(Gradient<float> gradient)
+{
+    const bool isTiny = gradient.squared() < std::numeric_limits<float>::min();
+    const bool isHuge = gradient.squared() > std::numeric_limits<float>::max();
+    const float scale = isTiny ? 0x1p100F : isHuge ? 0x1p-70F : 1;
+    const float inverse = isTiny ? 0x1p-100F : isHuge ? 0x1p70F : 1;
+    return magnitudeOf(Gradient<float>{gradient.x * scale, gradient.y * scale}.squared()) * inverse;
+}
+
+// HasAnyRange is false for integer pixels, whose squared gradients always fit.
+template <bool HasAnyRange, class Real, int Count>
+__device__ __forceinline__ void magnitudesOf(const Gradient<Real> (&gradients)[Count],
+                                             Real (&magnitudes)[Count])
+{
+#pragma unroll
+    for (int i = 0; i < Count; ++i)
+        magnitudes[i] = magnitudeOf(gradients[i].squared());
+    if constexpr (HasAnyRange && std::is_same_v<Real, float>) {
+        // Bits below those of the smallest normal float wrap round, so one test serves both ends.
+        constexpr unsigned smallestBits = 0x00800000;
+        constexpr unsigned infinityBits = 0x7F800000;
+        unsigned furthest = 0;
+#pragma unroll
+        for (int i = 0; i < Count; ++i)
+            furthest = max(furthest, __float_as_uint(gradients[i].squared()) - smallestBits);
+        if (__builtin_expect(furthest >= infinityBits - smallestBits, 0)) {
+#pragma unroll
+            for (int i = 0; i < Count; ++i)
+                magnitudes[i] = scaledMagnitudeOf(gradients[i]);
+        }
+    }
 }
 
 // Four bytes: 255 where the value's sign is set, else 0. prmt spreads a sign over a byte.
@@ -76,18 +117,21 @@ __device__ __forceinline__ std::uint32_t marksOf(const double* squared, double l
 template <class Real, bool Thresholds>
 using EdgePixel = std::conditional_t<Thresholds, std::uint8_t, Real>;
 
-template <bool Thresholds, class Real, int Columns>
-__device__ __forceinline__ auto edgePixelsOf(const Real (&squared)[Columns], Real limit)
+// A threshold on pixels of any range must be an ordinary one: see isOrdinaryLimit().
+template <bool Thresholds, bool HasAnyRange, class Real, int Columns>
+__device__ __forceinline__ auto edgePixelsOf(const Gradient<Real> (&gradients)[Columns], Real limit)
 {
     Pack<EdgePixel<Real, Thresholds>, Columns> results;
+    if constexpr (Thresholds) {
 #pragma unroll
-    for (int i = 0; i < Columns; ++i) {
-        if constexpr (!Thresholds) {
-            results.values[i] = magnitudeOf(squared[i]);
-        } else if (i % 4 == 0) {
-            const std::uint32_t marks = marksOf(squared + i, limit);
+        for (int i = 0; i < Columns; i += 4) {
+            const Real squared[] = {gradients[i].squared(), gradients[i + 1].squared(),
+                                    gradients[i + 2].squared(), gradients[i + 3].squared()};
+            const std::uint32_t marks = marksOf(squared, limit);
             memcpy(results.values + i, &marks, sizeof(marks));
         }
+    } else {
+        magnitudesOf<HasAnyRange>(gradients, results.values);
     }
     return results;
 }
@@ -109,12 +153,12 @@ struct SobelWindow {
         }
     }
 
-    // Gives the squared gradients of the row above the new one.
-    __device__ __forceinline__ void push(const Row& below, Real (&squared)[Count])
+    // Gives the gradients of the row above the new one.
+    __device__ __forceinline__ void push(const Row& below, Gradient<Real> (&gradients)[Count])
     {
 #pragma unroll
         for (int i = 0; i < Count; ++i)
-            squared[i] = sobel(above + i, middle + i, below + i).squared();
+            gradients[i] = sobel(above + i, middle + i, below + i);
         push(below);
     }
 };

@@ -23,9 +23,9 @@ __global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? 5 : 2)
         for (int row = 0; row < bandRows; ++row) {
             Real below[6];
             withNeighbours(values[row], below);
-            Real squared[4];
-            window.push(below, squared);
-            results[row] = edgePixelsOf<Thresholds>(squared, job.limit);
+            Gradient<Real> gradients[4];
+            window.push(below, gradients);
+            results[row] = edgePixelsOf<Thresholds, Pixels::hasAnyRange>(gradients, job.limit);
         }
         // A row is finished once the one below it is known, so results lag by one.
         const int first = y - 1;

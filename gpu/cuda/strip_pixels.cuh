@@ -31,6 +31,7 @@ __device__ __forceinline__ void roundAll(const StripJob<Real>& job, Block4x4<Rea
 template <class T>
 struct PixelsOf {
     using Real = RealFor<T>;
+    static constexpr bool hasAnyRange = std::is_floating_point_v<T>;
 
     static __device__ __forceinline__ void load(const StripJob<Real>& job, const std::byte* plane,
                                                 int column, const SourceRows& rows,
@@ -75,6 +76,7 @@ struct PixelsOf {
 template <class R>
 struct AnyPixels {
     using Real = R;
+    static constexpr bool hasAnyRange = true;
 
     static __device__ __forceinline__ void load(const StripJob<Real>& job, const std::byte* plane,
                                                 int column, const SourceRows& rows,

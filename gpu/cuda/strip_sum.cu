@@ -1,5 +1,5 @@
 // Matches a resize, magnitude with any border but zero, and a sum or mean. The loop over slices is
-// inside the kernel, and the running total stays in registers.
+// inside the kernel, and the running total and its carries stay in registers.
 
 #include "gpu/cuda/sobel.cuh"
 #include "gpu/cuda/strip_launch.cuh"
@@ -10,9 +10,10 @@ namespace {
 
 constexpr int tileRows = sumTileBands * bandRows - 2;
 
-template <class Real, class Horizontal>
+template <class Pixels, class Real, class Horizontal>
 __device__ __forceinline__ void addSlice(const StripJob<Real>& job, const Horizontal& horizontal,
-                                         const std::byte* bands, Quad<Real> (&totals)[tileRows])
+                                         const std::byte* bands, Quad<Real> (&totals)[tileRows],
+                                         Quad<Real> (&carries)[tileRows])
 {
     SobelWindow<Real, 4> window;
 #pragma unroll
@@ -23,12 +24,15 @@ __device__ __forceinline__ void addSlice(const StripJob<Real>& job, const Horizo
         for (int row = 0; row < bandRows; ++row) {
             Real below[6];
             withNeighbours(values[row], below);
-            Real squared[4];
-            window.push(below, squared);
+            Gradient<Real> gradients[4];
+            window.push(below, gradients);
             if (const int outRow = band * bandRows + row - 2; outRow >= 0) {
+                Real magnitudes[4];
+                magnitudesOf<Pixels::hasAnyRange>(gradients, magnitudes);
 #pragma unroll
                 for (int i = 0; i < 4; ++i)
-                    totals[outRow].values[i] += magnitudeOf(squared[i]);
+                    addWithCarry(totals[outRow].values[i], carries[outRow].values[i],
+                                 magnitudes[i]);
             }
         }
     }
@@ -48,11 +52,15 @@ __global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? 4 : 2)
     const WarpMemory<Real> shared = enterTile(job, top, sumTileBands);
 
     Real* const corner = job.out.first.template row<Real>(top) + place.x;
+    Real* const carryCorner = carriesOf(job.out.first).template row<Real>(top) + place.x;
     Quad<Real> totals[tileRows] = {};
+    Quad<Real> carries[tileRows] = {};
 #pragma unroll
     for (int i = 0; i < tileRows * 4; ++i) {
-        if (i / 4 < rowsLeft && i % 4 < place.count)
+        if (i / 4 < rowsLeft && i % 4 < place.count) {
             totals[i / 4].values[i % 4] = rowOf(corner, job.out, i / 4)[i % 4];
+            carries[i / 4].values[i % 4] = rowOf(carryCorner, job.out, i / 4)[i % 4];
+        }
     }
 
     const int planesAtOnce = job.bandsAtOnce / sumTileBands;
@@ -65,9 +73,10 @@ __global__ void __launch_bounds__(stripThreads, sizeof(Real) == 4 ? 4 : 2)
         });
 #pragma unroll 1
         for (int slot = 0; slot < slots; slot += sumTileBands)
-            addSlice(job, horizontal, shared.bands + slot * job.bandBytes, totals);
+            addSlice<Pixels>(job, horizontal, shared.bands + slot * job.bandBytes, totals, carries);
     }
     storeRows(corner, job.out, totals, rowsLeft, place.count, job.outAligned);
+    storeRows(carryCorner, job.out, carries, rowsLeft, place.count, job.outAligned);
 }
 
 } // namespace

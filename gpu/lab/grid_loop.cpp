@@ -79,7 +79,7 @@ void GridLoop::push(int begin, int count, Sink& sink)
         m_arrays.allocate(grid);
     m_busy = true;
     if (reduces && m_total.count() == 0)
-        m_queue->launch(*m_grids[0]->clear, m_total.plane(), m_total.plane(), nullptr);
+        m_queue->launch(*m_grids[0]->clear, m_total.withCarries(), m_total.withCarries(), nullptr);
     int shared = 0;
     for (; shared < stepCount() && isShared(shared); ++shared)
         launch(0, shared); // It does every grid.

@@ -130,8 +130,7 @@ private:
                 pipeline.push(m_distinct.batch().part(0, count), expected);
             }
             pipeline.finish(expected);
-            const double tolerance = std::max(1e-5, 6e-8 * m_resident.count);
-            problem = test::differenceBeyond(tolerance * test::largestFinite(expected.results[0]),
+            problem = test::differenceBeyond(1e-5 * test::largestFinite(expected.results[0]),
                                              actual, expected.results[0]);
         } else {
             test::Stack plane{

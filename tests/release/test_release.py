@@ -22,7 +22,10 @@ from torch_loop import Pipeline  # noqa: E402
 Results = Iterator[tuple[str, Any]]
 
 # Results that the release had wrong. Each is in the changelog, and must now differ.
-CORRECTED: dict[str, str] = {}
+CORRECTED: dict[str, str] = {
+    f"process sample:noise:21x17x5:{kind} --smooth 1 --edges magnitude": "It rounded before edges."
+    for kind in ("uint8", "int8", "uint16", "int16", "uint32", "int32")
+}
 
 TYPES = ["uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64"]
 METHODS = ["nearest", "box", "bilinear", "bicubic", "lanczos2", "lanczos3"]

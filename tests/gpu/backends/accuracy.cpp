@@ -7,9 +7,9 @@
 namespace slicewise::test {
 namespace {
 
-double toleranceFor(const Image& input, const Image& expected, double forFloat32 = 1e-5)
+double toleranceFor(const Image& input, const Image& expected)
 {
-    return (expected.type == "float32" ? forFloat32 : 1e-12)
+    return (expected.type == "float32" ? 1e-5 : 1e-12)
            * std::max(largestFinite(input), largestFinite(expected));
 }
 
@@ -109,6 +109,10 @@ std::vector<Recipe> stepsOf(const Recipe& recipe, const Shape& input)
     if (recipe.resizes())
         steps.push_back(
             {.resize = recipe.resize, .method = recipe.method, .antialias = recipe.antialias});
+    // Smoothing rounds only if no stencil or edges follow.
+    if (recipe.smooth && recipe.hasBorder() && isInteger(input.type))
+        steps.push_back(
+            {.convert = needsDouble(input.type) ? PixelType::Float64 : PixelType::Float32});
     if (recipe.smooth)
         steps.push_back({.smooth = recipe.smooth});
     if (recipe.stencil)
@@ -133,9 +137,8 @@ std::string inaccuracyOf(const Recipe& step, const Stack& input, const Stack& re
         const Image expected = reference::reduce(input, reductionNames.nameOf(step.reduce));
         double tolerance = 0;
         for (const Image& plane : input) {
-            const double forFloat32 = std::max(1e-5, 6e-8 * static_cast<double>(input.size()));
             if (step.reduce == Reduction::Sum || step.reduce == Reduction::Mean)
-                tolerance = std::max(tolerance, toleranceFor(plane, expected, forFloat32));
+                tolerance = std::max(tolerance, toleranceFor(plane, expected));
         }
         return differenceBeyond(tolerance, result[0], expected);
     }

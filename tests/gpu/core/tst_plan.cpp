@@ -30,6 +30,8 @@ private slots:
         add({5, 7, 1, Float64}, "--edges thin", "5 x 7 uint8");
         add({5, 7, 3, UInt8}, "--reduce sum", "5 x 7 x 3 float64");
         add({5, 7, 1, UInt8}, "--edges magnitude --reduce mean", "5 x 7 float32");
+        add({5, 7, 1, Int16}, "--smooth 1", "5 x 7 int16");
+        add({5, 7, 1, Int16}, "--smooth 1 --edges magnitude --type same", "5 x 7 int16");
         add({5, 7, 1, Int16}, "--reduce max", "5 x 7 int16");
         add({5, 7, 1, Int16}, "--edges magnitude --reduce sum --type same", "5 x 7 int16");
     }
@@ -54,11 +56,11 @@ private slots:
         add("--scale 1e-9", "at least 1e-6");
         add("--scale 0", "--scale");
         add("--scale nan", "--scale");
-        add("--scale 0,5", "\"0,5\"");
+        add("--scale 1,500", "ambiguous");
         add("--size 0x0", "--size");
         add("--size 10", "--size");
         add("--size 4x4 --scale 2", "excludes");
-        add("--method cubic", "bicubic");
+        add("--method spline", "bicubic");
         add("--threshold=-1", "--threshold");
         add("--type float16", "float32");
         add("--edges magnitude --border valid", "3 x 3");
