@@ -8,6 +8,7 @@
 #include "ui/theme.h"
 
 #include <QApplication>
+#include <QStatusBar>
 #include <QTimer>
 
 namespace slicewise {
@@ -30,6 +31,19 @@ void showSampleIfNothingOpens(Workspace& workspace, const WindowRequest& request
     };
     QObject::connect(&workspace, &Workspace::openFailed, &workspace, fallBack,
                      Qt::SingleShotConnection);
+}
+
+// The status bar shows it once the first stack is open, since opening clears that bar.
+void reportSettingsProblem(const QString& problem, Workspace& workspace, MainWindow& window,
+                           const WindowRequest& request)
+{
+    if (problem.isEmpty())
+        return;
+    request.printMessage(problem.toStdString());
+    QObject::connect(
+        &workspace, &Workspace::opened, &window,
+        [&window, problem] { window.statusBar()->showMessage(problem, 15000); },
+        Qt::SingleShotConnection);
 }
 
 } // namespace
@@ -57,6 +71,7 @@ void runWindow(const WindowRequest& request)
     applyTheme(request.theme.value_or(settings.theme));
     Workspace workspace(request.device, request.recipe);
     MainWindow window(workspace, settings);
+    reportSettingsProblem(settings.problem, workspace, window, request);
 
     std::optional<Failure> fatal;
     const auto stop = [&](const Failure& failure) {

@@ -1,127 +1,133 @@
 #include "app/report/comparison_report.h"
 
+#include "app/report/json_field.h"
 #include "gpu/core/error.h"
 
-#include <QJsonArray>
 #include <QJsonObject>
 
 namespace slicewise {
 namespace {
 
-// Nothing that is missing or absurd gets as far as a plot.
-double number(const QJsonValue& value, double most = 1e15, double least = 0)
+// Nothing absurd gets as far as a plot.
+constexpr double largestFigure = 1e15;
+constexpr int largestCount = std::numeric_limits<int>::max();
+
+double figure(const JsonField& field)
 {
-    if (!value.isDouble() || value.toDouble() < least || value.toDouble() > most)
-        throw Error("a figure in the comparison is missing or out of range");
-    return value.toDouble();
+    return field.number(0, largestFigure);
 }
 
-int count(const QJsonValue& value, int least = 0, int most = std::numeric_limits<int>::max())
+std::uint64_t bigCount(const JsonField& field)
 {
-    return static_cast<int>(number(value, most, least));
+    return static_cast<std::uint64_t>(figure(field));
 }
 
-std::uint64_t bigCount(const QJsonValue& value)
+double seconds(const JsonField& milliseconds)
 {
-    return static_cast<std::uint64_t>(number(value));
+    return figure(milliseconds) / 1000;
 }
 
-double seconds(const QJsonValue& milliseconds)
+std::string lowerCaseText(const JsonField& field)
 {
-    return number(milliseconds) / 1000;
+    return QString::fromStdString(field.text()).toLower().toStdString();
 }
 
-std::string text(const QJsonValue& value)
-{
-    return value.toString().toStdString();
-}
-
-Strategy strategyFrom(const QJsonValue& name)
+Strategy strategyFrom(const JsonField& name)
 {
     try {
-        return strategyNamed(text(name));
+        return strategyNamed(name.text());
     } catch (const UsageError&) {
-        throw Error("it has a strategy \"" + text(name) + "\" that this version does not know");
+        throw Error("it has a strategy \"" + name.text() + "\" that this version does not know");
     }
 }
 
-Estimate estimateFrom(const QJsonValue& json)
+Estimate estimateFrom(const JsonField& json)
 {
     return {seconds(json["median"]), seconds(json["low"]), seconds(json["high"])};
 }
 
-std::shared_ptr<const Trace> traceFrom(const QJsonValue& json)
+std::shared_ptr<const Trace> traceFrom(const JsonField& json)
 {
     Trace trace{{}, seconds(json["ms"]), bigCount(json["bytes_at_start"])};
-    for (const QJsonValue span : json["spans"].toArray()) {
-        const double start = number(span[2]) / 1e9;
-        const auto phase = phaseNames.find(text(span[1]));
-        if (!phase)
-            throw Error("a span in the comparison has no phase");
-        trace.spans.push_back({start, start + number(span[3]) / 1e9, bigCount(span[4]),
-                               count(span[5]), *phase, count(span[0], 0, 3)});
+    for (const JsonField& item : json["spans"].items()) {
+        const std::vector<JsonField> span = item.items(6);
+        const double start = figure(span[2]) / 1e9;
+        trace.spans.push_back({start, start + figure(span[3]) / 1e9, bigCount(span[4]),
+                               span[5].whole(0, largestCount), span[1].choice(phaseNames),
+                               span[0].whole(0, 3)});
     }
     return std::make_shared<const Trace>(std::move(trace));
 }
 
-LaneResult laneFrom(const QJsonValue& json)
+GridArray gridArrayFrom(const JsonField& json)
+{
+    const std::vector<JsonField> array = json.items(5);
+    const std::uint64_t rowBytes = bigCount(array[3]);
+    return {array[0].whole(0, 1 << 30), array[1].whole(0, largestCount), array[2].whole(1, maxSide),
+            rowBytes,
+            static_cast<std::uint64_t>(array[4].number(static_cast<double>(rowBytes), 1e10))};
+}
+
+LaneResult laneFrom(const JsonField& json)
 {
     LaneResult lane;
     lane.strategy = strategyFrom(json["name"]);
-    lane.samples = count(json["samples"], 1);
-    lane.timedSamples = count(json["timed_samples"]);
+    lane.samples = json["samples"].whole(1, largestCount);
+    lane.timedSamples = json["timed_samples"].whole(0, largestCount);
     lane.wall = estimateFrom(json["wall_ms"]);
-    number(lane.wall.median, 1e12, 1e-12);
+    json["wall_ms"]["median"].number(1e-9, largestFigure); // Other figures are divided by it.
     lane.setupSeconds = seconds(json["setup_ms"]);
     for (const auto& phase : phaseNames.entries)
-        lane.phases[phase.value] =
-            seconds(json["phases_ms"][QString::fromStdString(std::string(phase.name))]);
+        lane.phases[phase.value] = seconds(json["phases_ms"][phase.name]);
     lane.overlap = seconds(json["overlap_ms"]);
-    lane.timerOverhead = number(json["timer_overhead_ms"], 1e15, -1e15) / 1000;
+    lane.timerOverhead = json["timer_overhead_ms"].number(-largestFigure, largestFigure) / 1000;
     lane.counts = {bigCount(json["allocations"]), bigCount(json["frees"]),
                    bigCount(json["bytes_uploaded"]), bigCount(json["bytes_downloaded"])};
     lane.setupAllocations = bigCount(json["setup_allocations"]);
     lane.peakBytes = bigCount(json["peak_bytes"]);
-    lane.digest = text(json["digest"]);
-    for (const QJsonValue array : json["arrays"].toArray()) {
-        const std::uint64_t rowBytes = bigCount(array[3]);
-        lane.arrays.push_back(
-            {count(array[0], 0, 1 << 30), count(array[1]), count(array[2], 1, maxSide), rowBytes,
-             static_cast<std::uint64_t>(number(array[4], 1e10, static_cast<double>(rowBytes)))});
-    }
-    for (const QJsonValue sample : json["history"].toArray())
+    lane.digest = lowerCaseText(json["digest"]);
+    // What compare --json prints has none of these three, and opens without its plots.
+    for (const JsonField& array : json["arrays"].itemsIfThere())
+        lane.arrays.push_back(gridArrayFrom(array));
+    for (const JsonField& item : json["history"].itemsIfThere()) {
+        const std::vector<JsonField> sample = item.items(2);
         lane.history.push_back({seconds(sample[0]), seconds(sample[1])});
-    if (json["trace"].isObject())
+    }
+    if (json["trace"].isThere())
         lane.trace = traceFrom(json["trace"]);
     return lane;
 }
 
-std::vector<LaneResult> lanesFrom(const QJsonValue& json)
+std::vector<LaneResult> lanesFrom(const JsonField& json)
 {
     std::vector<LaneResult> lanes;
-    for (const QJsonValue lane : json["strategies"].toArray())
+    for (const JsonField& lane : json["strategies"].items())
         lanes.push_back(laneFrom(lane));
-    for (const QJsonValue skipped : json["skipped"].toArray()) {
+    for (const JsonField& skipped : json["skipped"].items()) {
         LaneResult& lane = lanes.emplace_back();
         lane.strategy = strategyFrom(skipped["name"]);
-        lane.problem = skipped["reason"].toString("It did not run.").toStdString();
+        lane.problem = skipped["reason"].text();
+        if (lane.problem.empty())
+            skipped["reason"].fail("is empty");
     }
     return lanes;
 }
 
-Sweep sweepFrom(const QJsonValue& json)
+Sweep sweepFrom(const JsonField& json)
 {
-    Sweep sweep{
-        sweepAxisNames.find(text(json["axis"])).value_or(SweepAxis::OutputSize), {}, {}, true};
-    for (const QJsonValue name : json["strategies"].toArray())
+    Sweep sweep{SweepAxis::OutputSize, {}, {}, true};
+    if (!json.isThere())
+        return sweep;
+    sweep.axis = json["axis"].choice(sweepAxisNames);
+    for (const JsonField& name : json["strategies"].items())
         sweep.strategies.push_back(strategyFrom(name));
-    for (const QJsonValue item : json["points"].toArray()) {
+    for (const JsonField& item : json["points"].items()) {
         SweepPoint& point = sweep.points.emplace_back();
-        point.at = count(item["at"], 1);
-        for (int i = 0; i < std::ssize(sweep.strategies); ++i)
-            point.perSlice.push_back(estimateFrom(item["slice_ms"][i]));
+        point.at = item["at"].whole(1, largestCount);
+        for (const JsonField& time : item["slice_ms"].items(sweep.strategies.size()))
+            point.perSlice.push_back(estimateFrom(time));
         if (!item["winner"].isNull())
-            point.winner = count(item["winner"], 0, static_cast<int>(sweep.strategies.size()) - 1);
+            point.winner = item["winner"].whole(0, static_cast<int>(sweep.strategies.size()) - 1);
     }
     return sweep;
 }
@@ -130,27 +136,34 @@ Sweep sweepFrom(const QJsonValue& json)
 
 Comparison comparisonFrom(const QJsonObject& json)
 {
-    if (!json["version"].isDouble() || json["strategies"].toArray().isEmpty())
-        throw Error("it is not a comparison that slicewise saved");
-    if (json["version"].toDouble() != 1)
+    const JsonField file(json);
+    if (!file["strategies"].isThere())
+        throw Error("it is not a comparison or a workspace that slicewise saved. It has neither "
+                    "\"strategies\" nor \"slicewise_workspace\"");
+    if (file["version"].whole(1, largestCount) != 1)
         throw Error("it was saved by a later version of slicewise");
+    if (file["strategies"].items().empty())
+        file["strategies"].fail("is empty");
     Comparison comparison;
-    comparison.backend = text(json["backend"]);
-    comparison.device = text(json["device"]);
-    comparison.input = text(json["input"]);
-    comparison.recipe = text(json["recipe"]);
-    comparison.date = text(json["date"]);
-    comparison.slices = count(json["slices"], 1);
-    comparison.slicesInStack = count(json["slices_in_stack"], 1);
-    comparison.isOneChannel = json["one_channel"].toBool();
-    comparison.workBytes = bigCount(json["work_bytes"]);
-    comparison.elapsed = seconds(json["elapsed_ms"]);
-    const QJsonValue ceilings = json["ceilings_bytes_per_s"];
-    comparison.ceilings = {number(ceilings["copy"]), number(ceilings["upload"]),
-                           number(ceilings["download"])};
-    comparison.lanes = lanesFrom(json);
-    comparison.survey = lanesFrom(json["survey"]);
-    comparison.sweep = sweepFrom(json["sweep"]);
+    comparison.backend = lowerCaseText(file["backend"]);
+    if (comparison.backend != "cpu" && comparison.backend != "cuda")
+        file["backend"].fail("must be cpu or cuda");
+    comparison.device = file["device"].text();
+    comparison.input = file["input"].text();
+    comparison.recipe = file["recipe"].text();
+    comparison.date = file["date"].text();
+    comparison.slices = file["slices"].whole(1, largestCount);
+    comparison.slicesInStack = file["slices_in_stack"].whole(1, largestCount);
+    comparison.isOneChannel = file["one_channel"].flag();
+    comparison.workBytes = bigCount(file["work_bytes"]);
+    comparison.elapsed = seconds(file["elapsed_ms"]);
+    const JsonField ceilings = file["ceilings_bytes_per_s"];
+    comparison.ceilings = {figure(ceilings["copy"]), figure(ceilings["upload"]),
+                           figure(ceilings["download"])};
+    comparison.lanes = lanesFrom(file);
+    if (file["survey"].isThere())
+        comparison.survey = lanesFrom(file["survey"]);
+    comparison.sweep = sweepFrom(file["sweep"]);
     return comparison;
 }
 

@@ -1,11 +1,11 @@
 slicewise_library(workspace
     checkup.cpp comparison_file.cpp device_cache.cpp display_path.cpp display_probe.cpp
-    experiments.cpp explore_job.cpp explore_side.cpp explorer.cpp export_plan.cpp export_run.cpp
-    exporter.cpp gl_context.cpp lane_show.cpp layer.cpp open_stack.cpp opened.cpp picture_file.cpp
-    plane_cache.cpp plane_feed.cpp plane_supply.cpp player.cpp probe.cpp projection.cpp race_job.cpp
-    racer.cpp raw_preview.cpp recording.cpp report_file.cpp result_queue.cpp sections.cpp
-    settings.cpp
-    stack_levels.cpp stack_run.cpp stack_walk.cpp stencil_warm_up.cpp study_job.cpp view_state.cpp
+    experiments.cpp explore_job.cpp explore_side.cpp explorer.cpp export_memory.cpp export_plan.cpp
+    export_run.cpp exporter.cpp gl_context.cpp lane_show.cpp layer.cpp open_stack.cpp opened.cpp
+    picture_file.cpp plane_cache.cpp plane_feed.cpp plane_supply.cpp player.cpp probe.cpp
+    projection.cpp race_job.cpp racer.cpp raw_preview.cpp recording.cpp report_file.cpp
+    result_queue.cpp saved_text.cpp sections.cpp settings.cpp settings_check.cpp stack_levels.cpp
+    stack_run.cpp stack_walk.cpp stencil_warm_up.cpp study_job.cpp view_state.cpp
     view_state_json.cpp worker.cpp workspace.cpp workspace_file.cpp writer_thread.cpp
     LINK slicewise_analysis slicewise_backends slicewise_display slicewise_io slicewise_lab
          slicewise_options slicewise_report PkgConfig::Xcb Qt6::Gui)

@@ -1,8 +1,11 @@
 #include "app/workspace/comparison_file.h"
 
 #include "app/io/input_file.h"
+#include "app/io/input_text.h"
 #include "app/report/comparison_report.h"
+#include "app/workspace/qt_text.h"
 #include "app/workspace/report_file.h"
+#include "app/workspace/saved_text.h"
 #include "gpu/core/error.h"
 #include "gpu/options/recipe_options.h"
 
@@ -12,7 +15,7 @@
 namespace slicewise {
 namespace {
 
-// Without any byte order mark, which some editors add. Empty if it does not start like an object.
+// As UTF-8, however an editor has saved it. Empty if it does not start like an object.
 QByteArray jsonIn(const std::string& input)
 {
     if (input == builtInRecording) {
@@ -23,13 +26,19 @@ QByteArray jsonIn(const std::string& input)
         input.starts_with("sample:") || std::filesystem::is_directory(input, unknown))
         return {};
     const InputFile file(input);
-    const std::string start = file.text(0, std::min<std::size_t>(file.size(), 64));
-    const std::size_t first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
-    if (first == std::string::npos || start[first] != '{')
+    const auto textUpTo = [&](std::size_t bytes) {
+        return asUtf8(QByteArray::fromStdString(file.textUpTo(0, bytes)), u'{').trimmed();
+    };
+    if (const QByteArray start = textUpTo(4096); !start.startsWith('{')) {
+        if (qt(input).endsWith(".json", Qt::CaseInsensitive) && !start.contains('\0')) {
+            file.fail(start.isEmpty() ? "it is empty"
+                                      : "it is no workspace or comparison, which start with {");
+        }
         return {};
+    }
     if (constexpr std::size_t mostBytes = 256 << 20; file.size() > mostBytes)
         file.fail("it is too large to be a comparison");
-    return QByteArray::fromStdString(file.text(first, file.size() - first));
+    return textUpTo(file.size());
 }
 
 ReportKind kindOf(ComparisonFormat format)
@@ -80,10 +89,13 @@ Comparison readComparison(const QJsonObject& json, const std::string& input)
     try {
         Comparison comparison = comparisonFrom(json);
         try {
-            parseRecipe(comparison.recipe);
-        } catch (const UsageError&) {
-            throw Error("this version does not know its recipe, " + comparison.recipe);
+            comparison.recipe = optionText(parseRecipe(comparison.recipe));
+        } catch (const UsageError& error) {
+            std::string cause = error.what();
+            throw Error("its recipe, " + comparison.recipe + ", is wrong. "
+                        + cause.erase(cause.size() - cause.ends_with('.')));
         }
+        comparison.input = typedInput(comparison.input);
         return comparison;
     } catch (const Error& error) {
         throw InputError(cannotRead(input, error.what()));

@@ -1,6 +1,7 @@
 #include "app/workspace/settings.h"
 
 #include "app/io/input_text.h"
+#include "app/workspace/settings_check.h"
 
 #include <QFileInfo>
 #include <QSettings>
@@ -53,8 +54,10 @@ void Settings::noteOpened(Input input)
 
 Settings loadSettings()
 {
-    QSettings store = openStore();
     Settings settings;
+    const QString path = openStore().fileName();
+    settings.problem = checkSettingsFile(path);
+    QSettings store = openStore();
     readChoice(store, "view", viewNames, settings.view);
     readChoice(store, "theme", themeNames, settings.theme);
     readChoice(store, "arrangement", arrangementNames, settings.arrangement);

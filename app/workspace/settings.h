@@ -5,6 +5,7 @@
 #include "app/workspace/view_state.h"
 
 #include <QByteArray>
+#include <QString>
 
 namespace slicewise {
 
@@ -17,6 +18,7 @@ struct Settings {
     Arrangement arrangement = Arrangement::SideBySide;
     bool showsSections = false;
     std::vector<Input> recent; // The latest first.
+    QString problem;           // A sentence on what in their file could not be used, or nothing.
 
     // Samples are left out.
     void noteOpened(Input input);

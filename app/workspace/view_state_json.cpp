@@ -1,11 +1,10 @@
 #include "app/workspace/view_state_json.h"
 
 #include "app/workspace/qt_text.h"
+#include "gpu/core/number_text.h"
 #include "gpu/options/recipe_options.h"
 
 #include <QJsonArray>
-
-#include <algorithm>
 
 namespace slicewise {
 namespace {
@@ -36,7 +35,7 @@ constexpr std::array numbers{
     Number{"wipe", &ViewState::wipe, 0, 1},
     Number{"clipped_percent", &ViewState::clippedPercent, 0, 25},
     Number{"frames_per_second", &ViewState::framesPerSecond, 0.1, 1000},
-    Number{"zoom", &ViewState::zoom, 1e-4, 1e9},
+    Number{"zoom", &ViewState::zoom, 1e-6, 1e9},
 };
 
 QJsonArray pointJson(Point point)
@@ -44,10 +43,10 @@ QJsonArray pointJson(Point point)
     return {point.x, point.y};
 }
 
-Point pointFrom(const QJsonValue& json, Point absent)
+Point pointFrom(const JsonField& json)
 {
-    return {std::clamp(json[0].toDouble(absent.x), 0.0, 1.0),
-            std::clamp(json[1].toDouble(absent.y), 0.0, 1.0)};
+    const std::vector<JsonField> axes = json.items(2);
+    return {axes[0].number(0, 1), axes[1].number(0, 1)};
 }
 
 QJsonObject lookJson(const Look& look)
@@ -61,15 +60,51 @@ QJsonObject lookJson(const Look& look)
             {"colour_map", qt(look.colourMap)}};
 }
 
-void readLook(const QJsonObject& json, Look& look)
+std::string colourMapFrom(const JsonField& json)
 {
-    look.contrast =
-        contrastNames.find(json["contrast"].toString().toStdString()).value_or(look.contrast);
-    look.gamma = std::clamp(json["gamma"].toDouble(look.gamma), leastGamma, mostGamma);
-    look.colourMap = json["colour_map"].toString(qt(look.colourMap)).toStdString();
-    const QJsonObject held = json["limits"].toObject();
-    for (const QString& channel : held.keys())
-        look.held[channel.toInt()] = {held[channel][0].toDouble(), held[channel][1].toDouble(1)};
+    return colourMapNames.nameOf(json.choice(colourMapNames));
+}
+
+void readLook(const JsonField& json, Look& look)
+{
+    json.refuseKeysBut({"contrast", "gamma", "colour_map", "limits"});
+    if (json["contrast"].isThere())
+        look.contrast = json["contrast"].choice(contrastNames);
+    if (json["gamma"].isThere())
+        look.gamma = json["gamma"].number(leastGamma, mostGamma);
+    if (json["colour_map"].isThere())
+        look.colourMap = colourMapFrom(json["colour_map"]);
+    for (const std::string& key : json["limits"].keys()) {
+        const JsonField held = json["limits"][key];
+        const int channel = parseNumber<int>(key).value_or(-1);
+        if (channel < 0)
+            held.fail("is not the number of a channel");
+        constexpr double any = std::numeric_limits<double>::max();
+        const std::vector<JsonField> ends = held.items(2);
+        look.held[channel] = {ends[0].number(-any, any), ends[1].number(-any, any)};
+    }
+}
+
+void readLooks(const JsonField& json, ViewState& view)
+{
+    std::vector<std::string_view> roles;
+    for (const auto& role : roleNames.entries) {
+        readLook(json[role.name], view.looks[static_cast<int>(role.value)]);
+        roles.push_back(role.name);
+    }
+    json.refuseKeysBut(roles);
+}
+
+void readPoints(const JsonField& json, ViewState& view)
+{
+    if (json["crosshair"].isThere())
+        view.crosshair = pointFrom(json["crosshair"]);
+    if (json["centre"].isThere())
+        view.centre = pointFrom(json["centre"]);
+    if (json["line"].isThere()) {
+        const std::vector<JsonField> ends = json["line"].items(2);
+        view.line = {pointFrom(ends[0]), pointFrom(ends[1])};
+    }
 }
 
 } // namespace
@@ -97,27 +132,32 @@ QJsonObject viewStateJson(const ViewState& view)
     return json;
 }
 
-ViewState viewStateFrom(const QJsonObject& json)
+ViewState viewStateFrom(const JsonField& json)
 {
     ViewState view;
-    view.plane = std::max(0, json["plane"].toInt());
-    view.level = std::clamp(json["level"].toInt(), 0, mostLevels - 1);
-    view.arrangement = arrangementNames.find(json["arrangement"].toString().toStdString())
-                           .value_or(view.arrangement);
-    if (json["pinned"].isString())
-        view.pinned = parseRecipe(json["pinned"].toString().toStdString());
-    view.crosshair = pointFrom(json["crosshair"], view.crosshair);
-    view.line = {pointFrom(json["line"][0], view.line.from),
-                 pointFrom(json["line"][1], view.line.to)};
-    view.centre = pointFrom(json["centre"], view.centre);
-    for (const auto& role : roleNames.entries)
-        readLook(json["looks"][qt(std::string(role.name))].toObject(),
-                 view.looks[static_cast<int>(role.value)]);
-    for (const Switch& entry : switches)
-        view.*entry.field = json[entry.key].toBool(view.*entry.field);
-    for (const Number& entry : numbers)
-        view.*entry.field =
-            std::clamp(json[entry.key].toDouble(view.*entry.field), entry.least, entry.most);
+    if (json["plane"].isThere())
+        view.plane = json["plane"].whole(0, std::numeric_limits<int>::max());
+    if (json["level"].isThere())
+        view.level = json["level"].whole(0, mostLevels - 1);
+    if (json["arrangement"].isThere())
+        view.arrangement = json["arrangement"].choice(arrangementNames);
+    if (json["pinned"].isThere() && !json["pinned"].isNull())
+        view.pinned = parseRecipe(json["pinned"].text());
+    readPoints(json, view);
+    readLooks(json["looks"], view);
+    std::vector<std::string_view> known{"plane",  "level", "arrangement", "pinned",
+                                        "centre", "line",  "crosshair",   "looks"};
+    for (const Switch& entry : switches) {
+        if (json[entry.key].isThere())
+            view.*entry.field = json[entry.key].flag();
+        known.emplace_back(entry.key);
+    }
+    for (const Number& entry : numbers) {
+        if (json[entry.key].isThere())
+            view.*entry.field = json[entry.key].number(entry.least, entry.most);
+        known.emplace_back(entry.key);
+    }
+    json.refuseKeysBut(known);
     return view;
 }
 

@@ -34,14 +34,16 @@ fs::path wholePath(const std::string& path)
 
 // The relative path serves if both have moved together, and the whole one if only the workspace
 // has.
-std::string findInput(const QJsonObject& entry, const std::string& workspace)
+std::string findInput(const JsonField& entry, const std::string& workspace)
 {
-    std::string relative = entry["path"].toString().toStdString();
+    entry.refuseKeysBut({"path", "was_at"});
+    std::string relative = typedInput(entry["path"].text());
+    const std::string whole = entry["was_at"].isThere() ? entry["was_at"].text() : "";
     if (isSample(relative))
         return relative;
     const std::string beside =
         (resolvedOutput(workspace).parent_path() / relative).lexically_normal();
-    for (const std::string& path : {beside, entry["was_at"].toString().toStdString()}) {
+    for (const std::string& path : {beside, whole}) {
         if (std::error_code unknown; !relative.empty() && fs::exists(path, unknown))
             return path;
     }
@@ -51,26 +53,26 @@ std::string findInput(const QJsonObject& entry, const std::string& workspace)
                     beside));
 }
 
-SavedWorkspace parse(const QJsonObject& json, const std::string& path)
+SavedWorkspace parse(const JsonField& json, const std::string& path)
 {
-    if (json[versionKey].toInt() != version)
-        throw Error(json[versionKey].toInt() > version ? "it is from a later version of slicewise"
-                                                       : "its version is damaged");
+    if (json[versionKey].whole(1, std::numeric_limits<int>::max()) != version)
+        throw Error("it is from a later version of slicewise");
+    json.refuseKeysBut(
+        {versionKey, "input", "input_options", "recipe", "lanes", "view", "explore"});
     SavedWorkspace saved;
-    saved.recipe = parseRecipe(json["recipe"].toString().toStdString());
-    for (const QJsonValue lane : json["lanes"].toArray())
-        saved.lanes.push_back(strategyNamed(lane.toString().toStdString()));
+    saved.recipe = parseRecipe(json["recipe"].text());
+    for (const JsonField& lane : json["lanes"].items())
+        saved.lanes.push_back(strategyNamed(lane.text()));
     if (saved.lanes.size() < 2 || saved.lanes.size() > mostLanes)
         throw Error("it must have from two to four lanes");
-    saved.view = viewNames.find(json["view"].toString().toStdString()).value_or(saved.view);
-    saved.explore = viewStateFrom(json["explore"].toObject());
-    const QJsonObject options = json["input_options"].toObject();
-    for (const QString& name : options.keys())
-        setInputOption(saved.input, "--" + name.toStdString(),
-                       options[name].toString().toStdString());
+    saved.view = json["view"].choice(viewNames);
+    saved.explore = viewStateFrom(json["explore"]);
+    const JsonField options = json["input_options"];
+    for (const std::string& name : options.keys())
+        setInputOption(saved.input, "--" + qt(name).toLower().toStdString(), options[name].text());
     saved.input.paths.clear();
-    for (const QJsonValue entry : json["input"].toArray())
-        saved.input.paths.push_back(findInput(entry.toObject(), path));
+    for (const JsonField& entry : json["input"].items())
+        saved.input.paths.push_back(findInput(entry, path));
     if (saved.input.paths.empty())
         throw Error("it names no input");
     return saved;
@@ -120,10 +122,9 @@ void saveWorkspace(const std::string& path, const SavedWorkspace& workspace)
 
 std::optional<SavedWorkspace> workspaceFrom(const QJsonObject& json, const std::string& path)
 {
-    if (!json.contains(versionKey))
-        return std::nullopt;
     try {
-        return parse(json, path);
+        const JsonField file(json);
+        return file[versionKey].isThere() ? std::optional(parse(file, path)) : std::nullopt;
     } catch (const Error& error) {
         std::string cause = error.what();
         throw InputError(cannotRead(path, cause.erase(cause.size() - cause.ends_with('.'))));

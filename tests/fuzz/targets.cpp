@@ -78,7 +78,7 @@ void raw(const std::string& bytes)
 void stencil(const std::string& bytes)
 {
     static const auto device = openDevice(Backend::Cpu).device;
-    const Recipe recipe{.stencil = parseStencil(bytes, {{"S", -3}}),
+    const Recipe recipe{.stencil = parseStencil(bytes, {{"S", -3}}, UnknownNames::StartAtOne),
                         .border = borderNames.entries[bytes.size() % 4].value};
     require(parseRecipe(optionText(recipe)) == recipe, "what is written is read");
     const HostStack plane({19, 5, 1 + static_cast<int>(bytes.size() % 3), PixelType::Int16}, 1);

@@ -125,12 +125,25 @@ private slots:
             const Settings settings = loadSettings();
             QVERIFY(settings.recent.empty() && settings.view == View::Compare
                     && settings.theme == Theme::Dark);
+            VERIFY_CONTAINS(settings.problem, "slicewise.conf");
             Workspace workspace(backendUnderTest(), {});
             const MainWindow window(workspace, settings);
             QVERIFY(window.width() > 600);
             saveSettings(window.settings());
             QCOMPARE(loadSettings().geometry, window.settings().geometry);
         }
+    }
+
+    void settingsSavedAsUtf16AreUsed()
+    {
+        const Folder folder;
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, qt(folder.path("")));
+        const std::u16string text = u"\uFEFF[General]\r\nTheme=Light\r\n";
+        folder.write("slicewise/slicewise.conf",
+                     QByteArray(reinterpret_cast<const char*>(text.data()), 2 * std::ssize(text)));
+        const Settings settings = loadSettings();
+        QCOMPARE(settings.theme, Theme::Light);
+        QCOMPARE(settings.problem, "");
     }
 
     void aDamagedOrNewerWorkspaceIsRefusedByName()
