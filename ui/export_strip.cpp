@@ -9,6 +9,38 @@
 #include <QToolButton>
 
 namespace slicewise {
+namespace {
+
+// What finished exports have clipped. It stays until it is dismissed, since nobody may be watching.
+class ClippingNote : public QWidget {
+public:
+    QToolButton* const dismiss = new QToolButton;
+
+    ClippingNote()
+    {
+        m_text->setWordWrap(true);
+        m_text->setMinimumWidth(1);
+        dismiss->setObjectName("dismissClipping");
+        dismiss->setText(ExportStrip::tr("Dismiss"));
+        dismiss->setToolTip(ExportStrip::tr("Hide this message"));
+        auto* layout = new QHBoxLayout(this);
+        layout->addWidget(m_text, 1);
+        layout->addWidget(dismiss);
+        hide();
+        connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    }
+
+    void add(const QString& line)
+    {
+        m_text->setText(isHidden() ? line : m_text->text() + '\n' + line);
+        show();
+    }
+
+private:
+    QLabel* m_text = makeLabel("exportClipping");
+};
+
+} // namespace
 
 ExportStrip::ExportStrip(Exporter& exporter)
 {
@@ -22,25 +54,45 @@ ExportStrip::ExportStrip(Exporter& exporter)
     cancel->setText(tr("Cancel"));
     cancel->setToolTip(tr("Stop this export, and leave no file"));
 
-    auto* layout = new QGridLayout(this);
-    layout->addWidget(title, 0, 0, 1, 2);
-    layout->addWidget(bar, 1, 0);
-    layout->addWidget(status, 1, 1);
-    layout->addWidget(cancel, 0, 2, 2, 1);
-    layout->setColumnStretch(0, 1);
-    layout->setColumnStretch(1, 1);
+    auto* running = new QWidget;
+    auto* grid = new QGridLayout(running);
+    grid->addWidget(title, 0, 0, 1, 2);
+    grid->addWidget(bar, 1, 0);
+    grid->addWidget(status, 1, 1);
+    grid->addWidget(cancel, 0, 2, 2, 1);
+    grid->setColumnStretch(0, 1);
+    grid->setColumnStretch(1, 1);
+    auto* clipping = new ClippingNote;
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(running);
+    layout->addWidget(clipping);
     setObjectName("exportStrip");
     setProperty("role", "card");
+    running->hide();
     hide();
 
+    const auto showWhatIsLeft = [=, this] {
+        setVisible(!running->isHidden() || !clipping->isHidden());
+    };
     connect(cancel, &QToolButton::clicked, &exporter, &Exporter::cancel);
-    connect(&exporter, &Exporter::busyChanged, this,
-            [&] { setVisible(isVisible() && exporter.isBusy()); });
+    connect(&exporter, &Exporter::busyChanged, this, [=, &exporter] {
+        running->setVisible(!running->isHidden() && exporter.isBusy());
+        showWhatIsLeft();
+    });
+    connect(&exporter, &Exporter::clipped, this,
+            [=, this](const QString& path, const QString& sentence) {
+                clipping->add(shortNameOf(path.toStdString()) + ": " + sentence);
+                show();
+            });
+    connect(clipping->dismiss, &QToolButton::clicked, this, showWhatIsLeft);
     connect(&exporter, &Exporter::started, this,
             [=, this](const QString& path, const QString& size) {
                 title->setText(tr("Writing %1: %2").arg(shortNameOf(path.toStdString()), size));
                 status->clear();
                 bar->reset();
+                running->show();
                 show();
             });
     connect(&exporter, &Exporter::progressed, this, [=, &exporter](const ExportProgress& progress) {

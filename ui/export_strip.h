@@ -6,7 +6,8 @@
 
 namespace slicewise {
 
-// An export's size, progress and time left, and the way to cancel it. Otherwise it is hidden.
+// An export's size, progress and time left, the way to cancel it, and afterwards what it clipped.
+// With none of these to show, it is hidden.
 class ExportStrip : public QFrame {
     Q_OBJECT
 

@@ -86,6 +86,8 @@ int runProcess(const Arguments& arguments)
     }
     if (whyCpu.valid())
         printFallback(whyCpu.get());
+    if (const std::string clipping = run.clippingText(); !clipping.empty())
+        printMessage("warning: " + clipping);
     printResult(fmt::format("Wrote {}: {}.\n", request.path, planesText(request.stack)));
     return 0;
 }

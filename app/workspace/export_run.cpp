@@ -1,6 +1,7 @@
 #include "app/workspace/export_run.h"
 
 #include "app/io/plane_groups.h"
+#include "app/workspace/export_memory.h"
 #include "gpu/lab/units.h"
 
 #include <fmt/core.h>
@@ -25,17 +26,20 @@ ExportRun::ExportRun(Device& device, const SourcePointer& source, const Recipe& 
                      const Strategy& strategy, PlaneWriter& writer)
     : m_planes(source->info().planes), m_writing(writer)
 {
+    const auto groups =
+        recipe.reduces() ? std::optional(PlaneGroups(source, recipe.along)) : std::nullopt;
+    requireMemoryToExport(device, *source, recipe, strategy, groups ? groups->count() : m_planes);
     if (!recipe.hasSteps()) {
         m_feed.emplace(device, source, MemoryKind::Pageable);
         return;
     }
-    m_results.emplace(device, m_writing);
-    if (!recipe.reduces()) {
+    const Shape result = plan(recipe, largestShapeOf(*source)).output;
+    m_resultType = result.type;
+    m_results.emplace(device, m_writing, result.bytes());
+    if (groups)
+        m_run.emplace(device, groups->inOrder(), recipe, strategy, groups->ends());
+    else
         m_run.emplace(device, source, recipe, strategy);
-    } else {
-        const PlaneGroups groups(source, recipe.along);
-        m_run.emplace(device, groups.inOrder(), recipe, strategy, groups.ends());
-    }
 }
 
 bool ExportRun::step(std::chrono::milliseconds length)
@@ -50,14 +54,29 @@ bool ExportRun::step(std::chrono::milliseconds length)
     }
     if (m_results)
         m_results->flush();
-    if (!std::exchange(m_isCommitting, true))
+    if (!std::exchange(m_isCommitting, true)) {
+        m_lost = m_run ? m_run->lostValues() : LostValues();
         m_writing.addCommit();
+    }
     return m_writing.waitUntilLeft(0, length);
 }
 
 ExportProgress ExportRun::progress() const
 {
     return {planesDone(), m_planes, secondsSince(m_start)};
+}
+
+std::string ExportRun::clippingText() const
+{
+    std::string losses;
+    if (m_lost.clipped > 0)
+        losses = "clipped " + countText(m_lost.clipped, "value");
+    if (m_lost.nans > 0)
+        losses += fmt::format("{}turned {} into 0", losses.empty() ? "" : " and ",
+                              countText(m_lost.nans, "NaN"));
+    if (losses.empty())
+        return {};
+    return fmt::format("Converting to {} {}.", pixelTypeNames.nameOf(m_resultType), losses);
 }
 
 void ExportRun::compute(std::chrono::milliseconds patience)

@@ -20,7 +20,7 @@ struct ExportProgress {
 class ExportRun {
 public:
     // The device and the writer must outlive it. A recipe without steps only takes memory from
-    // the device.
+    // the device. Throws OutOfMemory at once if the run would not fit.
     ExportRun(Device& device, const SourcePointer& source, const Recipe& recipe,
               const Strategy& strategy, PlaneWriter& writer);
 
@@ -28,6 +28,12 @@ public:
     bool step(std::chrono::milliseconds length);
 
     ExportProgress progress() const;
+
+    // Once it is done: how many values lay beyond the range of the recipe's --type.
+    std::uint64_t clippedValues() const { return m_lost.clipped; }
+    // "Converting to uint8 clipped 1,200 values." It also tells of any NaN that became 0, and is
+    // empty if every value was kept.
+    std::string clippingText() const;
 
 private:
     void compute(std::chrono::milliseconds patience);
@@ -39,6 +45,8 @@ private:
     std::optional<StackRun> m_run;
     std::optional<ResultQueue> m_results;
     std::optional<PlaneFeed> m_feed; // In place of those two, for a copy.
+    PixelType m_resultType = PixelType::UInt8;
+    LostValues m_lost;
     int m_copied = 0;
     int m_held = 0;
     bool m_isCommitting = false;

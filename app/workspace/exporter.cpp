@@ -8,7 +8,7 @@ using namespace std::chrono_literals;
 struct ExportReports {
     std::function<void(const std::string& size)> started;
     std::function<void(const ExportProgress&)> progressed;
-    std::function<void()> finished;
+    std::function<void(const std::string& clipping)> finished;
 };
 
 class ExportJob final : public Job {
@@ -32,9 +32,10 @@ public:
         if (!m_run)
             return Progress::Idle;
         if (m_run->step(5ms)) {
+            const std::string clipping = m_run->clippingText();
             m_run.reset();
             m_writer.reset();
-            m_reports.finished();
+            m_reports.finished(clipping);
         } else if (Clock::now() >= m_nextReport) {
             m_reports.progressed(m_run->progress());
             m_nextReport = Clock::now() + 100ms;
@@ -75,8 +76,10 @@ void Exporter::startFirst()
             emit started(path, QString::fromStdString(size));
         }),
         m_generation.guard([this](const ExportProgress& progress) { emit progressed(progress); }),
-        m_generation.guard([this, path] {
+        m_generation.guard([this, path](const std::string& clipping) {
             finishFirst();
+            if (!clipping.empty())
+                emit clipped(path, QString::fromStdString(clipping));
             emit saved(path);
         })};
     m_submit({[order, reports](Workbench& bench) {

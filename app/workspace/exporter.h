@@ -34,6 +34,8 @@ public:
 signals:
     void started(const QString& path, const QString& size);
     void progressed(const slicewise::ExportProgress& progress);
+    // Comes before saved() if the recipe's conversion could not keep every value.
+    void clipped(const QString& path, const QString& sentence);
     void saved(const QString& path);
     void failed(const slicewise::Failure& failure);
     void busyChanged();

@@ -16,6 +16,8 @@ StackRun::StackRun(Device& device, const SourcePointer& source, const Recipe& re
 {
     for (auto& event : m_used)
         event = device.event(EventUse::Ordering);
+    if (recipe.convert.index() != 0)
+        m_pipeline.countLostValues();
     m_pipeline.prepare(source->info().shape, 1,
                        m_stages ? device.capabilities().place : Place::Host);
 }

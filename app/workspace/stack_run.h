@@ -23,6 +23,8 @@ public:
     bool push(Sink& sink, std::chrono::milliseconds patience);
 
     int planesDone() const { return m_done; }
+    // By the recipe's conversion, so far. It waits for the device.
+    LostValues lostValues() { return m_pipeline.lostValues(); }
 
 private:
     bool takePlanes(std::chrono::milliseconds patience);

@@ -157,6 +157,22 @@ private slots:
                                 run(*openDevice(Backend::Cpu).device, "--scale 2", m_stack)));
     }
 
+    void anExportSaysWhatItClippedUntilThatIsDismissed()
+    {
+        TestWindow window("sample:noise:5x4x3:uint8", "--stencil 300 --type uint8", View::Explore);
+        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        for (const Recipe& recipe : {window.workspace.recipe(), Recipe()}) {
+            const std::string path = m_folder.path(recipe.stencil ? "clipped.npy" : "whole.npy");
+            window.workspace.exporter().add({window.workspace.stack(), recipe, path});
+        }
+        QTRY_COMPARE(saved.size(), 2);
+        QVERIFY(window.find("exportClipping")->isVisible());
+        QCOMPARE(window.text("exportClipping"),
+                 "clipped.npy: Converting to uint8 clipped 60 values.");
+        QTest::mouseClick(window.find("dismissClipping"), Qt::LeftButton);
+        QVERIFY(!window.find("exportStrip")->isVisible());
+    }
+
     void aCancelledExportLeavesNothingAndTheNextOneRuns()
     {
         const Folder folder;
