@@ -9,7 +9,7 @@ LIBRARIES = {
     "CLI11": "CLI/",
     "CUDA": r"cuda|cub/|nvrtc|nvtx3/|vector_types",
     "fmt": "fmt/",
-    "formats": r"gdcm|hdf5\.h|libdeflate\.h|lzf\.h|matio\.h|nifti|tiff|zlib\.h",
+    "formats": r"gdcm|hdf5\.h|libdeflate\.h|lzf\.h|matio\.h|nifti|tiff|zlib\.h|zstd\.h",
     "Highway": "hwy/",
     "MEX": r"mex\.h",
     "oneTBB": "oneapi/",

@@ -4,6 +4,7 @@ pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(Hdf5 REQUIRED IMPORTED_TARGET hdf5)
 pkg_check_modules(Lzf REQUIRED IMPORTED_TARGET liblzf)
 pkg_check_modules(Matio REQUIRED IMPORTED_TARGET matio)
+pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # Debian's CMake files for these two insist on programs from packages that nothing here needs.
 function(find_plain_library target header folders)
@@ -16,5 +17,5 @@ function(find_plain_library target header folders)
     endforeach()
 endfunction()
 
-find_plain_library(Gdcm gdcmImageReader.h "gdcm-3.0;gdcm-3.2" gdcmMSFF gdcmDSED gdcmCommon)
+find_plain_library(Gdcm gdcmImageReader.h "gdcm-3.0;gdcm-3.2" gdcmMSFF gdcmDSED gdcmDICT gdcmCommon)
 find_plain_library(Nifti nifti2_io.h nifti nifti2)

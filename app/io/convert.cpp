@@ -72,22 +72,31 @@ PixelType commonType(PixelType first, PixelType second)
 
 void convertPlane(const Plane& from, const Plane& to, const Rescale& rescale)
 {
+    if (from.shape == to.shape && rescale == Rescale()) {
+        for (int y = 0; y < from.shape.height; ++y)
+            std::memcpy(to.row(y), from.row(y), from.shape.rowBytes());
+        return;
+    }
+    convertPlane(from, to, [&](std::span<double> values) {
+        if (rescale != Rescale()) {
+            for (double& value : values)
+                value = value * rescale.slope + rescale.intercept;
+        }
+    });
+}
+
+void convertPlane(const Plane& from, const Plane& to,
+                  const std::function<void(std::span<double>)>& change)
+{
     const Shape& in = from.shape;
     const Shape& out = to.shape;
     const double opaque = isInteger(in.type) ? integerRange<double>(in.type).high : 1;
     std::vector<double> values(in.rowElements());
     for (int y = 0; y < in.height; ++y) {
-        if (in == out && rescale == Rescale()) {
-            std::memcpy(to.row(y), from.row(y), in.rowBytes());
-            continue;
-        }
         visitType(in.type, [&](auto pixel) {
             std::copy_n(from.row<decltype(pixel)>(y), values.size(), values.begin());
         });
-        if (rescale != Rescale()) {
-            for (double& value : values)
-                value = value * rescale.slope + rescale.intercept;
-        }
+        change(values);
         visitType(out.type, [&](auto pixel) {
             auto* row = to.row<decltype(pixel)>(y);
             for (int sample = 0; sample < out.samples; ++sample) {
@@ -99,6 +108,14 @@ void convertPlane(const Plane& from, const Plane& to, const Rescale& rescale)
             }
         });
     }
+}
+
+void copySample(const Plane& from, int fromSample, const Plane& to, int toSample)
+{
+    const std::size_t bytes = sizeOf(from.shape.type);
+    reorder(from.data + fromSample * bytes, {from.pitch / bytes, std::size_t(from.shape.samples)},
+            to.data + toSample * bytes, {to.pitch / bytes, std::size_t(to.shape.samples)},
+            {from.shape.width, from.shape.height}, bytes);
 }
 
 void reorder(const std::byte* from, const Strides& fromStrides, std::byte* to,

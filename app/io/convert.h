@@ -2,6 +2,9 @@
 
 #include "gpu/core/plane.h"
 
+#include <functional>
+#include <span>
+
 namespace slicewise {
 
 // The true value is the stored one times the slope, plus the intercept.
@@ -19,6 +22,12 @@ PixelType commonType(PixelType first, PixelType second);
 // Between host planes of one size. The target's type must hold the values. If it has more samples,
 // grey is repeated and a missing alpha is opaque.
 void convertPlane(const Plane& from, const Plane& to, const Rescale& rescale = {});
+// The same, with any change to each row's values on the way.
+void convertPlane(const Plane& from, const Plane& to,
+                  const std::function<void(std::span<double>)>& change);
+
+// Between host planes of one size and type.
+void copySample(const Plane& from, int fromSample, const Plane& to, int toSample);
 
 // In samples, from one row, column or sample of a pixel to the next.
 struct Strides {

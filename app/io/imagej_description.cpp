@@ -1,10 +1,12 @@
 #include "app/io/imagej_description.h"
 
+#include "app/io/units.h"
 #include "gpu/core/number_text.h"
 
 #include <QString>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -19,7 +21,7 @@ std::string unescaped(std::string_view text)
         unit = QString::fromLatin1(text.data(), std::ssize(text));
     for (qsizetype at = 0; (at = unit.indexOf("\\u", at)) >= 0; ++at)
         unit.replace(at, 6, QChar(unit.mid(at + 2, 4).toUShort(nullptr, 16)));
-    return unit == "um" || unit.startsWith("micron") ? "µm" : unit.toStdString();
+    return usualUnit(unit.toStdString());
 }
 
 std::string escaped(const std::string& text)
@@ -30,27 +32,6 @@ std::string escaped(const std::string& text)
         ascii += isPlain ? std::string(1, char(code)) : fmt::format("\\u{:04X}", unsigned(code));
     }
     return ascii;
-}
-
-// How many of the one make the other, or 0 if that is not known.
-double unitsIn(const std::string& other, const std::string& unit)
-{
-    static const std::map<std::string, double> nanometres{
-        {"Å", 0.1}, {"nm", 1}, {"µm", 1e3}, {"mm", 1e6}, {"cm", 1e7}, {"inch", 2.54e7}, {"m", 1e9}};
-    if (other.empty() || other == unit)
-        return 1;
-    return nanometres.contains(other) && nanometres.contains(unit)
-               ? nanometres.at(other) / nanometres.at(unit)
-               : 0;
-}
-
-double secondsIn(std::string_view unit)
-{
-    return unit == "ms" || unit == "msec" ? 1e-3
-           : unit == "us"                 ? 1e-6
-           : unit == "min"                ? 60
-           : unit.starts_with('h')        ? 3600
-                                          : 1;
 }
 
 } // namespace
@@ -73,18 +54,30 @@ std::optional<ImageJDescription> parseImageJ(std::string_view text)
     };
     const bool isCalibrated = !entries["unit"].empty() && !entries["unit"].starts_with("pixel");
     const std::string unit = isCalibrated ? unescaped(entries["unit"]) : "";
-    const auto inUnit = [&](const char* key) { return unitsIn(unescaped(entries[key]), unit); };
+    const auto inUnit = [&](const char* key) {
+        return entries[key].empty() ? 1 : lengthOf(unescaped(entries[key]), unit);
+    };
     if (isCalibrated && count("slices") > 1) // ImageJ leaves out a spacing of 1.
         entries.try_emplace("spacing", "1");
-    return {{count("images"),
-             {count("channels"), count("slices"), count("frames")},
-             {0, 0, size("spacing") * inUnit("zunit"), unit,
-              size("finterval") * secondsIn(entries["tunit"])},
-             inUnit("yunit"),
-             !entries["cf"].empty()}};
+    const double second = entries["tunit"].empty() ? 1 : secondsIn(unescaped(entries["tunit"]));
+    ImageJDescription description{
+        count("images"),
+        {count("channels"), count("slices"), count("frames")},
+        {0, 0, size("spacing") * inUnit("zunit"), unit, size("finterval") * second},
+        inUnit("yunit")};
+    if (const auto function = parseNumber<int>(entries["cf"])) {
+        ValueCalibration& values = description.values.emplace();
+        values = {*function, {}, entries["zeroclip"] == "true"};
+        for (int i = 0; const char* key : {"c0", "c1", "c2", "c3", "c4"})
+            values.coefficients[i++] = parseNumber<double>(entries[key]).value_or(0);
+    }
+    if (const std::string_view order = entries["order"];
+        std::ranges::is_permutation(order, description.order))
+        description.order.assign(order.rbegin(), order.rend());
+    return description;
 }
 
-std::string imageJText(const Axes& axes, const Calibration& calibration)
+std::string imageJText(const Axes& axes, const Calibration& calibration, bool isComposite)
 {
     std::string text = fmt::format("ImageJ=1.11a\nimages={}\n", axes.c * axes.z * axes.t);
     const auto add = [&](bool isWanted, const char* key, const auto& value) {
@@ -95,9 +88,10 @@ std::string imageJText(const Axes& axes, const Calibration& calibration)
     add(axes.z > 1, "slices", axes.z);
     add(axes.t > 1, "frames", axes.t);
     add(axes.c > 1 || axes.t > 1, "hyperstack", "true");
-    add(axes.c > 1, "mode", "grayscale");
+    add(axes.c > 1, "mode", isComposite ? "composite" : "grayscale");
     add(calibration.hasSize() && !calibration.unit.empty(), "unit", escaped(calibration.unit));
-    add(calibration.z > 0, "spacing", calibration.z);
+    // A spacing of 0 says that there is none, where leaving it out would say 1.
+    add(calibration.z > 0 || (calibration.hasSize() && axes.z > 1), "spacing", calibration.z);
     add(calibration.seconds > 0, "finterval", calibration.seconds);
     return text;
 }

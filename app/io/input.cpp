@@ -5,6 +5,7 @@
 #include "app/io/selection.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <filesystem>
 
@@ -31,10 +32,18 @@ void refuseIdleOptions(const Input& input, const StackInfo& info)
         throw UsageError(
             fmt::format("--variable has nothing to choose from in \"{}\".", input.name()));
     }
-    if (!input.options.axes.empty() && !info.array) {
-        throw UsageError(fmt::format(
-            "--axes is for NumPy, MATLAB and HDF5 arrays, and \"{}\" is none.", input.name()));
-    }
+    if (!input.options.axes.empty() && !info.array)
+        throw UsageError(fmt::format("--axes cannot name the axes of \"{}\".", input.name()));
+}
+
+// The time of the last change, unlike that of the last modification, cannot be set back.
+std::optional<FileStamp> stampOf(const std::string& path)
+{
+    struct stat status { };
+    if (stat(path.c_str(), &status) != 0)
+        return std::nullopt;
+    return {{path, std::uint64_t(status.st_size),
+             status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec}};
 }
 
 } // namespace
@@ -46,9 +55,27 @@ std::string Input::name() const
 
 SourcePointer openSource(const Input& input)
 {
-    const SourcePointer source = openWhole(input);
-    refuseIdleOptions(input, source->info());
+    const NewSource source = openWhole(input);
+    StackInfo& info = source->info();
+    refuseIdleOptions(input, info);
+    for (const auto* paths : {&info.files, &info.linkedFiles}) {
+        for (const std::string& path : *paths) {
+            if (const auto stamp = stampOf(path))
+                info.stamps.push_back(*stamp);
+        }
+    }
+    if (!info.isIrregular)
+        info.wholeAxes = info.axes;
     return select(source, input.selection, input.name());
+}
+
+// A file that is gone cannot have changed: either it is still open, or reading it has failed.
+void requireUnchanged(const std::vector<FileStamp>& stamps)
+{
+    for (const FileStamp& then : stamps) {
+        if (stampOf(then.path).value_or(then) != then)
+            throw InputError(cannotRead(then.path, "it has changed since it was opened"));
+    }
 }
 
 } // namespace slicewise

@@ -5,15 +5,6 @@
 
 namespace slicewise {
 
-// From begin to end - 1.
-struct IndexRange {
-    std::optional<int> begin;
-    std::optional<int> end;
-
-    bool operator==(const IndexRange&) const = default;
-    bool holds(int index) const { return index >= begin.value_or(0) && (!end || index < *end); }
-};
-
 // A file without a header.
 struct RawLayout {
     int width = 1;
@@ -42,15 +33,6 @@ struct ReadOptions {
     std::optional<JoinAxis> join;
 
     bool operator==(const ReadOptions&) const = default;
-};
-
-struct Selection {
-    std::optional<int> channel;
-    IndexRange frames;
-    IndexRange slices; // Counted among the planes that the others leave.
-    IndexRange z;
-
-    bool operator==(const Selection&) const = default;
 };
 
 struct Input {
@@ -82,8 +64,16 @@ struct UnknownFormat : InputError {
     using InputError::InputError;
 };
 
+// A sound file that holds something else, such as a DICOM report.
+struct NoPicture : InputError {
+    using InputError::InputError;
+};
+
 // Files are recognised by their content. Throws InputError, or UsageError for options that do not
 // fit the input.
 SourcePointer openSource(const Input& input);
+
+// Throws InputError if one of the files has been written to since its stamp was taken.
+void requireUnchanged(const std::vector<FileStamp>& stamps);
 
 } // namespace slicewise

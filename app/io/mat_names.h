@@ -10,6 +10,7 @@ namespace slicewise {
 inline constexpr const char* matAxesEnding = "_axes";
 inline constexpr const char* matVoxelEnding = "_voxel_size"; // x, y, z and seconds; 0 if unknown.
 inline constexpr const char* matUnitEnding = "_voxel_unit";
+inline constexpr const char* matRecordEnding = "_record";
 
 struct MatClass {
     matio_classes number;

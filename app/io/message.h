@@ -38,12 +38,26 @@ private:
     void pass(Calibration& v) { (*this)(v.x, v.y, v.z, v.unit, v.seconds); }
     void pass(Choice& v) { (*this)(v.name, v.description); }
     void pass(ArrayAxes& v) { (*this)(v.lengths, v.letters, v.isGuess); }
-    void pass(SeriesPlace& v) { (*this)(v.series, v.title, v.instance, v.position, v.normal); }
+    void pass(FramePlace& v)
+    {
+        (*this)(v.position, v.step, v.normal, v.thickness, v.isLocaliser, v.channel, v.time);
+    }
+    void pass(SeriesPlace& v)
+    {
+        (*this)(v.series, v.title, v.identifier, v.refusal, v.instance, v.isCine, v.frames);
+    }
+    void pass(PartRecord& v)
+    {
+        (*this)(v.job, v.whole, v.cut, v.calibration, v.levels, v.reduction, v.along,
+                v.fitsFloat32);
+    }
+    void pass(OutputRecord& v) { (*this)(v.source, v.samples, v.part); }
     void pass(ReadOptions& v) { (*this)(v.variable, v.axes); }
     void pass(StackInfo& v)
     {
         (*this)(v.format, v.shape, v.planes, v.axes, v.calibration, v.isSerial, v.showsInverted,
-                v.warnings, v.files, v.linkedFiles, v.choices, v.chosen, v.array, v.place);
+                v.noData, v.warnings, v.missing, v.files, v.linkedFiles, v.choices, v.chosen,
+                v.array, v.place, v.record);
     }
 
     template <class Value>

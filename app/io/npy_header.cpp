@@ -82,15 +82,19 @@ NpyHeader readNpyHeader(const InputFile& file)
     const QString text = QString::fromStdString(file.text(textAt, length));
     return {parseType(file, valueOf(file, text, "descr", R"((\[|['"][^'"]*))")),
             valueOf(file, text, "fortran_order", "(True|False)") == "True",
-            parseShape(file, valueOf(file, text, "shape", R"(\(([^)]*)\))")), textAt + length};
+            parseShape(file, valueOf(file, text, "shape", R"(\(([^)]*)\))")), textAt + length,
+            text.section('#', 1).trimmed().toStdString()};
 }
 
-std::string npyHeaderText(PixelType type, const std::vector<std::uint64_t>& shape)
+std::string npyHeaderText(PixelType type, const std::vector<std::uint64_t>& shape,
+                          const std::string& comment)
 {
     const std::size_t size = sizeOf(type);
     const char kind = "uif"[static_cast<int>(storedTypeOf(type).kind)];
     std::string text = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
                                    size == 1 ? '|' : '<', kind, size, fmt::join(shape, ", "));
+    if (!comment.empty())
+        text += " # " + comment;
     constexpr std::size_t before = npyMagic.size() + 4;
     constexpr std::size_t alignment = 64;
     text.resize(roundUp(before + text.size() + 1, alignment) - before - 1, ' ');

@@ -14,11 +14,13 @@ struct NpyHeader {
     bool isFortranOrder = false;
     std::vector<std::uint64_t> shape;
     std::uint64_t dataOffset = 0;
+    std::string comment = {}; // What follows a # after the dictionary.
 };
 
 NpyHeader readNpyHeader(const InputFile& file);
 
 // Everything before the data of a C-ordered array.
-std::string npyHeaderText(PixelType type, const std::vector<std::uint64_t>& shape);
+std::string npyHeaderText(PixelType type, const std::vector<std::uint64_t>& shape,
+                          const std::string& comment = {});
 
 } // namespace slicewise

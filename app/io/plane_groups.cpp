@@ -1,17 +1,22 @@
 #include "app/io/plane_groups.h"
 
+#include "app/io/convert.h"
+#include "app/io/mapped_planes.h"
 #include "app/io/selection.h"
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace slicewise {
 
-PlaneGroups::PlaneGroups(SourcePointer source, Along along) : m_source(std::move(source))
+PlaneGroups::PlaneGroups(SourcePointer source, Along along, Reduction reduction)
+    : m_source(std::move(source))
 {
     const StackInfo& info = m_source->info();
-    if (!info.isIrregular && info.axes.c == 1 && along == Along::Both) {
+    const bool repeats = info.hasWeights && reduction == Reduction::Mean;
+    if (!info.isIrregular && info.axes.c == 1 && along == Along::Both && !repeats) {
         m_ends = {info.planes};
         return;
     }
@@ -25,7 +30,11 @@ PlaneGroups::PlaneGroups(SourcePointer source, Along along) : m_source(std::move
     std::set<int> steps;
     for (const auto& [key, planes] : groups) {
         steps.insert(key.first);
-        m_order.insert(m_order.end(), planes.begin(), planes.end());
+        int divisor = 0;
+        for (const int plane : planes)
+            divisor = std::gcd(divisor, repeats ? m_source->weight(plane) : 1);
+        for (const int plane : planes)
+            m_order.insert(m_order.end(), repeats ? m_source->weight(plane) / divisor : 1, plane);
         m_ends.push_back(static_cast<int>(m_order.size()));
     }
     m_axes.c = steps.size() * channels.size() == groups.size() ? int(channels.size()) : 1;
@@ -51,6 +60,27 @@ SourcePointer PlaneGroups::planesOf(int group) const
         return m_source;
     return pickListed(m_source,
                       {m_order.begin() + beginOf(group), m_order.begin() + m_ends[group]});
+}
+
+SourcePointer scaledByWeights(const SourcePointer& source, Along along)
+{
+    const PlaneGroups groups(source, along);
+    std::vector<double> factors(source->info().planes);
+    for (int group = 0; group < groups.count(); ++group) {
+        double total = 0;
+        for (int i = 0; i < groups.sizeOf(group); ++i)
+            total += source->weight(groups.planeIn(group, i));
+        for (int i = 0; i < groups.sizeOf(group); ++i) {
+            const int plane = groups.planeIn(group, i);
+            factors[plane] = double(source->weight(plane)) * groups.sizeOf(group) / total;
+        }
+    }
+    const NewSource scaled = mapPlanes(source, source->info().shape,
+                                       [factors](const Plane& from, const Plane& to, int plane) {
+                                           convertPlane(from, to, Rescale{factors[plane]});
+                                       });
+    scaled->info().hasWeights = false;
+    return scaled;
 }
 
 } // namespace slicewise

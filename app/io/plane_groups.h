@@ -8,7 +8,8 @@ namespace slicewise {
 // The planes that a reduction folds together: one group for each plane of its result.
 class PlaneGroups {
 public:
-    PlaneGroups(SourcePointer source, Along along);
+    // In a mean, a plane that is itself the mean of more planes comes that much more often.
+    PlaneGroups(SourcePointer source, Along along, Reduction reduction = Reduction::None);
 
     const Axes& axes() const { return m_axes; }
     int count() const { return static_cast<int>(m_ends.size()); }
@@ -32,5 +33,9 @@ private:
     std::vector<int> m_order; // Empty if there is one group.
     std::vector<int> m_ends;
 };
+
+// The same mean in one pass: each plane times its weight's share of its group. It serves only
+// floating-point planes, and steps whose result grows in proportion to their input.
+SourcePointer scaledByWeights(const SourcePointer& source, Along along);
 
 } // namespace slicewise

@@ -13,6 +13,8 @@ public:
     StackInfo& info() { return m_info; }
     virtual Shape shape(int /*index*/) const { return m_info.shape; }
     virtual Position position(int index) const { return m_info.axes.positionOf(index); }
+    // How many planes it is the mean of.
+    virtual int weight(int /*index*/) const { return 1; }
     // Any thread may call this. The destination is on the host. Throws InputError.
     virtual void read(int index, const Plane& destination) const = 0;
 

@@ -1,5 +1,6 @@
 #include "app/io/plane_writer.h"
 
+#include "app/io/input.h"
 #include "app/io/input_file.h"
 #include "app/io/letters.h"
 #include "app/io/output_file.h"
@@ -40,6 +41,26 @@ void requireRoom(const OutputRequest& request, OutputFormat format)
     }
 }
 
+// Planes that were read before and after a change would be mixed.
+class WriterOfUnchangedInput final : public PlaneWriter {
+public:
+    WriterOfUnchangedInput(std::unique_ptr<PlaneWriter> writer, std::vector<FileStamp> inputs)
+        : m_writer(std::move(writer)), m_inputs(std::move(inputs))
+    {
+    }
+
+    void write(const Batch& planes) override { m_writer->write(planes); }
+    void commit() override
+    {
+        requireUnchanged(m_inputs);
+        m_writer->commit();
+    }
+
+private:
+    std::unique_ptr<PlaneWriter> m_writer;
+    std::vector<FileStamp> m_inputs;
+};
+
 } // namespace
 
 OutputFormat outputFormatOf(const std::string& path)
@@ -66,6 +87,27 @@ bool isCompressed(const OutputRequest& request)
     return request.deflates || format == OutputFormat::Png || format == OutputFormat::PngFolder;
 }
 
+std::vector<std::string> notesOnFormat(const OutputRequest& request)
+{
+    const OutputFormat format = outputFormatOf(request.path);
+    const StackInfo& stack = request.stack;
+    const bool isPng = format == OutputFormat::Png || format == OutputFormat::PngFolder;
+    std::vector<std::string> notes;
+    if (const std::string note = format == OutputFormat::Tiff ? imageJNote(request) : "";
+        !note.empty())
+        notes.push_back(note);
+    if (stack.axes.c > 1 && (isPng || format == OutputFormat::Npy || stack.isRagged)) {
+        notes.push_back(
+            fmt::format("This output cannot keep the {} channels apart: their planes take turns. "
+                        "A .tif or .mat of one size keeps them, and --channel picks one.",
+                        stack.axes.c));
+    }
+    if (isPng && stack.showsInverted && stack.shape.type == PixelType::UInt16)
+        notes.emplace_back("The input's lowest value is white, which a PNG of 16 bits cannot say, "
+                           "so it holds 65535 minus each value.");
+    return notes;
+}
+
 std::unique_ptr<PlaneWriter> openWriter(const OutputRequest& request)
 {
     const OutputFormat format = outputFormatOf(request.path);
@@ -79,7 +121,8 @@ std::unique_ptr<PlaneWriter> openWriter(const OutputRequest& request)
     requireRoom(request, format);
     constexpr std::array openers{openTiffWriter, openNpyWriter, openMatWriter, openPngWriter,
                                  openPngFolderWriter};
-    return openers[static_cast<int>(format)](request);
+    return std::make_unique<WriterOfUnchangedInput>(openers[static_cast<int>(format)](request),
+                                                    request.inputs);
 }
 
 } // namespace slicewise

@@ -14,6 +14,7 @@ struct OutputRequest {
     StackInfo stack;
     std::uint64_t pixelBytes = stack.shape.bytes() * stack.planes;
     bool deflates = false;
+    std::vector<FileStamp> inputs = {}; // Nothing is committed if one of these has changed.
 };
 
 // Takes the planes in order. Until commit() there is no output, and an existing one is unharmed.
@@ -28,8 +29,11 @@ public:
 // By the ending of the name: one without is a folder. Throws UsageError for an unknown one.
 OutputFormat outputFormatOf(const std::string& path);
 
-// Its size is then only an upper limit.
+// A compressed output's planned size is only an upper limit.
 bool isCompressed(const OutputRequest& request);
+
+// A sentence for each thing that the format, or its usual reader, makes of the stack.
+std::vector<std::string> notesOnFormat(const OutputRequest& request);
 
 // Throws UsageError if the format cannot hold the stack, and OutputError if the disk cannot.
 std::unique_ptr<PlaneWriter> openWriter(const OutputRequest& request);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace slicewise {
@@ -10,8 +11,10 @@ namespace {
 
 class PickedPlanes final : public PlaneSource {
 public:
-    PickedPlanes(SourcePointer inner, int count, std::function<int(int)> indexOf)
-        : m_inner(std::move(inner)), m_indexOf(std::move(indexOf))
+    // The places are empty, unless the planes are to have other positions than they had.
+    PickedPlanes(SourcePointer inner, int count, std::function<int(int)> indexOf,
+                 std::vector<PlacedPlane> places = {})
+        : m_inner(std::move(inner)), m_indexOf(std::move(indexOf)), m_places(std::move(places))
     {
         const StackInfo& whole = m_inner->info();
         info() = whole;
@@ -21,12 +24,19 @@ public:
         info().isRagged = false;
         for (int i = 1; whole.isRagged && i < count; ++i)
             info().isRagged = info().isRagged || !(shape(i) == info().shape);
-        if (whole.isIrregular || whole.axes.z != whole.planes)
+        if (!m_places.empty() || whole.isIrregular || whole.axes.z != whole.planes)
             fitAxes();
     }
 
     Shape shape(int index) const override { return m_inner->shape(m_indexOf(index)); }
-    Position position(int index) const override { return m_inner->position(m_indexOf(index)); }
+    Position position(int index) const override
+    {
+        return m_places.empty() ? m_inner->position(m_indexOf(index)) : m_places[index].at;
+    }
+    int weight(int index) const override
+    {
+        return m_places.empty() ? m_inner->weight(m_indexOf(index)) : m_places[index].weight;
+    }
     void read(int index, const Plane& destination) const override
     {
         m_inner->read(m_indexOf(index), destination);
@@ -61,6 +71,7 @@ private:
 
     SourcePointer m_inner;
     std::function<int(int)> m_indexOf;
+    std::vector<PlacedPlane> m_places;
 };
 
 [[noreturn]] void refuse(const char* option, const std::string& name, const char* things, int last)
@@ -69,8 +80,7 @@ private:
         fmt::format("{} selects nothing: \"{}\" has {} 0 to {}.", option, name, things, last));
 }
 
-SourcePointer selectAlongAxes(SourcePointer source, const Selection& selection,
-                              const std::string& name)
+NewSource selectAlongAxes(SourcePointer source, const Selection& selection, const std::string& name)
 {
     std::vector<int> kept;
     Position last;
@@ -79,10 +89,9 @@ SourcePointer selectAlongAxes(SourcePointer source, const Selection& selection,
     for (int i = 0; i < source->info().planes; ++i) {
         const Position at = source->position(i);
         last = {std::max(last.c, at.c), std::max(last.z, at.z), std::max(last.t, at.t)};
-        const bool isOfChannel = at.c == selection.channel.value_or(at.c);
-        hasChannel = hasChannel || isOfChannel;
+        hasChannel = hasChannel || at.c == selection.channel.value_or(at.c);
         hasSlice = hasSlice || selection.z.holds(at.z);
-        if (isOfChannel && selection.z.holds(at.z) && selection.frames.holds(at.t))
+        if (selection.admits(at))
             kept.push_back(i);
     }
     if (!hasChannel)
@@ -101,11 +110,33 @@ NewSource pickPlanes(SourcePointer source, int count, std::function<int(int)> in
     return std::make_shared<PickedPlanes>(std::move(source), count, std::move(indexOf));
 }
 
-SourcePointer pickListed(SourcePointer source, std::vector<int> indices)
+NewSource pickListed(SourcePointer source, std::vector<int> indices)
 {
     const auto count = static_cast<int>(indices.size());
     return pickPlanes(std::move(source), count,
                       [list = std::move(indices)](int i) { return list[i]; });
+}
+
+NewSource placePlanes(SourcePointer source, std::vector<PlacedPlane> planes)
+{
+    for (int Position::*axis : {&Position::c, &Position::z, &Position::t}) {
+        std::map<int, int> ranks;
+        for (const PlacedPlane& plane : planes)
+            ranks.try_emplace(plane.at.*axis);
+        for (int next = 0; auto& entry : ranks)
+            entry.second = next++;
+        for (PlacedPlane& plane : planes)
+            plane.at.*axis = ranks[plane.at.*axis];
+    }
+    std::ranges::stable_sort(planes, {}, [](const PlacedPlane& plane) {
+        return std::tuple(plane.at.t, plane.at.z, plane.at.c);
+    });
+    std::vector<int> indices(planes.size());
+    std::ranges::transform(planes, indices.begin(), &PlacedPlane::index);
+    const auto count = static_cast<int>(planes.size());
+    return std::make_shared<PickedPlanes>(
+        std::move(source), count, [list = std::move(indices)](int i) { return list[i]; },
+        std::move(planes));
 }
 
 NewSource keepWholePlanes(NewSource source, std::uint64_t held, const std::string& path)
@@ -113,12 +144,12 @@ NewSource keepWholePlanes(NewSource source, std::uint64_t held, const std::strin
     const int promised = source->info().planes;
     if (held >= static_cast<std::uint64_t>(promised))
         return source;
-    source->info().warnings.push_back(
+    source->info().noteMissing(
         fmt::format("\"{}\" is cut off: it holds {} of {} planes.", path, held, promised));
     return pickPlanes(source, static_cast<int>(held), std::identity());
 }
 
-SourcePointer select(SourcePointer source, const Selection& selection, const std::string& name)
+NewSource select(NewSource source, const Selection& selection, const std::string& name)
 {
     if (selection.channel || selection.frames != IndexRange() || selection.z != IndexRange())
         source = selectAlongAxes(std::move(source), selection, name);

@@ -8,12 +8,21 @@ namespace slicewise {
 
 // Plane i is the source's plane indexOf(i), and keeps its position.
 NewSource pickPlanes(SourcePointer source, int count, std::function<int(int)> indexOf);
-SourcePointer pickListed(SourcePointer source, std::vector<int> indices);
+NewSource pickListed(SourcePointer source, std::vector<int> indices);
 
-// What can be read of a stack that promised more, with a warning that gives both counts.
+// Those of the source's planes, sorted into a stack by where they lie. Only the order of the
+// positions counts. If they leave holes, the stack is irregular.
+struct PlacedPlane {
+    int index = 0;
+    Position at;
+    int weight = 1;
+};
+NewSource placePlanes(SourcePointer source, std::vector<PlacedPlane> planes);
+
+// What can be read of a stack that promised more, with a note that gives both counts.
 NewSource keepWholePlanes(NewSource source, std::uint64_t held, const std::string& path);
 
 // Throws UsageError if nothing is left.
-SourcePointer select(SourcePointer source, const Selection& selection, const std::string& name);
+NewSource select(NewSource source, const Selection& selection, const std::string& name);
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/io/output_record.h"
 #include "gpu/core/plane.h"
 
 #include <array>
@@ -7,36 +8,6 @@
 #include <vector>
 
 namespace slicewise {
-
-struct Position {
-    int c = 0;
-    int z = 0;
-    int t = 0;
-};
-
-// Plane c + C * (z + Z * t).
-struct Axes {
-    int c = 1;
-    int z = 1;
-    int t = 1;
-
-    bool operator==(const Axes&) const = default;
-    double product() const { return double(c) * z * t; }
-    Position positionOf(int plane) const { return {plane % c, plane / c % z, plane / c / z}; }
-    int planeAt(const Position& at) const { return at.c + c * (at.z + z * at.t); }
-};
-
-// Whatever is not known is 0.
-struct Calibration {
-    double x = 0; // The size of a voxel.
-    double y = 0;
-    double z = 0;
-    std::string unit = {};
-    double seconds = 0; // From one frame to the next.
-
-    bool operator==(const Calibration&) const = default;
-    bool hasSize() const { return x > 0 || y > 0 || z > 0; }
-};
 
 // One of several arrays, images or series in an input.
 struct Choice {
@@ -52,13 +23,34 @@ struct ArrayAxes {
     bool isGuess = false;
 };
 
-// What sorts the files of a DICOM series.
+// Where a frame of a DICOM file belongs in its series.
+struct FramePlace {
+    std::optional<std::array<double, 3>> position;
+    int step = 0; // Orders the slices of a file that states one position for them all.
+    std::array<double, 3> normal{0, 0, 1};
+    double thickness = 0;
+    bool isLocaliser = false;
+    std::vector<double> channel = {}; // These two sort frames that share a position.
+    std::vector<double> time = {};
+};
+
 struct SeriesPlace {
     std::string series;
     std::string title;
+    std::string identifier; // A copy of the file has the same identifier.
+    std::string refusal;    // Why the series cannot be read.
     int instance = 0;
-    std::optional<std::array<double, 3>> position;
-    std::array<double, 3> normal{0, 0, 1};
+    bool isCine = false;
+    std::vector<FramePlace> frames;
+};
+
+// What shows that a file has been written to.
+struct FileStamp {
+    std::string path;
+    std::uint64_t size = 0;
+    std::int64_t changed = 0; // In nanoseconds.
+
+    bool operator==(const FileStamp&) const = default;
 };
 
 struct StackInfo {
@@ -67,19 +59,32 @@ struct StackInfo {
     int planes = 0;
     Axes axes = {1, planes, 1};
     Calibration calibration = {};
-    bool isRagged = false;      // Planes differ in size, though never in type or samples.
-    bool isIrregular = false;   // Only PlaneSource::position() says where a plane belongs.
-    bool isSerial = false;      // Reading is only quick in order, on one thread.
-    bool isJoined = false;      // From files that are stacks of their own.
-    bool showsInverted = false; // Its lowest value is meant to look white.
-    std::vector<std::string> warnings = {}; // What was left out or guessed.
-    std::vector<std::string> files = {};    // Those that it is made of.
-    // Those that its files point to. In a folder they remain stacks of their own.
-    std::vector<std::string> linkedFiles = {};
+    bool isRagged = false;             // Planes differ in size, though never in type or samples.
+    bool isIrregular = false;          // Only PlaneSource::position() says where a plane belongs.
+    bool isSerial = false;             // Reading is only quick in order, on one thread.
+    bool isJoined = false;             // From files that are stacks of their own.
+    bool showsInverted = false;        // Its lowest value is meant to look white.
+    bool hasWeights = false;           // Its planes are means of different numbers of planes.
+    int orientation = 1;               // How it is meant to be turned, as TIFF numbers it.
+    std::optional<double> noData = {}; // The value that stands where nothing was measured.
+    std::vector<std::string> warnings = {};    // What was left out or guessed.
+    std::vector<std::string> missing = {};     // Those of the warnings that make it incomplete.
+    std::vector<std::string> files = {};       // Those that it is made of.
+    std::vector<std::string> linkedFiles = {}; // Those that its files take pixels from.
+    std::vector<std::string> otherSeriesFiles = {};
+    std::vector<FileStamp> stamps = {}; // As its files were when it was opened.
     std::vector<Choice> choices = {};
     std::string chosen = {};
     std::optional<ArrayAxes> array = {}; // Only where the user may name the axes.
     std::optional<SeriesPlace> place = {};
+    std::optional<OutputRecord> record = {};
+    std::optional<Axes> wholeAxes = {}; // Before the selection, unless the input is irregular.
+
+    void noteMissing(const std::string& sentence)
+    {
+        warnings.push_back(sentence);
+        missing.push_back(sentence);
+    }
 };
 
 // "0.2 x 0.2 x 1.5 µm", or nothing if the size is not known.

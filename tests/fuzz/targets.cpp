@@ -52,7 +52,8 @@ void imageJ(const std::string& bytes)
     require(found->images > 0 && std::min({found->axes.c, found->axes.z, found->axes.t}) > 0,
             "counts are positive");
     voxelText(found->calibration);
-    require(parseImageJ(imageJText({}, found->calibration)).has_value(), "what is written is read");
+    require(parseImageJ(imageJText({}, found->calibration, false)).has_value(),
+            "what is written is read");
 }
 
 void ome(const std::string& bytes)

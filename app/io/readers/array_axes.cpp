@@ -36,20 +36,24 @@ bool isPicture(const ListedArray& array)
 
 } // namespace
 
-ArrayAxes nameAxes(const Extents& lengths, Convention convention, const Opening& opening,
-                   const std::string& fromFile)
+ArrayAxes usersAxes(const ArrayAxes& own, const std::string& given, const std::string& path)
 {
-    const std::string guessed = guess(lengths, convention);
-    const std::string& given = opening.options.axes;
-    const std::string letters = lowered(given.empty() ? fromFile : given);
-    if (areValid(letters, lengths.size()))
-        return {lengths, letters, false};
-    if (given.empty())
-        return {lengths, guessed, lengths.size() > 2};
+    if (areValid(lowered(given), own.lengths.size()))
+        return {own.lengths, lowered(given)};
     throw UsageError(fmt::format(
         "--axes \"{}\" does not fit \"{}\", whose shape is ({}). It needs a letter for each axis, "
         "such as {}: y and x once each, s for a pixel's samples, and any of c, z and t.",
-        given, opening.file->path(), fmt::join(lengths, ", "), guessed));
+        given, path, fmt::join(own.lengths, ", "), own.letters));
+}
+
+ArrayAxes nameAxes(const Extents& lengths, Convention convention, const Opening& opening,
+                   const std::string& fromFile)
+{
+    const ArrayAxes own = areValid(lowered(fromFile), lengths.size())
+                              ? ArrayAxes{lengths, lowered(fromFile)}
+                              : ArrayAxes{lengths, guess(lengths, convention), lengths.size() > 2};
+    const std::string& given = opening.options.axes;
+    return given.empty() ? own : usersAxes(own, given, opening.file->path());
 }
 
 NewSource withAxes(NewSource source, const ArrayAxes& axes, const Opening& opening)

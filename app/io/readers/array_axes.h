@@ -10,6 +10,9 @@ enum class Convention {
     Matlab, // Rows, columns, planes.
 };
 
+// The same lengths with the letters that the user has given. Throws UsageError.
+ArrayAxes usersAxes(const ArrayAxes& own, const std::string& given, const std::string& path);
+
 // The user's letters, else valid ones from the file, else a guess. Throws UsageError.
 ArrayAxes nameAxes(const Extents& lengths, Convention convention, const Opening& opening,
                    const std::string& fromFile = {});

@@ -42,6 +42,9 @@ NewSource openArray(const char* format, const FilePointer& file, const ArrayLayo
 NewSource openFileArray(const char* format, const FilePointer& file, std::uint64_t offset,
                         ArrayLayout layout);
 
+// One whose values, in C order, are those of these planes. It keeps what else their info says.
+NewSource openPlanesAsArray(const FilePointer& file, SourcePointer planes, const ArrayAxes& axes);
+
 // In samples, by axis.
 Extents stridesOf(const Extents& lengths, bool isColumnMajor);
 

@@ -1,5 +1,6 @@
 #include "app/io/readers/dicom_pixels.h"
 
+#include "app/io/mapped_planes.h"
 #include "app/io/readers/array_source.h"
 #include "app/io/readers/dicom_tags.h"
 #include "gpu/core/arithmetic.h"
@@ -152,12 +153,20 @@ NewSource openFloatPixels(const FilePointer& file)
         const ArrayLayout layout{
             .axes = {{std::uint64_t(framesOf(tags)), std::uint64_t(imageNumberOf(tags, rows)),
                       std::uint64_t(imageNumberOf(tags, columns))},
-                     isCine(tags) ? "tyx" : "zyx"},
-            .type = {StoredType::Kind::Float, bits},
-            .rescale = rescalesOf(tags, 1)[0]};
+                     "zyx"},
+            .type = {StoredType::Kind::Float, bits}};
         NewSource source = openFileArray("dicom", file, *offset, layout);
+        const std::vector<Rescale> rescales = rescalesOf(tags, source->info().planes);
+        if (std::ranges::count(rescales, Rescale()) < std::ssize(rescales)) {
+            Shape shape = source->info().shape;
+            shape.type = PixelType::Float64;
+            source =
+                mapPlanes(source, shape, [rescales](const Plane& from, const Plane& to, int frame) {
+                    convertPlane(from, to, rescales[frame]);
+                });
+        }
         source->info().calibration = calibrationOf(tags);
-        source->info().place = placeOf(tags);
+        source->info().place = placeOf(tags, source->info().planes);
         return source;
     }
     return nullptr;

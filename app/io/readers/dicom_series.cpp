@@ -1,123 +1,157 @@
+// Sorts DICOM frames into series, and opens one of them.
+
+#include "app/io/readers/arranged_planes.h"
+#include "app/io/readers/dicom_volume.h"
 #include "app/io/readers/folder.h"
 
+#include <QCryptographicHash>
+#include <QFile>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <numeric>
+#include <set>
 
 namespace slicewise {
 namespace {
 
-using Series = std::vector<Member>;
+using Frames = std::vector<DicomFrame>;
 
-int planesOf(const Series& series)
+// Anonymisers may give many files one identifier, so the bytes decide.
+void dropCopies(std::vector<Member>& members)
 {
-    return std::accumulate(series.begin(), series.end(), 0,
-                           [](int sum, const Member& member) { return sum + member.info.planes; });
+    const auto keyOf = [](const Member& member) {
+        return std::pair(member.info.place->identifier, member.info.place->instance);
+    };
+    std::map<std::pair<std::string, int>, int> counts;
+    for (const Member& member : members)
+        ++counts[keyOf(member)];
+    std::set<QByteArray> contents;
+    std::erase_if(members, [&](const Member& member) {
+        QFile file(QFile::decodeName(member.name.path.c_str()));
+        QCryptographicHash hash(QCryptographicHash::Sha1);
+        return counts[keyOf(member)] > 1 && file.open(QIODevice::ReadOnly) && hash.addData(&file)
+               && !contents.insert(hash.result()).second;
+    });
 }
 
-std::vector<Series> splitIntoSeries(std::vector<Member> members)
+// Frames that all differ in orientation are one turn about an axis, and stay together.
+std::vector<Frames> splitByOrientation(const Frames& frames)
 {
-    std::vector<Series> all;
-    std::map<std::string, std::size_t> numbers;
-    for (Member& member : members) {
-        const std::size_t number =
-            numbers.try_emplace(member.info.place->series, all.size()).first->second;
-        all.resize(std::max(all.size(), number + 1));
-        all[number].push_back(std::move(member));
+    std::vector<Frames> stacks;
+    for (const DicomFrame& frame : frames) {
+        const auto found = std::ranges::find_if(stacks, [&](const Frames& stack) {
+            return areParallel(stack[0].place(), frame.place());
+        });
+        (found == stacks.end() ? stacks.emplace_back() : *found).push_back(frame);
     }
+    return stacks.size() == frames.size() ? std::vector<Frames>{frames} : stacks;
+}
+
+std::vector<Frames> splitIntoSeries(const std::vector<Member>& members)
+{
+    // Some converters make up a series for each file.
+    std::set<std::string> uids;
+    const bool areOneSeries =
+        members.size() > 2 && std::ranges::all_of(members, [&](const Member& member) {
+            return uids.insert(member.info.place->series).second && member.info.planes == 1
+                   && member.info.shape == members[0].info.shape;
+        });
+    std::vector<Frames> kinds;
+    std::map<std::tuple<std::string, bool, int, int>, std::size_t> numbers;
+    for (int file = 0; file < std::ssize(members); ++file) {
+        const StackInfo& info = members[file].info;
+        for (int i = 0; i < info.planes; ++i) {
+            const DicomFrame frame{&*info.place, file, i};
+            const Shape size = frame.place().position ? info.shape : Shape{0, 0};
+            const auto [entry, isNew] =
+                numbers.try_emplace({areOneSeries ? "" : info.place->series,
+                                     frame.place().isLocaliser, size.width, size.height},
+                                    kinds.size());
+            (isNew ? kinds.emplace_back() : kinds[entry->second]).push_back(frame);
+        }
+    }
+    std::vector<Frames> all;
+    for (const Frames& kind : kinds)
+        std::ranges::move(splitByOrientation(kind), std::back_inserter(all));
     return all;
 }
 
-// Returns the distances from each slice to the next, or nothing if the slices have no positions.
-std::vector<double> sortByPosition(Series& series)
+// With --join, each file is a stack of its own, and they follow each other by position.
+NewSource joinAsAsked(const std::string& name, const std::vector<Member>& members, Frames frames,
+                      JoinAxis axis, const Helpers& helpers)
 {
-    const auto normal = series[0].info.place->normal;
-    const bool havePositions = std::ranges::all_of(
-        series, [](const Member& member) { return member.info.place->position.has_value(); });
-    const auto keyOf = [&](const Member& member) {
-        constexpr double stepsPerMillimetre = 1e4; // Closer ones are the same, but for rounding.
-        const SeriesPlace& place = *member.info.place;
-        const double depth = havePositions ? std::inner_product(normal.begin(), normal.end(),
-                                                                place.position->begin(), 0.0)
-                                           : 0;
-        return std::pair(std::round(depth * stepsPerMillimetre) / stepsPerMillimetre,
-                         place.instance);
-    };
-    std::ranges::stable_sort(series, {}, keyOf);
-    std::vector<double> gaps;
-    for (std::size_t i = 1; havePositions && i < series.size(); ++i)
-        gaps.push_back(keyOf(series[i]).first - keyOf(series[i - 1]).first);
-    return gaps;
+    const auto normal = frames[0].place().normal;
+    std::ranges::stable_sort(frames, {}, [&](const DicomFrame& frame) {
+        return static_cast<float>(depthOf(frame.place(), normal));
+    });
+    std::set<int> taken;
+    std::vector<Member> files;
+    for (const DicomFrame& frame : frames) {
+        const Member& file = members[frame.fileNumber];
+        const auto open = [path = file.name.path, helpers] { return openFile(path, {}, helpers); };
+        if (taken.insert(frame.fileNumber).second)
+            files.push_back(file.info.planes > 1 ? Member(file.name, open) : file);
+    }
+    return joinMembers(name, std::move(files), axis);
 }
 
-void takeSpacing(std::vector<double> gaps, const std::string& name, StackInfo& info)
+NewSource joinByPlace(const std::string& name, const std::vector<Member>& members, Frames frames)
 {
-    if (std::erase(gaps, 0.0) > 0) {
-        info.warnings.push_back(fmt::format(
-            "Some slices of \"{}\" share a position. They follow each other by instance number.",
-            name));
+    std::vector<Member> files;
+    std::vector<int> indices;
+    int start = 0;
+    for (int last = -1; DicomFrame & frame : frames) {
+        if (std::exchange(last, frame.fileNumber) != frame.fileNumber) {
+            start += files.empty() ? 0 : files.back().info.planes;
+            files.push_back(members[frame.fileNumber]);
+        }
+        indices.push_back(start + frame.inFile);
+        frame.fileNumber = static_cast<int>(files.size());
     }
-    if (gaps.empty())
-        return;
-    std::ranges::sort(gaps);
-    info.calibration.z = gaps[gaps.size() / 2];
-    if (constexpr double tolerance = 1.1; gaps.back() > tolerance * gaps.front()) {
-        info.warnings.push_back(
-            fmt::format("The slices of \"{}\" are from {:.4g} to {:.4g} mm apart, so some "
-                        "may be missing.",
-                        name, gaps.front(), gaps.back()));
-    }
+    return arrangeFrames(pickListed(concatenate(name, std::move(files)), std::move(indices)),
+                         frames, name);
 }
 
 } // namespace
 
-NewSource joinDicomSeries(const std::string& name, std::vector<Member> members, ReadOptions options,
-                          const Helpers& helpers)
+NewSource joinDicomSeries(const std::string& name, std::vector<Member> members,
+                          const ReadOptions& options, const Helpers& helpers)
 {
-    std::vector<Series> all = splitIntoSeries(std::move(members));
-    // Some converters make up a series for each file.
-    if (all.size() > 2 && std::ranges::all_of(all, [&](const Series& series) {
-            return planesOf(series) == 1 && series[0].info.shape == all[0][0].info.shape;
-        })) {
-        for (; all.size() > 1; all.erase(all.begin() + 1))
-            all[0].push_back(std::move(all[1][0]));
-    }
+    dropCopies(members);
+    std::vector<Frames> all = splitIntoSeries(members);
     std::vector<Choice> choices;
-    for (const Series& series : all) {
-        const StackInfo& first = series[0].info;
+    for (const Frames& series : all) {
+        const Shape& shape = members[series[0].fileNumber].info.shape;
         choices.push_back({std::to_string(choices.size()),
-                           fmt::format("{}, {} x {}, {} planes", first.place->title,
-                                       first.shape.width, first.shape.height, planesOf(series))});
+                           fmt::format("{}{}, {} x {}, {}", series[0].file->title,
+                                       series[0].place().isLocaliser ? " localiser" : "",
+                                       shape.width, shape.height, planeCountText(series.size()))});
     }
-    const std::size_t longest = std::ranges::max_element(all, {}, planesOf) - all.begin();
-    const std::string wanted = std::exchange(options.variable, {});
-    const std::size_t chosen = choose(choices, wanted, longest, name);
+    const auto importanceOf = [](const Frames& series) {
+        return std::pair(!series[0].place().isLocaliser, series.size());
+    };
+    const std::size_t chosen =
+        choose(choices, options.variable,
+               std::ranges::max_element(all, {}, importanceOf) - all.begin(), name);
 
-    Series& series = all[chosen];
-    const bool areSlices = planesOf(series) == std::ssize(series);
-    std::vector<double> gaps = sortByPosition(series);
-    NewSource source = joinMembers(name, std::move(series), options, helpers);
+    Frames& frames = all[chosen];
+    for (const DicomFrame& frame : frames) {
+        if (!frame.file->refusal.empty())
+            throw InputError(cannotRead(members[frame.fileNumber].name.path, frame.file->refusal));
+    }
+    std::ranges::stable_sort(frames, {},
+                             [](const DicomFrame& frame) { return frame.file->instance; });
+    NewSource source = joinByPlace(name, members, frames);
+    const Axes found = source->info().axes;
+    if (options.join && members.size() > 1
+        && (options.join != JoinAxis::Z || found.z != found.product()))
+        source = joinAsAsked(name, members, frames, *options.join, helpers);
     StackInfo& info = source->info();
-    if (areSlices) {
-        takeSpacing(std::move(gaps), name, info);
-    } else if (!options.join && info.axes.t == 1 && std::ranges::count(gaps, 0.0) > 0) {
-        info.warnings.push_back(
-            fmt::format("Some files of \"{}\" start at the same position, and follow each other "
-                        "along Z by instance number. If they are time points, use --join t.",
-                        name));
-    }
-    info.choices = choices;
-    info.chosen = choices[chosen].name;
-    if (choices.size() > 1 && wanted.empty()) {
-        info.warnings.push_back(
-            fmt::format("\"{}\" holds {} DICOM series, of which the longest is read. "
-                        "--variable or File > Read As picks another: {}.",
-                        name, choices.size(), describe(choices)));
-    }
-    return source;
+    if (choices.size() > 1 || members.size() > 1)
+        offerSeries(info, choices, chosen, options.variable, name);
+    info.place.reset();
+    return info.isIrregular ? source : withUsersAxes(source, arrayOf(info), options, name);
 }
 
 } // namespace slicewise

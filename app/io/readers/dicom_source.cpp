@@ -1,5 +1,6 @@
 #include "app/io/readers/dicom_pixels.h"
 #include "app/io/readers/dicom_tags.h"
+#include "app/io/readers/dicom_values.h"
 #include "app/io/readers/formats.h"
 #include "app/io/selection.h"
 #include "app/io/stored_type.h"
@@ -8,6 +9,7 @@
 #include <gdcmBoxRegion.h>
 #include <gdcmException.h>
 #include <gdcmImageRegionReader.h>
+#include <gdcmUIDs.h>
 
 #include <algorithm>
 
@@ -47,6 +49,8 @@ public:
         findStoredBits();
     }
 
+    const gdcm::DataSet& dataSet() const { return reader().GetFile().GetDataSet(); }
+
     // GDCM fills the missing part of a file that is cut off with zeros.
     std::uint64_t framesHeld() const
     {
@@ -72,7 +76,7 @@ public:
         if (m_stored.samples == 3 && m_stored.type == PixelType::UInt8
             && (colours == Colours::YBR_FULL || colours == Colours::YBR_FULL_422))
             convertYbrToRgb(frame[0]);
-        if (colours != Colours::PALETTE_COLOR)
+        if (!m_expandsPalette)
             return convertPlane(frame[0], destination, m_rescales[index]);
         const HostStack rgb(info().shape, 1);
         if (!image().GetLUT().Decode(asChars(rgb[0]), rgb.shape().bytes(), asChars(frame[0]),
@@ -102,8 +106,14 @@ private:
         const gdcm::Tag rows(0x0028, 0x0010);
         gdcm::Reader header;
         header.SetFileName(m_file->path().c_str());
-        if (header.Read() && !header.GetFile().GetDataSet().FindDataElement(rows))
-            throw UnknownFormat(cannotRead(m_file->path(), "the DICOM file holds no picture"));
+        if (header.Read() && !header.GetFile().GetDataSet().FindDataElement(rows)) {
+            // A file that calls itself a picture has been cut off before its size.
+            gdcm::UIDs kind;
+            const bool isKnown =
+                kind.SetFromUID(textOf(header.GetFile().GetHeader(), {0x0002, 0x0002}).c_str());
+            if (!isKnown || !kind.GetName() || !std::strstr(kind.GetName(), "Image Storage"))
+                throw NoPicture(cannotRead(m_file->path(), "the DICOM file holds no picture"));
+        }
         const gdcm::DataSet& tags = header.GetFile().GetDataSet();
         if (tags.FindDataElement(gdcm::Tag(0x7FE0, 0x0008))
             || tags.FindDataElement(gdcm::Tag(0x7FE0, 0x0009)))
@@ -136,7 +146,7 @@ private:
         const unsigned frames = image().GetNumberOfDimensions() > 2 ? image().GetDimension(2) : 1;
         if (frames == 0 || frames > m_file->size())
             m_file->fail(fmt::format("its header claims {} frames", frames));
-        const gdcm::DataSet& tags = reader().GetFile().GetDataSet();
+        const gdcm::DataSet& tags = dataSet();
         const Colours colours = image().GetPhotometricInterpretation();
         if (m_stored.samples > 1 && sizeOf(m_stored.type) > 1
             && image().GetTransferSyntax() == gdcm::TransferSyntax::RLELossless)
@@ -144,7 +154,8 @@ private:
                 "it is run-length coded colour of over 8 bits, which GDCM decodes wrongly");
         Shape shape = m_stored;
         m_rescales.resize(frames);
-        if (colours == Colours::PALETTE_COLOR)
+        m_expandsPalette = colours == Colours::PALETTE_COLOR && !hasRampPalette(tags);
+        if (m_expandsPalette)
             shape.samples = 3;
         else if (shape.samples == 1)
             m_rescales = rescalesOf(tags, static_cast<int>(frames));
@@ -152,11 +163,9 @@ private:
             shape.type = commonType(shape.type, rescale.typeFor(m_stored.type));
 
         info() = {"dicom", shape, static_cast<int>(frames)};
-        if (isCine(tags))
-            std::swap(info().axes.z, info().axes.t);
         info().calibration = calibrationOf(tags);
-        info().place = placeOf(tags);
-        info().showsInverted = colours == Colours::MONOCHROME1;
+        info().place = placeOf(tags, info().planes);
+        info().showsInverted = showsInverted(tags);
         info().isSerial = !m_regions && frames > 1;
     }
 
@@ -164,7 +173,7 @@ private:
     void findStoredBits()
     {
         constexpr std::uint16_t highBit = 0x0102;
-        const int top = imageNumberOf(reader().GetFile().GetDataSet(), highBit) + 1;
+        const int top = imageNumberOf(dataSet(), highBit) + 1;
         m_storedBits = format().GetBitsStored();
         if (image().GetTransferSyntax().IsEncapsulated() || top <= m_storedBits
             || top > format().GetBitsAllocated())
@@ -236,6 +245,7 @@ private:
     gdcm::PixmapReader m_whole; // An ImageReader would abort on spacings that it dislikes.
     std::unique_ptr<gdcm::ImageRegionReader> m_regions;
     Shape m_stored;
+    bool m_expandsPalette = false;
     int m_storedBits = 0;
     int m_bitsBelow = 0;
     std::vector<Rescale> m_rescales;
@@ -255,7 +265,8 @@ NewSource openDicomHere(const Opening& opening)
     const std::uint64_t held = source->framesHeld();
     if (held == 0)
         opening.file->fail("the file is cut off");
-    return keepWholePlanes(source, held, opening.file->path());
+    const std::string& path = opening.file->path();
+    return keepWholePlanes(withModalityTable(source, source->dataSet(), path), held, path);
 }
 
 // Old files start with their first element, which is a short one of group 2 or 8.

@@ -1,14 +1,15 @@
+// What a DICOM file's tags say about its values and the size of its pixels.
+
 #include "app/io/readers/dicom_tags.h"
 
-#include "gpu/core/number_text.h"
-
-#include <gdcmDataSet.h>
-#include <gdcmSequenceOfItems.h>
+#include "app/io/input.h"
+#include "app/io/input_file.h"
+#include "app/io/mapped_planes.h"
+#include "app/io/readers/dicom_values.h"
+#include "app/io/readers/palette.h"
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <numeric>
 
 namespace slicewise {
 namespace {
@@ -16,189 +17,164 @@ namespace {
 using gdcm::DataSet;
 using gdcm::Tag;
 
-const Tag modality(0x0008, 0x0060);
-const Tag seriesDescription(0x0008, 0x103E);
 const Tag sliceThickness(0x0018, 0x0050);
 const Tag spacingBetweenSlices(0x0018, 0x0088);
 const Tag frameTime(0x0018, 0x1063);
 const Tag imagerPixelSpacing(0x0018, 0x1164);
-const Tag seriesUid(0x0020, 0x000E);
-const Tag instanceNumber(0x0020, 0x0013);
-const Tag imagePosition(0x0020, 0x0032);
-const Tag imageOrientation(0x0020, 0x0037);
-const Tag planePosition(0x0020, 0x9113);
-const Tag planeOrientation(0x0020, 0x9116);
+const Tag scannedPixelSpacing(0x0018, 0x2010);
+const Tag ultrasoundRegions(0x0018, 0x6011);
+const Tag photometricInterpretation(0x0028, 0x0004);
 const Tag numberOfFrames(0x0028, 0x0008);
 const Tag pixelSpacing(0x0028, 0x0030);
 const Tag rescaleIntercept(0x0028, 0x1052);
 const Tag rescaleSlope(0x0028, 0x1053);
+const Tag modalityTable(0x0028, 0x3000);
+const Tag tableDescriptor(0x0028, 0x3002);
+const Tag tableData(0x0028, 0x3006);
 const Tag pixelMeasures(0x0028, 0x9110);
 const Tag valueTransformation(0x0028, 0x9145);
-const Tag sharedGroups(0x5200, 0x9229);
-const Tag frameGroups(0x5200, 0x9230);
+const Tag realWorldMapping(0x0040, 0x9096);
+const Tag realWorldIntercept(0x0040, 0x9224);
+const Tag realWorldSlope(0x0040, 0x9225);
+const Tag presentationShape(0x2050, 0x0020);
+const Tag imagePlanePixelSpacing(0x3002, 0x0011);
+const Tag doseGridScaling(0x3004, 0x000E);
 
-const gdcm::ByteValue* byteValueOf(const DataSet& tags, const Tag& tag)
+// A descriptor gives a table's length, where 0 stands for 65,536. Entries of 8 bits may take one
+// byte or two.
+std::vector<double> entriesOf(const DataSet& tags, const Tag& descriptor, const Tag& data)
 {
-    return tags.FindDataElement(tag) ? tags.GetDataElement(tag).GetByteValue() : nullptr;
+    const auto stated =
+        static_cast<std::size_t>(firstOr(binaryNumbersOf<std::uint16_t>(tags, descriptor), 0));
+    const std::size_t length = stated == 0 ? 1 << 16 : stated;
+    std::vector<double> entries = bytesOf(tags, data).size() < 2 * length
+                                      ? binaryNumbersOf<std::uint8_t>(tags, data)
+                                      : binaryNumbersOf<std::uint16_t>(tags, data);
+    entries.resize(entries.size() < length ? 0 : length);
+    return entries;
 }
 
-std::string textOf(const DataSet& tags, const Tag& tag)
+// Rows, then columns, in millimetres. Empty unless all regions that show lengths agree.
+std::vector<double> ultrasoundSpacing(const DataSet& tags)
 {
-    const gdcm::ByteValue* value = byteValueOf(tags, tag);
-    if (!value || !value->GetPointer())
-        return {};
-    const std::string_view text(value->GetPointer(), value->GetLength());
-    return std::string(splitText(text, std::string_view("\0", 1))[0]);
-}
-
-// Nothing unless all of them are finite numbers.
-std::vector<double> numbersOf(const DataSet& tags, const Tag& tag)
-{
-    const std::string text = textOf(tags, tag);
-    std::vector<double> numbers;
-    for (const std::string_view piece : splitText(text, "\\")) {
-        const auto number = parseNumber<double>(piece);
-        if (!number || !std::isfinite(*number))
+    constexpr int centimetres = 3;
+    std::vector<double> spacing;
+    for (const DataSet& region : itemsOf(tags, ultrasoundRegions)) {
+        const auto side = [&](std::uint16_t unit, std::uint16_t step) {
+            const bool isLength =
+                firstOr(binaryNumbersOf<std::uint16_t>(region, {0x0018, unit}), 0) == centimetres;
+            return isLength
+                       ? 10 * std::abs(firstOr(binaryNumbersOf<double>(region, {0x0018, step}), 0))
+                       : 0;
+        };
+        const std::vector own{side(0x6026, 0x602E), side(0x6024, 0x602C)};
+        if (own[0] == 0 || own[1] == 0)
+            continue;
+        if (!spacing.empty() && own != spacing)
             return {};
-        numbers.push_back(*number);
+        spacing = own;
     }
-    return numbers;
-}
-
-std::vector<DataSet> itemsOf(const DataSet& tags, const Tag& sequence)
-{
-    std::vector<DataSet> items;
-    if (!tags.FindDataElement(sequence))
-        return items;
-    const auto list = tags.GetDataElement(sequence).GetValueAsSQ();
-    for (std::size_t i = 1; list && i <= list->GetNumberOfItems(); ++i)
-        items.push_back(list->GetItem(i).GetNestedDataSet());
-    return items;
-}
-
-class FrameTags {
-public:
-    explicit FrameTags(const DataSet& tags)
-        : m_tags(tags), m_frames(itemsOf(tags, frameGroups)), m_shared(itemsOf(tags, sharedGroups))
-    {
-    }
-
-    std::size_t frames() const { return m_frames.size(); }
-
-    std::vector<double> numbers(const Tag& group, const Tag& tag, std::size_t frame = 0) const
-    {
-        for (const DataSet* groups : {frame < m_frames.size() ? &m_frames[frame] : nullptr,
-                                      m_shared.empty() ? nullptr : m_shared.data()}) {
-            for (const DataSet& item : groups ? itemsOf(*groups, group) : std::vector<DataSet>()) {
-                if (auto found = numbersOf(item, tag); !found.empty())
-                    return found;
-            }
-        }
-        return numbersOf(m_tags, tag);
-    }
-
-    double number(const Tag& group, const Tag& tag, double absent, std::size_t frame = 0) const
-    {
-        const std::vector<double> found = numbers(group, tag, frame);
-        return found.empty() ? absent : found[0];
-    }
-
-private:
-    const DataSet& m_tags;
-    std::vector<DataSet> m_frames;
-    std::vector<DataSet> m_shared;
-};
-
-std::array<double, 3> normalOf(const FrameTags& byFrame)
-{
-    const std::vector<double> v = byFrame.numbers(planeOrientation, imageOrientation);
-    if (v.size() != 6)
-        return SeriesPlace().normal;
-    return {v[1] * v[5] - v[2] * v[4], v[2] * v[3] - v[0] * v[5], v[0] * v[4] - v[1] * v[3]};
-}
-
-// The usual distance between frames along their normal, or 0 if they lie in one place.
-double frameSpacing(const FrameTags& byFrame)
-{
-    constexpr double stepsPerMillimetre = 1e4; // Closer ones are the same, but for rounding.
-    const std::array<double, 3> normal = normalOf(byFrame);
-    std::vector<double> depths;
-    for (std::size_t frame = 0; frame < byFrame.frames(); ++frame) {
-        if (const auto at = byFrame.numbers(planePosition, imagePosition, frame); at.size() == 3)
-            depths.push_back(std::inner_product(at.begin(), at.end(), normal.begin(), 0.0));
-    }
-    std::ranges::sort(depths);
-    std::vector<double> gaps;
-    for (std::size_t i = 1; i < depths.size(); ++i) {
-        if (const double steps = std::round((depths[i] - depths[i - 1]) * stepsPerMillimetre);
-            steps > 0)
-            gaps.push_back(steps / stepsPerMillimetre);
-    }
-    std::ranges::sort(gaps);
-    return gaps.empty() ? 0 : gaps[gaps.size() / 2];
+    return spacing;
 }
 
 } // namespace
 
 std::vector<Rescale> rescalesOf(const DataSet& tags, int frames)
 {
+    if (!itemsOf(tags, modalityTable).empty())
+        return std::vector<Rescale>(frames);
     const FrameTags byFrame(tags);
+    const double dose = firstOr(numbersOf(tags, doseGridScaling), 1);
+    const bool hasSlope = !byFrame.numbers(valueTransformation, rescaleSlope).empty();
+    const std::vector<DataSet> mappings = itemsOf(tags, realWorldMapping);
     std::vector<Rescale> rescales;
     for (int frame = 0; frame < frames; ++frame) {
-        const double slope = byFrame.number(valueTransformation, rescaleSlope, 1, frame);
-        rescales.push_back({slope == 0 ? 1 : slope,
-                            byFrame.number(valueTransformation, rescaleIntercept, 0, frame)});
+        Rescale own{firstOr(byFrame.numbers(valueTransformation, rescaleSlope, frame), dose),
+                    firstOr(byFrame.numbers(valueTransformation, rescaleIntercept, frame), 0)};
+        // The mapping is from stored values, so it counts only where no rescaling changes them.
+        if (own == Rescale() && (mappings.empty() || !hasSlope)) {
+            const DataSet mapping = mappings.empty()
+                                        ? byFrame.holding(realWorldMapping, realWorldSlope, frame)
+                                        : mappings[0];
+            own = {firstOr(binaryNumbersOf<double>(mapping, realWorldSlope), 1),
+                   firstOr(binaryNumbersOf<double>(mapping, realWorldIntercept), 0)};
+        }
+        rescales.push_back({own.slope == 0 ? 1 : own.slope, own.intercept});
     }
     return rescales;
+}
+
+NewSource withModalityTable(NewSource source, const DataSet& tags, const std::string& path)
+{
+    const std::vector<DataSet> tables = itemsOf(tags, modalityTable);
+    if (tables.empty() || source->info().shape.samples > 1)
+        return source;
+    constexpr std::uint16_t pixelRepresentation = 0x0103;
+    const std::vector<double> descriptor =
+        imageNumberOf(tags, pixelRepresentation) == 1
+            ? binaryNumbersOf<std::int16_t>(tables[0], tableDescriptor)
+            : binaryNumbersOf<std::uint16_t>(tables[0], tableDescriptor);
+    const std::vector<double> entries = entriesOf(tables[0], tableDescriptor, tableData);
+    if (descriptor.size() != 3 || entries.empty())
+        throw InputError(cannotRead(path, "its modality table is damaged"));
+    return mapValues(std::move(source), PixelType::UInt16,
+                     [entries, first = descriptor[1]](double stored) {
+                         return entries[std::size_t(
+                             std::clamp(stored - first, 0.0, double(entries.size() - 1)))];
+                     });
+}
+
+bool hasRampPalette(const DataSet& tags)
+{
+    Palette palette;
+    std::array<std::vector<double>, 3> colours;
+    double brightest = 255;
+    for (std::uint16_t i = 0; i < 3; ++i) {
+        colours[i] = entriesOf(tags, Tag(0x0028, 0x1101 + i), Tag(0x0028, 0x1201 + i));
+        if (colours[i].empty() || colours[i].size() != colours[0].size())
+            return false;
+        brightest = std::max(brightest, std::ranges::max(colours[i]));
+    }
+    for (std::size_t i = 0; i < colours[0].size(); ++i) {
+        const auto level = [&](int colour) { return int(255 * colours[colour][i] / brightest); };
+        palette.push_back({level(0), level(1), level(2)});
+    }
+    return kindOfPalette(palette) == PaletteKind::RisingRamp;
+}
+
+bool showsInverted(const DataSet& tags)
+{
+    return textOf(tags, photometricInterpretation) == "MONOCHROME1"
+           || textOf(tags, presentationShape) == "INVERSE";
 }
 
 Calibration calibrationOf(const DataSet& tags)
 {
     const FrameTags byFrame(tags);
     std::vector<double> spacing = byFrame.numbers(pixelMeasures, pixelSpacing);
+    for (const Tag& other : {imagerPixelSpacing, scannedPixelSpacing, imagePlanePixelSpacing}) {
+        if (spacing.size() != 2)
+            spacing = numbersOf(tags, other);
+    }
     if (spacing.size() != 2)
-        spacing = numbersOf(tags, imagerPixelSpacing);
+        spacing = ultrasoundSpacing(tags);
     spacing.resize(2);
-    const double thickness = byFrame.number(pixelMeasures, sliceThickness, 0);
-    const double stated = std::abs(byFrame.number(pixelMeasures, spacingBetweenSlices, thickness));
-    const double measured = frameSpacing(byFrame);
-    const std::vector<double> milliseconds = numbersOf(tags, frameTime);
+    const double thickness = firstOr(byFrame.numbers(pixelMeasures, sliceThickness), 0);
     // The distance between rows comes first.
-    return {spacing[1], spacing[0], measured > 0 ? measured : stated, "mm",
-            milliseconds.empty() ? 0 : milliseconds[0] / 1000};
-}
-
-SeriesPlace placeOf(const DataSet& tags)
-{
-    const FrameTags byFrame(tags);
-    SeriesPlace place;
-    place.series = textOf(tags, seriesUid);
-    const std::string title = textOf(tags, modality) + " " + textOf(tags, seriesDescription);
-    place.title = splitText(title, "")[0];
-    place.instance = parseNumber<int>(textOf(tags, instanceNumber)).value_or(0);
-    if (const auto at = byFrame.numbers(planePosition, imagePosition); at.size() == 3)
-        place.position = {at[0], at[1], at[2]};
-    place.normal = normalOf(byFrame);
-    return place;
+    return {spacing[1], spacing[0],
+            std::abs(firstOr(byFrame.numbers(pixelMeasures, spacingBetweenSlices), thickness)),
+            "mm", firstOr(numbersOf(tags, frameTime), 0) / 1000};
 }
 
 int imageNumberOf(const DataSet& tags, std::uint16_t element)
 {
-    const gdcm::ByteValue* value = byteValueOf(tags, Tag(0x0028, element));
-    std::uint16_t number = 0;
-    if (value && value->GetLength() == sizeof number)
-        std::memcpy(&number, value->GetPointer(), sizeof number);
-    return number;
+    return static_cast<int>(firstOr(binaryNumbersOf<std::uint16_t>(tags, {0x0028, element}), 0));
 }
 
 int framesOf(const DataSet& tags)
 {
-    return std::max(1, parseNumber<int>(textOf(tags, numberOfFrames)).value_or(1));
-}
-
-bool isCine(const DataSet& tags)
-{
-    return !numbersOf(tags, frameTime).empty();
+    return static_cast<int>(std::clamp<double>(firstOr(numbersOf(tags, numberOfFrames), 1), 1,
+                                               std::numeric_limits<int>::max()));
 }
 
 } // namespace slicewise

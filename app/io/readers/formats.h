@@ -42,7 +42,10 @@ NewSource openIsolated(FormatOpener open, const Opening& opening, const char* li
 
 // Throws UnknownFormat if no opener takes it.
 NewSource openFile(const std::string& path, const ReadOptions& options, const Helpers& helpers);
-NewSource openFiles(const std::string& name, std::vector<std::string> paths,
+// The same, but a DICOM file's frames stay as they are stored, for its series to arrange.
+NewSource openFileAsStored(const std::string& path, const ReadOptions& options,
+                           const Helpers& helpers);
+NewSource openFiles(const std::string& name, const std::vector<std::string>& paths,
                     const ReadOptions& options, const Helpers& helpers);
 NewSource openFolder(const std::string& path, const ReadOptions& options, const Helpers& helpers);
 
@@ -53,6 +56,13 @@ NewSource openSample(std::string_view name);
 // those it throws ChoiceNeeded, which lists them.
 std::size_t choose(const std::vector<Choice>& choices, const std::string& wanted,
                    std::optional<std::size_t> usual, const std::string& path);
+
+// Notes which series is read. Unless the user has named it, a warning names the others.
+void offerSeries(StackInfo& info, const std::vector<Choice>& choices, std::size_t chosen,
+                 const std::string& wanted, const std::string& path);
+
+// "1 plane", "12 planes"
+std::string planeCountText(std::size_t planes);
 
 // "a, b, c", or "a, b and more".
 std::string firstFewOf(std::span<const std::string> names, std::size_t most = 20);

@@ -122,49 +122,48 @@ private:
             return Source(withBlock(file, block), withBlock(dataSet, block));
         };
         if (at(0) == at(1)) {
-            if (followBlock(at(0), own) == Found::Nothing)
+            if (!followBlock(at(0), own))
                 m_missing.insert(at(0).first);
             return;
         }
         int block = 0;
-        while (followBlock(at(block), own) == Found::DataSet)
+        while (followBlock(at(block), own))
             ++block;
     }
 
-    enum class Found { Nothing, File, DataSet };
-
-    Found followBlock(const Source& source, const fs::path& own)
+    // Whether the block is there.
+    bool followBlock(const Source& source, const fs::path& own)
     {
         const auto& [name, dataSet] = source;
         const std::vector<fs::path> places =
             name == "." ? std::vector{own} : placesOf(name, own, "HDF5_VDS_PREFIX");
         note(places);
-        Found best = Found::Nothing;
+        bool isThere = false;
         for (const fs::path& place : places) {
             // Sources may lead back to each other.
             const auto [visit, isNew] =
-                m_visits.try_emplace({fs::weakly_canonical(place), dataSet}, Found::DataSet);
+                m_visits.try_emplace({fs::weakly_canonical(place), dataSet}, true);
             if (isNew) {
                 const Hdf5Handle file(H5Fopen(place.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-                if (!follow(file.get(), dataSet))
-                    visit->second = file.isValid() ? Found::File : Found::Nothing;
+                visit->second = follow(file.get(), dataSet);
             }
-            best = std::max(best, visit->second);
+            isThere = isThere || visit->second;
         }
-        return best;
+        return isThere;
     }
 
-    std::map<Source, Found> m_visits;
+    std::map<Source, bool> m_visits;
     std::set<std::string> m_files;
     std::set<std::string> m_missing;
 };
 
 } // namespace
 
-Hdf5Links followLinks(hid_t file, const std::string& dataSet)
+Hdf5Links followLinks(hid_t file, const std::vector<std::string>& dataSets)
 {
     LinkWalk walk;
-    walk.follow(file, dataSet);
+    for (const std::string& dataSet : dataSets)
+        walk.follow(file, dataSet);
     return walk.links();
 }
 

@@ -12,8 +12,8 @@ struct Hdf5Links {
     std::vector<std::string> missingSources; // HDF5 reads their parts as the fill value.
 };
 
-// The other files that a data set is read from: by external links, as the sources of a virtual data
+// The other files that data sets are read from: by external links, as the sources of a virtual data
 // set, or as its raw storage.
-Hdf5Links followLinks(hid_t file, const std::string& dataSet);
+Hdf5Links followLinks(hid_t file, const std::vector<std::string>& dataSets);
 
 } // namespace slicewise

@@ -1,135 +1,15 @@
+#include "app/io/mapped_planes.h"
+#include "app/io/readers/hdf5_attributes.h"
 #include "app/io/readers/hdf5_links.h"
-#include "app/io/readers/hdf5_listing.h"
+#include "app/io/readers/hdf5_volumes.h"
 
 #include <fmt/core.h>
-extern "C" {
-#include <lzf.h>
-}
 
 #include <algorithm>
+#include <cmath>
 
 namespace slicewise {
 namespace {
-
-using Sizes = std::vector<hsize_t>;
-
-class Hdf5DataSet final : public ArrayStore {
-public:
-    // MATLAB counts the axes from the other end.
-    Hdf5DataSet(FilePointer file, hid_t hdf5, const std::string& name, bool isReversed)
-        : m_file(std::move(file)),
-          m_set(H5Dopen2(hdf5, name.c_str(), H5P_DEFAULT)),
-          m_creation(H5Dget_create_plist(m_set.get())),
-          m_type(pixelTypeOf(Hdf5Handle(H5Dget_type(m_set.get())).get()).value()),
-          m_isReversed(isReversed)
-    {
-        for (int i = 0; i < H5Pget_nfilters(m_creation.get()); ++i) {
-            std::array<char, 64> filter{};
-            const H5Z_filter_t number =
-                H5Pget_filter2(m_creation.get(), i, nullptr, nullptr, nullptr, filter.size(),
-                               filter.data(), nullptr);
-            if (H5Zfilter_avail(number) <= 0) {
-                m_file->fail(fmt::format("it is compressed with HDF5 filter {} ({}), whose plug-in "
-                                         "is not installed or not in HDF5_PLUGIN_PATH",
-                                         number, filter.data()));
-            }
-        }
-    }
-
-    PixelType type() const { return m_type; }
-
-    Extents chunk(std::size_t rank) const
-    {
-        Sizes sizes(rank, 1);
-        if (H5Pget_layout(m_creation.get()) == H5D_CHUNKED)
-            H5Pget_chunk(m_creation.get(), static_cast<int>(rank), sizes.data());
-        return inOrder<Extents>(sizes);
-    }
-
-    // As h5py's dims[i].label sets them.
-    std::string labels() const
-    {
-        const Hdf5Handle attribute(H5Aopen(m_set.get(), "DIMENSION_LABELS", H5P_DEFAULT));
-        const Hdf5Handle type(H5Aget_type(attribute.get()));
-        std::vector<char*> labels(lengthOf(attribute));
-        if (H5Tis_variable_str(type.get()) <= 0
-            || H5Aread(attribute.get(), type.get(), labels.data()) < 0)
-            return {};
-        std::string letters;
-        for (char* label : labels) {
-            letters += label ? label : "?";
-            H5free_memory(label);
-        }
-        return letters;
-    }
-
-    // As Fiji's and ilastik's plug-ins write it.
-    Calibration calibration() const
-    {
-        const Hdf5Handle attribute(H5Aopen(m_set.get(), "element_size_um", H5P_DEFAULT));
-        std::array<double, 3> zyx{};
-        if (lengthOf(attribute) != zyx.size()
-            || H5Aread(attribute.get(), H5T_NATIVE_DOUBLE, zyx.data()) < 0)
-            return {};
-        return {zyx[2], zyx[1], zyx[0], "µm"};
-    }
-
-    void read(const Slab& slab, std::byte* to) const override
-    {
-        const auto start = inOrder<Sizes>(slab.start);
-        const auto lengths = inOrder<Sizes>(slab.lengths);
-        const Hdf5Handle inFile(H5Dget_space(m_set.get()));
-        const Hdf5Handle inMemory(H5Screate_simple(int(lengths.size()), lengths.data(), nullptr));
-        if (H5Sselect_hyperslab(inFile.get(), H5S_SELECT_SET, start.data(), nullptr, lengths.data(),
-                                nullptr)
-                < 0
-            || H5Dread(m_set.get(), hdf5TypeOf(m_type), inMemory.get(), inFile.get(), H5P_DEFAULT,
-                       to)
-                   < 0)
-            m_file->fail("its data is damaged or cut off");
-    }
-
-private:
-    template <class To, class From>
-    To inOrder(const From& byAxis) const
-    {
-        return m_isReversed ? To(byAxis.rbegin(), byAxis.rend()) : To(byAxis.begin(), byAxis.end());
-    }
-
-    static std::size_t lengthOf(const Hdf5Handle& attribute)
-    {
-        const Hdf5Handle space(H5Aget_space(attribute.get()));
-        return std::max<hssize_t>(0, H5Sget_simple_extent_npoints(space.get()));
-    }
-
-    FilePointer m_file;
-    Hdf5Handle m_set; // It keeps its file open.
-    Hdf5Handle m_creation;
-    PixelType m_type;
-    bool m_isReversed;
-};
-
-// h5py's own filter, which HDF5 lacks. Its third setting is the size of a chunk.
-std::size_t decodeLzf(unsigned /*flags*/, std::size_t settingCount, const unsigned* settings,
-                      std::size_t bytes, std::size_t* bufferBytes, void** buffer)
-{
-    const unsigned room = settingCount > 2 ? settings[2] : 0;
-    std::unique_ptr<void, herr_t (*)(void*)> decoded(H5allocate_memory(room, false), H5free_memory);
-    const unsigned length = decoded ? lzf_decompress(*buffer, bytes, decoded.get(), room) : 0;
-    if (length > 0) {
-        decoded.reset(std::exchange(*buffer, decoded.release()));
-        *bufferBytes = room;
-    }
-    return length;
-}
-
-Hdf5Handle openWithFilters(const InputFile& file)
-{
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-    const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, 32000, 0, 1, "lzf", nullptr, nullptr, decodeLzf};
-    H5Zregister(&lzf);
-    return Hdf5Handle(H5Fopen(file.path().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
-}
 
 Hdf5Listing listOrFail(const Hdf5Handle& hdf5, const InputFile& file)
 {
@@ -148,38 +28,84 @@ void noteLinks(StackInfo& info, const Hdf5Links& links, const std::string& path)
 {
     info.linkedFiles = links.files;
     if (!links.missingSources.empty()) {
-        info.warnings.push_back(
+        info.noteMissing(
             fmt::format("Parts of \"{}\" hold only its fill value, because they are in {}.", path,
                         missingText(links.missingSources)));
     }
+}
+
+// As Fiji's and ilastik's plug-ins write it, with x last.
+Calibration elementSizeOf(hid_t dataSet)
+{
+    std::vector<double> sizes = numbersIn(dataSet, "element_size_um");
+    if (sizes.size() != 2 && sizes.size() != 3)
+        return {};
+    std::ranges::reverse(sizes);
+    sizes.resize(3);
+    return {sizes[0], sizes[1], sizes[2], "µm"};
+}
+
+// By netCDF's convention. A scaled no-data value could be a true one, so it becomes NaN.
+NewSource unpacked(NewSource source, hid_t dataSet)
+{
+    const auto numberOr = [&](const char* name, std::optional<double> absent) {
+        const std::vector<double> numbers = numbersIn(dataSet, name);
+        return numbers.size() == 1 ? numbers[0] : absent;
+    };
+    const StoredType stored = storedTypeOf(source->info().shape.type);
+    std::optional<double>& noData = source->info().noData;
+    noData = numberOr("_FillValue", numberOr("missing_value", std::nullopt));
+    if (noData.value_or(0) < 0 && stored.kind == StoredType::Kind::Unsigned)
+        *noData += std::ldexp(1.0, stored.bits);
+    const Rescale rescale{*numberOr("scale_factor", 1), *numberOr("add_offset", 0)};
+    if (rescale == Rescale())
+        return source;
+    const PixelType type = rescale.typeFor(source->info().shape.type);
+    return mapValues(withNoDataAsNan(std::move(source)), type,
+                     [rescale](double value) { return value * rescale.slope + rescale.intercept; });
+}
+
+NewSource openDataSet(const Opening& opening, hid_t file, const std::vector<ListedArray>& arrays)
+{
+    std::vector<Choice> choices;
+    const ListedArray& array = arrays[chooseArray(arrays, opening, choices)];
+    auto set = std::make_unique<Hdf5DataSet>(opening.file, file, array.name, false);
+    const hid_t handle = set->handle();
+    const std::size_t rank = array.lengths.size();
+    const ArrayLayout layout{.axes = nameAxes(trueLengthsOf(file, array), Convention::NumPy,
+                                              opening, statedAxesOf(handle, rank)),
+                             .type = trueTypeOf(file, array.name, *set),
+                             .chunk = set->chunk(rank)};
+    NewSource source = unpacked(openArray("hdf5", opening.file, layout, std::move(set)), handle);
+    source->info().calibration = elementSizeOf(handle);
+    source->info().choices = choices;
+    source->info().chosen = array.name;
+    return withAxes(source, layout.axes, opening);
 }
 
 NewSource openHdf5Here(const Opening& opening)
 {
     const Hdf5Handle file = openWithFilters(*opening.file);
     const Hdf5Listing listing = listOrFail(file, *opening.file);
-    const std::vector<ListedArray>& arrays = listing.arrays;
-    if (arrays.empty() && !listing.missingFiles.empty())
+    if (listing.arrays.empty() && !listing.missingFiles.empty())
         opening.file->fail("it links to " + missingText(listing.missingFiles));
-    std::vector<Choice> choices;
-    const ListedArray& array = arrays[chooseArray(arrays, opening, choices)];
-
-    auto set = std::make_unique<Hdf5DataSet>(opening.file, file.get(), array.name, false);
-    const Calibration calibration = set->calibration();
-    const ArrayLayout layout{.axes =
-                                 nameAxes(array.lengths, Convention::NumPy, opening, set->labels()),
-                             .type = storedTypeOf(set->type()),
-                             .chunk = set->chunk(array.lengths.size())};
-    NewSource source = openArray("hdf5", opening.file, layout, std::move(set));
-    source->info().calibration = calibration;
-    source->info().choices = choices;
-    source->info().chosen = array.name;
+    std::vector<std::string> dataSets;
+    NewSource source = openVolumes(opening, file.get(), listing.arrays, dataSets);
+    if (!source)
+        source = openDataSet(opening, file.get(), listing.arrays);
+    StackInfo& info = source->info();
     if (!listing.missingFiles.empty()) {
-        source->info().warnings.push_back(fmt::format("\"{}\" links to {}.", opening.file->path(),
-                                                      missingText(listing.missingFiles)));
+        const std::string sentence = fmt::format("\"{}\" links to {}.", opening.file->path(),
+                                                 missingText(listing.missingFiles));
+        // A data set that the user has named is whole, whatever else the file lacks.
+        if (opening.options.variable.empty() || !dataSets.empty())
+            info.noteMissing(sentence);
+        else
+            info.warnings.push_back(sentence);
     }
-    noteLinks(source->info(), followLinks(file.get(), array.name), opening.file->path());
-    return withAxes(source, layout.axes, opening);
+    noteLinks(info, followLinks(file.get(), dataSets.empty() ? std::vector{info.chosen} : dataSets),
+              opening.file->path());
+    return source;
 }
 
 } // namespace
@@ -217,7 +143,7 @@ NewSource openForeignMat(const Opening& opening)
     NewSource source = openArray("mat", opening.file, layout, std::move(set));
     source->info().choices = choices;
     source->info().chosen = choices[chosen].name;
-    noteLinks(source->info(), followLinks(file.get(), paths[chosen]), opening.file->path());
+    noteLinks(source->info(), followLinks(file.get(), {paths[chosen]}), opening.file->path());
     return withAxes(source, layout.axes, opening);
 }
 

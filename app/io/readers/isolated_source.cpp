@@ -12,7 +12,7 @@
 namespace slicewise {
 namespace {
 
-enum class Answer { Done, NotOfThisFormat, ChoiceNeeded, UsageError, UnknownFormat, InputError };
+enum class Answer { Done, NotOfThisFormat, ChoiceNeeded, UsageError, NoPicture, InputError };
 
 constexpr int onlyInfo = -1;
 
@@ -90,8 +90,8 @@ std::string answer(const std::string& request)
         return Message::of(Answer::ChoiceNeeded, std::string(error.what()), error.choices);
     } catch (const UsageError& error) {
         return Message::of(Answer::UsageError, std::string(error.what()));
-    } catch (const UnknownFormat& error) {
-        return Message::of(Answer::UnknownFormat, std::string(error.what()));
+    } catch (const NoPicture& error) {
+        return Message::of(Answer::NoPicture, std::string(error.what()));
     } catch (const InputError& error) {
         return Message::of(Answer::InputError, std::string(error.what()));
     } catch (const std::bad_alloc&) {
@@ -161,8 +161,8 @@ private:
         rest = Message::read(rest, message);
         if (kind == Answer::UsageError)
             throw UsageError(message);
-        if (kind == Answer::UnknownFormat)
-            throw UnknownFormat(message);
+        if (kind == Answer::NoPicture)
+            throw NoPicture(message);
         if (kind == Answer::InputError)
             throw InputError(message);
         std::vector<Choice> choices;

@@ -235,9 +235,9 @@ private:
     Variable readSmall(const std::string& name) const
     {
         Variable found(Mat_VarReadInfo(m_mat.get(), name.c_str()), Mat_VarFree);
-        if (constexpr double most = 64; !found || countOf(*found) > most
-                                        || Mat_VarReadDataAll(m_mat.get(), found.get()) != 0
-                                        || !found->data)
+        if (constexpr double most = 4096; !found || countOf(*found) > most
+                                          || Mat_VarReadDataAll(m_mat.get(), found.get()) != 0
+                                          || !found->data)
             found.reset();
         return found;
     }
@@ -282,12 +282,14 @@ NewSource openMatHere(const Opening& opening)
     layout.axes = nameAxes(layout.axes.lengths, Convention::Matlab, opening,
                            file->text(name + matAxesEnding));
     const Calibration calibration = file->calibration(name);
+    const std::optional<OutputRecord> record = parseRecord(file->text(name + matRecordEnding));
     const bool readsWhole = file->readsWhole();
 
     NewSource source = openArray("mat", opening.file, layout, std::move(file));
     StackInfo& info = source->info();
     info.isSerial = info.isSerial || readsWhole || !layout.axes.letters.starts_with("yx");
     info.calibration = calibration;
+    info.record = record;
     info.choices = choices;
     info.chosen = name;
     return withAxes(source, layout.axes, opening);

@@ -1,9 +1,11 @@
 // NIfTI-1, NIfTI-2 and Analyze. The library reads only the header, because it would turn NaN and
 // infinity into 0.
 
+#include "app/io/letters.h"
 #include "app/io/readers/array_source.h"
 #include "app/io/readers/formats.h"
 
+#include <QString>
 #include <fmt/core.h>
 #include <nifti2_io.h>
 
@@ -41,19 +43,41 @@ NiftiHeader readHeader(const InputFile& file, std::string_view start)
     return header;
 }
 
-// The other file of a .hdr and .img pair, or null.
-FilePointer partnerOf(const std::string& path, std::string_view ending, const char* partnerEnding)
+// The other file of a .hdr and .img pair, or null. Either may be in capitals.
+FilePointer partnerOf(const std::string& path, std::string_view ending,
+                      const QString& partnerEnding)
 {
     std::filesystem::path name = path;
-    if (name.extension() == ".gz")
+    if (lowered(name.extension().string()) == ".gz")
         name.replace_extension();
-    if (name.extension() != ending)
+    if (lowered(name.extension().string()) != ending)
         return nullptr;
-    const std::string partner = name.replace_extension(partnerEnding);
-    if (std::error_code missing; std::filesystem::exists(partner, missing))
-        return std::make_shared<const InputFile>(partner);
-    std::error_code missing;
-    return std::filesystem::exists(partner + ".gz", missing) ? openGzip(partner + ".gz") : nullptr;
+    for (const QString& spelling : {partnerEnding, partnerEnding.toUpper(),
+                                    partnerEnding.left(2).toUpper() + partnerEnding.mid(2)}) {
+        for (const std::string packing : {"", ".gz", ".GZ"}) {
+            const std::string partner =
+                std::filesystem::path(name).replace_extension(spelling.toStdString()).string()
+                + packing;
+            if (std::error_code missing; std::filesystem::exists(partner, missing))
+                return packing.empty() ? std::make_shared<const InputFile>(partner)
+                                       : openGzip(partner);
+        }
+    }
+    return nullptr;
+}
+
+// SPM gave Analyze files a slope and an intercept, where NIfTI later put its own.
+Rescale rescaleOf(const nifti_image& header, std::string_view start)
+{
+    Rescale rescale{header.scl_slope, header.scl_inter};
+    if (header.nifti_type == NIFTI_FTYPE_ANALYZE && versionOf(start) == 1) {
+        const bool isBigEndian = header.byteorder != nifti_short_order();
+        rescale = {numberAt<float>(start, offsetof(nifti_1_header, scl_slope), isBigEndian),
+                   numberAt<float>(start, offsetof(nifti_1_header, scl_inter), isBigEndian)};
+    }
+    if (rescale.slope == 0 || !std::isfinite(rescale.slope))
+        return {};
+    return {rescale.slope, std::isfinite(rescale.intercept) ? rescale.intercept : 0};
 }
 
 StoredType storedTypeIn(const nifti_image& header, const InputFile& file, int samples)
@@ -88,7 +112,13 @@ StoredType storedTypeIn(const nifti_image& header, const InputFile& file, int sa
 Calibration calibrationOf(const nifti_image& header)
 {
     const auto size = [&](int axis) {
-        return header.ndim >= axis ? std::abs(header.pixdim[axis]) : 0;
+        const double stated = header.ndim >= axis ? std::abs(header.pixdim[axis]) : 0;
+        if (header.sform_code <= 0 || axis > std::min<int>(3, header.ndim))
+            return stated;
+        // The sform places the voxels, so it decides where the two differ by more than rounding.
+        const auto& rows = header.sto_xyz.m;
+        const double placed = std::hypot(rows[0][axis - 1], rows[1][axis - 1], rows[2][axis - 1]);
+        return placed > 0 && std::abs(placed - stated) > 1e-4 * placed ? placed : stated;
     };
     const int space = header.xyz_units;
     const int time = header.time_units;
@@ -121,13 +151,16 @@ NewSource openNifti(const Opening& opening)
     if (!data)
         headerFile->fail("it is only a header, and its .img file is missing");
 
+    if (constexpr int ciftiIntents = 30; header->intent_code / 100 == ciftiIntents)
+        headerFile->fail("it is a CIFTI file, whose matrix of brain coordinates is no picture");
+
     const int samples = header->datatype == DT_RGB24 ? 3 : header->datatype == DT_RGBA32 ? 4 : 1;
     const StoredType type = storedTypeIn(*header, *data, samples);
     ArrayLayout layout{{{std::uint64_t(samples)}, "sxyztctt"}, type, true, true};
     for (int axis = 1; axis < 8; ++axis)
         layout.axes.lengths.push_back(axis <= header->ndim ? header->dim[axis] : 1);
-    if (samples == 1 && header->scl_slope != 0) // The library has made 0 of one that is not finite.
-        layout.rescale = {header->scl_slope, header->scl_inter};
+    if (samples == 1)
+        layout.rescale = rescaleOf(*header, start);
 
     const std::int64_t least = !isOneFile ? 0 : versionOf(start) == 1 ? 352 : 544;
     NewSource source = openFileArray("nifti", data, std::max(least, header->iname_offset), layout);

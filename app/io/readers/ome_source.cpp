@@ -1,6 +1,7 @@
 #include "app/io/readers/ome_source.h"
 
 #include "app/io/parallel.h"
+#include "app/io/readers/arranged_planes.h"
 #include "app/io/readers/file_set.h"
 #include "app/io/readers/ome_xml.h"
 #include "app/io/readers/plane_order.h"
@@ -21,6 +22,8 @@ namespace fs = std::filesystem;
 
 constexpr std::uint64_t longestXml = 256 << 20;
 
+constexpr PageRules omeRules{false, PageRules::Samples::Together};
+
 struct PageAddress {
     int file = 0;
     int page = 0;
@@ -33,7 +36,8 @@ public:
               std::map<int, PageAddress> table)
         : m_table(std::move(table)),
           m_files([paths = std::move(paths), pages = std::move(pages)](int file) {
-              return openPages(std::make_shared<const InputFile>(paths[file]), pages[file], false);
+              return openPages(std::make_shared<const InputFile>(paths[file]), pages[file],
+                               omeRules);
           })
     {
     }
@@ -56,14 +60,14 @@ std::string beside(const std::string& opened, std::string name)
     return fs::path(opened).replace_filename(fs::path(name).filename());
 }
 
-bool namesOneFile(const OmeDocument& document)
+std::set<std::string> filesNamedIn(const OmeDocument& document)
 {
     std::set<std::string> names;
     for (const OmeImage& image : document.images) {
         for (const OmeRun& run : image.runs)
             names.insert(run.fileName);
     }
-    return names.size() == 1;
+    return names;
 }
 
 class OmeOpener {
@@ -75,7 +79,7 @@ public:
           m_image(document.images[image]),
           m_ownUuid(std::move(ownUuid)),
           m_isTiff(isTiff),
-          m_namesOneFile(namesOneFile(document))
+          m_namesOneFile(filesNamedIn(document).size() == 1)
     {
         if (m_image.runs.empty() && m_isTiff)
             m_image.runs.emplace_back();
@@ -101,18 +105,35 @@ public:
         for (const auto& entry : table)
             present.push_back(entry.first);
 
+        const int firstFile = table.begin()->second.file;
         const int promised = static_cast<int>(m_image.axes.product());
         NewSource source =
             std::make_shared<OmeSource>(m_paths, std::move(m_pages), std::move(table));
         source->info() = {"tiff", *m_shape, promised, m_image.axes, m_image.calibration};
         source->info().files = m_paths;
         const auto held = static_cast<int>(present.size());
+        TiffHandle tiff(std::make_shared<const InputFile>(m_paths[firstFile]));
+        if (const int samples = m_shape->samples;
+            samples > 1 && !TiffPage(tiff, omeRules).isOnePicture()) {
+            const Axes& axes = m_image.axes;
+            source = arrangePlanes(
+                source,
+                {{std::uint64_t(axes.t), std::uint64_t(axes.z), std::uint64_t(axes.c) * samples},
+                 "tzc"},
+                m_opening.file->path());
+            std::vector<int> channels;
+            for (const int plane : present) {
+                for (int sample = 0; sample < samples; ++sample)
+                    channels.push_back(plane * samples + sample);
+            }
+            present = channels;
+        }
         if (held == promised)
             return source;
-        source->info().warnings.push_back(fmt::format("\"{}\" holds {} of {} planes. {}",
-                                                      m_opening.file->path(), held, promised,
-                                                      whatIsMissing()));
-        return pickPlanes(source, held, [present](int i) { return present[i]; });
+        source->info().noteMissing(fmt::format("\"{}\" holds {} of {} planes. {}",
+                                               m_opening.file->path(), held, promised,
+                                               whatIsMissing()));
+        return pickListed(source, present);
     }
 
     std::size_t unusedPages() const { return m_unusedPages; }
@@ -151,7 +172,7 @@ private:
         inParallel(static_cast<int>(m_paths.size()), [this](int file) {
             try {
                 m_pages[file] =
-                    listPages(std::make_shared<const InputFile>(m_paths[file]), false).pages;
+                    listPages(std::make_shared<const InputFile>(m_paths[file]), omeRules).pages;
             } catch (const InputError&) { // It is named below.
             }
         });
@@ -221,6 +242,24 @@ private:
     std::optional<Shape> m_shape;
 };
 
+// Each file of a set of positions describes them all. A file may have been renamed, so its
+// identifier counts for more than its name.
+std::size_t firstImageIn(const std::string& path, const std::string& ownUuid,
+                         const OmeDocument& document)
+{
+    for (const bool byName : {false, true}) {
+        const auto isOwn = [&](const OmeRun& run) {
+            return byName ? beside(path, run.fileName) == path
+                          : !ownUuid.empty() && run.uuid == ownUuid;
+        };
+        for (std::size_t i = 0; i < document.images.size(); ++i) {
+            if (std::ranges::any_of(document.images[i].runs, isOwn))
+                return i;
+        }
+    }
+    return 0;
+}
+
 // Null if none of the image's planes is there. The problem then says why.
 NewSource openImage(const Opening& opening, const OmeDocument& document, const std::string& ownUuid,
                     bool isTiff, std::string& problem)
@@ -232,7 +271,9 @@ NewSource openImage(const Opening& opening, const OmeDocument& document, const s
              fmt::format("{}{}{} x {}, {:.0f} planes", image.name, image.name.empty() ? "" : ", ",
                          image.width, image.height, image.axes.product())});
     }
-    const std::size_t chosen = choose(choices, opening.options.variable, 0, opening.file->path());
+    const std::string& path = opening.file->path();
+    const std::size_t chosen =
+        choose(choices, opening.options.variable, firstImageIn(path, ownUuid, document), path);
     OmeOpener opener(opening, document, chosen, ownUuid, isTiff);
     NewSource source = opener.open();
     if (!source) {
@@ -240,18 +281,16 @@ NewSource openImage(const Opening& opening, const OmeDocument& document, const s
         return nullptr;
     }
     StackInfo& info = source->info();
-    info.choices = choices;
-    info.chosen = choices[chosen].name;
+    offerSeries(info, choices, chosen, opening.options.variable, path);
+    const std::set<std::string> names = filesNamedIn(document);
+    for (const std::string& name : names) {
+        if (names.size() > 1 && !name.empty())
+            info.otherSeriesFiles.push_back(beside(path, name));
+    }
     if (choices.size() == 1 && opener.unusedPages() > 0) {
         info.warnings.push_back(
             fmt::format("\"{}\" has pages that its OME metadata does not describe: {} left out.",
                         opening.file->path(), opener.unusedPages()));
-    }
-    if (choices.size() > 1 && opening.options.variable.empty()) {
-        info.warnings.push_back(
-            fmt::format("\"{}\" holds {} series, of which the first is read. --variable "
-                        "or File > Read As picks another: {}.",
-                        opening.file->path(), choices.size(), describe(choices)));
     }
     return source;
 }

@@ -1,10 +1,10 @@
 #include "app/io/readers/ome_xml.h"
 
+#include "app/io/units.h"
+
 #include <QXmlStreamReader>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 
 namespace slicewise {
 namespace {
@@ -26,14 +26,11 @@ std::string textIn(const Attributes& attributes, const QString& name)
 // In micrometres or seconds, which are also what the schema assumes. 0 if it is not known.
 double measureIn(const Attributes& attributes, const QString& name)
 {
-    static const std::map<std::string, double> factors{
-        {"", 1},      {"µm", 1},    {"μm", 1},    {"um", 1},   {"pm", 1e-6},  {"Å", 1e-4},
-        {"nm", 1e-3}, {"mm", 1e3},  {"cm", 1e4},  {"m", 1e6},  {"in", 25400}, {"s", 1},
-        {"ns", 1e-9}, {"µs", 1e-6}, {"ms", 1e-3}, {"min", 60}, {"h", 3600},   {"d", 86400}};
-    const auto factor = factors.find(textIn(attributes, name + "Unit"));
-    const double value = attributes.value(name).toDouble();
-    return factor != factors.end() && std::isfinite(value) && value > 0 ? value * factor->second
-                                                                        : 0;
+    const std::string unit = textIn(attributes, name + "Unit");
+    const double factor = unit.empty()              ? 1
+                          : name.startsWith("Time") ? secondsIn(unit)
+                                                    : lengthOf(unit, "µm");
+    return attributes.value(name).toDouble() * factor;
 }
 
 void readPixels(const Attributes& attributes, OmeImage& image)

@@ -2,6 +2,7 @@
 
 #include "app/io/readers/formats.h"
 #include "app/io/readers/jpeg_damage.h"
+#include "app/io/readers/palette.h"
 
 #include <QBuffer>
 #include <QFile>
@@ -62,6 +63,8 @@ public:
         QImage image = decoded();
         if (image.width() != destination.shape.width || image.height() != destination.shape.height)
             m_file->fail("it has changed since it was opened");
+        if (m_keepsIndices && image.format() == QImage::Format_Indexed8)
+            image.reinterpretAsFormat(QImage::Format_Grayscale8);
         const bool isDeep = m_samples.bits == 16;
         const bool isPlainGrey =
             destination.shape.samples == 1
@@ -92,39 +95,71 @@ private:
         if (depth == 0 || depth > 16)
             m_file->fail("the picture is damaged or cut off");
         m_samples = {(colours & 2) != 0, (colours & 4) != 0, depth};
+        readPngChunks((colours & 1) != 0);
         setSize(numberAt<std::uint32_t>(start, 16, true), numberAt<std::uint32_t>(start, 20, true),
                 depth, bestDeflateRatio);
         if (tail.find("IEND") == std::string_view::npos)
             decoded(); // It is cut off, or something follows it.
-        if (const std::uint32_t frames = pngFrames(); frames > 1) {
-            info().warnings.push_back(
-                fmt::format("\"{}\" is an animation of {} frames, of which only the first is read.",
-                            m_file->path(), frames));
+    }
+
+    // Those before the pixels.
+    void readPngChunks(bool isIndexed)
+    {
+        constexpr std::uint64_t framing = 12; // A chunk's length, name and checksum.
+        constexpr std::uint64_t longestRead = 768;
+        for (std::uint64_t at = 8;;) {
+            const std::string chunk = m_file->textUpTo(at, framing + longestRead);
+            if (chunk.size() < framing || chunk.substr(4, 4) == "IDAT")
+                return;
+            const std::uint64_t length = numberAt<std::uint32_t>(chunk, 0, true);
+            const std::string name = chunk.substr(4, 4);
+            const std::string data = chunk.substr(8, length);
+            if (const auto frames = numberAt<std::uint32_t>(data, 0, true);
+                name == "acTL" && frames > 1) {
+                info().noteMissing(fmt::format(
+                    "\"{}\" is an animation of {} frames, of which only the first is read.",
+                    m_file->path(), frames));
+            } else if (name == "PLTE" && isIndexed) {
+                takePalette(data, 3);
+            } else if (name == "tRNS") {
+                m_transparency = {at, framing + length};
+            } else if (data.starts_with(pngRecordKey)) {
+                info().record = parseRecord(
+                    QImageReader(reopened().get(), "png").text(pngRecordKey).toStdString());
+            }
+            at += framing + length;
         }
     }
 
-    // An animation says so in a chunk before the pixels.
-    std::uint32_t pngFrames() const
+    // A ramp shows the indices, if it has an entry for each. A shorter one is the picture's
+    // colours.
+    void takePalette(std::string_view bytes, std::size_t entryBytes)
     {
-        constexpr std::uint64_t framing = 12; // A chunk's length, name and checksum.
-        for (std::uint64_t at = 8;;) {
-            const std::string chunk = m_file->textUpTo(at, framing);
-            if (chunk.size() < framing || chunk.substr(4, 4) == "IDAT")
-                return 1;
-            if (chunk.substr(4, 4) == "acTL")
-                return numberAt<std::uint32_t>(chunk, 8, true);
-            at += framing + numberAt<std::uint32_t>(chunk, 0, true);
-        }
+        constexpr std::size_t wholeRamp = 256;
+        Palette palette;
+        for (std::size_t at = 0; at + 3 <= bytes.size(); at += entryBytes)
+            palette.push_back({std::uint8_t(bytes[at]), std::uint8_t(bytes[at + 1]),
+                               std::uint8_t(bytes[at + 2])});
+        const PaletteKind kind = kindOfPalette(palette);
+        m_keepsIndices = isRamp(kind) && palette.size() == wholeRamp;
+        info().showsInverted = m_keepsIndices && kind == PaletteKind::FallingRamp;
+        m_samples = {!m_keepsIndices && !isGrey(palette)};
+    }
+
+    std::unique_ptr<QFile> reopened() const
+    {
+        auto file = std::make_unique<QFile>();
+        file->open(InputFile(m_file->path()).releaseDescriptor(), QIODevice::ReadOnly,
+                   QFile::AutoCloseHandle);
+        return file;
     }
 
     void readJpegHeader(std::string_view tail)
     {
         if (!tail.ends_with("\xFF\xD9") && !hasEndOfImage(m_file->text(0, m_file->size())))
             m_file->fail("the file is cut off");
-        QFile file;
-        file.open(InputFile(m_file->path()).releaseDescriptor(), QIODevice::ReadOnly,
-                  QFile::AutoCloseHandle);
-        QImageReader reader(&file, "jpeg");
+        const auto file = reopened();
+        QImageReader reader(file.get(), "jpeg");
         QSize size = reader.size();
         if (!size.isValid())
             fail();
@@ -148,17 +183,17 @@ private:
         const auto compression = isOld ? 0 : numberAt<std::uint32_t>(start, 30);
         const std::size_t paletteEnd =
             std::min<std::size_t>(numberAt<std::uint32_t>(start, 10), start.size());
-        m_samples.isColour = bits > 8;
-        for (std::size_t at = 14 + headerBytes; at + 3 <= paletteEnd; at += isOld ? 3 : 4)
-            m_samples.isColour =
-                m_samples.isColour || start[at] != start[at + 1] || start[at] != start[at + 2];
+        if (const std::size_t paletteAt = std::min<std::size_t>(14 + headerBytes, paletteEnd);
+            bits <= 8)
+            takePalette(start.substr(paletteAt, paletteEnd - paletteAt), isOld ? 3 : 4);
         const bool isRunLength = compression == 1 || compression == 2;
         setSize(std::abs(width), std::abs(height), bits, isRunLength ? bestDeflateRatio : 1);
     }
 
     QImage decoded() const
     {
-        const std::string bytes = m_file->text(0, m_file->size());
+        std::string bytes = m_file->text(0, m_file->size());
+        bytes.erase(m_transparency.first, m_transparency.second);
         QByteArray data = QByteArray::fromRawData(bytes.data(), std::ssize(bytes));
         QBuffer buffer(&data);
         QImageReader reader(&buffer, info().format.c_str());
@@ -202,6 +237,9 @@ private:
 
     FilePointer m_file;
     Samples m_samples;
+    bool m_keepsIndices = false;
+    // Where a PNG's chunk of transparent values lies, and its length. Qt would make them 0.
+    std::pair<std::size_t, std::size_t> m_transparency;
 };
 
 bool isBmp(std::string_view start)

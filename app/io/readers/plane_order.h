@@ -1,6 +1,8 @@
 #pragma once
 
-#include "app/io/plane_source.h"
+#include "app/io/axes.h"
+
+#include <cstdint>
 
 namespace slicewise {
 
@@ -12,9 +14,6 @@ public:
     {
     }
 
-    const Axes& axes() const { return m_axes; }
-    bool isOurs() const;
-    bool namesEachAxisOnce() const;
     std::int64_t numberOf(Position at) const;
     int planeOf(std::int64_t number) const;
 
@@ -22,8 +21,5 @@ private:
     Axes m_axes;
     std::string m_letters;
 };
-
-// The source holds all planes of these axes, in that order.
-NewSource inOurOrder(SourcePointer source, const PlaneOrder& order);
 
 } // namespace slicewise

@@ -27,6 +27,12 @@ public:
     toff_t next() const { return wideAt(m_count * entryBytes()); }
 
     int tag(std::size_t i) const { return shortAt(i * entryBytes()); }
+    RawTag raw(std::size_t i) const
+    {
+        const std::uint64_t bytes = dataBytes(i, UINT32_MAX);
+        const std::uint64_t ownValue = m_end - m_bytes.size() + i * entryBytes() + 4 + m_wide;
+        return {wideAt(i * entryBytes() + 4), fitsInEntry(bytes) ? ownValue : dataOffset(i), bytes};
+    }
     std::uint64_t dataBytes(std::size_t i, std::uint64_t mostValues) const
     {
         return std::min(wideAt(i * entryBytes() + 4), mostValues)
@@ -66,7 +72,7 @@ std::optional<ChainLink> readLink(TiffHandle& tiff, toff_t page)
     constexpr std::array decisive{
         TIFFTAG_SUBFILETYPE,   TIFFTAG_OSUBFILETYPE, TIFFTAG_IMAGEWIDTH,  TIFFTAG_IMAGELENGTH,
         TIFFTAG_BITSPERSAMPLE, TIFFTAG_COMPRESSION,  TIFFTAG_PHOTOMETRIC, TIFFTAG_SAMPLESPERPIXEL,
-        TIFFTAG_PLANARCONFIG,  TIFFTAG_SAMPLEFORMAT, TIFFTAG_IMAGEDEPTH};
+        TIFFTAG_PLANARCONFIG,  TIFFTAG_SAMPLEFORMAT, TIFFTAG_IMAGEDEPTH,  TIFFTAG_EXTRASAMPLES};
     const TagTable table(tiff, page);
     if (table.count() == 0)
         return std::nullopt;
@@ -81,6 +87,15 @@ std::optional<ChainLink> readLink(TiffHandle& tiff, toff_t page)
             link.likeness += tiff.peek(table.dataOffset(i), bytes);
     }
     return link;
+}
+
+std::map<int, RawTag> readRawTags(TiffHandle& tiff, toff_t page)
+{
+    const TagTable table(tiff, page);
+    std::map<int, RawTag> tags;
+    for (std::size_t i = 0; i < table.count(); ++i)
+        tags.try_emplace(table.tag(i), table.raw(i));
+    return tags;
 }
 
 std::size_t countPages(TiffHandle& tiff, toff_t page)

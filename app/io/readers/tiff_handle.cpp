@@ -36,6 +36,17 @@ int keepDamage(TIFF* tiff, void* kept, const char* module, const char* format, v
 
 TiffHandle::TiffHandle(FilePointer file, toff_t page) : m_file(std::move(file)), m_page(page)
 {
+    open();
+    if (!m_tiff && findDepthsOfTwoSamples())
+        open();
+    if (!m_tiff)
+        fail(page == 0 ? "the TIFF is damaged or cut off" : "a page is damaged");
+}
+
+void TiffHandle::open()
+{
+    m_position = 0;
+    m_error.clear();
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(
         TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
     if (!options)
@@ -49,8 +60,22 @@ TiffHandle::TiffHandle(FilePointer file, toff_t page) : m_file(std::move(file)),
         [](thandle_t) { return 0; },
         [](thandle_t self) -> toff_t { return static_cast<TiffHandle*>(self)->m_file->size(); },
         nullptr, nullptr, options.get()));
-    if (!m_tiff)
-        fail(page == 0 ? "the TIFF is damaged or cut off" : "a page is damaged");
+}
+
+// Zeiss's LSM files give the offset of two samples' depths, where TIFF has the depths themselves.
+bool TiffHandle::findDepthsOfTwoSamples()
+{
+    constexpr std::size_t entryBytes = 12;
+    constexpr std::string_view twoDepths("\x02\x01\x03\0\x02\0\0\0", 8);
+    const std::uint64_t page = m_page != 0 ? m_page : numberAt<std::uint32_t>(peek(0, 8), 4);
+    const std::string table =
+        m_file->textUpTo(page + 2, entryBytes * numberAt<std::uint16_t>(peek(page, 2), 0));
+    const std::size_t entry = table.find(twoDepths);
+    if (entry == std::string::npos)
+        return false;
+    m_mendAt = page + 2 + entry + twoDepths.size();
+    m_mend = m_file->textUpTo(numberAt<std::uint32_t>(table, entry + twoDepths.size()), 4);
+    return true;
 }
 
 void TiffHandle::fail(const char* what)
@@ -81,6 +106,10 @@ tmsize_t TiffHandle::read(thandle_t self, void* to, tmsize_t bytes) noexcept
                     : handle.peek(handle.m_position, bytes).copy(static_cast<char*>(to), bytes);
         if (handle.m_page != 0 && !handle.m_tiff)
             handle.redirect(static_cast<char*>(to), count);
+        for (std::size_t i = 0; i < handle.m_mend.size(); ++i) {
+            if (const std::uint64_t at = handle.m_mendAt + i - handle.m_position; at < count)
+                target[at] = static_cast<std::byte>(handle.m_mend[i]);
+        }
     } catch (const std::exception& error) {
         handle.m_error = error.what();
     }

@@ -37,11 +37,15 @@ public:
 
 private:
     static tmsize_t read(thandle_t self, void* to, tmsize_t bytes) noexcept;
+    void open();
+    bool findDepthsOfTwoSamples();
     void redirect(char* bytes, std::size_t count);
     static toff_t seek(thandle_t self, toff_t offset, int whence) noexcept;
 
     FilePointer m_file;
     toff_t m_page;
+    std::uint64_t m_mendAt = 0; // libtiff is shown m_mend in place of the bytes there.
+    std::string m_mend;
     std::uint64_t m_position = 0;
     std::uint64_t m_bufferAt = 0;
     std::string m_buffer;

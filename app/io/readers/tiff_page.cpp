@@ -2,7 +2,9 @@
 
 #include "app/io/convert.h"
 #include "app/io/parallel.h"
+#include "app/io/readers/tiff_chain.h"
 #include "app/io/readers/tiff_checksum.h"
+#include "gpu/core/arithmetic.h"
 #include "gpu/core/host_stack.h"
 
 #include <fmt/core.h>
@@ -83,22 +85,79 @@ bool isLeftOut(TIFF* tiff, std::uint32_t tile)
 
 } // namespace
 
-TiffPage::TiffPage(TiffHandle& tiff, bool appliesColourTags)
+TiffPage::TiffPage(TiffHandle& tiff, const PageRules& rules)
     : m_tiff(tiff),
       m_compression(tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE)),
-      m_type(storedTypeOfPage(tiff, m_compression))
+      m_type(storedTypeOfPage(tiff, m_compression)),
+      m_leftOutValue(rules.leftOutValue)
 {
     const InputFile& file = tiff.file();
+    if (constexpr int firstEer = 65000; m_compression >= firstEer && m_compression <= firstEer + 2)
+        file.fail("it holds electron events (EER), which are not supported");
     if (!TIFFIsCODECConfigured(m_compression))
         file.fail(fmt::format("libtiff cannot decode its compression, number {}", m_compression));
     if (tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1)
         file.fail("its pages are volumes (ImageDepth), which is not supported");
     const int samples = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
-    m_bands = samples > maxSamples ? samples : 1;
+    using enum PageRules::Samples;
+    if (samples > maxSamples || rules.samples == Channels
+        || (rules.samples == AsTagged && !isOnePicture()))
+        m_bands = samples;
     m_shape = m_stored = file.checkedShape(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
                                            tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
                                            samples / m_bands, *m_type.pixelType());
-    chooseColours(appliesColourTags);
+    chooseColours(rules.appliesColourTags);
+    if (rules.countsDecodedBytes && m_compression != COMPRESSION_NONE)
+        shortenStripsToFile();
+}
+
+bool TiffPage::isOnePicture() const
+{
+    const int samples = m_tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+    const int photometric = m_tiff.field<std::uint16_t>(
+        TIFFTAG_PHOTOMETRIC, samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+    if (photometric > PHOTOMETRIC_RGB) {
+        std::array<char, 1024> whyNot{};
+        return photometric == PHOTOMETRIC_PALETTE || photometric == PHOTOMETRIC_YCBCR
+               || (m_type.bits == 8 && TIFFRGBAImageOK(m_tiff.get(), whyNot.data()));
+    }
+    const int colours = photometric == PHOTOMETRIC_RGB ? 3 : 1;
+    if (samples != colours + 1)
+        return samples == colours;
+    // libtiff makes up the tag where it is missing, as it often is for RGBA.
+    if (!readRawTags(m_tiff, TIFFCurrentDirOffset(m_tiff.get())).contains(TIFFTAG_EXTRASAMPLES))
+        return colours == 3;
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    TIFFGetField(m_tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    return count == 1 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
+}
+
+void TiffPage::shortenStripsToFile()
+{
+    const std::uint64_t size = m_tiff.file().size();
+    auto* lengths = m_tiff.field<std::uint64_t*>(TIFFTAG_STRIPBYTECOUNTS, nullptr);
+    for (std::uint32_t i = 0; lengths && i < tileCount(m_tiff.get()); ++i) {
+        if (const std::uint64_t offset = TIFFGetStrileOffset(m_tiff.get(), i); offset < size)
+            lengths[i] = std::min(2 * lengths[i], size - offset); // Noise grows under LZW.
+    }
+}
+
+Palette TiffPage::readPalette() const
+{
+    std::array<const std::uint16_t*, 3> colours{};
+    if (!TIFFGetField(m_tiff.get(), TIFFTAG_COLORMAP, &colours[0], &colours[1], &colours[2]))
+        m_tiff.file().fail("its palette is missing");
+    Palette palette(std::size_t(1) << m_type.bits);
+    // Some programs write entries of 8 bits, where TIFF has 16.
+    const bool isNarrow = std::ranges::all_of(colours, [&](const std::uint16_t* entries) {
+        return *std::max_element(entries, entries + palette.size()) <= UINT8_MAX;
+    });
+    for (std::size_t i = 0; i < palette.size(); ++i) {
+        for (int colour = 0; colour < 3; ++colour)
+            palette[i][colour] = colours[colour][i] >> (isNarrow ? 0 : 8);
+    }
+    return palette;
 }
 
 void TiffPage::chooseColours(bool appliesColourTags)
@@ -114,9 +173,18 @@ void TiffPage::chooseColours(bool appliesColourTags)
 
     const bool applies = appliesColourTags && m_type.kind == StoredType::Kind::Unsigned;
     m_isInverted = applies && photometric == PHOTOMETRIC_MINISWHITE;
-    m_hasPalette = applies && photometric == PHOTOMETRIC_PALETTE && m_type.bits <= 16;
-    if (m_hasPalette || m_isConverted)
+    m_showsInverted = !appliesColourTags && photometric == PHOTOMETRIC_MINISWHITE;
+    if (m_isConverted)
         m_shape = {m_stored.width, m_stored.height, 3, PixelType::UInt8};
+    if (photometric != PHOTOMETRIC_PALETTE || m_type.bits > 8)
+        return;
+    Palette palette = readPalette();
+    const PaletteKind kind = kindOfPalette(palette);
+    m_showsInverted = kind == PaletteKind::FallingRamp;
+    if (applies && !isRamp(kind)) {
+        m_palette = std::move(palette);
+        m_shape.samples = kind == PaletteKind::Greys ? 1 : 3;
+    }
 }
 
 void TiffPage::requireRoom() const
@@ -147,7 +215,7 @@ std::optional<std::uint64_t> TiffPage::plainOffset() const
 {
     TIFF* tiff = m_tiff.get();
     if (m_compression != COMPRESSION_NONE || TIFFIsTiled(tiff) || m_otherColours || m_bands > 1
-        || m_hasPalette || m_isInverted || !m_type.isWhole() || isLeftOut(tiff, 0)
+        || !m_palette.empty() || m_isInverted || !m_type.isWhole() || isLeftOut(tiff, 0)
         || m_tiff.field<std::uint16_t>(TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) != FILLORDER_MSB2LSB)
         return std::nullopt;
     const Tiling strips = tiling();
@@ -166,7 +234,7 @@ StoredType TiffPage::plainType() const
 int TiffPage::parts() const
 {
     constexpr std::size_t bytesPerPart = 4 << 20;
-    if (m_compression == COMPRESSION_NONE || m_hasPalette || m_isInverted || m_isConverted)
+    if (m_compression == COMPRESSION_NONE || !m_palette.empty() || m_isInverted || m_isConverted)
         return 1;
     const std::size_t rows = divideUp<std::size_t>(m_stored.height, tiling().height);
     return static_cast<int>(
@@ -177,7 +245,7 @@ void TiffPage::read(const Plane& destination, int band, int part, int parts)
 {
     if (m_isConverted)
         return readAsRgb(destination);
-    if (m_hasPalette) {
+    if (!m_palette.empty()) {
         const HostStack indices(m_stored, 1);
         readSamples(indices[0], band, part, parts);
         return expandPalette(indices[0], destination);
@@ -257,6 +325,12 @@ void TiffPage::readTile(const Tiling& tiles, std::uint32_t number, std::byte* to
     TIFF* tiff = m_tiff.get();
     if (isLeftOut(tiff, number)) {
         std::memset(to, 0, wanted);
+        visitType(m_stored.type, [&](auto pixel) {
+            if (m_leftOutValue != 0 && m_type.isWhole()) {
+                std::fill_n(reinterpret_cast<decltype(pixel)*>(to), wanted / sizeof pixel,
+                            convertPixel<decltype(pixel)>(m_leftOutValue));
+            }
+        });
         return;
     }
     const tmsize_t got = TIFFIsTiled(tiff) ? TIFFReadEncodedTile(tiff, number, to, tiles.bytes)
@@ -302,17 +376,11 @@ void TiffPage::readAsRgb(const Plane& destination)
 
 void TiffPage::expandPalette(const Plane& indices, const Plane& destination) const
 {
-    std::array<const std::uint16_t*, 3> colours{};
-    if (!TIFFGetField(m_tiff.get(), TIFFTAG_COLORMAP, &colours[0], &colours[1], &colours[2]))
-        m_tiff.file().fail("its palette is missing");
     for (int y = 0; y < m_shape.height; ++y) {
         auto* to = destination.row<std::uint8_t>(y);
-        for (int x = 0; x < m_stored.rowElements(); x += m_stored.samples) {
-            const int index = m_type.bits <= 8 ? indices.row<std::uint8_t>(y)[x]
-                                               : indices.row<std::uint16_t>(y)[x];
-            for (const std::uint16_t* colour : colours)
-                *to++ = static_cast<std::uint8_t>(colour[index] >> 8);
-        }
+        for (int x = 0; x < m_stored.rowElements(); x += m_stored.samples)
+            to = std::copy_n(m_palette[indices.row<std::uint8_t>(y)[x]].begin(), m_shape.samples,
+                             to);
     }
 }
 

@@ -1,19 +1,33 @@
 #pragma once
 
+#include "app/io/readers/palette.h"
 #include "app/io/readers/tiff_handle.h"
 #include "app/io/stored_type.h"
 
 namespace slicewise {
 
+// What a file's convention changes in the reading of its pages.
+struct PageRules {
+    enum class Samples { AsTagged, Together, Channels };
+
+    // In ImageJ and OME files a palette and MinIsWhite are display settings, and change no value.
+    bool appliesColourTags = true;
+    Samples samples = Samples::AsTagged;
+    bool countsDecodedBytes = false; // As LSM does, in the lengths of compressed strips.
+    double leftOutValue = 0;         // For tiles that were never written.
+};
+
 // The page that a handle is on.
 class TiffPage {
 public:
-    // In ImageJ and OME files a palette and MinIsWhite are display settings, and change no value.
-    TiffPage(TiffHandle& tiff, bool appliesColourTags);
+    TiffPage(TiffHandle& tiff, const PageRules& rules);
 
     const Shape& shape() const { return m_shape; }
-    // 1, unless a pixel has so many samples that each is a plane of its own.
+    // 1, unless each of a pixel's samples is a plane of its own.
     int bands() const { return m_bands; }
+    // Whether its tags make the samples grey or colours, with or without alpha.
+    bool isOnePicture() const;
+    bool showsInverted() const { return m_showsInverted; }
     // What its colours are stored as, if not as grey, RGB or a palette.
     const char* otherColours() const { return m_otherColours; }
     bool isConvertedToRgb() const { return m_isConverted; }
@@ -39,6 +53,8 @@ private:
     };
 
     void chooseColours(bool appliesColourTags);
+    Palette readPalette() const;
+    void shortenStripsToFile();
     Tiling tiling() const;
     void readSamples(const Plane& destination, int band, int part, int parts);
     void readTile(const Tiling& tiles, std::uint32_t number, std::byte* to, tmsize_t wanted);
@@ -55,7 +71,9 @@ private:
     int m_bands = 1;
     const char* m_otherColours = nullptr;
     bool m_isConverted = false;
-    bool m_hasPalette = false;
+    Palette m_palette; // Empty, unless the samples are to be looked up in it.
+    bool m_showsInverted = false;
+    double m_leftOutValue;
     bool m_isInverted = false;
 };
 

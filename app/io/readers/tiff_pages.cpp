@@ -2,7 +2,6 @@
 
 #include "app/io/parallel.h"
 #include "app/io/readers/tiff_chain.h"
-#include "app/io/readers/tiff_page.h"
 #include "gpu/core/error.h"
 
 #include <algorithm>
@@ -14,11 +13,11 @@ namespace {
 
 class TiffPages final : public PlaneSource {
 public:
-    TiffPages(FilePointer file, std::vector<PageEntry> pages, bool appliesColourTags)
+    TiffPages(FilePointer file, std::vector<PageEntry> pages, const PageRules& rules)
         : m_file(std::move(file)),
           m_pages(std::move(pages)),
           m_bands(m_pages.at(0).bands),
-          m_appliesColourTags(appliesColourTags)
+          m_rules(rules)
     {
         if (double(m_pages.size()) * m_bands > std::numeric_limits<int>::max())
             m_file->fail("it claims more than 2,147,483,647 planes");
@@ -52,7 +51,7 @@ private:
     {
         const PageEntry& entry = m_pages[index / m_bands];
         TiffHandle tiff(m_file, entry.offset);
-        TiffPage page(tiff, m_appliesColourTags);
+        TiffPage page(tiff, m_rules);
         if (!(page.shape() == destination.shape) || page.bands() != m_bands)
             m_file->fail("a page differs from the others, or has changed since it was opened");
         use(page);
@@ -61,17 +60,17 @@ private:
     FilePointer m_file;
     std::vector<PageEntry> m_pages;
     int m_bands;
-    bool m_appliesColourTags;
+    PageRules m_rules;
 };
 
-PageEntry inspect(const FilePointer& file, toff_t offset, bool appliesColourTags,
+PageEntry inspect(const FilePointer& file, toff_t offset, const PageRules& rules,
                   std::string& firstProblem)
 {
     PageEntry entry{.offset = offset, .shape = {}, .isReadable = false};
     try {
         TiffHandle tiff(file, offset);
         entry.kind = tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
-        const TiffPage page(tiff, appliesColourTags);
+        const TiffPage page(tiff, rules);
         page.requireRoom();
         entry = {offset, page.shape(), page.bands(), entry.kind};
     } catch (const InputError& error) {
@@ -81,11 +80,11 @@ PageEntry inspect(const FilePointer& file, toff_t offset, bool appliesColourTags
     return entry;
 }
 
-bool isWhole(const FilePointer& file, const PageEntry& page, bool appliesColourTags)
+bool isWhole(const FilePointer& file, const PageEntry& page, const PageRules& rules)
 {
     try {
         TiffHandle tiff(file, page.offset);
-        return !page.isReadable || TiffPage(tiff, appliesColourTags).isWithinFile();
+        return !page.isReadable || TiffPage(tiff, rules).isWithinFile();
     } catch (const InputError&) {
         return false;
     }
@@ -93,7 +92,7 @@ bool isWhole(const FilePointer& file, const PageEntry& page, bool appliesColourT
 
 } // namespace
 
-PageList listPages(const FilePointer& file, bool appliesColourTags)
+PageList listPages(const FilePointer& file, const PageRules& rules)
 {
     TiffHandle tiff(file);
     PageList list;
@@ -109,19 +108,19 @@ PageList listPages(const FilePointer& file, bool appliesColourTags)
         if (!list.pages.empty() && list.pages.back().isReadable && link->likeness == likeness)
             list.pages.emplace_back(PageEntry(list.pages.back())).offset = offset;
         else
-            list.pages.push_back(inspect(file, offset, appliesColourTags, list.firstProblem));
+            list.pages.push_back(inspect(file, offset, rules, list.firstProblem));
         likeness = std::move(link->likeness);
         offset = link->next;
     }
     // Pixels are written in the order of their pages, so only the last ones can be missing.
-    for (; !list.pages.empty() && !isWhole(file, list.pages.back(), appliesColourTags); ++list.lost)
+    for (; !list.pages.empty() && !isWhole(file, list.pages.back(), rules); ++list.lost)
         list.pages.pop_back();
     return list;
 }
 
-NewSource openPages(FilePointer file, std::vector<PageEntry> pages, bool appliesColourTags)
+NewSource openPages(FilePointer file, std::vector<PageEntry> pages, const PageRules& rules)
 {
-    return std::make_shared<TiffPages>(std::move(file), std::move(pages), appliesColourTags);
+    return std::make_shared<TiffPages>(std::move(file), std::move(pages), rules);
 }
 
 } // namespace slicewise

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/io/plane_source.h"
-#include "app/io/readers/tiff_handle.h"
+#include "app/io/readers/tiff_page.h"
 
 namespace slicewise {
 
@@ -20,9 +20,9 @@ struct PageList {
     std::string firstProblem; // Why a page is not readable.
 };
 
-PageList listPages(const FilePointer& file, bool appliesColourTags);
+PageList listPages(const FilePointer& file, const PageRules& rules);
 
 // A plane for each of these pages, or for each of their bands. There must be at least one.
-NewSource openPages(FilePointer file, std::vector<PageEntry> pages, bool appliesColourTags);
+NewSource openPages(FilePointer file, std::vector<PageEntry> pages, const PageRules& rules);
 
 } // namespace slicewise

@@ -61,6 +61,8 @@ void writeDescription(const std::string& path, const StackInfo& stack, mat_ft ve
                  sizes.data(), sizes.size());
     if (voxel.hasSize() && !voxel.unit.empty())
         writeText(matUnitEnding, voxel.unit);
+    if (stack.record)
+        writeText(matRecordEnding, recordText(*stack.record));
 }
 
 void appendElement(std::string& bytes, matio_types type, const std::string& data)

@@ -14,7 +14,8 @@ public:
                                         std::uint64_t(shape.height), std::uint64_t(shape.width)};
         if (shape.samples > 1)
             axes.push_back(shape.samples);
-        m_file.write(bytesOf(npyHeaderText(shape.type, axes)));
+        m_file.write(bytesOf(npyHeaderText(
+            shape.type, axes, request.stack.record ? recordText(*request.stack.record) : "")));
     }
 
     void write(const Batch& planes) override { m_file.write(bytesOf(planes)); }

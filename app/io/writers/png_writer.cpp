@@ -7,6 +7,7 @@
 
 #include <QBuffer>
 #include <QImage>
+#include <QTransform>
 #include <fmt/core.h>
 
 namespace slicewise {
@@ -30,7 +31,30 @@ const OutputRequest& checked(const OutputRequest& request)
     return request;
 }
 
-std::string pngOf(const Plane& plane)
+// A PNG has no tag for the orientation, so its pixels are turned as TIFF's number says.
+QImage upright(const QImage& image, int orientation)
+{
+    if (orientation < 2 || orientation > 8)
+        return image;
+    const int flips = (orientation - 1) % 4;
+    const QImage turned =
+        orientation > 4 ? image.transformed(QTransform().rotate(90)).mirrored(true, false) : image;
+    return turned.mirrored(flips == 1 || flips == 2, flips >= 2);
+}
+
+// A palette keeps the values of 8 bits. There is none for 16.
+void invert(QImage& image)
+{
+    if (image.format() != QImage::Format_Grayscale8)
+        return image.invertPixels();
+    QList<QRgb> palette;
+    for (int grey = 255; grey >= 0; --grey)
+        palette << qRgb(grey, grey, grey);
+    image.reinterpretAsFormat(QImage::Format_Indexed8);
+    image.setColorTable(palette);
+}
+
+std::string pngOf(const Plane& plane, const StackInfo& stack)
 {
     const Shape& shape = plane.shape;
     const bool isDeep = shape.type == PixelType::UInt16;
@@ -44,6 +68,11 @@ std::string pngOf(const Plane& plane)
     convertPlane(plane, {reinterpret_cast<std::byte*>(image.bits()),
                          {shape.width, shape.height, shape.samples == 1 ? 1 : 4, shape.type},
                          static_cast<std::size_t>(image.bytesPerLine())});
+    image = upright(image, stack.orientation);
+    if (stack.showsInverted)
+        invert(image);
+    if (stack.record)
+        image.setText(pngRecordKey, QString::fromStdString(recordText(*stack.record)));
     QBuffer png;
     if (!image.save(&png, "png"))
         throw OutputError("Could not make a PNG of " + describe(shape) + ". Save it as .tif.");
@@ -58,19 +87,24 @@ bool isPlaneName(const std::string& name)
 
 class PngWriter final : public PlaneWriter {
 public:
-    explicit PngWriter(const OutputRequest& request) : m_file(request.path, request.replaces) { }
+    explicit PngWriter(const OutputRequest& request)
+        : m_file(request.path, request.replaces), m_stack(request.stack)
+    {
+    }
 
-    void write(const Batch& planes) override { m_file.write(bytesOf(pngOf(planes[0]))); }
+    void write(const Batch& planes) override { m_file.write(bytesOf(pngOf(planes[0], m_stack))); }
     void commit() override { m_file.commit(); }
 
 private:
     OutputFile m_file;
+    StackInfo m_stack;
 };
 
 class PngFolderWriter final : public PlaneWriter {
 public:
     explicit PngFolderWriter(const OutputRequest& request)
         : m_folder(request.path, request.replaces, isPlaneName),
+          m_stack(request.stack),
           m_digits(std::max<std::size_t>(4, std::to_string(request.stack.planes - 1).size()))
     {
     }
@@ -79,7 +113,7 @@ public:
     {
         inParallel(planes.count, [&](int i) {
             m_folder.add(fmt::format("plane_{:0{}}.png", m_written + i, m_digits),
-                         bytesOf(pngOf(planes[i])));
+                         bytesOf(pngOf(planes[i], m_stack)));
         });
         m_written += planes.count;
     }
@@ -88,6 +122,7 @@ public:
 
 private:
     OutputFolder m_folder;
+    StackInfo m_stack;
     std::size_t m_digits;
     int m_written = 0;
 };

@@ -3,6 +3,7 @@
 #include "app/io/stored_type.h"
 #include "app/io/writers/writers.h"
 
+#include <fmt/core.h>
 #include <tiff.h>
 
 #include <algorithm>
@@ -40,6 +41,11 @@ Entry oneLong(int value)
     return entryOf<std::uint32_t>(TIFF_LONG, {static_cast<std::uint64_t>(value)});
 }
 
+Entry asciiEntry(const std::string& text)
+{
+    return {TIFF_ASCII, text.size() + 1, text + '\0'};
+}
+
 // Pixels per unit. ImageJ reads both parts as signed.
 Entry resolutionFor(double voxelSide)
 {
@@ -73,7 +79,9 @@ std::map<std::uint16_t, Entry> entriesOf(const TiffDirectory& page, std::uint64_
         {TIFFTAG_BITSPERSAMPLE, shorts(type.bits, shape.samples)},
         {TIFFTAG_COMPRESSION,
          shorts(page.isDeflated ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE)},
-        {TIFFTAG_PHOTOMETRIC, shorts(colours == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK)},
+        {TIFFTAG_PHOTOMETRIC, shorts(colours == 3       ? PHOTOMETRIC_RGB
+                                     : page.isWhiteZero ? PHOTOMETRIC_MINISWHITE
+                                                        : PHOTOMETRIC_MINISBLACK)},
         {TIFFTAG_STRIPOFFSETS, offsetsOf(offsets)},
         {TIFFTAG_SAMPLESPERPIXEL, shorts(shape.samples)},
         {TIFFTAG_ROWSPERSTRIP, oneLong(page.rowsPerStrip)},
@@ -85,8 +93,13 @@ std::map<std::uint16_t, Entry> entriesOf(const TiffDirectory& page, std::uint64_
         entries[TIFFTAG_EXTRASAMPLES] =
             shorts(extra == 1 ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED, extra);
     if (!page.description.empty())
-        entries[TIFFTAG_IMAGEDESCRIPTION] = {TIFF_ASCII, page.description.size() + 1,
-                                             page.description + '\0'};
+        entries[TIFFTAG_IMAGEDESCRIPTION] = asciiEntry(page.description);
+    if (page.orientation != ORIENTATION_TOPLEFT)
+        entries[TIFFTAG_ORIENTATION] = shorts(page.orientation);
+    if (page.noData)
+        entries[TIFFTAG_GDAL_NODATA] = asciiEntry(fmt::format("{}", *page.noData));
+    if (!page.record.empty())
+        entries[tiffRecordTag] = asciiEntry(page.record);
     if (page.calibration.x > 0 && page.calibration.y > 0) {
         entries[TIFFTAG_XRESOLUTION] = resolutionFor(page.calibration.x);
         entries[TIFFTAG_YRESOLUTION] = resolutionFor(page.calibration.y);

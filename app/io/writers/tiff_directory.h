@@ -13,6 +13,10 @@ struct TiffDirectory {
     std::vector<std::uint64_t> stripBytes;
     std::string description;
     Calibration calibration;
+    bool isWhiteZero = false;
+    int orientation = 1;
+    std::optional<double> noData = {};
+    std::string record = {};
 
     // For this place in the file. Its strips lie back to back, and next is 0 for the last page.
     // The length does not depend on the three offsets, and is a multiple of 16.

@@ -15,15 +15,6 @@
 namespace slicewise {
 namespace {
 
-bool needsBigTiff(const OutputRequest& request)
-{
-    constexpr double tagsPerPage = 512;
-    constexpr double worstGrowth = 1.002; // Noise grows a little when it is deflated.
-    return worstGrowth * static_cast<double>(request.pixelBytes)
-               + tagsPerPage * (request.stack.planes + 1)
-           > std::numeric_limits<std::uint32_t>::max();
-}
-
 std::string deflated(const std::byte* bytes, std::size_t count)
 {
     constexpr int level = 5;
@@ -63,8 +54,14 @@ protected:
                 false,
                 shape.height,
                 {shape.bytes()},
-                describes ? imageJText(m_stack.axes, m_stack.calibration) : "",
-                m_stack.isRagged ? Calibration() : m_stack.calibration};
+                describes ? imageJText(m_stack.axes, m_stack.calibration,
+                                       m_stack.record && m_stack.record->samples > 1)
+                          : "",
+                m_stack.isRagged ? Calibration() : m_stack.calibration,
+                m_stack.showsInverted,
+                m_stack.orientation,
+                m_stack.noData,
+                page == 0 && m_stack.record ? recordText(*m_stack.record) : ""};
     }
 
     void put(std::span<const std::byte> bytes)
@@ -184,7 +181,16 @@ private:
 
 } // namespace
 
-std::unique_ptr<PlaneWriter> openTiffWriter(const OutputRequest& request)
+bool needsBigTiff(const OutputRequest& request)
+{
+    constexpr double tagsPerPage = 512;
+    constexpr double worstGrowth = 1.002; // Noise grows a little when it is deflated.
+    return worstGrowth * static_cast<double>(request.pixelBytes)
+               + tagsPerPage * (request.stack.planes + 2.0)
+           > std::numeric_limits<std::uint32_t>::max();
+}
+
+std::unique_ptr<PlaneWriter> openTiffPageWriter(const OutputRequest& request)
 {
     if (request.deflates || request.stack.isRagged)
         return std::make_unique<PageWriter>(request);

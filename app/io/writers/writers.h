@@ -6,7 +6,14 @@
 
 namespace slicewise {
 
+// It converts planes to the request's type, and to a layout that ImageJ opens.
 std::unique_ptr<PlaneWriter> openTiffWriter(const OutputRequest& request);
+// It writes each plane as one page, as it is.
+std::unique_ptr<PlaneWriter> openTiffPageWriter(const OutputRequest& request);
+bool needsBigTiff(const OutputRequest& request);
+// Nothing if ImageJ opens the TIFF with its values.
+std::string imageJNote(const OutputRequest& request);
+
 std::unique_ptr<PlaneWriter> openNpyWriter(const OutputRequest& request);
 std::unique_ptr<PlaneWriter> openMatWriter(const OutputRequest& request);
 std::unique_ptr<PlaneWriter> openPngWriter(const OutputRequest& request);

@@ -131,7 +131,7 @@ private slots:
         save("a.tif", {0, 1, 6, 7}, {2, 1, 2});
         save("b.tif", {2, 3, 4, 5, 8, 9, 10, 11}, {2, 2, 2});
         Input input = path();
-        VERIFY_CONTAINS(warningsOf(input), "frames count as one");
+        VERIFY_CONTAINS(warningsOf(input), "differ in their number of slices");
         input.options.join = JoinAxis::Z;
         QCOMPARE(cornersOf(input), Values({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
         QVERIFY(openSource(input)->info().axes == Axes({2, 3, 2}));
@@ -180,7 +180,7 @@ private slots:
         m_folder->write("3", Slice{2, "0"}.file());
         Input input = path();
         QCOMPARE(cornersOf(input), Values({1, 2}));
-        VERIFY_CONTAINS(warningsOf(input), "2 DICOM series");
+        VERIFY_CONTAINS(warningsOf(input), "2 series");
         input.options.variable = "0";
         QCOMPARE(cornersOf(input), Values{9});
     }

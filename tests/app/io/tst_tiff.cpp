@@ -234,10 +234,9 @@ private slots:
 
     void imageJUnitsMayDifferByAxis()
     {
-        const std::string path = write(
-            "a", pagesOf({1}, "ImageJ=1.54\nunit=nm\nzunit=um\nspacing=2\ncf=0\nc0=-32768\n"));
+        const std::string path =
+            write("a", pagesOf({1}, "ImageJ=1.54\nunit=nm\nzunit=um\nspacing=2\n"));
         QCOMPARE(voxelText(openSource(path)->info().calibration), "? x ? x 2000 nm");
-        VERIFY_CONTAINS(warningsOf(path), "calibration function");
     }
 
     void tifffilePlanesComeChannelFirst()
