@@ -23,9 +23,8 @@ int run(const Arguments& arguments)
     case Command::Window:
         break;
     }
-    runWindow({arguments.input, withDefaultSteps(arguments.recipe), arguments.device,
-               arguments.view, arguments.theme, arguments.screenshot, arguments.force,
-               printMessage});
+    runWindow({arguments.input, arguments.recipe, arguments.device, arguments.view, arguments.theme,
+               arguments.screenshot, arguments.force, printMessage});
     return 0;
 }
 

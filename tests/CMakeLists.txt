@@ -143,6 +143,14 @@ set_tests_properties(installed PROPERTIES RESOURCE_LOCK display)
 # The system's Python, since that is the one for which ./run installs NumPy.
 add_test(NAME api.python COMMAND /usr/bin/python3 -B ${here}/gpu/api/test_torch_loop.py
     $<TARGET_FILE:slicewise_api>)
+foreach(suite IN ITEMS io/test_dicom_conventions io/test_file_sets io/test_hdf5_conventions
+        io/test_other_conventions io/test_tiff_conventions cli/test_imagej cli/test_outputs
+        cli/test_parts)
+    string(REGEX REPLACE ".*test_" "" name ${suite})
+    add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -rs ${here}/app/${suite}.py)
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No ImageJ"
+        ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
+endforeach()
 function(release_test part)
     add_test(NAME release.${part} COMMAND /usr/bin/python3 -B ${here}/release/test_release.py
         ${PROJECT_BINARY_DIR} ${part})
@@ -169,7 +177,8 @@ if(OCTAVE AND TARGET slicewise_octave AND NOT SLICEWISE_SANITIZE)
 endif()
 
 # A sanitizer cannot be loaded into a program that was built without it. The rest would be too slow.
-set_property(TEST api.installed api.python huge_plane release.c APPEND PROPERTY LABELS unsanitized)
+set_property(TEST api.installed api.python huge_plane imagej release.c
+    APPEND PROPERTY LABELS unsanitized)
 if(SLICEWISE_SANITIZE)
     return()
 endif()

@@ -41,6 +41,10 @@ Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText")), m_raw(ne
             [this, &workspace] { (new RawDialog(window(), workspace, m_refused))->open(); });
     connect(&workspace, &Workspace::saveFailed, this,
             [this](const Failure& failure) { say(Kind::OpenError, failure.message); });
+    connect(&workspace, &Workspace::inputChanged, this, [this](const Failure& failure) {
+        say(Kind::OpenError,
+            tr("%1 Open it again, or the view may mix old and new planes.").arg(failure.message));
+    });
     connect(&workspace, &Workspace::jobFailed, this,
             [this](const Failure& failure) { say(Kind::JobError, failure.message); });
     connect(&workspace, &Workspace::jobsRestarted, this, [this] {
@@ -48,9 +52,14 @@ Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText")), m_raw(ne
             hide();
     });
     connect(&workspace, &Workspace::opened, this, [this, &workspace] {
+        const StackInfo& info = workspace.stack()->source->info();
         QStringList warnings;
-        for (const std::string& warning : workspace.stack()->source->info().warnings)
-            warnings << qt(warning);
+        for (const std::string& sentence : info.missing)
+            warnings << (warnings.isEmpty() ? tr("Incomplete: %1") : "%1").arg(qt(sentence));
+        for (const std::string& warning : info.warnings) {
+            if (std::ranges::count(info.missing, warning) == 0)
+                warnings << qt(warning);
+        }
         if (!warnings.isEmpty())
             say(Kind::Warning, warnings.join(' '));
     });

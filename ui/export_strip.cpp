@@ -11,16 +11,17 @@
 namespace slicewise {
 namespace {
 
-// What finished exports have clipped. It stays until it is dismissed, since nobody may be watching.
-class ClippingNote : public QWidget {
+// What there is to know about finished exports. It stays until it is dismissed, since nobody may be
+// watching.
+class ExportNotes : public QWidget {
 public:
     QToolButton* const dismiss = new QToolButton;
 
-    ClippingNote()
+    ExportNotes()
     {
         m_text->setWordWrap(true);
         m_text->setMinimumWidth(1);
-        dismiss->setObjectName("dismissClipping");
+        dismiss->setObjectName("dismissNotes");
         dismiss->setText(ExportStrip::tr("Dismiss"));
         dismiss->setToolTip(ExportStrip::tr("Hide this message"));
         auto* layout = new QHBoxLayout(this);
@@ -37,7 +38,7 @@ public:
     }
 
 private:
-    QLabel* m_text = makeLabel("exportClipping");
+    QLabel* m_text = makeLabel("exportNotes");
 };
 
 } // namespace
@@ -62,31 +63,31 @@ ExportStrip::ExportStrip(Exporter& exporter)
     grid->addWidget(cancel, 0, 2, 2, 1);
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(1, 1);
-    auto* clipping = new ClippingNote;
+    auto* notes = new ExportNotes;
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(running);
-    layout->addWidget(clipping);
+    layout->addWidget(notes);
     setObjectName("exportStrip");
     setProperty("role", "card");
     running->hide();
     hide();
 
     const auto showWhatIsLeft = [=, this] {
-        setVisible(!running->isHidden() || !clipping->isHidden());
+        setVisible(!running->isHidden() || !notes->isHidden());
     };
     connect(cancel, &QToolButton::clicked, &exporter, &Exporter::cancel);
     connect(&exporter, &Exporter::busyChanged, this, [=, &exporter] {
         running->setVisible(!running->isHidden() && exporter.isBusy());
         showWhatIsLeft();
     });
-    connect(&exporter, &Exporter::clipped, this,
+    connect(&exporter, &Exporter::noted, this,
             [=, this](const QString& path, const QString& sentence) {
-                clipping->add(shortNameOf(path.toStdString()) + ": " + sentence);
+                notes->add(shortNameOf(path.toStdString()) + ": " + sentence);
                 show();
             });
-    connect(clipping->dismiss, &QToolButton::clicked, this, showWhatIsLeft);
+    connect(notes->dismiss, &QToolButton::clicked, this, showWhatIsLeft);
     connect(&exporter, &Exporter::started, this,
             [=, this](const QString& path, const QString& size) {
                 title->setText(tr("Writing %1: %2").arg(shortNameOf(path.toStdString()), size));

@@ -5,6 +5,9 @@
 #include "ui/raw_dialog.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QRegularExpression>
 
 namespace slicewise {
 namespace {
@@ -24,6 +27,41 @@ QString folderOf(const Workspace& workspace)
     return path.startsWith("sample:") ? "" : QDir::cleanPath(path).section('/', 0, -2);
 }
 
+// A file's name is text, whatever markup it holds. Cancel is the default answer.
+void askBefore(QWidget* parent, const QString& question, const QString& action,
+               const std::function<void()>& proceed)
+{
+    auto* box = new QMessageBox(QMessageBox::NoIcon, action, question, QMessageBox::Cancel, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setDefaultButton(QMessageBox::Cancel);
+    QObject::connect(box->addButton(action, QMessageBox::AcceptRole), &QAbstractButton::clicked,
+                     parent, proceed, Qt::QueuedConnection);
+    box->open();
+}
+
+// It leaves the question about an existing file to us, since its own renders markup in the name.
+QFileDialog* makeSaveDialog(QWidget* parent, const QString& title, const QString& name,
+                            const QString& filter = {})
+{
+    QFileDialog* dialog = makeDialog(parent, title, name, filter);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
+    return dialog;
+}
+
+void saveOrAsk(QWidget* parent, const QString& path, bool isQueued,
+               const std::function<void(bool replaces)>& save)
+{
+    if (!isQueued && !QFileInfo(path).isFile())
+        return save(false);
+    const QString question =
+        isQueued ? tr("An earlier export is about to write \"%1\". Replace its result?")
+                 : tr("\"%1\" already exists. Replace it?");
+    askBefore(parent, question.arg(shortNameOf(path.toStdString())), tr("Replace"),
+              [save] { save(true); });
+}
+
 struct ExportKind {
     const char* filter;
     const char* ending;
@@ -31,12 +69,50 @@ struct ExportKind {
 };
 
 constexpr std::array exportKinds{
-    ExportKind{"TIFF stack (*.tif *.tiff)", "tif"},
-    ExportKind{"Compressed TIFF stack (*.tif *.tiff)", "tif", true},
-    ExportKind{"NumPy array (*.npy)", "npy"},
-    ExportKind{"MATLAB file (*.mat)", "mat"},
-    ExportKind{"New folder of PNGs (*)", ""},
+    ExportKind{"TIFF stack (*.tif *.tiff)", ".tif"},
+    ExportKind{"Compressed TIFF stack (*.tif *.tiff)", ".tif", true},
+    ExportKind{"NumPy array (*.npy)", ".npy"},
+    ExportKind{"MATLAB file (*.mat)", ".mat"},
+    ExportKind{"New folder of PNGs (*)", "/"},
 };
+
+void askForExportsName(QWidget* parent, Workspace& workspace, const ExportOrder& order)
+{
+    QString size;
+    try {
+        size = qt(sizeText(planOutput(
+            order.recipe.hasSteps() ? order.stack->source : order.stack->stored, order.recipe)));
+    } catch (const UsageError& error) {
+        emit workspace.saveFailed(Failure(error));
+        return;
+    }
+    QFileDialog* dialog = makeSaveDialog(parent, tr("Export %1").arg(size),
+                                         nameBesideInput(workspace, "_result.tif"));
+    QStringList filters;
+    for (const ExportKind& kind : exportKinds)
+        filters << tr(kind.filter);
+    dialog->setNameFilters(filters);
+    dialog->setLabelText(QFileDialog::Accept, tr("Export"));
+    QObject::connect(dialog, &QFileDialog::fileSelected, &workspace, [=, &workspace](QString path) {
+        static const QRegularExpression known(R"(\.(tiff?|npy|mat|png)$)",
+                                              QRegularExpression::CaseInsensitiveOption);
+        const ExportKind kind =
+            exportKinds[std::max(qsizetype(0), filters.indexOf(dialog->selectedNameFilter()))];
+        if (*kind.ending == '/' && !path.endsWith(".png", Qt::CaseInsensitive))
+            path.remove(known);
+        if (!path.contains(known))
+            path += kind.ending;
+        const bool isTiff = path.section('.', -1).startsWith("tif", Qt::CaseInsensitive);
+        saveOrAsk(parent, path, workspace.exporter().willWrite(path.toStdString()),
+                  [=, &workspace](bool replaces) {
+                      workspace.exporter().add(
+                          {order.stack,
+                           order.recipe,
+                           {path.toStdString(), replaces, kind.deflates && isTiff, true}});
+                  });
+    });
+    dialog->open();
+}
 
 } // namespace
 
@@ -47,16 +123,17 @@ void askForFiles(QWidget* parent, Workspace& workspace)
                                      tr("All files (*);;Images and stacks (*.tif *.tiff *.btf "
                                         "*.stk *.lsm *.ome *.png *.jpg *.jpeg *.bmp *.npy "
                                         "*.mat *.h5 *.hdf5 *.dcm *.nii *.gz *.hdr *.mrc *.mrcs "
-                                        "*.map *.rec *.st);;Saved work (*.json)"));
+                                        "*.map *.rec *.st *.dv *.ims *.svs);;Saved work (*.json)"));
     dialog->setFileMode(QFileDialog::ExistingFiles);
-    QObject::connect(dialog, &QFileDialog::filesSelected, &workspace,
-                     [&workspace](const QStringList& paths) {
-                         Input input;
-                         input.paths.clear();
-                         for (const QString& path : paths)
-                             input.paths.push_back(path.toStdString());
-                         workspace.open(input);
-                     });
+    QObject::connect(
+        dialog, &QFileDialog::filesSelected, &workspace, [&workspace](const QStringList& paths) {
+            Input input;
+            input.paths.clear();
+            for (const QString& path : paths)
+                input.paths.push_back(path.toStdString());
+            std::ranges::sort(input.paths); // The dialog's order is that of the clicks.
+            workspace.open(input);
+        });
     dialog->open();
 }
 
@@ -85,57 +162,41 @@ void askForRawFile(QWidget* parent, Workspace& workspace)
 
 void askWhereToExport(QWidget* parent, Workspace& workspace)
 {
-    const ExportOrder order{workspace.stack(), workspace.recipe(), ""};
-    QString size;
-    try {
-        size = qt(sizeText(planOutput(order.stack->source, order.recipe)));
-    } catch (const UsageError& error) {
-        emit workspace.saveFailed(Failure(error));
-        return;
-    }
-    QFileDialog* dialog =
-        makeDialog(parent, tr("Export %1").arg(size), nameBesideInput(workspace, "_result"));
-    QStringList filters;
-    for (const ExportKind& kind : exportKinds)
-        filters << tr(kind.filter);
-    const auto chosenKind = [=] {
-        return exportKinds[std::max(qsizetype(0), filters.indexOf(dialog->selectedNameFilter()))];
-    };
-    dialog->setNameFilters(filters);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setLabelText(QFileDialog::Accept, tr("Export"));
-    dialog->setDefaultSuffix(exportKinds[0].ending);
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog,
-                     [=] { dialog->setDefaultSuffix(chosenKind().ending); });
-    QObject::connect(
-        dialog, &QFileDialog::fileSelected, &workspace, [=, &workspace](const QString& path) {
-            const ExportKind kind = chosenKind();
-            const bool isFolder = *kind.ending == 0 && !path.endsWith(".png", Qt::CaseInsensitive);
-            const bool isTiff = path.section('.', -1).startsWith("tif", Qt::CaseInsensitive);
-            // The dialog has asked before it names a file that exists.
-            workspace.exporter().add({order.stack, order.recipe,
-                                      (isFolder ? path + "/" : path).toStdString(), !isFolder,
-                                      kind.deflates && isTiff});
-        });
-    dialog->open();
+    const ExportOrder order{workspace.stack(), workspace.recipe()};
+    const std::vector<std::string>& missing = order.stack->source->info().missing;
+    if (missing.empty())
+        return askForExportsName(parent, workspace, order);
+    askBefore(parent, tr("The input is incomplete. %1").arg(qt(missing[0])),
+              tr("Export What There Is"),
+              [=, &workspace] { askForExportsName(parent, workspace, order); });
 }
 
 QString nameBesideInput(const Workspace& workspace, const QString& ending)
 {
     const QString folder = folderOf(workspace);
-    const QString name =
-        shortNameOf(workspace.stack()->input.paths[0]).section(':', -1).section('.', 0, 0) + ending;
+    // Only a format's ending goes, since "0.5" in a name is part of it.
+    static const QRegularExpression format(R"((\.ome|\.companion)?\.[a-z][a-z0-9]{0,3}(\.gz)?$)",
+                                           QRegularExpression::CaseInsensitiveOption);
+    const std::string& path = workspace.stack()->input.paths[0];
+    QString name = shortNameOf(path);
+    if (path.starts_with("sample:"))
+        name = name.section(':', -1);
+    else if (!QFileInfo(qt(path)).isDir())
+        name.remove(format);
+    name += ending;
     return folder.isEmpty() ? name : folder + "/" + name;
 }
 
 void askWhereToSave(QWidget* parent, const QString& filter, const QString& name,
                     const std::function<void(const std::string&)>& save)
 {
-    QFileDialog* dialog = makeDialog(parent, tr("Save"), name, filter);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(name.section('/', -1).section('.', 1));
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent,
-                     [save](const QString& path) { save(path.toStdString()); });
+    QFileDialog* dialog = makeSaveDialog(parent, tr("Save"), name, filter);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=](QString path) {
+        if (const QString ending = "." + name.section('.', -1);
+            !path.endsWith(ending, Qt::CaseInsensitive))
+            path += ending;
+        saveOrAsk(parent, path, false, [=](bool /*replaces*/) { save(path.toStdString()); });
+    });
     dialog->open();
 }
 

@@ -135,7 +135,8 @@ void addEditItems(QMenu* menu, Workspace& workspace, const WindowState& window)
             const std::string backend =
                 workspace.machine() ? workspace.machine()->device.backend : "auto";
             const QString line =
-                qt(commandLineFor(workspace.stack()->input, workspace.recipe(), backend));
+                qt(commandLineFor(workspace.stack()->input, workspace.recipe(), backend,
+                                  !workspace.stack()->source->info().missing.empty()));
             QApplication::clipboard()->setText(line);
             say(tr("Copied: %1").arg(line));
         });

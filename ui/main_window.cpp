@@ -39,6 +39,7 @@ std::vector<std::string> droppedFiles(const QDropEvent& event)
         if (url.isLocalFile())
             paths.push_back(url.toLocalFile().toStdString());
     }
+    std::ranges::sort(paths); // A file manager lists them in no order that the user has meant.
     return paths;
 }
 
@@ -112,6 +113,8 @@ Settings MainWindow::settings() const
     now.laneSplit = m_compare->findChild<QSplitter*>()->saveState();
     now.arrangement = m_workspace.explorer().view().arrangement;
     now.showsSections = m_workspace.explorer().view().showsSections;
+    if (m_workspace.isRecipeEdited())
+        now.recipe = m_workspace.recipe();
     return now;
 }
 
@@ -214,6 +217,9 @@ bool MainWindow::event(QEvent* event)
         [[fallthrough]];
     case QEvent::WindowStateChange:
         reportVisibility();
+        break;
+    case QEvent::WindowActivate: // The user may come back from a program that wrote the input.
+        m_workspace.checkInput();
         break;
     case QEvent::UpdateRequest:
         if (m_settings.view == View::Explore)

@@ -63,17 +63,20 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
     QObject::connect(list, &QListWidget::itemDoubleClicked, dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    QObject::connect(
-        dialog, &QDialog::accepted, &workspace, [=, &workspace, choices = stack.choices] {
-            Input next = input;
-            next.selection = {};
-            next.options.variable = choices.empty() ? "" : choices[list->currentRow()].name;
-            next.options.axes = axes->isHidden() ? "" : axes->text().trimmed().toStdString();
-            next.options.join.reset();
-            if (join->currentIndex() > 0)
-                next.options.join = static_cast<JoinAxis>(join->currentIndex() - 1);
-            workspace.open(next);
-        });
+    QObject::connect(dialog, &QDialog::accepted, &workspace,
+                     [=, &workspace, choices = stack.choices, letters = axes->text()] {
+                         Input next = input;
+                         next.selection = {};
+                         next.options.variable =
+                             choices.empty() ? "" : choices[list->currentRow()].name;
+                         if (axes->isHidden() || axes->text() != letters)
+                             next.options.axes =
+                                 axes->isHidden() ? "" : axes->text().trimmed().toStdString();
+                         next.options.join.reset();
+                         if (join->currentIndex() > 0)
+                             next.options.join = static_cast<JoinAxis>(join->currentIndex() - 1);
+                         workspace.open(next);
+                     });
     dialog->open();
 }
 

@@ -33,16 +33,12 @@ void showSampleIfNothingOpens(Workspace& workspace, const WindowRequest& request
                      Qt::SingleShotConnection);
 }
 
-// The status bar shows it once the first stack is open, since opening clears that bar.
-void reportSettingsProblem(const QString& problem, Workspace& workspace, MainWindow& window,
-                           const WindowRequest& request)
+// The status bar shows the text once the first stack is open, since opening clears that bar.
+void sayOnceOpen(const QString& text, Workspace& workspace, MainWindow& window)
 {
-    if (problem.isEmpty())
-        return;
-    request.printMessage(problem.toStdString());
     QObject::connect(
         &workspace, &Workspace::opened, &window,
-        [&window, problem] { window.statusBar()->showMessage(problem, 15000); },
+        [&window, text] { window.statusBar()->showMessage(text, 15000); },
         Qt::SingleShotConnection);
 }
 
@@ -69,9 +65,20 @@ void runWindow(const WindowRequest& request)
     Settings settings = screenshot ? Settings() : loadSettings();
     settings.view = request.view.value_or(settings.view);
     applyTheme(request.theme.value_or(settings.theme));
-    Workspace workspace(request.device, request.recipe);
+    Workspace workspace(request.device, withDefaultSteps(request.recipe));
+    const bool resumes =
+        !request.recipe.hasSteps() && settings.recipe && *settings.recipe != workspace.recipe();
+    if (resumes)
+        workspace.setRecipe(*settings.recipe);
     MainWindow window(workspace, settings);
-    reportSettingsProblem(settings.problem, workspace, window, request);
+    if (resumes)
+        sayOnceOpen(
+            QObject::tr("This is your recipe from last time. Ctrl+Z gives the default one."),
+            workspace, window);
+    if (!settings.problem.isEmpty()) {
+        request.printMessage(settings.problem.trimmed().toStdString());
+        sayOnceOpen(settings.problem, workspace, window);
+    }
 
     std::optional<Failure> fatal;
     const auto stop = [&](const Failure& failure) {

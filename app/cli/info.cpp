@@ -35,6 +35,7 @@ QJsonObject infoJson(const StackInfo& info)
         {"axes", QJsonObject{{"c", info.axes.c}, {"z", info.axes.z}, {"t", info.axes.t}}},
         {"ragged", info.isRagged},
         {"warnings", warnings},
+        {"complete", info.missing.empty()},
         {"voxel_size", voxel.hasSize() ? QJsonObject{{"x", known(voxel.x)},
                                                      {"y", known(voxel.y)},
                                                      {"z", known(voxel.z)},

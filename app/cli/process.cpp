@@ -38,17 +38,6 @@ void warnOfIdleReduction(const PlaneSource& source, const Recipe& recipe)
             : ""));
 }
 
-void warnOfMixedChannels(const PlaneSource& source, const Recipe& recipe)
-{
-    const StackInfo& info = source.info();
-    if (!recipe.reduces() && info.isIrregular && info.axes.c == 1
-        && variesAlong(source, &Position::c)) {
-        printMessage(
-            "warning: The planes are of several channels, but not in whole sets, so they are "
-            "written as one channel. Cut --slices at multiples of the channels, or use --channel.");
-    }
-}
-
 } // namespace
 
 int runProcess(const Arguments& arguments)
@@ -56,15 +45,12 @@ int runProcess(const Arguments& arguments)
     const Strategy strategy = strategyNamed(arguments.strategy);
     outputFormatOf(arguments.output); // A wrong name fails before a slow input is opened.
     const SourcePointer source = openSource(arguments.input);
-    refuseToReplaceInput(arguments.output, arguments.input, source->info());
+    const ExportPlan job =
+        planExport(arguments.input, source, arguments.recipe,
+                   {arguments.output, arguments.force, arguments.compress, arguments.partial});
+    const OutputRequest& request = job.output;
     printWarnings(source->info());
     warnOfIdleReduction(*source, arguments.recipe);
-    warnOfMixedChannels(*source, arguments.recipe);
-
-    OutputRequest request = planOutput(source, arguments.recipe);
-    request.path = arguments.output;
-    request.replaces = arguments.force;
-    request.deflates = arguments.compress;
     printMessage(fmt::format("Writing {}: {}.", request.path, sizeText(request)));
     const Interruption interruption;
     const auto writer = openWriter(request);
@@ -77,7 +63,7 @@ int runProcess(const Arguments& arguments)
     auto whyCpu =
         sparesCuda ? std::async(std::launch::async, whyNoCuda) : std::future<std::string>();
 
-    ExportRun run(*device, source, arguments.recipe, strategy, *writer);
+    ExportRun run(*device, job.source, arguments.recipe, strategy, *writer);
     for (ProgressLine progress; !run.step(std::chrono::milliseconds(50));) {
         if (interruption.hasHappened())
             return 1;
@@ -86,6 +72,8 @@ int runProcess(const Arguments& arguments)
     }
     if (whyCpu.valid())
         printFallback(whyCpu.get());
+    for (const std::string& note : job.notes)
+        printMessage("note: " + note);
     if (const std::string clipping = run.clippingText(); !clipping.empty())
         printMessage("warning: " + clipping);
     printResult(fmt::format("Wrote {}: {}.\n", request.path, planesText(request.stack)));

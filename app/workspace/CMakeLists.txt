@@ -1,6 +1,6 @@
 slicewise_library(workspace
     checkup.cpp comparison_file.cpp device_cache.cpp display_path.cpp display_probe.cpp
-    experiments.cpp explore_job.cpp explore_side.cpp explorer.cpp export_memory.cpp export_plan.cpp
+    experiments.cpp explore_job.cpp explore_side.cpp explorer.cpp export_memory.cpp export_plan.cpp export_record.cpp
     export_run.cpp exporter.cpp gl_context.cpp lane_show.cpp layer.cpp open_stack.cpp opened.cpp
     picture_file.cpp plane_cache.cpp plane_feed.cpp plane_supply.cpp player.cpp probe.cpp
     projection.cpp race_job.cpp racer.cpp raw_preview.cpp recording.cpp report_file.cpp

@@ -26,8 +26,9 @@ ExportRun::ExportRun(Device& device, const SourcePointer& source, const Recipe& 
                      const Strategy& strategy, PlaneWriter& writer)
     : m_planes(source->info().planes), m_writing(writer)
 {
-    const auto groups =
-        recipe.reduces() ? std::optional(PlaneGroups(source, recipe.along)) : std::nullopt;
+    const auto groups = recipe.reduces()
+                            ? std::optional(PlaneGroups(source, recipe.along, recipe.reduce))
+                            : std::nullopt;
     requireMemoryToExport(device, *source, recipe, strategy, groups ? groups->count() : m_planes);
     if (!recipe.hasSteps()) {
         m_feed.emplace(device, source, MemoryKind::Pageable);
@@ -36,6 +37,7 @@ ExportRun::ExportRun(Device& device, const SourcePointer& source, const Recipe& 
     const Shape result = plan(recipe, largestShapeOf(*source)).output;
     m_resultType = result.type;
     m_results.emplace(device, m_writing, result.bytes());
+    m_planes = groups ? groups->ends().back() : m_planes;
     if (groups)
         m_run.emplace(device, groups->inOrder(), recipe, strategy, groups->ends());
     else

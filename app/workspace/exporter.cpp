@@ -1,5 +1,7 @@
 #include "app/workspace/exporter.h"
 
+#include <fmt/format.h>
+
 namespace slicewise {
 namespace {
 
@@ -8,7 +10,7 @@ using namespace std::chrono_literals;
 struct ExportReports {
     std::function<void(const std::string& size)> started;
     std::function<void(const ExportProgress&)> progressed;
-    std::function<void(const std::string& clipping)> finished;
+    std::function<void(const std::string& notes)> finished;
 };
 
 class ExportJob final : public Job {
@@ -16,15 +18,12 @@ public:
     ExportJob(Device& device, const ExportOrder& order, ExportReports reports)
         : m_reports(std::move(reports))
     {
-        const SourcePointer& source = order.stack->source;
-        OutputRequest request = planOutput(source, order.recipe);
-        request.path = order.path;
-        request.replaces = order.replaces;
-        request.deflates = order.deflates;
-        refuseToReplaceInput(order.path, order.stack->input, source->info());
-        m_writer = openWriter(request);
-        m_reports.started(sizeText(request));
-        m_run.emplace(device, source, order.recipe, strategyNamed("fastest"), *m_writer);
+        const ExportPlan job =
+            planExport(order.stack->input, order.stack->stored, order.recipe, order.destination);
+        m_writer = openWriter(job.output);
+        m_notes = job.notes;
+        m_reports.started(sizeText(job.output));
+        m_run.emplace(device, job.source, order.recipe, strategyNamed("fastest"), *m_writer);
     }
 
     Progress step() override
@@ -32,10 +31,11 @@ public:
         if (!m_run)
             return Progress::Idle;
         if (m_run->step(5ms)) {
-            const std::string clipping = m_run->clippingText();
+            if (const std::string clipping = m_run->clippingText(); !clipping.empty())
+                m_notes.push_back(clipping);
             m_run.reset();
             m_writer.reset();
-            m_reports.finished(clipping);
+            m_reports.finished(fmt::format("{}", fmt::join(m_notes, " ")));
         } else if (Clock::now() >= m_nextReport) {
             m_reports.progressed(m_run->progress());
             m_nextReport = Clock::now() + 100ms;
@@ -45,6 +45,7 @@ public:
 
 private:
     ExportReports m_reports;
+    std::vector<std::string> m_notes;
     std::unique_ptr<PlaneWriter> m_writer;
     std::optional<ExportRun> m_run;
     Clock::time_point m_nextReport;
@@ -61,6 +62,12 @@ void Exporter::add(ExportOrder order)
     startFirst();
 }
 
+bool Exporter::willWrite(const std::string& path) const
+{
+    return std::ranges::any_of(
+        m_orders, [&](const ExportOrder& order) { return order.destination.path == path; });
+}
+
 void Exporter::cancel()
 {
     if (isBusy())
@@ -70,16 +77,16 @@ void Exporter::cancel()
 void Exporter::startFirst()
 {
     const ExportOrder& order = m_orders.front();
-    const QString path = QString::fromStdString(order.path);
+    const QString path = QString::fromStdString(order.destination.path);
     const ExportReports reports{
         m_generation.guard([this, path](const std::string& size) {
             emit started(path, QString::fromStdString(size));
         }),
         m_generation.guard([this](const ExportProgress& progress) { emit progressed(progress); }),
-        m_generation.guard([this, path](const std::string& clipping) {
+        m_generation.guard([this, path](const std::string& notes) {
             finishFirst();
-            if (!clipping.empty())
-                emit clipped(path, QString::fromStdString(clipping));
+            if (!notes.empty())
+                emit noted(path, QString::fromStdString(notes));
             emit saved(path);
         })};
     m_submit({[order, reports](Workbench& bench) {

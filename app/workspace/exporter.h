@@ -12,9 +12,7 @@ namespace slicewise {
 struct ExportOrder {
     std::shared_ptr<const OpenStack> stack;
     Recipe recipe;
-    std::string path;
-    bool replaces = false;
-    bool deflates = false;
+    Destination destination = {};
 };
 
 // Saves results on the worker, one export after another. It lives on the GUI thread.
@@ -29,13 +27,14 @@ public:
     void cancel();
 
     bool isBusy() const { return !m_orders.empty(); }
+    bool willWrite(const std::string& path) const;
     int waiting() const { return static_cast<int>(m_orders.size()) - 1; }
 
 signals:
     void started(const QString& path, const QString& size);
     void progressed(const slicewise::ExportProgress& progress);
-    // Comes before saved() if the recipe's conversion could not keep every value.
-    void clipped(const QString& path, const QString& sentence);
+    // Comes before saved() if values were clipped, or there is more to know about the file.
+    void noted(const QString& path, const QString& sentences);
     void saved(const QString& path);
     void failed(const slicewise::Failure& failure);
     void busyChanged();

@@ -1,5 +1,6 @@
 #include "app/workspace/open_stack.h"
 
+#include "app/io/mapped_planes.h"
 #include "app/io/plane_groups.h"
 #include "gpu/core/memory_need.h"
 #include "gpu/options/recipe_options.h"
@@ -11,7 +12,8 @@ namespace slicewise {
 OpenStack::OpenStack(Input wanted, std::size_t mostRaceBytes,
                      const std::function<void(const PlaneSource&)>& approve)
     : input(std::move(wanted)),
-      source(openSource(input)),
+      stored(openSource(input)),
+      source(withNoDataAsNan(stored)),
       cache(source),
       m_mostRaceBytes(mostRaceBytes)
 {

@@ -26,7 +26,8 @@ public:
     Comparison labelled(Comparison comparison, const Recipe& recipe) const;
 
     const Input input;
-    const SourcePointer source;
+    const SourcePointer stored; // With its no-data value, which a copy keeps.
+    const SourcePointer source; // With NaN in its place.
     mutable PlaneCache cache;
 
 private:

@@ -6,13 +6,14 @@ namespace slicewise {
 
 std::optional<Plane> Projection::step(Layer& layer, const std::vector<int>& planes)
 {
-    if (!m_groups || m_recipe.along != layer.recipe().along)
-        m_groups.emplace(m_source, layer.recipe().along);
+    if (!m_groups || m_recipe.along != layer.recipe().along
+        || m_recipe.reduce != layer.recipe().reduce)
+        m_groups.emplace(m_source, layer.recipe().along, layer.recipe().reduce);
     if (std::exchange(m_recipe, layer.recipe()) != layer.recipe())
         stop();
     if (std::exchange(m_planes, planes) != planes || !m_walk) {
         std::vector<int> chosen;
-        int steps = m_source->info().planes;
+        int steps = std::numeric_limits<int>::max();
         for (const int plane : planes)
             steps =
                 std::min(steps, m_groups->sizeOf(chosen.emplace_back(m_groups->groupOf(plane))));

@@ -24,8 +24,10 @@ bool isOfKind(const std::string& path, ReportKind kind)
 {
     if (kind == ReportKind::Table)
         return isTable(qt(path));
-    if (kind == ReportKind::Screenshot)
-        return QImageReader(qt(path), "png").text("Software") == screenshotMark;
+    if (kind == ReportKind::Screenshot) {
+        QImageReader picture(qt(path), "png");
+        return picture.canRead() && picture.text("Software") == screenshotMark;
+    }
     const QJsonObject json = readJson(path).value_or(QJsonObject());
     if (kind == ReportKind::Trace)
         return json.contains("traceEvents") && json["otherData"].toObject().contains("recipe");

@@ -2,6 +2,7 @@
 
 #include "app/io/input_text.h"
 #include "app/workspace/settings_check.h"
+#include "gpu/options/recipe_options.h"
 
 #include <QFileInfo>
 #include <QSettings>
@@ -64,6 +65,13 @@ Settings loadSettings()
     settings.showsSections = store.value("orthogonal_views").toBool();
     settings.geometry = store.value("geometry").toByteArray();
     settings.laneSplit = store.value("lane_split").toByteArray();
+    try {
+        if (store.contains("recipe"))
+            settings.recipe = parseRecipe(store.value("recipe").toString().toStdString());
+    } catch (const UsageError& error) {
+        settings.problem +=
+            QString(" The recipe in \"%1\" was not used. %2").arg(path, error.what());
+    }
     for (int i = 0, count = std::min(store.beginReadArray("recent"), mostRecent); i < count; ++i) {
         store.setArrayIndex(i);
         if (const auto input = readInput(store))
@@ -83,6 +91,8 @@ void saveSettings(const Settings& settings)
     store.setValue("orthogonal_views", settings.showsSections);
     store.setValue("geometry", settings.geometry);
     store.setValue("lane_split", settings.laneSplit);
+    if (settings.recipe)
+        store.setValue("recipe", QString::fromStdString(optionText(*settings.recipe)));
     store.remove("recent");
     store.beginWriteArray("recent");
     for (int i = 0; i < std::ssize(settings.recent); ++i) {

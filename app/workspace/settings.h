@@ -3,6 +3,7 @@
 #include "app/io/input.h"
 #include "app/workspace/view.h"
 #include "app/workspace/view_state.h"
+#include "gpu/core/recipe.h"
 
 #include <QByteArray>
 #include <QString>
@@ -17,8 +18,9 @@ struct Settings {
     QByteArray laneSplit;
     Arrangement arrangement = Arrangement::SideBySide;
     bool showsSections = false;
-    std::vector<Input> recent; // The latest first.
-    QString problem;           // A sentence on what in their file could not be used, or nothing.
+    std::vector<Input> recent;    // The latest first.
+    std::optional<Recipe> recipe; // The last one that the user has changed in the window.
+    QString problem;              // A sentence on what in their file could not be used, or nothing.
 
     // Samples are left out.
     void noteOpened(Input input);

@@ -130,6 +130,18 @@ void Workspace::open(const Input& input, const Recipe& recipe, std::vector<Strat
     });
 }
 
+void Workspace::checkInput()
+{
+    const auto changed =
+        m_lifetime.guardFailure([this, stack = std::weak_ptr(m_stack)](const Failure& failure) {
+            if (stack.lock() == m_stack)
+                emit inputChanged(failure);
+        });
+    if (m_stack)
+        onFileThread(changed,
+                     [source = m_stack->source] { requireUnchanged(source->info().stamps); });
+}
+
 void Workspace::adopt(const Opened& found)
 {
     leaveRecording();
@@ -138,6 +150,7 @@ void Workspace::adopt(const Opened& found)
     if (!found.lanes.empty())
         m_strategies = found.lanes;
     if (found.recipe) {
+        m_isRecipeEdited = false;
         m_history.push(*found.recipe);
         m_explorer.setRecipe(*found.recipe);
         emit recipeReplaced();
@@ -178,6 +191,7 @@ void Workspace::stepHistory(int step)
 
 void Workspace::applyRecipe()
 {
+    m_isRecipeEdited = true;
     leaveRecording();
     emit jobsRestarted();
     m_explorer.setRecipe(recipe());

@@ -51,6 +51,8 @@ public:
     void setVisibleView(std::optional<View> view);
     // Goes on from where it was, after the GPU has failed.
     void switchToCpu();
+    // Looks, on another thread, whether a file of the stack has been written to since it opened.
+    void checkInput();
     void noteFrameShown() { ++m_controls.framesShown; }
 
     const std::shared_ptr<const OpenStack>& stack() const { return m_stack; }
@@ -59,6 +61,7 @@ public:
     Player& player() { return m_player; }
     const Recording* recording() const { return m_recording.get(); }
     const Recipe& recipe() const { return m_history.current(); }
+    bool isRecipeEdited() const { return m_isRecipeEdited; }
     const std::vector<Strategy>& strategies() const { return m_strategies; }
     // A sentence, or nothing if a lane can show it now.
     std::string whyUnavailable(const Strategy& strategy) const;
@@ -76,6 +79,7 @@ signals:
     // Along with a stack, by something other than a control of its own.
     void viewRequested(slicewise::View view);
     void openFailed(const slicewise::Failure& failure);
+    void inputChanged(const slicewise::Failure& failure);
     void recipeChanged();
     void recipeReplaced();
     void strategiesChanged();
@@ -105,6 +109,7 @@ private:
     std::unique_ptr<Recording> m_recording;
     RecipeHistory m_history;
     std::vector<Strategy> m_strategies;
+    bool m_isRecipeEdited = false;
     bool m_isPaused = false;
     bool m_hasLostDevice = false;
     std::optional<View> m_visibleView;

@@ -131,13 +131,16 @@ std::optional<SavedWorkspace> workspaceFrom(const QJsonObject& json, const std::
     }
 }
 
-std::string commandLineFor(const Input& input, const Recipe& recipe, const std::string& backend)
+std::string commandLineFor(const Input& input, const Recipe& recipe, const std::string& backend,
+                           bool isPartial)
 {
     std::string line = "slicewise process";
     for (const std::string& path : input.paths)
         line += " " + shellWord(isSample(path) ? path : fs::absolute(path).string());
     for (const auto& [name, value] : inputOptionsOf(input))
         line += " " + name + (value.starts_with('-') ? "=" : " ") + shellWord(value);
+    if (isPartial)
+        line += " --partial";
     const std::string steps = optionText(recipe);
     // The back ends may differ in the last bit.
     return line + (steps.empty() ? "" : " ") + steps + " --backend " + backend + " -o result.tif";

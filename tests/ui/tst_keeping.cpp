@@ -52,7 +52,7 @@ private slots:
         Input input = hyperstack("it's $(touch x) `a`.tif");
         input.selection.channel = 1;
         const std::string options = "--scale 0.7000000000000001 --method lanczos2 --edges thin "
-                                    "--threshold 1e4 --reduce mean --along t";
+                                    "--threshold 1e4 --reduce mean --along t --type double";
         TestWindow window(input, options, View::Explore);
         window.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         QCOMPARE(shell(m_folder->path(""), "command " + QApplication::clipboard()->text()).status,
@@ -145,7 +145,7 @@ private slots:
         QTRY_VERIFY(window.text("bannerText").contains("later version"));
     }
 
-    void recentFilesAndTheLayoutAreRemembered()
+    void recentFilesTheRecipeAndTheLayoutAreRemembered()
     {
         QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope,
                            qt(m_folder->path("settings")));
@@ -157,10 +157,13 @@ private slots:
             window.press(Qt::Key_T, Qt::ControlModifier);
             QVERIFY(window.window.grab().toImage().pixelColor(3, 300).lightness() > 200);
             window.window.resize(1300, 750);
+            QVERIFY(!window.window.settings().recipe);
+            window.choose(window.find<QComboBox>("edges"), "thin");
             saveSettings(window.window.settings());
         }
         Workspace workspace(Backend::Cpu, {});
         QCOMPARE(loadSettings().theme, Theme::Light);
+        QVERIFY(loadSettings().recipe == parseRecipe("--edges thin"));
         MainWindow window(workspace, loadSettings());
         window.show();
         QCOMPARE(window.size(), QSize(1300, 750));

@@ -2,9 +2,12 @@
 #include "tests/ui/window_test.h"
 
 #include <QCheckBox>
+#include <QClipboard>
 #include <QDropEvent>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QSignalSpy>
 #include <QSpinBox>
 
@@ -30,6 +33,29 @@ void drop(QWidget& window, const std::string& path, const std::string& another =
     QDropEvent release({400, 300}, Qt::CopyAction | Qt::MoveAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(&window, &release);
     QCOMPARE(release.dropAction(), Qt::CopyAction);
+}
+
+// Presses that button of the question that is open, and returns the question.
+QString answer(TestWindow& window, const QString& reply)
+{
+    const QPointer box = window.window.findChild<QMessageBox*>();
+    if (!box || box->textFormat() != Qt::PlainText)
+        return {};
+    QString question = box->text();
+    for (QAbstractButton* button : box->buttons()) {
+        if (button->text().remove('&') == reply)
+            QTest::mouseClick(button, Qt::LeftButton);
+    }
+    return QTest::qWaitFor([&] { return !box; }) ? question : QString();
+}
+
+// Accepts the name that the export's dialog proposes.
+void exportAsProposed(TestWindow& window)
+{
+    const QPointer dialog = window.window.findChild<QFileDialog*>();
+    QVERIFY(dialog && QTest::qWaitForWindowExposed(dialog));
+    QTest::keyClick(dialog->findChild<QLineEdit*>("fileNameEdit"), Qt::Key_Enter);
+    QTRY_VERIFY(!dialog);
 }
 
 } // namespace
@@ -163,13 +189,12 @@ private slots:
         QSignalSpy saved(&window.workspace, &Workspace::saved);
         for (const Recipe& recipe : {window.workspace.recipe(), Recipe()}) {
             const std::string path = m_folder.path(recipe.stencil ? "clipped.npy" : "whole.npy");
-            window.workspace.exporter().add({window.workspace.stack(), recipe, path});
+            window.workspace.exporter().add({window.workspace.stack(), recipe, {path}});
         }
         QTRY_COMPARE(saved.size(), 2);
-        QVERIFY(window.find("exportClipping")->isVisible());
-        QCOMPARE(window.text("exportClipping"),
-                 "clipped.npy: Converting to uint8 clipped 60 values.");
-        QTest::mouseClick(window.find("dismissClipping"), Qt::LeftButton);
+        QVERIFY(window.find("exportNotes")->isVisible());
+        QCOMPARE(window.text("exportNotes"), "clipped.npy: Converting to uint8 clipped 60 values.");
+        QTest::mouseClick(window.find("dismissNotes"), Qt::LeftButton);
         QVERIFY(!window.find("exportStrip")->isVisible());
     }
 
@@ -178,9 +203,9 @@ private slots:
         const Folder folder;
         TestWindow window("sample:noise:300x300x100000:uint8", "", View::Explore);
         QSignalSpy saved(&window.workspace, &Workspace::saved);
-        window.workspace.exporter().add({window.workspace.stack(), {}, folder.path("long/")});
+        window.workspace.exporter().add({window.workspace.stack(), {}, {folder.path("long/")}});
         window.workspace.exporter().add(
-            {std::make_shared<OpenStack>(m_first, 0), {}, folder.path("short.npy")});
+            {std::make_shared<OpenStack>(m_first, 0), {}, {folder.path("short.npy")}});
         QTRY_VERIFY_WITH_TIMEOUT(window.text("exportStatus").contains("left, then 1 more"),
                                  patience);
         VERIFY_CONTAINS(window.text("exportTitle"),
@@ -191,13 +216,63 @@ private slots:
         QVERIFY(!window.find("exportStrip")->isVisible());
     }
 
-    void aWarningIsShown()
+    void anExportAsksBeforeItReplacesAFileOrAQueuedResult()
+    {
+        const Folder folder;
+        TestWindow window(folder.save("<b>z_0.5.ome.tif", m_stack), "--scale 2", View::Explore);
+        const std::string result = folder.path("<b>z_0.5_result.tif");
+        Exporter& exporter = window.workspace.exporter();
+        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        exporter.add({std::make_shared<OpenStack>("sample:noise:300x300x100000:uint8", 0),
+                      {},
+                      {folder.path("long/")}});
+        window.trigger("Result as a Stack");
+        exportAsProposed(window);
+        window.trigger("Result as a Stack");
+        exportAsProposed(window);
+        VERIFY_CONTAINS(answer(window, "Cancel"), "about to write \"<b>z_0.5_result.tif\"");
+        QCOMPARE(exporter.waiting(), 1);
+        exporter.cancel();
+        QTRY_COMPARE(saved.size(), 1);
+        QCOMPARE(readStack(result).at(0).width, 24);
+
+        window.workspace.setRecipe({});
+        window.trigger("Result as a Stack");
+        exportAsProposed(window);
+        VERIFY_CONTAINS(answer(window, "Replace"), "\"<b>z_0.5_result.tif\" already exists");
+        QTRY_COMPARE(saved.size(), 2);
+        VERIFY_NO(bitDifference(readStack(result), m_stack));
+    }
+
+    void anIncompleteStackHasABannerAndIsExportedOnlyIfWanted()
     {
         const std::string path = m_folder.save("cut.npy", m_stack);
         QVERIFY(QFile::resize(qt(path), QFile(qt(path)).size() - 1));
-        const TestWindow window(path, "");
+        TestWindow window(path, "");
         QVERIFY(window.find("banner")->isVisible());
+        VERIFY_CONTAINS(window.text("bannerText"), "Incomplete: ");
         VERIFY_CONTAINS(window.text("bannerText"), "3 of 4 planes");
+        window.trigger("Copy as Command Line");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), " --partial ");
+
+        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        window.trigger("Result as a Stack");
+        QVERIFY(!window.window.findChild<QFileDialog*>());
+        VERIFY_CONTAINS(answer(window, "Export What There Is"), "3 of 4 planes");
+        QTRY_VERIFY(window.window.findChild<QFileDialog*>());
+        exportAsProposed(window);
+        QTRY_COMPARE(saved.size(), 1);
+        QCOMPARE(readStack(m_folder.path("cut_result.tif")).size(), 3U);
+    }
+
+    void aFileThatChangesIsNamedWhenTheUserComesBack()
+    {
+        const std::string path = m_folder.save("live.npy", m_stack);
+        TestWindow window(path, "");
+        QVERIFY(QFile::resize(qt(path), QFile(qt(path)).size() + 1));
+        QEvent back(QEvent::WindowActivate);
+        QApplication::sendEvent(&window.window, &back);
+        QTRY_VERIFY(window.text("bannerText").contains("has changed since it was opened"));
     }
 };
 

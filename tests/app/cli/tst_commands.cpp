@@ -34,7 +34,11 @@ private slots:
                               {"ragged", false},
                               {"voxel_size", QJsonValue()},
                               {"frame_interval_s", QJsonValue()},
-                              {"warnings", QJsonArray()}}));
+                              {"warnings", QJsonArray()},
+                              {"complete", true},
+                              {"array", QJsonObject{{"shape", QJsonArray{6, 10, 20}},
+                                                    {"axes", "zyx"},
+                                                    {"guessed", false}}}}));
     }
 
     void processWithoutARecipeCopiesTheChosenSlices()
@@ -202,7 +206,8 @@ private slots:
         row("slicewise info in.tif --channel 1", 2, "channels 0 to 0");
         row("slicewise info in.tif --frames 1:", 2, "frames 0 to 0");
         row("slicewise info in.tif --variable x", 2, "nothing to choose");
-        row("slicewise info in.tif --axes zyx", 2, "is for NumPy");
+        row("slicewise info in.tif --axes tzyx", 2, "a letter for each axis");
+        row("slicewise info sample:phantom --axes zyx", 2, "cannot name the axes");
         row("slicewise info in.tif --raw 4x4:uint8", 2, "WxHxN:TYPE");
         row("slicewise info in.tif --device one", 2, "--device");
         row("slicewise process in.tif", 2, "--output");

@@ -105,8 +105,9 @@ private slots:
         row("HDF5_VDS_PREFIX=nowhere:parts slicewise compare prefixed.h5 --csv", "parts/far.h5");
         row("slicewise process raw.h5 --force -o", "pixels.npy");
         row("slicewise process part.h5 raw.h5 --force -o", "pixels.npy");
-        row("DISPLAY=$TEST_DISPLAY slicewise link.h5 --view explore --screenshot", "part.h5");
-        row("DISPLAY=$TEST_DISPLAY slicewise links --view explore --screenshot", "part.h5");
+        row("DISPLAY=$TEST_DISPLAY slicewise link.h5 --view explore --force --screenshot",
+            "part.h5");
+        row("DISPLAY=$TEST_DISPLAY slicewise links --view explore --force --screenshot", "part.h5");
     }
 
     void aFileThatTheInputLeadsToIsNeverReplaced()

@@ -113,8 +113,10 @@ private slots:
 
     void framesThatAreJoinedAsSlicesAreReported()
     {
-        run("mkdir parts; slicewise process in.tif --frames 0:1 -o parts/0.tif;"
-            "slicewise process in.tif --frames 1: -o parts/1.tif");
+        // The second step drops the record, from which the axis would be known.
+        run("mkdir parts; for t in 0 1; do slicewise process in.tif --frames $t:$((t + 1)) -o "
+            "$t.tif;"
+            "slicewise process $t.tif -o parts/$t.tif; done");
         const QString line = "slicewise process parts --reduce sum --along t --force -o out.tif";
         VERIFY_CONTAINS(run(line).errors, "add --join t");
         QVERIFY(!run(line + " --join t").errors.contains("warning"));
@@ -125,7 +127,7 @@ private slots:
     void channelsThatAreWrittenAsOneAreReported()
     {
         VERIFY_CONTAINS(run("slicewise process in.tif --slices 1:5 -o odd.tif").errors,
-                        "as one channel");
+                        "no whole grid of channels");
     }
 
     void axesAndVoxelsAreCarriedWithTheScaleApplied()
