@@ -142,14 +142,20 @@ SLICEWISE_PORTABLE T reducePixel(Reduction reduction, T total, T value)
 // Kahan's summation: what rounding drops from the sum is carried into the next addition, so the
 // error does not grow with the count.
 template <class Real>
-SLICEWISE_PORTABLE void addWithCarry(Real& sum, Real& carry, Real value)
+SLICEWISE_PORTABLE void addFiniteWithCarry(Real& sum, Real& carry, Real value)
 {
     const Real wanted = value + carry;
     const Real before = sum;
     sum = before + wanted;
-    const Real added = sum - before;
-    // An infinity would leave a carry of NaN, and that would spoil the infinite sum.
-    carry = std::abs(added) <= std::numeric_limits<Real>::max() ? wanted - added : carry;
+    carry = wanted - (sum - before);
+}
+
+// For any value. An infinity would leave a carry of NaN, and that would spoil the infinite sum.
+template <class Real>
+SLICEWISE_PORTABLE void addWithCarry(Real& sum, Real& carry, Real value)
+{
+    addFiniteWithCarry(sum, carry, value);
+    carry = std::abs(carry) <= std::numeric_limits<Real>::max() ? carry : Real(0);
 }
 
 // Squared gradients are compared and rooted as floats. This tells where that fails: the square of
@@ -158,9 +164,8 @@ template <class Real>
 SLICEWISE_PORTABLE bool isSquareLost(Real x, Real y, Real squared)
 {
     using Limits = std::numeric_limits<Real>;
-    return std::is_same_v<
-               Real,
-               float> && (squared > Limits::max() || (squared < Limits::min() && (x != 0 || y != 0)));
+    constexpr bool isFloat = std::is_same_v<Real, float>;
+    return isFloat && (squared > Limits::max() || (squared < Limits::min() && (x != 0 || y != 0)));
 }
 
 // The squared gradient, worked out again in float64 only where it was lost.

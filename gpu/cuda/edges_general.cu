@@ -47,16 +47,12 @@ __device__ __forceinline__ void walkColumn(const Plane& in, Border border, int x
     }
 }
 
-// True if the gradient at (x, y) is the largest along the direction (dx, dy).
-template <class Real>
+// True if the gradient at (x, y) is the largest along the direction (dx, dy). Its square comes as a
+// Real if it is ordinary, and then even a neighbour's that is lost compares rightly.
+template <class Real, class Square>
 __device__ __noinline__ bool isRidge(Plane in, Shape out, Border border, int x, int y, int dx,
-                                     int dy, Gradient<Real> own)
+                                     int dy, Square squared)
 {
-    const Real squared = own.squared();
-    const bool isLost = isSquareLost(own.x, own.y, squared);
-    const auto beats = [](auto mine, auto other, int side) {
-        return side < 0 ? other <= mine : mine > other;
-    };
     bool isLargest = true;
 #pragma unroll 1
     for (int side = -1; side <= 1; side += 2) {
@@ -65,14 +61,17 @@ __device__ __noinline__ bool isRidge(Plane in, Shape out, Border border, int x, 
         if (column < 0 || column >= out.width || row < 0 || row >= out.height)
             continue;
         walkColumn<Real>(in, border, column, row, row + 1, [&](int, Gradient<Real> neighbour) {
-            isLargest &= isLost ? beats(own.wideSquared(), neighbour.wideSquared(), side)
-                                : beats(squared, neighbour.squared(), side);
+            Square other = neighbour.squared();
+            if constexpr (!std::is_same_v<Square, Real>)
+                other = neighbour.wideSquared();
+            isLargest &= side < 0 ? other <= squared : squared > other;
         });
     }
     return isLargest;
 }
 
-template <class Real>
+// HasAnyRange is as for magnitudesOf().
+template <class Real, bool HasAnyRange>
 struct FindEdges {
     EdgesLaunch edges;
 
@@ -89,19 +88,24 @@ struct FindEdges {
             walkColumn<Real>(in, edges.border, x, top, bottom, [&](int y, Gradient<Real> gradient) {
                 if (edges.mode == EdgeMode::Magnitude) {
                     Real magnitude[1];
-                    magnitudesOf<true, Real, 1>({gradient}, magnitude);
+                    magnitudesOf<HasAnyRange, Real, 1>({gradient}, magnitude);
                     out.row<Real>(y)[x] = magnitude[0];
                     return;
                 }
-                bool isEdge = gradient.isAbove(limit);
-                if (isEdge && edges.mode == EdgeMode::Thin) {
+                const auto passes = [&](auto squared) {
+                    const bool isAbove = squared > static_cast<decltype(squared)>(limit);
+                    if (!isAbove || edges.mode != EdgeMode::Thin)
+                        return isAbove;
                     const Real across = abs(gradient.x);
                     const Real down = abs(gradient.y);
-                    isEdge =
-                        (across >= down && isRidge(in, shape, edges.border, x, y, 1, 0, gradient))
-                        || (down >= across
-                            && isRidge(in, shape, edges.border, x, y, 0, 1, gradient));
-                }
+                    return (across >= down
+                            && isRidge<Real>(in, shape, edges.border, x, y, 1, 0, squared))
+                           || (down >= across
+                               && isRidge<Real>(in, shape, edges.border, x, y, 0, 1, squared));
+                };
+                const bool isEdge = !HasAnyRange || gradient.hasOrdinarySquare()
+                                        ? passes(gradient.squared())
+                                        : passes(gradient.wideSquared());
                 out.row<std::uint8_t>(y)[x] = isEdge ? 255 : 0;
             });
         });
@@ -125,7 +129,7 @@ __device__ Tally addAcrossBlock(Tally own)
 }
 
 // The share of each block depends on the plane's shape alone, so every batch gives the same bits.
-template <class Real>
+template <class Real, bool HasAnyRange>
 struct TallySquares {
     EdgesLaunch edges;
     Tally* tallies;
@@ -143,14 +147,18 @@ struct TallySquares {
                 if (x >= shape.width)
                     continue;
                 int finiteCount = 0;
-                walkColumn<Real>(
-                    edges.in[plane], edges.border, x, top, min(top + rowsPerThread, shape.height),
-                    [&](int, Gradient<Real> gradient) {
-                        if (const double squared = gradient.wideSquared(); isfinite(squared)) {
-                            tally.sum += squared;
-                            ++finiteCount;
-                        }
-                    });
+                walkColumn<Real>(edges.in[plane], edges.border, x, top,
+                                 min(top + rowsPerThread, shape.height),
+                                 [&](int, Gradient<Real> gradient) {
+                                     if (!HasAnyRange || gradient.hasOrdinarySquare()) {
+                                         tally.sum += gradient.squared();
+                                         ++finiteCount;
+                                     } else if (const double squared = gradient.wideSquared();
+                                                isfinite(squared)) {
+                                         tally.sum += squared;
+                                         ++finiteCount;
+                                     }
+                                 });
                 tally.count += finiteCount;
             }
             tally = addAcrossBlock(tally);
@@ -179,6 +187,18 @@ struct LimitsFromTallies {
     }
 };
 
+// Calls visitor as withRealFor() does, and with whether the gradients can have any size.
+template <class Visitor>
+void withRealAndRangeFor(PixelType type, Visitor visitor)
+{
+    if (needsDouble(type))
+        visitor(0.0, std::true_type());
+    else if (isInteger(type))
+        visitor(0.0F, std::false_type());
+    else
+        visitor(0.0F, std::true_type());
+}
+
 } // namespace
 
 void launchGeneralEdges(const EdgesLaunch& edges, const Launcher& launcher)
@@ -187,8 +207,8 @@ void launchGeneralEdges(const EdgesLaunch& edges, const Launcher& launcher)
     const dim3 block(64, 4);
     const dim3 grid =
         gridFor(block, shape.width, divideUp(shape.height, rowsPerThread), edges.in.count);
-    withRealFor(edges.in.shape().type, [&](auto real) {
-        launchBody(launcher, {grid, block}, FindEdges<decltype(real)>{edges},
+    withRealAndRangeFor(edges.in.shape().type, [&](auto real, auto hasAnyRange) {
+        launchBody(launcher, {grid, block}, FindEdges<decltype(real), hasAnyRange.value>{edges},
                    "start the edge kernel");
     });
 }
@@ -209,9 +229,10 @@ const double* launchAutomaticLimits(const EdgesLaunch& edges, std::byte* scratch
     auto* tallies = reinterpret_cast<Tally*>(scratch);
     auto* limits = reinterpret_cast<double*>(tallies + long(planes) * blocks);
 
-    withRealFor(edges.in.shape().type, [&](auto real) {
+    withRealAndRangeFor(edges.in.shape().type, [&](auto real, auto hasAnyRange) {
         launchBody(launcher, {gridFor(dim3(1), blocks, planes, 1), sumThreads},
-                   TallySquares<decltype(real)>{edges, tallies}, "start the automatic threshold");
+                   TallySquares<decltype(real), hasAnyRange.value>{edges, tallies},
+                   "start the automatic threshold");
         launchBody(launcher, {dim3(planes), sumThreads},
                    LimitsFromTallies<decltype(real)>{tallies, blocks, limits},
                    "finish the automatic threshold");

@@ -75,7 +75,7 @@ __device__ __forceinline__ void addUpWarp(unsigned long long* total, unsigned lo
         atomicAdd(total, own);
 }
 
-template <class Real>
+template <class Real, bool CountsLost>
 struct Convert {
     Batch in;
     Batch out;
@@ -93,7 +93,7 @@ struct Convert {
                     value /= static_cast<Real>(divisor);
             }
             storePiece(out[plane], x, top, values);
-            if (!lost)
+            if (!CountsLost)
                 return;
             visitType(out.shape().type, [&](auto pixel) {
 #pragma unroll
@@ -103,7 +103,7 @@ struct Convert {
                 }
             });
         });
-        if (lost) {
+        if (CountsLost) {
             addUpWarp(&lost->clipped, own.clipped);
             addUpWarp(&lost->nans, own.nans);
         }
@@ -185,8 +185,14 @@ void launchConvert(const Batch& in, const Batch& out, int divisor, LostValues* l
                    const Launcher& launcher)
 {
     withRealFor(in.shape().type, [&](auto real) {
-        launchBody(launcher, shapeOver(out.shape(), in.count),
-                   Convert<decltype(real)>{in, out, divisor, lost}, "start the conversion kernel");
+        const auto launch = [&](const auto& body) {
+            launchBody(launcher, shapeOver(out.shape(), in.count), body,
+                       "start the conversion kernel");
+        };
+        if (lost)
+            launch(Convert<decltype(real), true>{in, out, divisor, lost});
+        else
+            launch(Convert<decltype(real), false>{in, out, divisor, lost});
     });
 }
 

@@ -11,7 +11,8 @@ namespace {
 constexpr int smoothThreads = 256;
 constexpr int longestSpan = 1536; // With the rows below, 48 KiB.
 
-template <class Real>
+// It stores the input's type if KeepsType, and Real otherwise.
+template <class Real, bool KeepsType>
 struct Smooth {
     static constexpr int rows = 32 / sizeof(Real);
 
@@ -59,6 +60,7 @@ struct Smooth {
     __device__ __forceinline__ void filterTile(int plane, int sample, int left, int top,
                                                Real* shared) const
     {
+        using Out = std::conditional_t<KeepsType, T, Real>;
         const Shape& shape = in.shape();
         const int made = min(columns, shape.width - left);
         const int span = made + 2 * radius;
@@ -86,13 +88,9 @@ struct Smooth {
             }
 #pragma unroll
             for (int row = 0; row < rows; ++row) {
-                const int element = (left + i) * shape.samples + sample;
-                if (top + row >= shape.height)
-                    continue;
-                if (std::is_integral_v<T> && out.shape().type == shape.type)
-                    out[plane].template row<T>(top + row)[element] = convertPixel<T>(sums[row]);
-                else
-                    out[plane].template row<Real>(top + row)[element] = sums[row];
+                if (top + row < shape.height)
+                    out[plane].template row<Out>(top + row)[(left + i) * shape.samples + sample] =
+                        convertPixel<Out>(sums[row]);
             }
         }
         __syncthreads();
@@ -125,14 +123,20 @@ void launchSmoothing(const Real* weights, int radius, const Batch& in, const Bat
                      const Launcher& launcher)
 {
     constexpr int warp = 32;
-    constexpr int rows = Smooth<Real>::rows;
+    constexpr int rows = Smooth<Real, true>::rows;
     const Shape& shape = in.shape();
     const int span = std::clamp(roundUp(8 * radius, smoothThreads), 2 * smoothThreads, longestSpan);
     const int columns = (span - 2 * radius) / warp * warp;
     const dim3 grid = gridFor(dim3(1), divideUp(shape.width, columns) * shape.samples,
                               divideUp(shape.height, rows), in.count);
-    launchBody(launcher, {grid, smoothThreads, sizeof(Real) * rows * span},
-               Smooth<Real>{in, out, weights, radius, columns}, "start the smoothing kernel");
+    const auto launch = [&](const auto& body) {
+        launchBody(launcher, {grid, smoothThreads, sizeof(Real) * rows * span}, body,
+                   "start the smoothing kernel");
+    };
+    if (out.shape().type == shape.type)
+        launch(Smooth<Real, true>{in, out, weights, radius, columns});
+    else
+        launch(Smooth<Real, false>{in, out, weights, radius, columns});
 }
 
 template void launchSmoothing(const float*, int, const Batch&, const Batch&, const Launcher&);

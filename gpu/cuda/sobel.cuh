@@ -9,6 +9,15 @@
 
 namespace slicewise::cuda {
 
+// How far a square lies above the smallest normal float, in steps of one bit. Smaller squares wrap
+// round, so one comparison with normalFloats serves both ends of the range.
+__device__ __forceinline__ unsigned placeAmongNormals(float squared)
+{
+    return __float_as_uint(squared) - 0x00800000;
+}
+
+inline constexpr unsigned normalFloats = 0x7F000000;
+
 template <class Real>
 struct Gradient {
     Real x;
@@ -17,9 +26,18 @@ struct Gradient {
     __device__ __forceinline__ Real squared() const { return fma(x, x, y * y); }
     __device__ __forceinline__ double wideSquared() const { return wideSquare(x, y, squared()); }
 
+    // A quick test. If it holds, the square is finite and not lost.
+    __device__ __forceinline__ bool hasOrdinarySquare() const
+    {
+        if constexpr (std::is_same_v<Real, float>)
+            return __builtin_expect(placeAmongNormals(squared()) < normalFloats, 1);
+        else
+            return isfinite(squared());
+    }
+
     __device__ __forceinline__ bool isAbove(double limit) const
     {
-        return isSquareLost(x, y, squared()) ? wideSquared() > limit : squared() > Real(limit);
+        return hasOrdinarySquare() ? squared() > Real(limit) : wideSquared() > limit;
     }
 };
 
@@ -67,18 +85,22 @@ __device__ __forceinline__ void magnitudesOf(const Gradient<Real> (&gradients)[C
     for (int i = 0; i < Count; ++i)
         magnitudes[i] = magnitudeOf(gradients[i].squared());
     if constexpr (HasAnyRange && std::is_same_v<Real, float>) {
-        // Bits below those of the smallest normal float wrap round, so one test serves both ends.
-        constexpr unsigned smallestBits = 0x00800000;
-        constexpr unsigned infinityBits = 0x7F800000;
         unsigned furthest = 0;
 #pragma unroll
         for (int i = 0; i < Count; ++i)
-            furthest = max(furthest, __float_as_uint(gradients[i].squared()) - smallestBits);
-        if (__builtin_expect(furthest >= infinityBits - smallestBits, 0)) {
+            furthest = max(furthest, placeAmongNormals(gradients[i].squared()));
+        if (__builtin_expect(furthest < normalFloats, 1))
+            return;
+        // Flat regions are common and come this far too, but their zeros are right.
+        unsigned allBits = 0;
 #pragma unroll
-            for (int i = 0; i < Count; ++i)
-                magnitudes[i] = scaledMagnitudeOf(gradients[i]);
-        }
+        for (int i = 0; i < Count; ++i)
+            allBits |= __float_as_uint(gradients[i].x) | __float_as_uint(gradients[i].y);
+        if (__uint_as_float(allBits) == 0)
+            return;
+#pragma unroll
+        for (int i = 0; i < Count; ++i)
+            magnitudes[i] = scaledMagnitudeOf(gradients[i]);
     }
 }
 

@@ -77,6 +77,25 @@ private slots:
         QCOMPARE(underEveryStrategy("--scale 2 --edges magnitude --reduce sum", stack).size(), 1U);
     }
 
+    // The fused sum takes a second, careful pass over just the tiles that hold such a value.
+    void oneOddPixelLeavesAFusedSumTheBitsOfTheSeparateSteps()
+    {
+        for (const PixelType type : {PixelType::Float32, PixelType::Float64}) {
+            for (const double odd : {double(INFINITY), double(NAN), 1e30, 1e-30}) {
+                Stack stack = noise({150, 21, 1, type}, 9, 1);
+                for (Image& plane : stack)
+                    std::fill_n(plane.values.begin(), 150 * 9, 0.0);
+                stack[3].values[150 * 2 + 140] = static_cast<float>(odd);
+                const Stack sum = underEveryStrategy(
+                    "--scale 2 --method nearest --edges magnitude --reduce sum", stack);
+                QCOMPARE(sum.size(), 1U);
+                const double beside = sum[0].values[300 * 4 + 279];
+                QVERIFY(std::isfinite(odd) ? std::abs(beside / odd - std::sqrt(10)) < 1e-5
+                                           : !std::isfinite(beside));
+            }
+        }
+    }
+
     void aNewSumInheritsNoCarry()
     {
         Pipeline pipeline(*m_device, parseRecipe("--reduce sum"), strategyNamed("fastest"));
