@@ -157,6 +157,18 @@ void refuseWindowOptions(const CLI::App& program, const CLI::App& command)
     }
 }
 
+// A word processor turns an option's two hyphens into one dash, which would make it an input.
+void mendTypesetDash(std::string& word)
+{
+    for (const std::string_view dash : {"\u2013", "\u2014"}) {
+        if (std::error_code missing; word.starts_with(dash) && word.size() > dash.size() + 2
+                                     && std::isalpha(static_cast<unsigned char>(word[dash.size()]))
+                                     && word.find('.') >= word.find('=')
+                                     && !std::filesystem::exists(word, missing))
+            word.replace(0, dash.size(), "--");
+    }
+}
+
 // CLI11 takes them last first. It would read an input called "[a]" as a list, and open "a".
 std::vector<std::string> wordsToParse(int count, const char* const* words)
 {
@@ -166,6 +178,7 @@ std::vector<std::string> wordsToParse(int count, const char* const* words)
         if (std::error_code missing;
             word.starts_with('[') && word.ends_with(']') && std::filesystem::exists(word, missing))
             word.insert(0, "./");
+        mendTypesetDash(word);
     }
     return reversed;
 }

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/interruption.h"
+#include "app/workspace/export_memory.h"
 #include "app/workspace/export_run.h"
 
 #include <fmt/core.h>
@@ -77,7 +78,7 @@ int runProcess(const Arguments& arguments)
     auto whyCpu =
         sparesCuda ? std::async(std::launch::async, whyNoCuda) : std::future<std::string>();
 
-    ExportRun run(*device, source, arguments.recipe, strategy, *writer);
+    ExportRun run(*device, source, arguments.recipe, strategy, *writer, writerBytesFor(request));
     for (ProgressLine progress; !run.step(std::chrono::milliseconds(50));) {
         if (interruption.hasHappened())
             return 1;

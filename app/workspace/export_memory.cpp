@@ -14,13 +14,23 @@ Shape largestShapeOf(const PlaneSource& source)
     return largest;
 }
 
+double writerBytesFor(const OutputRequest& request)
+{
+    const auto planeBytes = static_cast<double>(request.stack.shape.bytes());
+    const OutputFormat format = outputFormatOf(request.path);
+    if (format == OutputFormat::Png || format == OutputFormat::PngFolder)
+        return 3 * planeBytes; // A QImage, its encoding, and a copy of that.
+    // A MAT file's plane is transposed first, and a deflated one is held until it is whole.
+    return format == OutputFormat::Mat || request.deflates ? planeBytes : 0;
+}
+
 void requireMemoryToExport(Device& device, const PlaneSource& source, const Recipe& recipe,
-                           const Strategy& strategy, int results)
+                           const Strategy& strategy, int results, double writerBytes)
 {
     const Shape largest = largestShapeOf(source);
     const Shape output = plan(recipe, largest).output;
 
-    MemoryNeed need{.onHost = PlaneFeed::bytesFor(source)};
+    MemoryNeed need{.onHost = PlaneFeed::bytesFor(source) + writerBytes};
     if (recipe.hasSteps()) {
         need += Pipeline(device, recipe, strategy)
                     .memoryFor(largest, source.info().planes, Place::Host);

@@ -23,12 +23,13 @@ std::string ExportProgress::text() const
 }
 
 ExportRun::ExportRun(Device& device, const SourcePointer& source, const Recipe& recipe,
-                     const Strategy& strategy, PlaneWriter& writer)
+                     const Strategy& strategy, PlaneWriter& writer, double writerBytes)
     : m_planes(source->info().planes), m_writing(writer)
 {
     const auto groups =
         recipe.reduces() ? std::optional(PlaneGroups(source, recipe.along)) : std::nullopt;
-    requireMemoryToExport(device, *source, recipe, strategy, groups ? groups->count() : m_planes);
+    requireMemoryToExport(device, *source, recipe, strategy, groups ? groups->count() : m_planes,
+                          writerBytes);
     if (!recipe.hasSteps()) {
         m_feed.emplace(device, source, MemoryKind::Pageable);
         return;

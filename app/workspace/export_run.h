@@ -20,9 +20,10 @@ struct ExportProgress {
 class ExportRun {
 public:
     // The device and the writer must outlive it. A recipe without steps only takes memory from
-    // the device. Throws OutOfMemory at once if the run would not fit.
+    // the device. Throws OutOfMemory at once if the run would not fit beside the writer's own
+    // bytes.
     ExportRun(Device& device, const SourcePointer& source, const Recipe& recipe,
-              const Strategy& strategy, PlaneWriter& writer);
+              const Strategy& strategy, PlaneWriter& writer, double writerBytes = 0);
 
     // Works for about this long. True once the output has been committed.
     bool step(std::chrono::milliseconds length);

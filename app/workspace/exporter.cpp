@@ -1,5 +1,7 @@
 #include "app/workspace/exporter.h"
 
+#include "app/workspace/export_memory.h"
+
 namespace slicewise {
 namespace {
 
@@ -24,7 +26,8 @@ public:
         refuseToReplaceInput(order.path, order.stack->input, source->info());
         m_writer = openWriter(request);
         m_reports.started(sizeText(request));
-        m_run.emplace(device, source, order.recipe, strategyNamed("fastest"), *m_writer);
+        m_run.emplace(device, source, order.recipe, strategyNamed("fastest"), *m_writer,
+                      writerBytesFor(request));
     }
 
     Progress step() override

@@ -34,8 +34,11 @@ void requireFreeMemory(const Device& device, const MemoryNeed& need,
 
 void requireFreeHostMemory(double bytes, const std::function<std::string()>& work)
 {
+    // Threads that have yet to start take room too, for their stacks and heaps.
+    constexpr double mostForThreads = 256 << 20;
     if (bytes > smallNeed)
-        requireWithin(bytes, availableMemory(), "memory", work);
+        requireWithin(bytes + std::min(bytes / 8, mostForThreads), availableMemory(), "memory",
+                      work);
 }
 
 std::string describeWork(const Shape& input, const Shape& output)

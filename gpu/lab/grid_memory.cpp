@@ -7,6 +7,16 @@
 
 namespace slicewise {
 
+void requireRoomForGrids(const Device& device, std::size_t grids, std::size_t bytes)
+{
+    // The system would grant host memory that it does not have.
+    if (bytes > device.freeBytes() / 2) {
+        throw OutOfMemory("The arrays of all " + countText(grids, "grid") + " take at least "
+                          + bytesText(bytes)
+                          + ", which is over half of the free memory. Take fewer with --slices.");
+    }
+}
+
 GridMemory::GridMemory(Device& device, MemoryResource& memory, Queue& queue,
                        const Strategy& strategy, std::span<const Program* const> programs)
     : m_slab(memory, queue, device.capabilities().place, Lifetime::Long)
@@ -43,12 +53,7 @@ GridMemory::GridMemory(Device& device, MemoryResource& memory, Queue& queue,
         }
         addPiece({}, scratchBytes);
     }
-    // The system would grant host memory that it does not have.
-    if (total > device.freeBytes() / 2) {
-        throw OutOfMemory("The arrays of all " + countText(programs.size(), "grid") + " take "
-                          + bytesText(total)
-                          + ", which is over half of the free memory. Take fewer with --slices.");
-    }
+    requireRoomForGrids(device, programs.size(), total);
     if (strategy.arrays == Arrays::InOneSlab) {
         placeInSlab();
         return;

@@ -7,6 +7,9 @@
 
 namespace slicewise {
 
+// Throws OutOfMemory if so many bytes are too much for one lane of grids.
+void requireRoomForGrids(const Device& device, std::size_t grids, std::size_t bytes);
+
 // The arrays of many grids: for each its input, the output of every step, and scratch memory.
 class GridMemory {
 public:

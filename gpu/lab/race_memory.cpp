@@ -2,6 +2,7 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/pipeline.h"
+#include "gpu/lab/grid_memory.h"
 
 namespace slicewise {
 namespace {
@@ -9,9 +10,13 @@ namespace {
 MemoryNeed memoryForLane(Device& device, const Recipe& recipe, const Strategy& strategy,
                          const Shape& shape, int count)
 {
-    // Of grids this counts one. GridMemory adds up the rest.
+    // Of grids this counts one, and checks only a lower bound for all. GridMemory adds them up.
     Pipeline pipeline(device, recipe, strategy.holdsGrids() ? Strategy() : strategy);
     MemoryNeed need = pipeline.memoryFor(shape, count, Place::Host);
+    if (strategy.holdsGrids()) {
+        const std::size_t results = recipe.reduces() ? 0 : plan(recipe, shape).outputBytes();
+        requireRoomForGrids(device, count, (shape.bytes() + results) * count);
+    }
     if (device.capabilities().place == Place::Host)
         return need;
     const double stackBytes = static_cast<double>(shape.bytes()) * count;

@@ -24,6 +24,14 @@ private slots:
         QVERIFY2(done.status == 0, qPrintable(done.errors));
     }
 
+    void anOptionMayBePastedWithATypesetDash()
+    {
+        const Finished done =
+            shell(m_folder.path(""),
+                  "slicewise process sample:noise:8x8x2:uint8 –scale 2 —smooth=0.5 -o –dash.npy");
+        VERIFY_CONTAINS(done.output, "Wrote –dash.npy: 2 planes of 16 x 16");
+    }
+
     void anOptionNeedsItsStep_data()
     {
         QTest::addColumn<QString>("idle");
@@ -60,6 +68,10 @@ private slots:
         QTest::addColumn<QString>("line");
         for (const char* line :
              {"process sample:phantom --slices :2 --scale 120 -o d.npy",
+              "process sample:phantom --slices :1 --scale 100 -o d.png",
+              "process sample:phantom --slices :1 --scale 100 -o d.mat",
+              "process sample:phantom --slices :1 --scale 100 -o d.tif --compress",
+              "compare sample:phantom --scale 100 --strategies grids",
               "process sample:phantom --scale 100 --reduce mean -o d.npy",
               "process sample:phantom --slices :1 --size 67108864x24 -o d.npy",
               "process sample:phantom --slices :1 --size 12x67108864 --smooth 1 -o d.npy",
@@ -78,9 +90,10 @@ private slots:
         // The limit is on the processor's time, which a busy machine does not stretch.
         const Finished done = shell(m_folder.path(""), "ulimit -v 4000000 -t 1; slicewise " + line);
         QCOMPARE(done.status, 1);
-        QVERIFY2(done.errors.contains(QRegularExpression(R"(needs (at least )?\d{4,} MB)")),
+        QVERIFY2(done.errors.contains(
+                     QRegularExpression(R"(needs (at least )?\d{4,} MB|at least 83.9 GB)")),
                  qPrintable(done.errors));
-        QVERIFY(!m_folder.names().contains("d.npy"));
+        QCOMPARE(m_folder.names().filter(QRegularExpression(R"(^d\.)")), QStringList());
     }
 
     void anyShapeFitsIfItsPixelsDo_data()
