@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/io/helper_pool.h"
+#include "app/workspace/comparison_file.h"
 #include "gpu/core/error.h"
 #include "ui/run_window.h"
 
@@ -29,6 +30,17 @@ int run(const Arguments& arguments)
     return 0;
 }
 
+int runOrSayWhatTheInputIs(const Arguments& arguments)
+{
+    try {
+        return run(arguments);
+    } catch (const UnknownFormat&) {
+        for (const std::string& path : arguments.input.paths)
+            refuseSavedFile(path);
+        throw;
+    }
+}
+
 } // namespace
 } // namespace slicewise
 
@@ -40,7 +52,7 @@ int main(int count, char** words)
     prepareHelpers();
     try {
         const auto arguments = parseArguments(count, words);
-        return arguments ? run(*arguments) : 0;
+        return arguments ? runOrSayWhatTheInputIs(*arguments) : 0;
     } catch (const std::exception& error) {
         printMessage(messageOf(error));
         return dynamic_cast<const UsageError*>(&error) ? 2 : 1;

@@ -84,6 +84,21 @@ std::optional<QJsonObject> readJson(const std::string& input)
     return document.object();
 }
 
+void refuseSavedFile(const std::string& input)
+{
+    // Raw pixels can start with a brace too, so the name has to agree.
+    const auto json =
+        qt(input).endsWith(".json", Qt::CaseInsensitive) ? readJson(input) : std::nullopt;
+    for (const QString& key : json.value_or(QJsonObject()).keys()) {
+        const bool isWorkspace = isWord(key.toStdString(), "slicewise_workspace");
+        if (isWorkspace || isWord(key.toStdString(), "strategies")) {
+            throw InputError(cannotRead(
+                input, std::string("it is a ") + (isWorkspace ? "workspace" : "saved comparison")
+                           + ", not a stack. Open it in the window, with no command"));
+        }
+    }
+}
+
 Comparison readComparison(const QJsonObject& json, const std::string& input)
 {
     try {

@@ -28,4 +28,7 @@ inline constexpr const char* builtInRecording = "sample:recording";
 std::optional<QJsonObject> readJson(const std::string& input);
 Comparison readComparison(const QJsonObject& json, const std::string& input);
 
+// For a command that wants a stack. Throws InputError if the input is a workspace or a comparison.
+void refuseSavedFile(const std::string& input);
+
 } // namespace slicewise

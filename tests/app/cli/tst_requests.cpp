@@ -54,6 +54,19 @@ private slots:
         VERIFY_CONTAINS(done.errors, idle);
     }
 
+    void aSavedFileIsNamedAsWhatItIs()
+    {
+        m_folder.write("w.json", "\xEF\xBB\xBF{\"Slicewise_Workspace\": 1}");
+        m_folder.write("c.json", R"({"version": 1, "strategies": []})");
+        for (const auto& [line, cause] :
+             {std::pair("info w.json", "it is a workspace"),
+              {"process c.json -o g.npy", "it is a saved comparison"}}) {
+            const Finished done = shell(m_folder.path(""), QString("slicewise ") + line);
+            QCOMPARE(done.status, 1);
+            VERIFY_CONTAINS(done.errors, cause);
+        }
+    }
+
     void processSaysWhatItClipped()
     {
         const QString line = "slicewise process sample:noise:5x4x3:uint8 --type uint8 -o f.npy";
