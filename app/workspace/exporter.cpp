@@ -1,5 +1,7 @@
 #include "app/workspace/exporter.h"
 
+#include "app/workspace/export_memory.h"
+
 #include <fmt/format.h>
 
 namespace slicewise {
@@ -23,7 +25,8 @@ public:
         m_writer = openWriter(job.output);
         m_notes = job.notes;
         m_reports.started(sizeText(job.output));
-        m_run.emplace(device, job.source, order.recipe, strategyNamed("fastest"), *m_writer);
+        m_run.emplace(device, job.source, order.recipe, strategyNamed("fastest"), *m_writer,
+                      writerBytesFor(job.output));
     }
 
     Progress step() override
