@@ -18,6 +18,10 @@ endif()
 add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wpedantic;-Wshadow>"
     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${SLICEWISE_WERROR}>>:-Werror>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It warns of any function that takes a temporary, such as a span, and returns a reference.
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+endif()
 if(SLICEWISE_SANITIZE)
     set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
     add_compile_options(-fsanitize=${SLICEWISE_SANITIZE} -fno-sanitize-recover=all)
@@ -36,4 +40,15 @@ function(slicewise_library name)
     set_target_properties(slicewise_${name} PROPERTIES
         UNITY_BUILD ${SLICEWISE_UNITY} UNITY_BUILD_BATCH_SIZE 28)
     target_link_libraries(slicewise_${name} PUBLIC ${arg_LINK})
+endfunction()
+
+# slicewise_loads_into_any_host(TARGET EXPORTS) is for a library that other programs load. MATLAB and
+# conda bring their own libstdc++, which may be years older than the compiler's. So the library has a
+# private copy, which the version script EXPORTS hides, and no oneTBB, which needs the system's.
+function(slicewise_loads_into_any_host target exports)
+    set_target_properties(${target} PROPERTIES SLICEWISE_WITHOUT_TBB ON LINK_DEPENDS ${exports})
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+    if(NOT SLICEWISE_SANITIZE) # A sanitizer must see the calls into libstdc++.
+        target_link_options(${target} PRIVATE -static-libstdc++)
+    endif()
 endfunction()

@@ -1,7 +1,13 @@
 slicewise_library(cpu analysis_kernel.cpp chain_kernel.cpp cpu_device.cpp
     edge_rows.cpp resize_rows.cpp row_ops.cpp smooth_rows.cpp stencil_ops.cpp stencil_rows.cpp
     thin_resize_kernel.cpp
-    LINK slicewise_core PkgConfig::Highway TBB::tbb)
+    LINK slicewise_core PkgConfig::Highway)
+
+# The kernels run on oneTBB, except in a target that has the property SLICEWISE_WITHOUT_TBB.
+slicewise_library(threads_tbb threads_tbb.cpp LINK TBB::tbb)
+slicewise_library(threads_pool threads_pool.cpp LINK Threads::Threads)
+target_link_libraries(slicewise_cpu INTERFACE
+    $<IF:$<BOOL:$<TARGET_PROPERTY:SLICEWISE_WITHOUT_TBB>>,slicewise_threads_pool,slicewise_threads_tbb>)
 
 # These let the compiler vectorise the plain loops. None of them changes a result.
 set_source_files_properties(row_ops.cpp thin_resize_kernel.cpp PROPERTIES

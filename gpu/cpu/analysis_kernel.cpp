@@ -1,7 +1,5 @@
 #include "gpu/cpu/cpu_kernel.h"
-
-#include <oneapi/tbb/combinable.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "gpu/cpu/threads.h"
 
 #include <algorithm>
 #include <vector>
@@ -24,7 +22,7 @@ void forEachValue(const Plane& plane, int y, SampleRange samples, Visit visit)
 
 void analyse(const TallyStep& step, const Plane& in, const Plane& out)
 {
-    tbb::parallel_for(0, out.shape.height, [&](int part) {
+    forEachTask(out.shape.height, [&](int part, int /*thread*/) {
         Tally tally;
         for (int y = part; y < in.shape.height; y += out.shape.height)
             forEachValue(in, y, step.samples, [&](double value) { tally.add(value); });
@@ -35,19 +33,18 @@ void analyse(const TallyStep& step, const Plane& in, const Plane& out)
 void analyse(const HistogramStep& step, const Plane& in, const Plane& out)
 {
     const Bins bins = step.bins;
-    tbb::combinable<std::vector<std::size_t>> counts(
-        [&] { return std::vector<std::size_t>(out.shape.width); });
-    tbb::parallel_for(0, in.shape.height, [&](int y) {
-        forEachValue(in, y, step.samples, [own = counts.local().data(), bins](double value) {
+    std::vector<std::vector<std::size_t>> counts(threadCount());
+    forEachTask(in.shape.height, [&](int y, int thread) {
+        counts[thread].resize(out.shape.width);
+        forEachValue(in, y, step.samples, [own = counts[thread].data(), bins](double value) {
             if (std::isfinite(value))
                 ++own[bins.slotOf(value)];
         });
     });
     auto* total = out.row<double>(0);
     std::fill_n(total, out.shape.width, 0);
-    counts.combine_each([&](const auto& own) {
+    for (const auto& own : counts)
         std::transform(own.begin(), own.end(), total, total, std::plus());
-    });
 }
 
 void analyse(const DifferenceStep& step, const Plane& in, const Plane& out)
@@ -56,7 +53,7 @@ void analyse(const DifferenceStep& step, const Plane& in, const Plane& out)
         plane.shape = {plane.shape.rowElements(), plane.shape.height, 1, plane.shape.type};
         return plane;
     };
-    tbb::parallel_for(0, in.shape.height, [&](int y) {
+    forEachTask(in.shape.height, [&](int y, int /*thread*/) {
         std::vector<double> row(in.shape.rowElements());
         forEachValue(flat(in), y, {},
                      [next = row.data()](double value) mutable { *next++ = value; });
@@ -71,7 +68,7 @@ void analyse(const DifferenceStep& step, const Plane& in, const Plane& out)
 
 void analyse(const InterleaveStep& step, const Plane& in, const Plane& out)
 {
-    tbb::parallel_for(0, in.shape.height, [&](int y) {
+    forEachTask(in.shape.height, [&](int y, int /*thread*/) {
         visitType(in.shape.type, [&](auto pixel) {
             using T = decltype(pixel);
             for (int x = 0; x < in.shape.width; ++x)

@@ -4,10 +4,7 @@
 #include "gpu/cpu/smooth_rows.h"
 #include "gpu/cpu/source_rows.h"
 #include "gpu/cpu/stencil_rows.h"
-
-#include <oneapi/tbb/enumerable_thread_specific.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
+#include "gpu/cpu/threads.h"
 
 #include <atomic>
 
@@ -25,6 +22,7 @@ struct Band {
     int plane;
     int top;
     int bottom;
+    int thread;
 };
 
 // Each band makes a few rows of its neighbours again, so bands are as tall as the threads allow.
@@ -33,8 +31,7 @@ int rowsInBand(const Stage& whole, int planes)
     constexpr std::size_t leastElements = 16384;
     const int height = whole.out.height;
     const std::size_t elements = std::max(whole.in.elements(), whole.out.elements());
-    const auto wanted =
-        static_cast<std::size_t>(divideUp(4 * tbb::this_task_arena::max_concurrency(), planes));
+    const auto wanted = static_cast<std::size_t>(divideUp(4 * threadCount(), planes));
     // A thread holds several rows. Where those are long, low bands would multiply the memory.
     constexpr int longRow = 1 << 18;
     const int leastRows = whole.out.rowElements() > longRow ? 16 : 1;
@@ -60,9 +57,9 @@ void forEachBand(const Stage& whole, int planes, Body body)
     const int height = whole.out.height;
     const int rows = rowsInBand(whole, planes);
     const long bands = divideUp(height, rows);
-    tbb::parallel_for(0L, bands * planes, [&](long task) {
+    forEachTask(bands * planes, [&](long task, int thread) {
         const int top = static_cast<int>(task % bands) * rows;
-        body(Band{static_cast<int>(task / bands), top, std::min(top + rows, height)});
+        body(Band{static_cast<int>(task / bands), top, std::min(top + rows, height), thread});
     });
 }
 
@@ -90,7 +87,7 @@ public:
         for (const Stage& stage : m_stages)
             elements += std::size_t(rowsHeldFor(stage)) * stage.in.rowElements();
         const int bands = divideUp(m_whole.out.height, rowsInBand(m_whole, 1));
-        return elements * sizeof(Real) * std::min(bands, tbb::this_task_arena::max_concurrency());
+        return elements * sizeof(Real) * std::min(bands, threadCount());
     }
 
     void run(const Batch& in, const Batch& out, std::byte* scratch) override
@@ -131,9 +128,9 @@ private:
         return m_resizer ? m_resizer->appendTo(std::move(chain)) : std::move(chain);
     }
 
-    Workspace& workspace()
+    Workspace& workspaceFor(const Band& band)
     {
-        Workspace& own = m_workspaces.local();
+        Workspace& own = m_workspaces[band.thread];
         if (!own.results) {
             own.row = paddedRow<Real>(m_whole.out.rowElements());
             if (isAutomatic())
@@ -145,7 +142,7 @@ private:
 
     void makeBand(const Slice& slice, const Band& band, const Plane& out)
     {
-        Workspace& own = workspace();
+        Workspace& own = workspaceFor(band);
         const RowOps<Real>& ops = rowOps<Real>();
         const int count = out.shape.rowElements();
         const auto* reduce = m_whole.as<ReduceStep>();
@@ -189,7 +186,7 @@ private:
     {
         const Shape& shape = m_whole.out;
         forEachBand(m_whole, in.count, [&](const Band& band) {
-            Workspace& own = workspace();
+            Workspace& own = workspaceFor(band);
             own.squares->begin({in[band.plane]});
             for (int y = band.top; y < band.bottom; ++y)
                 tallies[std::size_t(band.plane) * shape.height + y] = own.squares->ofRow(y);
@@ -214,7 +211,7 @@ private:
     Stage m_whole; // From the first stage's input to the last one's output, with its step.
     LostValues* m_lost;
     std::optional<Resizer<Real>> m_resizer;
-    tbb::enumerable_thread_specific<Workspace> m_workspaces;
+    std::vector<Workspace> m_workspaces = std::vector<Workspace>(threadCount());
 };
 
 } // namespace

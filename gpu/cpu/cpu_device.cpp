@@ -5,9 +5,7 @@
 #include "gpu/core/reading.h"
 #include "gpu/cpu/cpu_kernel.h"
 #include "gpu/cpu/row_ops.h"
-
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "gpu/cpu/threads.h"
 
 #include <cstring>
 
@@ -28,7 +26,7 @@ class CpuQueue final : public Queue {
 public:
     void copy(const Batch& from, const Batch& to) override
     {
-        tbb::parallel_for(0, from.count, [&](int i) {
+        forEachTask(from.count, [&](int i, int /*thread*/) {
             for (int y = 0; y < from.shape().height; ++y)
                 std::memcpy(to[i].row(y), from[i].row(y), from.shape().rowBytes());
         });
@@ -83,7 +81,7 @@ class CpuDevice final : public Device {
 public:
     CpuDevice()
     {
-        const int threads = tbb::info::default_concurrency();
+        const int threads = threadCount();
         m_capabilities.backend = "cpu";
         m_capabilities.name = processorName() + " (" + std::to_string(threads)
                               + (threads == 1 ? " thread, " : " threads, ") + instructionSet().name

@@ -1,8 +1,6 @@
 #include "gpu/core/thin_resize.h"
 #include "gpu/cpu/cpu_kernel.h"
-
-#include <oneapi/tbb/blocked_range2d.h>
-#include <oneapi/tbb/parallel_for.h>
+#include "gpu/cpu/threads.h"
 
 #include <utility>
 
@@ -16,7 +14,7 @@ constexpr int linesAtOnce = 64;
 // A lone line has a version of its own, which keeps its sum in a register.
 template <class T, int MostLines>
 void resizeLines(const ResizeAxis& axis, const Plane& in, const Plane& out, int firstLine,
-                 int wantedLines, const tbb::blocked_range<int>& outputs)
+                 int wantedLines, int firstOutput, int endOutput)
 {
     const int lines = MostLines == 1 ? 1 : wantedLines;
     const int samples = in.shape.samples;
@@ -34,7 +32,7 @@ void resizeLines(const ResizeAxis& axis, const Plane& in, const Plane& out, int 
         to[i] = startOf(out, firstLine + i);
         sums[i] = -0.0; // The one number that adds nothing, even to -0.
     }
-    for (int output = outputs.begin(); output < outputs.end(); ++output) {
+    for (int output = firstOutput; output < endOutput; ++output) {
         const double weights =
             ResizeWindow(axis, output).forEachTap([&](int source, double weight) {
                 for (int i = 0; i < lines; ++i)
@@ -53,13 +51,15 @@ void resizeAlong(const ResizeAxis& axis, const Batch& in, const Batch& out)
         using T = decltype(pixel);
         return lines == 1 ? &resizeLines<T, 1> : &resizeLines<T, linesAtOnce>;
     });
-    const tbb::blocked_range2d<int> all(0, divideUp(lines, linesAtOnce), 0, axis.outputSize);
+    // A task is one output of one group of lines.
+    const long outputs = axis.outputSize;
     for (int plane = 0; plane < in.count; ++plane) {
-        tbb::parallel_for(all, [&](const tbb::blocked_range2d<int>& part) {
-            for (int group = part.rows().begin(); group < part.rows().end(); ++group) {
-                const int first = group * linesAtOnce;
+        forEachRange(divideUp(lines, linesAtOnce) * outputs, [&](const TaskRange& range) {
+            for (long group = range.begin / outputs; group * outputs < range.end; ++group) {
+                const int first = static_cast<int>(group) * linesAtOnce;
                 resize(axis, in[plane], out[plane], first, std::min(linesAtOnce, lines - first),
-                       part.cols());
+                       static_cast<int>(std::max(0L, range.begin - group * outputs)),
+                       static_cast<int>(std::min(outputs, range.end - group * outputs)));
             }
         });
     }
