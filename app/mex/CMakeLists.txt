@@ -1,6 +1,11 @@
 # One folder for each of MATLAB and Octave, to be added to its path.
-function(finish_gateway target folder)
-    set_target_properties(${target} PROPERTIES OUTPUT_NAME slicewise_mex
+function(add_gateway folder suffix headers)
+    set(target slicewise_${folder})
+    add_library(${target} MODULE arrays.cpp gateway.cpp)
+    target_include_directories(${target} SYSTEM PRIVATE ${headers})
+    target_link_libraries(${target} PRIVATE slicewise_api)
+    slicewise_loads_into_any_host(${target} ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME slicewise_mex SUFFIX ${suffix}
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder} INSTALL_RPATH "$ORIGIN/../..")
     configure_file(Slicewise.m ${PROJECT_BINARY_DIR}/${folder}/Slicewise.m COPYONLY)
     set(destination ${CMAKE_INSTALL_LIBDIR}/slicewise/${folder})
@@ -8,12 +13,16 @@ function(finish_gateway target folder)
     install(FILES Slicewise.m DESTINATION ${destination} COMPONENT ${folder})
 endfunction()
 
-set(sources arrays.cpp gateway.cpp)
-
-find_package(Matlab QUIET)
-if(Matlab_FOUND)
-    matlab_add_mex(NAME slicewise_matlab MODULE SRC ${sources} LINK_TO slicewise_api R2017b)
-    finish_gateway(slicewise_matlab matlab)
+include(${PROJECT_SOURCE_DIR}/cmake/LocateMatlab.cmake)
+locate_matlab(matlab)
+if(matlab)
+    # These are the sources, definitions and libraries that MATLAB's own mex -R2017b uses.
+    add_gateway(matlab .mexa64 ${matlab}/extern/include)
+    file(GLOB version_source ${matlab}/extern/version/c_mexapi_version.c)
+    target_sources(slicewise_matlab PRIVATE ${version_source})
+    target_compile_definitions(slicewise_matlab PRIVATE MATLAB_MEX_FILE MATLAB_DEFAULT_RELEASE=R2017b)
+    # Linked by name, so that the gateway records no path to MATLAB's folder of old libraries.
+    target_link_libraries(slicewise_matlab PRIVATE -L${matlab}/bin/glnxa64 mex mx)
 endif()
 
 # Octave itself provides the matrix API when it loads the file, so only its header is needed.
@@ -23,9 +32,5 @@ if(OCTAVE_CONFIG)
                     OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 if(EXISTS "${octave_headers}/mex.h")
-    add_library(slicewise_octave MODULE ${sources})
-    target_include_directories(slicewise_octave SYSTEM PRIVATE ${octave_headers})
-    target_link_libraries(slicewise_octave PRIVATE slicewise_api)
-    set_target_properties(slicewise_octave PROPERTIES PREFIX "" SUFFIX .mex)
-    finish_gateway(slicewise_octave octave)
+    add_gateway(octave .mex ${octave_headers})
 endif()
