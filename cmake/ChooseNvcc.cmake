@@ -1,0 +1,123 @@
+# choose_nvcc(RESULT) gives the first nvcc that can build slicewise, or nothing, and names those that
+# it passes over. As a script, cmake -P ChooseNvcc.cmake prints that choice.
+cmake_policy(VERSION 3.25)
+
+set(oldest_cuda 12)
+set(SLICEWISE_CUDA_FOLDERS /usr/local/cuda /opt/cuda /usr/local/cuda-* /opt/cuda-*
+    CACHE STRING "Where toolkits are looked for after the path")
+
+# Gives the toolkits that nobody named: those on the path, then the usual folders, newest first.
+function(list_installed_nvccs result)
+    string(REPLACE ":" ";" folders "$ENV{PATH}")
+    foreach(pattern IN ITEMS $ENV{CUDA_HOME} $ENV{CUDA_PATH} ${SLICEWISE_CUDA_FOLDERS})
+        file(GLOB matches ${pattern}/bin)
+        list(SORT matches COMPARE NATURAL ORDER DESCENDING)
+        list(APPEND folders ${matches})
+    endforeach()
+    set(found "")
+    foreach(folder IN LISTS folders)
+        if(IS_ABSOLUTE "${folder}" AND EXISTS "${folder}/nvcc")
+            list(APPEND found "${folder}/nvcc")
+        endif()
+    endforeach()
+    set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Gives the toolkit's major version, and why it is unfit or nothing.
+function(examine_nvcc nvcc major_result flaw_result)
+    execute_process(COMMAND ${nvcc} --version TIMEOUT 60 OUTPUT_VARIABLE banner ERROR_QUIET)
+    if(NOT banner MATCHES "release (([0-9]+)[.][0-9]+)")
+        set(${flaw_result} "it does not run" PARENT_SCOPE)
+        return()
+    endif()
+    set(${major_result} ${CMAKE_MATCH_2} PARENT_SCOPE)
+    if(CMAKE_MATCH_2 LESS oldest_cuda)
+        set(${flaw_result} "it is CUDA ${CMAKE_MATCH_1}, and ${oldest_cuda} or later is needed"
+            PARENT_SCOPE)
+        return()
+    endif()
+
+    # The host compiler is the one that CMake will pass, if any.
+    set(hosts ${CMAKE_CUDA_HOST_COMPILER} $ENV{CUDAHOSTCXX})
+    list(TRANSFORM hosts PREPEND -ccbin=)
+    list(POP_FRONT hosts host_option)
+    separate_arguments(flags UNIX_COMMAND "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}")
+    execute_process(COMMAND mktemp -d OUTPUT_VARIABLE scratch OUTPUT_STRIP_TRAILING_WHITESPACE
+                    COMMAND_ERROR_IS_FATAL ANY)
+    execute_process(COMMAND ${nvcc} ${host_option} ${flags} -std=c++17 -arch=sm_75
+                            ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/toolkit_probe.cu -o ${scratch}/probe
+                    TIMEOUT 300 RESULT_VARIABLE status OUTPUT_VARIABLE log ERROR_VARIABLE log)
+    file(REMOVE_RECURSE ${scratch})
+    set(flaw "")
+    if(NOT status EQUAL 0)
+        string(REGEX MATCH "[^\n]*(error|fatal|not found|cannot)[^\n]*" complaint "${log}")
+        string(STRIP "it cannot build a small program. ${complaint}" flaw)
+        string(REGEX REPLACE "[.]$" "" flaw "${flaw}")
+    endif()
+    set(${flaw_result} "${flaw}" PARENT_SCOPE)
+endfunction()
+
+# Gives the newest major version of CUDA whose programs the driver runs, or nothing without a driver.
+function(ask_driver result)
+    execute_process(COMMAND nvidia-smi TIMEOUT 60 OUTPUT_VARIABLE table ERROR_QUIET)
+    set(${result} "" PARENT_SCOPE)
+    if(table MATCHES "CUDA Version: ([0-9]+)")
+        set(${result} ${CMAKE_MATCH_1} PARENT_SCOPE)
+    endif()
+endfunction()
+
+function(choose_nvcc result)
+    set(named "")
+    foreach(name IN ITEMS "${CMAKE_CUDA_COMPILER}" "$ENV{CUDACXX}")
+        if(name)
+            unset(program)
+            find_program(program "${name}" NO_CACHE)
+            if(NOT program)
+                set(program "${name}")
+            endif()
+            list(APPEND named "${program}")
+        endif()
+    endforeach()
+    list_installed_nvccs(installed)
+    ask_driver(driver)
+
+    set(seen "")
+    set(too_new "") # A toolkit that is newer than the driver is the last resort.
+    foreach(candidate IN LISTS named installed)
+        set(nvcc "${candidate}")
+        set(identity "${candidate}")
+        if(EXISTS "${candidate}")
+            file(REAL_PATH "${candidate}" identity)
+        endif()
+        # An nvcc that is started through a link does not find its own toolkit.
+        if(IS_SYMLINK "${candidate}" AND identity MATCHES "/nvcc$")
+            set(nvcc "${identity}")
+        endif()
+        if(identity IN_LIST seen)
+            continue()
+        endif()
+        list(APPEND seen "${identity}")
+        examine_nvcc("${nvcc}" major flaw)
+        if(NOT flaw STREQUAL "")
+            message(NOTICE "Passing over ${nvcc}: ${flaw}.")
+        elseif(driver AND major GREATER driver AND NOT candidate IN_LIST named)
+            message(NOTICE "${nvcc} is CUDA ${major}, and the driver supports only CUDA ${driver}.")
+            list(APPEND too_new "${nvcc}")
+        else()
+            set(${result} "${nvcc}" PARENT_SCOPE)
+            return()
+        endif()
+    endforeach()
+
+    list(POP_FRONT too_new chosen)
+    if(NOT chosen)
+        message(NOTICE "There is no fit nvcc, so only the CPU back end is built. For the GPU, install "
+            "CUDA ${oldest_cuda} or later from developer.nvidia.com/cuda-downloads and build again.")
+    endif()
+    set(${result} "${chosen}" PARENT_SCOPE)
+endfunction()
+
+if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
+    choose_nvcc(nvcc)
+    execute_process(COMMAND ${CMAKE_COMMAND} -E echo_append "${nvcc}")
+endif()
