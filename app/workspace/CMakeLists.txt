@@ -7,6 +7,7 @@ slicewise_library(workspace
     result_queue.cpp saved_text.cpp sections.cpp settings.cpp settings_check.cpp stack_levels.cpp
     stack_run.cpp stack_walk.cpp stencil_warm_up.cpp study_job.cpp view_state.cpp
     view_state_json.cpp worker.cpp workspace.cpp workspace_file.cpp writer_thread.cpp
+    platform_plugins.cpp
     LINK slicewise_analysis slicewise_backends slicewise_display slicewise_io slicewise_lab
          slicewise_options slicewise_report PkgConfig::Xcb Qt6::Gui)
 set_target_properties(slicewise_workspace PROPERTIES AUTOMOC ON)

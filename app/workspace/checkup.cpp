@@ -47,8 +47,11 @@ Finding checkKernel(Device& device)
 std::array<Finding, 2> checkDisplay(Device* device)
 {
     const DisplayProbe display;
-    if (const std::string& problem = display.problem(); !problem.empty())
-        return {{{"opengl", Outcome::Skipped, problem}, {"interop", Outcome::Skipped, problem}}};
+    const std::string& missing = display.missingPlugins();
+    if (const std::string& problem = display.problem(); !problem.empty()) {
+        return {{{"opengl", missing.empty() ? Outcome::Skipped : Outcome::Failed, problem},
+                 {"interop", Outcome::Skipped, missing.empty() ? problem : "It needs OpenGL."}}};
+    }
 
     const auto application = makeApplication<QGuiApplication>();
     const auto surface = makeSurface();
@@ -56,7 +59,9 @@ std::array<Finding, 2> checkDisplay(Device* device)
         const GlContext context(*surface);
         checkRoundTrip(*openDevice(Backend::Cpu).device, makeHostWriter);
         const Finding openGl{"opengl", Outcome::Passed,
-                             "OpenGL runs on " + context.renderer() + "."};
+                             "OpenGL runs on " + context.renderer() + ", through "
+                                 + QGuiApplication::platformName().toStdString() + "."
+                                 + (missing.empty() ? "" : " " + missing)};
         if (!device || device->capabilities().place != Place::Device)
             return {{openGl, {"interop", Outcome::Skipped, "CUDA is not in use."}}};
         const DisplayPath path = chooseDisplayPath(*device, context.renderer());

@@ -12,6 +12,16 @@ namespace slicewise {
 // Call before making the Qt application.
 void requestSharedOpenGl();
 
+// While this lives, a failure that Qt calls fatal ends the program with advice and status 1, and
+// not by an abort. It is for the failures of a platform that no probe can foresee.
+class PlatformFailureGuard {
+public:
+    PlatformFailureGuard();
+    ~PlatformFailureGuard();
+    PlatformFailureGuard(const PlatformFailureGuard&) = delete;
+    PlatformFailureGuard& operator=(const PlatformFailureGuard&) = delete;
+};
+
 // Qt's application, without the command line: that is ours to interpret.
 template <class Application>
 Application makeApplication()
@@ -20,6 +30,7 @@ Application makeApplication()
     static std::array<char*, 2> words{name.data()};
     static int count = 1;
     requestSharedOpenGl();
+    const PlatformFailureGuard guard;
     return Application(count, words.data());
 }
 
