@@ -1,5 +1,6 @@
 #include "gpu/cuda/analysis.h"
 
+#include "gpu/core/quick_bins.h"
 #include "gpu/cuda/check.h"
 #include "gpu/cuda/grid.cuh"
 
@@ -10,18 +11,38 @@ constexpr int threads = 512;
 constexpr int lanes = 32;
 
 // Each block takes whole rows.
-template <class Visit>
+template <class T, class Visit>
 __device__ __forceinline__ void forEachValue(const Plane& plane, SampleRange samples, Visit visit)
 {
-    visitType(plane.shape.type, [&](auto pixel) {
-        for (int y = blockIdx.x; y < plane.shape.height; y += gridDim.x) {
-            const auto* row = plane.row<decltype(pixel)>(y) + samples.first;
-            for (int sample = 0; sample < samples.count; ++sample) {
-                for (int x = threadIdx.x; x < plane.shape.width; x += threads)
-                    visit(static_cast<double>(row[x * plane.shape.samples + sample]));
-            }
+    for (int y = blockIdx.x; y < plane.shape.height; y += gridDim.x) {
+        const T* row = plane.row<T>(y) + samples.first;
+        for (int sample = 0; sample < samples.count; ++sample) {
+            for (int x = threadIdx.x; x < plane.shape.width; x += threads)
+                visit(row[x * plane.shape.samples + sample]);
         }
+    }
+}
+
+// Gives what Tally::add() would, with float64 only for the squares of what is not a small integer.
+template <class T>
+__device__ __forceinline__ Tally tallyOwnValues(const Plane& plane, SampleRange samples)
+{
+    using Real = RealFor<T>;
+    using Square = std::conditional_t<sizeof(T) <= 2, long long, double>;
+    Real low = INFINITY;
+    Real high = -INFINITY;
+    unsigned count = 0;
+    Square sumOfSquares = 0;
+    forEachValue<T>(plane, samples, [&](T pixel) {
+        const auto value = static_cast<Real>(pixel);
+        if (!isfinite(value))
+            return;
+        low = value < low ? value : low;
+        high = value > high ? value : high;
+        ++count;
+        sumOfSquares += static_cast<Square>(pixel) * static_cast<Square>(pixel);
     });
+    return {low, high, static_cast<double>(count), static_cast<double>(sumOfSquares)};
 }
 
 __device__ void addAcrossWarp(Tally& own)
@@ -35,8 +56,8 @@ __device__ void addAcrossWarp(Tally& own)
 __global__ void tally(Plane in, Plane out, SampleRange samples)
 {
     __shared__ double ofWarps[threads / lanes][sizeof(Tally) / sizeof(double)];
-    Tally own;
-    forEachValue(in, samples, [&](double value) { own.add(value); });
+    Tally own = visitType(in.shape.type,
+                          [&](auto pixel) { return tallyOwnValues<decltype(pixel)>(in, samples); });
     addAcrossWarp(own);
     if (threadIdx.x % lanes == 0)
         *reinterpret_cast<Tally*>(ofWarps[threadIdx.x / lanes]) = own;
@@ -48,16 +69,17 @@ __global__ void tally(Plane in, Plane out, SampleRange samples)
     *out.row<Tally>(blockIdx.x) = own;
 }
 
-__global__ void histogram(Plane in, double* counts, SampleRange samples, Bins bins)
+__global__ void histogram(Plane in, double* counts, SampleRange samples, QuickBins bins, int slots)
 {
     __shared__ unsigned own[Bins::most + 2];
-    for (int slot = threadIdx.x; slot < bins.count + 2; slot += threads)
+    for (int slot = threadIdx.x; slot < slots; slot += threads)
         own[slot] = 0;
     __syncthreads();
     // A thread gathers a run of equal slots, since a thresholded plane has only two.
     int lastSlot = 0;
     unsigned run = 0;
-    forEachValue(in, samples, [&](double value) {
+    const auto count = [&](auto pixel) {
+        const auto value = static_cast<RealFor<decltype(pixel)>>(pixel);
         if (!isfinite(value))
             return;
         const int slot = bins.slotOf(value);
@@ -67,10 +89,12 @@ __global__ void histogram(Plane in, double* counts, SampleRange samples, Bins bi
             run = 0;
         }
         ++run;
-    });
+    };
+    visitType(in.shape.type,
+              [&](auto pixel) { forEachValue<decltype(pixel)>(in, samples, count); });
     atomicAdd(&own[lastSlot], run);
     __syncthreads();
-    for (int slot = threadIdx.x; slot < bins.count + 2; slot += threads) {
+    for (int slot = threadIdx.x; slot < slots; slot += threads) {
         if (own[slot] > 0)
             atomicAdd(&counts[slot], static_cast<double>(own[slot]));
     }
@@ -79,7 +103,10 @@ __global__ void histogram(Plane in, double* counts, SampleRange samples, Bins bi
 __global__ void difference(Plane in, Plane other, Plane out)
 {
     forEachCell(ownBlock(), out.shape.rowElements(), out.shape.height, 1, [&](int x, int y, int) {
-        storePixel(out, x, y, loadPixel<double>(in, x, y) - loadPixel<double>(other, x, y));
+        if (out.shape.type == PixelType::Float64)
+            out.row<double>(y)[x] = loadPixel<double>(in, x, y) - loadPixel<double>(other, x, y);
+        else
+            out.row<float>(y)[x] = loadPixel<float>(in, x, y) - loadPixel<float>(other, x, y);
     });
 }
 
@@ -115,8 +142,8 @@ void launchHistogram(const Plane& in, const Plane& out, SampleRange samples, Bin
 {
     constexpr int blocks = 512;
     check(cudaMemsetAsync(out.data, 0, out.shape.rowBytes(), stream), "clear a histogram");
-    histogram<<<std::min(blocks, in.shape.height), threads, 0, stream>>>(in, out.row<double>(0),
-                                                                         samples, bins);
+    histogram<<<std::min(blocks, in.shape.height), threads, 0, stream>>>(
+        in, out.row<double>(0), samples, QuickBins(bins, in.shape.type), bins.count + 2);
     checkLaunch("start the histogram kernel");
 }
 

@@ -66,6 +66,27 @@ private slots:
                  double(sorted.size()));
     }
 
+    void countsAreThoseOfTheDefinition_data() { percentilesAreThoseOfTheSortedValues_data(); }
+
+    void countsAreThoseOfTheDefinition()
+    {
+        QFETCH(QString, type);
+        const Image image =
+            noise({1031, 517, 1, *pixelTypeNames.find(type.toStdString())}, 1, 2)[0];
+        const Placed placed(*m_device, image);
+        Analyst analyst(*m_device);
+        const Levels levels = levelsOf(analyst, placed.plane, {}, 0);
+        Tally tally;
+        std::vector<double> counts(levels.bins.count + 2);
+        for (const double value : image.values) {
+            tally.add(value);
+            ++counts[levels.bins.slotOf(value)];
+        }
+        QCOMPARE(levels.counts, counts);
+        QCOMPARE(std::pair(levels.tally.low, levels.tally.high), std::pair(tally.low, tally.high));
+        QCOMPARE(levels.tally.rms(), tally.rms());
+    }
+
     void aSparsePlaneKeepsItsWholeRange()
     {
         Image image(100, 100, 1, "float32");
