@@ -19,6 +19,8 @@ struct ResizeAxis {
     int wholeWidth = static_cast<int>(std::ceil(filterWidth));
     double shift = 0.5 * (1 - 1 / scale);
 
+    int mostTaps() const { return wholeWidth + 2; } // From a window's lowest() to its highest().
+
     static int widthOf(Method any)
     {
         switch (any) {
@@ -91,15 +93,19 @@ public:
         return filterHeight(m_axis.method, m_axis.stretch * (m_centre - position));
     }
 
-    // Calls use(source pixel, weight) for each tap that has a weight, and returns their sum.
+    // Calls use(source pixel, weight) for each tap that has a weight, and returns their sum. Taps
+    // can be taken in runs: so many from the first, with the sum that the earlier runs returned.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
     template <class Use>
-    SLICEWISE_PORTABLE double forEachTap(Use use) const
+    SLICEWISE_PORTABLE double forEachTap(Use use, int first = 0,
+                                         int count = std::numeric_limits<int>::max(),
+                                         double sum = 0) const
     {
-        double sum = 0;
-        for (int position = lowest(), last = highest(); position <= last; ++position) {
+        const int begin = lowest() + first;
+        const int last = count > highest() - begin ? highest() : begin + count - 1;
+        for (int position = begin; position <= last; ++position) {
             if (const double own = weight(position); own != 0) {
                 use(mirrorIndex(position - 1, m_axis.sourceSize), own);
                 sum += own;

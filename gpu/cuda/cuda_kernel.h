@@ -12,6 +12,24 @@ public:
     // Only one that was prepared as general can have its launches deferred.
     virtual void launch(const Batch& in, const Batch& out, std::byte* scratch,
                         const Launcher& launcher) = 0;
+
+    // What one plane takes. This default suits a kernel that looks at a few neighbours.
+    virtual Effort effortOf(const Shape& in, const Shape& out) const
+    {
+        return {30.0 * static_cast<double>(in.elements() + out.elements()),
+                needsDouble(in.type) || needsDouble(out.type)};
+    }
+
+    // As launch(), with no more planes at a time than the launcher's budget allows.
+    void launchInParts(const Batch& in, const Batch& out, std::byte* scratch,
+                       const Launcher& launcher)
+    {
+        if (in.count <= 1)
+            return launch(in, out, scratch, launcher);
+        launcher.budget.forEachPart(
+            in, out, effortOf(in.shape(), out.shape()),
+            [&](const Batch& from, const Batch& to) { launch(from, to, scratch, launcher); });
+    }
 };
 
 // Each of these returns null unless it matches the stages exactly.

@@ -47,6 +47,19 @@ struct CudaGraph final : Graph {
     Handle<cudaGraphExec_t, cudaGraphExecDestroy> executable;
 };
 
+LaunchBudget budgetOfCurrentCard()
+{
+    int card = 0;
+    check(cudaGetDevice(&card), "ask which GPU is in use");
+    const auto ask = [card](cudaDeviceAttr attribute) {
+        int value = 0;
+        check(cudaDeviceGetAttribute(&value, attribute, card), "ask how fast the GPU is");
+        return value;
+    };
+    return LaunchBudget::ofCard(ask(cudaDevAttrMultiProcessorCount),
+                                ask(cudaDevAttrSingleToDoublePrecisionPerfRatio));
+}
+
 class CudaQueue final : public Queue {
 public:
     explicit CudaQueue(std::size_t maxPitch) : m_maxPitch(maxPitch)
@@ -72,7 +85,8 @@ public:
     void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) override
     {
         const NvtxRange range("compute");
-        static_cast<CudaKernel&>(kernel).launch(in, out, scratch, {m_stream});
+        static_cast<CudaKernel&>(kernel).launchInParts(in, out, scratch,
+                                                       {m_stream, nullptr, m_budget});
     }
 
     // A copy from ordinary memory waits for the stream, unless it is small enough to be staged.
@@ -173,6 +187,7 @@ private:
     StreamHandle m_ownStream;
     cudaStream_t m_stream = nullptr;
     std::size_t m_maxPitch;
+    LaunchBudget m_budget = budgetOfCurrentCard();
     std::optional<Gate> m_gate;
 };
 

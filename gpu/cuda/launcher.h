@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gpu/cuda/launch_budget.h"
+
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
@@ -35,6 +37,7 @@ struct EntryHeader {
 struct Launcher {
     cudaStream_t stream = nullptr;
     std::vector<DeferredLaunch>* deferred = nullptr;
+    LaunchBudget budget = {};
 };
 
 void startWithRuntime(const void* kernel, const LaunchShape& shape, void** arguments,

@@ -149,21 +149,33 @@ private:
 
 class ThinResizeKernel final : public CudaKernel {
 public:
-    explicit ThinResizeKernel(const Stage& stage) : m_resize(stage) { }
+    explicit ThinResizeKernel(const Stage& stage) : m_resize(stage)
+    {
+        m_resize.forEachPass({{nullptr, stage.in}}, {{nullptr, stage.out}}, nullptr,
+                             [this](const ResizeAxis& axis, const Batch&, const Batch& to) {
+                                 m_partialSumBytes =
+                                     std::max(m_partialSumBytes, partialSumBytes(axis, to.shape()));
+                             });
+    }
 
-    std::size_t scratchBytesPerPlane() const override { return m_resize.scratchBytesPerPlane(); }
+    // The partial sums of all planes come first, and keep the rest aligned.
+    std::size_t scratchBytesPerPlane() const override
+    {
+        return m_partialSumBytes + m_resize.scratchBytesPerPlane();
+    }
 
     void launch(const Batch& in, const Batch& out, std::byte* scratch,
                 const Launcher& launcher) override
     {
-        m_resize.forEachPass(in, out, scratch,
+        m_resize.forEachPass(in, out, scratch + m_partialSumBytes * in.count,
                              [&](const ResizeAxis& axis, const Batch& from, const Batch& to) {
-                                 launchThinResizePass(axis, from, to, launcher);
+                                 launchThinResizePass(axis, from, to, scratch, launcher);
                              });
     }
 
 private:
     ThinResize m_resize;
+    std::size_t m_partialSumBytes = 0;
 };
 
 template <class Real>

@@ -116,6 +116,22 @@ struct Smooth {
     }
 };
 
+// Runs a body on some rows of its blocks. This is a kernel of its own, because an offset in Smooth
+// costs registers, and with them a tenth of its speed.
+template <class Body>
+struct BlockRows {
+    Body body;
+    unsigned first;
+    unsigned all;
+
+    __device__ __forceinline__ void operator()(BlockPlace at) const
+    {
+        at.index.y += first;
+        at.count.y = all;
+        body(at);
+    }
+};
+
 } // namespace
 
 template <class Real>
@@ -127,11 +143,24 @@ void launchSmoothing(const Real* weights, int radius, const Batch& in, const Bat
     const Shape& shape = in.shape();
     const int span = std::clamp(roundUp(8 * radius, smoothThreads), 2 * smoothThreads, longestSpan);
     const int columns = (span - 2 * radius) / warp * warp;
-    const dim3 grid = gridFor(dim3(1), divideUp(shape.width, columns) * shape.samples,
-                              divideUp(shape.height, rows), in.count);
-    const auto launch = [&](const auto& body) {
+    const int down = divideUp(shape.height, rows);
+    const auto launchRows = [&](int count, const auto& body) {
+        const dim3 grid =
+            gridFor(dim3(1), divideUp(shape.width, columns) * shape.samples, count, in.count);
         launchBody(launcher, {grid, smoothThreads, sizeof(Real) * rows * span}, body,
                    "start the smoothing kernel");
+    };
+    const auto launch = [&](auto body) {
+        const auto launchRun = [&](int begin, int end) {
+            if (end - begin == down)
+                launchRows(down, body);
+            else
+                launchRows(end - begin,
+                           BlockRows<decltype(body)>{body, unsigned(begin), unsigned(down)});
+        };
+        launcher.budget.forEachRun(down,
+                                   smoothingEffort(radius, shape).times(double(in.count) / down),
+                                   launchRun, longestGridSide);
     };
     if (out.shape().type == shape.type)
         launch(Smooth<Real, true>{in, out, weights, radius, columns});

@@ -21,6 +21,11 @@ public:
         launchSmoothing(m_weights, m_radius, in, out, launcher);
     }
 
+    Effort effortOf(const Shape& in, const Shape& /*out*/) const override
+    {
+        return smoothingEffort(m_radius, in);
+    }
+
 private:
     const Real* m_weights;
     int m_radius;

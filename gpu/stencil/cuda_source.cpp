@@ -33,8 +33,8 @@ struct Job {
     const char* in;
     char* out;
     unsigned long long inPitch, outPitch, inStride, outStride;
-    int inWidth, inHeight, outWidth, outHeight, planes;
-    int top, left, unused; // What a valid border drops.
+    int inWidth, inHeight, outWidth, firstRow, endRow, planes;
+    int top, left; // What a valid border drops.
     Real parameters[parameterCount];
     struct { int dy, dx; } offsets[offsetCount];
 };
@@ -87,7 +87,7 @@ __device__ __forceinline__ void makeTile(const Job& job, int x, int y, int plane
     char* const target = job.out + job.outStride * plane + sizeof(Real) * x;
 #pragma unroll
     for (int i = 0; i < rows; ++i) {
-        if (y + i < job.outHeight)
+        if (y + i < job.endRow)
             *(Pack<Real, columns>*)(target + job.outPitch * (y + i)) = results[i];
     }
 }
@@ -100,7 +100,7 @@ __device__ __forceinline__ void makeTiles(const Job& job, uint3 block, uint3 blo
 #pragma unroll 1
     for (int plane = block.z; plane < job.planes; plane += blocks.z) {
 #pragma unroll 1
-        for (int y = (block.y * blockDim.y + threadIdx.y) * rows; y < job.outHeight;
+        for (int y = job.firstRow + (block.y * blockDim.y + threadIdx.y) * rows; y < job.endRow;
              y += blocks.y * blockDim.y * rows) {
             if (x + columns <= end) {
                 makeTile<columns>(job, x, y, plane);
@@ -172,6 +172,7 @@ StencilSource cudaSourceOf(const Stage& stage, Kernels kernels)
     const Stencil& stencil = step.stencil;
     const int weight = weightOf(stencil);
     StencilSource source;
+    source.instructionsPerPixel = weight + 10 * static_cast<int>(stencil.offsets.size());
     source.rowsPerThread = weight <= 100 ? 4 : 1;
     if (kernels == Kernels::General)
         source.tableKernel = "stencilFromTable";
@@ -196,7 +197,8 @@ StencilSource cudaSourceOf(const Stage& stage, Kernels kernels)
     return source;
 }
 
-std::vector<std::byte> stencilArguments(const StencilStep& step, const Batch& in, const Batch& out)
+std::vector<std::byte> stencilArguments(const StencilStep& step, const Batch& in, const Batch& out,
+                                        int firstRow, int endRow)
 {
     std::vector<std::byte> bytes;
     bytes.reserve(256);
@@ -211,8 +213,8 @@ std::vector<std::byte> stencilArguments(const StencilStep& step, const Batch& in
     add(reinterpret_cast<std::uintptr_t>(in.first.data),
         reinterpret_cast<std::uintptr_t>(out.first.data));
     add(in.first.pitch, out.first.pitch, in.stride, out.stride);
-    add(in.shape().width, in.shape().height, out.shape().width, out.shape().height, in.count,
-        rim.above, rim.left, 0);
+    add(in.shape().width, in.shape().height, out.shape().width, firstRow, endRow, in.count,
+        rim.above, rim.left);
     for (std::size_t i = 0; i < atLeastOne(stencil.parameters.size()); ++i) {
         const double value = stencil.parameters.empty() ? 0 : stencil.parameters[i].value;
         if (out.shape().type == PixelType::Float64)

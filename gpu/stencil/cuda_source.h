@@ -9,6 +9,7 @@ namespace slicewise {
 struct StencilSource {
     std::string text;
     int rowsPerThread = 1;
+    int instructionsPerPixel = 1; // Roughly.
 
     // It always has the first. The others are null where they are left out.
     const char* kernel = "stencil";
@@ -19,6 +20,7 @@ struct StencilSource {
 StencilSource cudaSourceOf(const Stage& stage, Kernels kernels = Kernels::Fastest);
 
 // The Job that those kernels take.
-std::vector<std::byte> stencilArguments(const StencilStep& step, const Batch& in, const Batch& out);
+std::vector<std::byte> stencilArguments(const StencilStep& step, const Batch& in, const Batch& out,
+                                        int firstRow, int endRow);
 
 } // namespace slicewise

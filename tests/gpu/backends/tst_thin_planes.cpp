@@ -30,6 +30,7 @@ private slots:
         add({31, 7, 1, UInt16}, "--size 1000003x1");
         add({7, 31, 3, Float32}, "--size 2x700001 --method lanczos3");
         add({1100000, 1, 1, Float64}, "--size 999x2");
+        add({1, 1100000, 1, Float32}, "--size 2x3");
         add({2, 500000, 1, UInt8}, "--scale 2");
         add({3000000, 1, 1, Int32}, "--scale 1 --method lanczos2");
         add({1, 9, 2, Int8}, "--size 1x3000001 --method nearest");
