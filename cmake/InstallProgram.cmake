@@ -10,6 +10,7 @@ install(FILES resources/desktop/completion.bash RENAME slicewise
         DESTINATION ${share}/bash-completion/completions)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN __pycache__ EXCLUDE)
+include(${CMAKE_CURRENT_LIST_DIR}/InstallNotices.cmake)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The slicewise project")
@@ -21,6 +22,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so no tool finds them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1-mesa-dri, fonts-dejavu-core, \
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, \
+qt6-svg-plugins | libqt6svg6 (<< 6.7), libgl1-mesa-dri, fonts-dejavu-core, \
 bitshuffle, hdf5-filter-plugin, hdf5-filter-plugin-blosc-serial")
 include(CPack)

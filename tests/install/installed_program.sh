@@ -14,6 +14,20 @@ test -s window.png
 desktop-file-validate usr/share/applications/slicewise.desktop
 test -s usr/share/icons/hicolor/scalable/apps/slicewise.svg
 
+notice=usr/share/doc/slicewise/docs/licences.md
+mapfile -t listed < <(grep -oP '\x60\K(lib|ld-)[^\x60]+' $notice) # Names in backticks.
+for library in $(objdump -p usr/bin/slicewise "$1/libslicewise.so" | sed -nE 's/ *NEEDED *(.*)[.]so.*/\1/p'); do
+    for pattern in "${listed[@]}" 'lib*san'; do
+        # shellcheck disable=SC2053 # The notice has patterns.
+        [[ $library != $pattern ]] || continue 2
+    done
+    echo "$notice lacks $library."
+    exit 1
+done
+if [[ -f /usr/share/doc/libcli11-dev/copyright ]]; then
+    grep -q 'Redistributions in binary form' usr/share/doc/slicewise/licences/libcli11.txt
+fi
+
 manual=$(sed 's/\\-/-/g' usr/share/man/man1/slicewise.1)
 for option in $(for command in '' info process compare doctor; do
     slicewise $command --help
