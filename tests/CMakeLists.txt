@@ -88,6 +88,13 @@ slicewise_test(gpu/backends/tst_thin_planes ON cpu cuda)
 slicewise_test(gpu/backends/tst_properties ON cpu cuda LINK rapidcheck)
 slicewise_test(gpu/core/tst_pipeline)
 slicewise_test(gpu/core/tst_plan)
+slicewise_test(gpu/core/tst_without_float64)
+slicewise_test(gpu/cpu/tst_threads)
+set_target_properties(tst_threads PROPERTIES SLICEWISE_WITHOUT_TBB ON)
+slicewise_test(gpu/cuda/tst_launch_budget)
+if(SLICEWISE_HAS_CUDA)
+    slicewise_test(gpu/cuda/tst_bounded_launches ON cuda)
+endif()
 slicewise_test(gpu/lab/tst_loop_code)
 if(SLICEWISE_HAS_CUDA)
     target_compile_definitions(tst_loop_code PRIVATE NVCC="${CMAKE_CUDA_COMPILER}")
@@ -151,6 +158,18 @@ foreach(suite IN ITEMS io/test_dicom_conventions io/test_file_sets io/test_hdf5_
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No ImageJ"
         ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
 endforeach()
+
+add_library(nvidia_egl_vendor MODULE machines/nvidia_egl_vendor.cpp)
+set(machine_facts BUILD_FOLDER=${PROJECT_BINARY_DIR} FIT_NVCC=${SLICEWISE_NVCC}
+    NVIDIA_EGL_VENDOR=$<TARGET_FILE:nvidia_egl_vendor>
+    QT_PLUGINS=${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS})
+foreach(name IN ITEMS building displays hosts)
+    add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -rs ${here}/machines/test_${name}.py)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${machine_facts}"
+        ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
+endforeach()
+set_tests_properties(displays PROPERTIES RESOURCE_LOCK display)
+
 function(release_test part)
     add_test(NAME release.${part} COMMAND /usr/bin/python3 -B ${here}/release/test_release.py
         ${PROJECT_BINARY_DIR} ${part})
@@ -177,7 +196,7 @@ if(OCTAVE AND TARGET slicewise_octave AND NOT SLICEWISE_SANITIZE)
 endif()
 
 # A sanitizer cannot be loaded into a program that was built without it. The rest would be too slow.
-set_property(TEST api.installed api.python huge_plane imagej release.c
+set_property(TEST api.installed api.python building displays hosts huge_plane imagej release.c
     APPEND PROPERTY LABELS unsanitized)
 if(SLICEWISE_SANITIZE)
     return()
