@@ -15,6 +15,7 @@ struct OutputRequest {
     std::uint64_t pixelBytes = stack.shape.bytes() * stack.planes;
     bool deflates = false;
     std::vector<FileStamp> inputs = {}; // Nothing is committed if one of these has changed.
+    bool changesType = false;           // The planes come in another type than the stack's.
 };
 
 // Takes the planes in order. Until commit() there is no output, and an existing one is unharmed.

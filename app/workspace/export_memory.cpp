@@ -19,9 +19,11 @@ double writerBytesFor(const OutputRequest& request)
     const auto planeBytes = static_cast<double>(request.stack.shape.bytes());
     const OutputFormat format = outputFormatOf(request.path);
     if (format == OutputFormat::Png || format == OutputFormat::PngFolder)
-        return 3 * planeBytes; // A QImage, its encoding, and a copy of that.
-    // A MAT file's plane is transposed first, and a deflated one is held until it is whole.
-    return format == OutputFormat::Mat || request.deflates ? planeBytes : 0;
+        return 3 * planeBytes;        // A QImage, its encoding, and a copy of that.
+    if (format == OutputFormat::Tiff) // Converting, splitting and deflating each take a copy.
+        return planeBytes
+               * (request.changesType + (request.stack.shape.samples > 1) + request.deflates);
+    return format == OutputFormat::Mat ? planeBytes : 0; // Its plane is transposed first.
 }
 
 void requireMemoryToExport(Device& device, const PlaneSource& source, const Recipe& recipe,

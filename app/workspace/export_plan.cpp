@@ -44,7 +44,7 @@ bool isCutAcrossReduction(const Selection& cut, Along along)
 void changeType(OutputRequest& output, PixelType type)
 {
     output.pixelBytes = output.pixelBytes / sizeOf(output.stack.shape.type) * sizeOf(type);
-    output.stack.shape.type = type;
+    output.changesType = std::exchange(output.stack.shape.type, type) != type;
 }
 
 } // namespace

@@ -176,9 +176,9 @@ private:
         const std::string name(token.text);
         const bool isCalled = next().is("(");
         const auto function = functions.find(name);
-        if (!isCalled && m_values.contains(name)) {
-            parameter(name, token.place);
-        } else if (name == "I" || (isCalled && name == "i")) {
+        if (!isCalled && m_values.contains(name))
+            return parameter(name, token.place);
+        if (name == "I" || (isCalled && name == "i")) {
             pixel(token);
         } else if (function && (isCalled || name == functions.nameOf(*function))) {
             const int count = Stencil::Node{*function}.operands();
@@ -211,8 +211,10 @@ private:
         const std::string unknown = "The name " + name + " is unknown. ";
         for (const auto& [given, value] : m_values) {
             if (isWord(name, given))
-                return unknown + "--param sets " + given
-                       + ", and letter case matters in parameters.";
+                return std::string(unknown)
+                    .append("--param sets ")
+                    .append(given)
+                    .append(", and letter case matters in parameters.");
         }
         if (m_isInOffset) {
             return unknown

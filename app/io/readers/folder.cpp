@@ -164,6 +164,7 @@ private:
         }
         std::vector<FileSeries> all = seriesOf(members);
         std::vector<Choice> choices;
+        choices.reserve(all.size());
         for (const FileSeries& series : all)
             choices.push_back({std::to_string(choices.size()), series.description()});
         std::vector<Choice> offered = choices;

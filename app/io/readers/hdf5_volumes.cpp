@@ -128,6 +128,7 @@ NewSource openVolumes(const Opening& opening, hid_t file, const std::vector<List
     if (levels.empty() || wanted.find_first_not_of("0123456789") != std::string::npos)
         return nullptr;
     std::vector<Choice> choices;
+    choices.reserve(levels.size());
     for (const auto& [level, volumes] : levels) {
         choices.push_back(
             {std::to_string(level),

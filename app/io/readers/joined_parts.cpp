@@ -157,7 +157,7 @@ bool isPart(const Member& member)
     return member.info.record && member.info.record->part;
 }
 
-NewSource withRecordedAxes(NewSource source)
+NewSource withRecordedAxes(const NewSource& source)
 {
     const StackInfo& info = source->info();
     std::map<std::pair<int, int>, int> earlier;

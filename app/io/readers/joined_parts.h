@@ -7,7 +7,7 @@ namespace slicewise {
 bool isPart(const Member& member);
 
 // A part that is opened alone has the axes of its record, which its format may not hold.
-NewSource withRecordedAxes(NewSource source);
+NewSource withRecordedAxes(const NewSource& source);
 
 // Puts the parts of one job back where they were cut from, and notes any gap. Null unless they are
 // all such parts, or if the axis that the user names is not the one that they were cut along.

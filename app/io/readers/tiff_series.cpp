@@ -81,6 +81,7 @@ NewSource openPageSeries(const Opening& opening, PageList list, const PageRules&
     std::vector<Pages> series =
         sortIntoSeries(pages, isSlide || hasLevels || areAllReduced || hasThumbnail(pages));
     std::vector<Choice> choices;
+    choices.reserve(series.size());
     for (const Pages& own : series) {
         choices.push_back({std::to_string(choices.size()),
                            fmt::format("{}, {}", describe(own[0].shape),

@@ -113,9 +113,9 @@ private:
     Calibration calibration() const
     {
         Calibration voxel = pixelSizeOf(m_tags, m_imageJ);
-        const Calibration stated = m_acquisition ? m_acquisition->calibration
-                                   : m_imageJ    ? m_imageJ->calibration
-                                                 : Calibration();
+        Calibration stated = m_acquisition ? m_acquisition->calibration
+                             : m_imageJ    ? m_imageJ->calibration
+                                           : Calibration();
         if (stated.x > 0 || !voxel.hasSize())
             return stated;
         const double factor = stated.z > 0 ? lengthOf(voxel.unit, stated.unit) : 0;
