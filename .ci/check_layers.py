@@ -26,7 +26,7 @@ MAY_USE = {
     "gpu/core": "",
     "gpu/analysis": "",
     "gpu/stencil": "",
-    "gpu/lab": "fmt xxHash",
+    "gpu/lab": "fmt POSIX xxHash",
     "gpu/options": "gpu/stencil CLI11",
     "gpu/cuda": "gpu/stencil CUDA POSIX",
     "gpu/cpu": "gpu/stencil Highway oneTBB POSIX",

@@ -24,8 +24,9 @@ int run(const Arguments& arguments)
     case Command::Window:
         break;
     }
-    runWindow({arguments.input, arguments.recipe, arguments.device, arguments.view, arguments.theme,
-               arguments.screenshot, arguments.force, printMessage});
+    runWindow({arguments.input, arguments.namesInput, arguments.recipe, arguments.device,
+               arguments.view, arguments.theme, arguments.screenshot, arguments.force,
+               printMessage});
     return 0;
 }
 

@@ -152,7 +152,7 @@ add_test(NAME api.python COMMAND /usr/bin/python3 -B ${here}/gpu/api/test_torch_
     $<TARGET_FILE:slicewise_api>)
 foreach(suite IN ITEMS io/test_dicom_conventions io/test_file_sets io/test_hdf5_conventions
         io/test_other_conventions io/test_tiff_conventions cli/test_imagej cli/test_outputs
-        cli/test_parts)
+        cli/test_parts cli/test_reports)
     string(REGEX REPLACE ".*test_" "" name ${suite})
     add_test(NAME ${name} COMMAND /usr/bin/python3 -B -m pytest -rs ${here}/app/${suite}.py)
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No ImageJ"
@@ -208,3 +208,7 @@ add_executable(bench_explore bench/bench_explore.cpp)
 target_link_libraries(bench_explore PRIVATE slicewise_ui)
 add_executable(bench_lab bench/bench_lab.cpp)
 target_link_libraries(bench_lab PRIVATE slicewise_ui)
+if(SLICEWISE_HAS_CUDA)
+    add_executable(bench_plain bench/bench_plain.cpp)
+    target_link_libraries(bench_plain PRIVATE slicewise_test_support)
+endif()

@@ -7,7 +7,7 @@ slicewise_library(ui
     picture_renderer.cpp
     plot.cpp plot_tabs.cpp profile_plot.cpp raw_dialog.cpp read_dialog.cpp recipe_panel.cpp
     recording_strip.cpp run_window.cpp section_view.cpp segment_bar.cpp sidebar.cpp sizes_dialog.cpp
-    stack_controls.cpp status_line.cpp stencil_editor.cpp strategy_picker.cpp strategy_table.cpp
+    stack_controls.cpp standings.cpp status_line.cpp stencil_editor.cpp strategy_picker.cpp strategy_table.cpp
     sweep_plot.cpp theme.cpp time_plot.cpp time_plot_layout.cpp timeline.cpp timeline_layout.cpp
     timing_strip.cpp trace_plot.cpp view_menus.cpp viewport.cpp
     LINK slicewise_workspace Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)

@@ -52,7 +52,7 @@ QWidget* makeLoopsPage(const std::vector<Strategy>& strategies)
     const auto count = static_cast<int>(loops.size());
     for (int lane = 0; lane < count; ++lane) {
         QLabel* title = makeSteadyLabel("", "title");
-        title->setText(qt(strategies[lane].title));
+        title->setText(qt(strategies[lane].name));
         QPlainTextEdit* listing = makeListing(loops[lane], laneColour(lane));
         listing->setAccessibleName(title->text());
         layout->addWidget(title, 0, lane);

@@ -6,8 +6,10 @@
 #include "ui/lane_panel.h"
 #include "ui/plot_tabs.h"
 #include "ui/recording_strip.h"
+#include "ui/standings.h"
 
 #include <QGridLayout>
+#include <QResizeEvent>
 #include <QSplitter>
 #include <QToolButton>
 
@@ -16,7 +18,9 @@ namespace slicewise {
 CompareView::CompareView(Workspace& workspace, Viewport& viewport, const QList<QAction*>& actions)
     : m_workspace(workspace),
       m_headline(makeSteadyLabel("headline", "headline")),
+      m_beside(makeSteadyLabel("beside", "quiet")),
       m_advice(makeSteadyLabel("advice", "advice")),
+      m_caveats(makeSteadyLabel("caveats", "quiet")),
       m_plots(new PlotTabs(workspace))
 {
     auto* lanes = new QWidget;
@@ -53,21 +57,22 @@ ImageView* CompareView::mainPicture() const
 
 QLayout* CompareView::makeHeader(const QList<QAction*>& actions)
 {
-    m_advice->setWordWrap(true);
-    m_advice->setAlignment(Qt::AlignTop);
-    m_advice->ensurePolished();
-    m_advice->setFixedHeight(2 * m_advice->fontMetrics().lineSpacing() + 2);
     auto* header = new QGridLayout;
-    header->setVerticalSpacing(2);
+    header->setVerticalSpacing(4);
     header->addWidget(m_headline, 0, 0, 1, -1);
-    header->addWidget(m_advice, 1, 0);
+    header->addWidget(new Standings(m_workspace), 1, 0);
+    for (int row = 2; QLabel * label : {m_beside, m_advice, m_caveats}) {
+        label->setWordWrap(true);
+        label->setAlignment(Qt::AlignTop);
+        header->addWidget(label, row++, 0, 1, -1);
+    }
     header->setColumnStretch(0, 1);
     int column = 1;
     for (QAction* action : actions) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
         button->setMinimumWidth(70);
-        header->addWidget(button, 1, column++, Qt::AlignTop);
+        header->addWidget(button, 1, column++, Qt::AlignVCenter);
     }
     return header;
 }
@@ -88,9 +93,25 @@ void CompareView::showVerdict()
         m_headline->setText(tr("Paused before there was a result."));
     else
         m_headline->setText(qt(verdict.headline));
+    m_headline->setToolTip(plainToolTip(qt(verdict.headline))); // A narrow window cuts it short.
+    m_beside->setText(qt(verdict.beside));
     m_advice->setText(qt(verdict.advice));
-    for (QLabel* label : {m_headline, m_advice}) // A narrow window cuts them short.
-        label->setToolTip(plainToolTip(qt(verdict.text())));
+    m_caveats->setText(qt(verdict.caveats));
+    // A label keeps the most lines that it has needed, so that the pictures do not jump.
+    for (QLabel* label : {m_beside, m_advice, m_caveats}) {
+        const int needed =
+            std::max(label->heightForWidth(width()), label->fontMetrics().lineSpacing());
+        label->setFixedHeight(std::max(needed, label->minimumHeight()));
+    }
+}
+
+void CompareView::resizeEvent(QResizeEvent* event)
+{
+    if (event->size().width() == event->oldSize().width())
+        return;
+    for (QLabel* label : {m_beside, m_advice, m_caveats})
+        label->setMinimumHeight(0);
+    showVerdict();
 }
 
 } // namespace slicewise

@@ -21,6 +21,9 @@ public:
     ImageView* mainPicture() const;
     PlotTabs* plots() const { return m_plots; }
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     QLayout* makeHeader(const QList<QAction*>& actions);
     void showLanes();
@@ -28,7 +31,9 @@ private:
 
     Workspace& m_workspace;
     QLabel* m_headline;
+    QLabel* m_beside;
     QLabel* m_advice;
+    QLabel* m_caveats;
     std::vector<LanePanel*> m_lanes;
     PlotTabs* m_plots;
 };

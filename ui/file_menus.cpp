@@ -1,5 +1,6 @@
 #include "ui/file_menus.h"
 
+#include "app/workspace/command_line.h"
 #include "ui/controls.h"
 #include "ui/file_dialogs.h"
 #include "ui/menu_items.h"

@@ -26,6 +26,8 @@ void addExportItems(QMenu* menu, Workspace& workspace, QWidget* plot)
     add(QMenu::tr("&Comparison as JSON..."), QMenu::tr("JSON (*.json)"), "comparison.json",
         ComparisonFormat::Json)
         ->setShortcut(Qt::CTRL | Qt::Key_S);
+    add(QMenu::tr("Report as &HTML..."), QMenu::tr("Web page (*.html)"), "report.html",
+        ComparisonFormat::Html);
     add(QMenu::tr("&Table as CSV..."), QMenu::tr("CSV (*.csv)"), "comparison.csv",
         ComparisonFormat::Csv);
     add(QMenu::tr("Timeline for &Perfetto..."), QMenu::tr("JSON (*.json)"), "trace.json",
@@ -59,6 +61,11 @@ RunActions addRunItems(QMenu* menu, Workspace& workspace)
     QAction* realTime = addItem(menu, tr("Real &Time"), {},
                                 [&workspace](bool isOn) { workspace.setRealTime(isOn); });
     realTime->setCheckable(true);
+    QAction* sameSlice = addItem(menu, tr("&Same Slice"), {Qt::CTRL | Qt::Key_G},
+                                 [&workspace](bool isOn) { workspace.setOnSameSlice(isOn); });
+    sameSlice->setCheckable(true);
+    sameSlice->setToolTip(
+        tr("Hold all lanes' pictures on the same slice, to see that they are equal (Ctrl+G)"));
     menu->addSeparator();
     QAction* addLane = addItem(menu, tr("&Add a Lane"), {Qt::CTRL | Qt::Key_L},
                                [&workspace] { workspace.addLane(); });
@@ -68,7 +75,7 @@ RunActions addRunItems(QMenu* menu, Workspace& workspace)
     QAction* code = addItem(menu, tr("Show the &Code"), {Qt::CTRL | Qt::Key_K}, [menu, &workspace] {
         showCode(menu->parentWidget()->window(), workspace);
     });
-    return {{pause, restart}, {code, addLane, pause, restart}};
+    return {{pause, restart}, {sameSlice, code, addLane, pause, restart}};
 }
 
 void addExperimentItems(QMenu* menu, Workspace& workspace)

@@ -150,7 +150,8 @@ void LanePanel::showFigures()
     const bool hasPhases = lane.timedSamples > 0;
 
     m_time->setText(hasTime ? perSlice(lane.wall.median) : unknown);
-    m_time->setToolTip(hasTime ? tr("The median of %1 passes. 95% interval: %2 to %3.")
+    m_time->setToolTip(hasTime ? tr("Over repeated passes, without set-up: the median of %1 "
+                                    "samples. 95% interval: %2 to %3.")
                                      .arg(lane.samples)
                                      .arg(perSlice(lane.wall.low), perSlice(lane.wall.high))
                                : QString());
@@ -160,6 +161,9 @@ void LanePanel::showFigures()
                                          qt(bytesText(lane.counts.bytesUploaded)),
                                          qt(bytesText(lane.counts.bytesDownloaded)))
                               : tr("Each pass: %1").arg(unknown));
+    if (lane.droppedSamples > 0)
+        m_counts->setText(
+            tr("%1. Dropped: %2").arg(m_counts->text(), qt(countText(lane.droppedSamples))));
     m_counts->setToolTip(m_counts->text()); // A narrow lane cuts it short.
 
     double longest = 1e-12;

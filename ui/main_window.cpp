@@ -90,7 +90,10 @@ MainWindow::MainWindow(Workspace& workspace, Settings settings)
     });
 
     connect(&workspace, &Workspace::opened, this, [this] {
-        setWindowTitle(shortNameOf(m_workspace.stack()->input.name()) + " - slicewise");
+        const Recording* recording = m_workspace.recording();
+        setWindowTitle(
+            shortNameOf(recording ? recording->comparison.input : m_workspace.stack()->input.name())
+            + " - slicewise");
         const ViewState view = m_workspace.explorer().view();
         m_viewport.show(view.zoom, {view.centre.x, view.centre.y});
     });

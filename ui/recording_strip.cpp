@@ -24,8 +24,10 @@ RecordingStrip::RecordingStrip(Workspace& workspace)
     connect(m_button, &QToolButton::clicked, this, [this] {
         if (m_workspace.recording())
             m_workspace.restartRace();
+        else if (m_workspace.hasLeftRecording())
+            m_workspace.returnToRecording();
         else
-            m_workspace.open(builtInRecording);
+            m_workspace.openRecordedPair();
     });
     connect(&workspace, &Workspace::started, this, &RecordingStrip::refresh);
     connect(&workspace, &Workspace::strategiesChanged, this, &RecordingStrip::refresh);
@@ -35,13 +37,19 @@ void RecordingStrip::refresh()
 {
     const auto& machine = m_workspace.machine();
     const Recording* recording = m_workspace.recording();
-    setVisible(recording || (machine && machine->device.place == Place::Host));
-    m_button->setText(recording ? tr("Measure Here") : tr("See a Recording from a GPU"));
+    const bool isCpu = machine && machine->device.place == Place::Host;
+    const bool hasLeft = m_workspace.hasLeftRecording();
+    setVisible(recording || hasLeft || isCpu);
+    m_button->setText(recording ? (isCpu ? tr("Race on This CPU") : tr("Measure Here"))
+                      : hasLeft ? tr("Back to the Recording")
+                                : tr("See a Recording from a GPU"));
     m_button->setToolTip(recording ? tr("Leave the recording, and race on this machine")
-                                   : tr("All eight strategies, as they were measured on a GPU"));
+                                   : tr("Show figures that were measured earlier"));
     if (!recording) {
         m_text->setText(
-            tr("These are the figures of this machine's CPU. Most strategies need a CUDA device."));
+            isCpu ? tr(
+                "These are the figures of this machine's CPU. Most strategies need a CUDA device.")
+                  : tr("These are this machine's figures, and no longer the recording's."));
         return;
     }
     const Comparison& comparison = recording->comparison;

@@ -111,7 +111,21 @@ void runWindow(const WindowRequest& request)
     } else {
         showSampleIfNothingOpens(workspace, request);
     }
-    workspace.open(request.input);
+    // A CPU's race does not answer the question that a newcomer has about their GPU.
+    if (!request.namesInput && request.input == Input() && !request.recipe.hasSteps() && !resumes
+        && settings.view == View::Compare) {
+        QObject::connect(
+            &workspace, &Workspace::started, &window,
+            [&] {
+                if (workspace.machine()->fallbackReason.empty())
+                    workspace.open(request.input);
+                else
+                    workspace.openRecordedPair();
+            },
+            Qt::SingleShotConnection);
+    } else {
+        workspace.open(request.input);
+    }
     QApplication::exec();
 
     if (fatal && fatal->isUsage)

@@ -9,6 +9,7 @@ namespace slicewise {
 
 struct WindowRequest {
     Input input;
+    bool namesInput = false;
     Recipe recipe; // Without steps, it is the one that the user has last changed, or the default.
     DeviceChoice device;
     std::optional<View> view; // These two are remembered if they are not given.

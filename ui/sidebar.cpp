@@ -5,6 +5,7 @@
 #include "ui/controls.h"
 #include "ui/recipe_panel.h"
 
+#include <QAction>
 #include <QToolButton>
 
 namespace slicewise {
@@ -32,6 +33,7 @@ QWidget* makeViewSwitch(const QList<QAction*>& actions)
 
 Sidebar::Sidebar(Workspace& workspace, const QList<QAction*>& viewActions)
     : m_workspace(workspace),
+      m_compareAction(viewActions[static_cast<int>(View::Compare)]),
       m_name(makeSteadyLabel("stackName", "title")),
       m_summary(makeSteadyLabel("stackSummary", "quiet"))
 {
@@ -57,15 +59,35 @@ Sidebar::Sidebar(Workspace& workspace, const QList<QAction*>& viewActions)
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFixedWidth(fontMetrics().horizontalAdvance('0') * 28 + 2 * sidebarMargin);
     connect(&workspace, &Workspace::opened, this, &Sidebar::showStack);
+    connect(&workspace, &Workspace::strategiesChanged, this, &Sidebar::showStack);
+    connect(m_compareAction, &QAction::toggled, this, &Sidebar::showStack);
 }
 
+void Sidebar::showName(const std::string& name)
+{
+    m_name->setText(m_name->fontMetrics().elidedText(shortNameOf(name), Qt::ElideMiddle,
+                                                     width() - 2 * sidebarMargin));
+    m_name->setToolTip(plainToolTip(qt(name)));
+}
+
+// Beside a recording whose input is absent, the open stack is only Explore's.
 void Sidebar::showStack()
 {
+    if (const Recording* recording = m_workspace.recording();
+        recording && !recording->stack && m_compareAction->isChecked()) {
+        const Comparison& saved = recording->comparison;
+        showName(saved.input);
+        m_summary->setText(
+            (saved.stack ? qt(describe(saved.stack->shape)) + '\n' : "")
+            + qt(countText(saved.stack ? saved.stack->planes : saved.slicesInStack, "slice"))
+            + tr(", not on this machine"));
+        return;
+    }
+    if (!m_workspace.stack())
+        return;
     const OpenStack& stack = *m_workspace.stack();
     const StackInfo& info = stack.source->info();
-    m_name->setText(m_name->fontMetrics().elidedText(shortNameOf(stack.input.name()),
-                                                     Qt::ElideMiddle, width() - 2 * sidebarMargin));
-    m_name->setToolTip(plainToolTip(qt(stack.input.name())));
+    showName(stack.input.name());
     QStringList lines{
         qt(describe(info.shape) + (info.isRagged ? " and others" : "")),
         qt(countText(info.planes, "slice") + ", " + bytesText(stackBytes(*stack.source)))};

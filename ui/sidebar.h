@@ -15,9 +15,11 @@ public:
     Sidebar(Workspace& workspace, const QList<QAction*>& viewActions);
 
 private:
+    void showName(const std::string& name);
     void showStack();
 
     Workspace& m_workspace;
+    QAction* m_compareAction;
     QLabel* m_name;
     QLabel* m_summary;
 };

@@ -48,16 +48,15 @@ void StrategyPicker::showStrategy()
         allStrategiesWith({allStrategies()[0], isRagged ? gridStrategies()[0] : current, current});
     m_list->clear();
     for (const Strategy& strategy : m_listed) {
-        m_list->addItem(qt(strategy.title));
+        m_list->addItem(qt(strategy.name));
         QStandardItem* item =
             static_cast<QStandardItemModel*>(m_list->model())->item(m_list->count() - 1);
-        item->setToolTip(qt(strategy.name) + ". " + whyNot(strategy));
+        item->setToolTip(qt(strategy.summary) + ". " + whyNot(strategy));
         item->setEnabled(strategy == current || whyNot(strategy).isEmpty());
         if (strategy == current)
             m_list->setCurrentIndex(m_list->count() - 1);
     }
-    m_list->setToolTip(
-        plainToolTip(tr("%1. On the command line: %2").arg(qt(current.title), qt(current.name))));
+    m_list->setToolTip(plainToolTip(qt(current.summary)));
 }
 
 void StrategyPicker::fillMenu()

@@ -36,8 +36,8 @@ void StrategyTable::refresh()
     const std::vector<LaneResult>& lanes = comparison.everyStrategy();
     std::vector<Column> columns;
     QStringList titles;
-    for (const std::vector<Column>& group : columnsOf(comparison))
-        columns.insert(columns.end(), group.begin(), group.end());
+    for (const ColumnGroup& group : columnsOf(comparison))
+        columns.insert(columns.end(), group.columns.begin(), group.columns.end());
     for (const Column& column : columns)
         titles << qt(column.title);
     setColumnCount(static_cast<int>(columns.size()));

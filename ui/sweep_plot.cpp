@@ -100,7 +100,7 @@ void SweepPlot::paintEvent(QPaintEvent* /*event*/)
         }
         painter.drawPolyline(line);
         if (!line.isEmpty())
-            keys.push_back({colours[i], qt(sweep.strategies[i].title)});
+            keys.push_back({colours[i], qt(sweep.strategies[i].name)});
     }
     drawLegend(painter, keys);
 }
@@ -112,7 +112,7 @@ QString describeWinners(const Sweep& sweep)
         const auto next = std::find_if(point, sweep.points.end(),
                                        [&](auto& other) { return other.winner != point->winner; });
         const QString who =
-            point->winner ? SweepPlot::tr("%1 wins").arg(qt(sweep.strategies[*point->winner].title))
+            point->winner ? SweepPlot::tr("%1 wins").arg(qt(sweep.strategies[*point->winner].name))
                           : SweepPlot::tr("No clear winner");
         const QString from = qt(countText(point->at));
         parts << (next - point == 1 ? SweepPlot::tr("%1 at %2.").arg(who, from)

@@ -1,5 +1,7 @@
 #include "ui/theme.h"
 
+#include "app/report/figures.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QIconEngine>
@@ -125,9 +127,7 @@ QColor accentColour()
 
 QColor phaseColour(Phase phase)
 {
-    constexpr std::array<QRgb, phaseNames.entries.size()> colours{0xE69F00, 0x56B4E9, 0x009E73,
-                                                                  0x0072B2, 0xD55E00, 0x7A828E};
-    return colours.at(static_cast<std::size_t>(phase));
+    return phaseRgb(phase);
 }
 
 QColor laneColour(int lane)

@@ -37,7 +37,7 @@ void TimePlot::paintEvent(QPaintEvent* /*event*/)
         const TimePlotLayout::Spread& spread = layout.spreads[lane];
         keys.push_back({laneColour(lane),
                         tr("%1: %2 to %3")
-                            .arg(qt(comparison().lanes[lane].strategy.title),
+                            .arg(qt(comparison().lanes[lane].strategy.name),
                                  qt(durationText(spread.low)), qt(durationText(spread.high)))});
         QColor faint = laneColour(lane);
         faint.setAlpha(45);

@@ -32,7 +32,7 @@ void TracePlot::takeLanes()
     double slowest = 0;
     for (int i = 0; i < std::ssize(comparison().lanes); ++i) {
         if (const LaneResult& lane = comparison().lanes[i]; lane.trace) {
-            lanes.push_back({i, qt(lane.strategy.title), lane.trace});
+            lanes.push_back({i, qt(lane.strategy.name), lane.trace});
             slowest = std::max(slowest, lane.wall.median / comparison().slices);
         }
     }

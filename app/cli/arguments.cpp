@@ -119,7 +119,8 @@ void addCommands(CLI::App& program, Arguments& arguments)
         ->type_name("NAME");
     addRecipeOptions(process, arguments.recipe);
 
-    CLI::App& compare = add(Command::Compare, "compare", "Race strategies and say what to change");
+    CLI::App& compare = add(Command::Compare, "compare",
+                            "Race strategies and say what to change, or print a saved comparison");
     addInput(compare, arguments.input);
     compare.add_option("--strategies", arguments.strategies, "[" + arguments.strategies + "]")
         ->type_name("A,B,...|all|grids");
@@ -130,8 +131,25 @@ void addCommands(CLI::App& program, Arguments& arguments)
         .add_option_function<std::string>("--sweep", setSweep,
                                           "Also race at other output sizes, or numbers of slices")
         ->type_name(sweepAxisNames.joined("|"));
-    compare.add_option("--save", arguments.savePath, "Save all of it, for the window to open")
-        ->type_name("FILE.json");
+    const auto setBudget = [&](const std::string& text) {
+        constexpr double day = 86400;
+        const std::string number = plainText(text);
+        const double seconds =
+            typedNumber(number.substr(0, number.find_first_of("sS")), Percent::Refused).value_or(0);
+        if (!(seconds > 0 && seconds <= day))
+            throw UsageError("--seconds must be a number above 0 and up to 86400, not \"" + text
+                             + "\".");
+        arguments.budget = Seconds(seconds);
+    };
+    compare
+        .add_option_function<std::string>(
+            "--seconds", setBudget,
+            "The time that it may take. It races fewer slices if it must [10]")
+        ->type_name("S");
+    compare
+        .add_option("--save", arguments.savePath,
+                    "Save all of it for the window to open, or a page to pass on")
+        ->type_name("FILE.json|REPORT.html");
     compare.add_option("--csv", arguments.csvPath, "Save the table")->type_name("FILE.csv");
     compare.add_option("--trace", arguments.tracePath, "Save a timeline that Perfetto opens")
         ->type_name("FILE.json");
@@ -167,6 +185,17 @@ void mendTypesetDash(std::string& word)
                                      && !std::filesystem::exists(word, missing))
             word.replace(0, dash.size(), "--");
     }
+}
+
+std::string measuringOptionOf(const CLI::App& compare)
+{
+    constexpr std::array others{"INPUT",   "--json",  "--save",    "--csv",
+                                "--trace", "--force", "--backend", "--device"};
+    for (const CLI::Option* option : compare.parse_order()) {
+        if (std::ranges::count(others, option->get_name()) == 0)
+            return option->get_name();
+    }
+    return {};
 }
 
 // CLI11 takes them last first. It would read an input called "[a]" as a list, and open "a".
@@ -213,6 +242,9 @@ std::optional<Arguments> parseArguments(int count, const char* const* words)
     const auto commands = program.get_subcommands();
     refuseIdleOptions(commands.empty() ? program : *commands[0],
                       hasDefaultSteps ? withDefaultSteps(arguments.recipe) : arguments.recipe);
+    arguments.namesInput = program.count("INPUT") > 0;
+    if (arguments.command == Command::Compare)
+        arguments.measuringOption = measuringOptionOf(*commands[0]);
     for (std::string& path : arguments.input.paths)
         path = typedInput(path);
     arguments.strategy = strategyNamed(plainText(arguments.strategy)).name;

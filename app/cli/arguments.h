@@ -13,6 +13,7 @@ enum class Command { Window, Info, Process, Compare, Doctor };
 struct Arguments {
     Command command = Command::Window;
     Input input;
+    bool namesInput = false;
     Recipe recipe;
     DeviceChoice device;
     bool json = false;
@@ -29,6 +30,8 @@ struct Arguments {
 
     std::string strategies = "per-iteration,preallocated";
     std::optional<SweepAxis> sweep;
+    Seconds budget{10};
+    std::string measuringOption; // One that was given, and that only a new race can obey.
     std::string savePath;
     std::string csvPath;
     std::string tracePath;

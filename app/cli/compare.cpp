@@ -8,6 +8,7 @@
 #include "gpu/core/host_machine.h"
 #include "gpu/core/number_text.h"
 #include "gpu/core/typed_text.h"
+#include "gpu/lab/budget.h"
 #include "gpu/lab/ceilings.h"
 #include "gpu/lab/race_memory.h"
 #include "gpu/lab/sweep.h"
@@ -38,9 +39,10 @@ std::list<ComparisonFile> openOutputs(const Arguments& arguments, const StackInf
 {
     std::list<ComparisonFile> files;
     std::set<std::filesystem::path> targets;
-    for (const auto& [path, format] : {std::pair(arguments.savePath, ComparisonFormat::Json),
-                                       std::pair(arguments.csvPath, ComparisonFormat::Csv),
-                                       std::pair(arguments.tracePath, ComparisonFormat::Trace)}) {
+    for (const auto& [path, format] :
+         {std::pair(arguments.savePath, savedFormatOf(arguments.savePath)),
+          std::pair(arguments.csvPath, ComparisonFormat::Csv),
+          std::pair(arguments.tracePath, ComparisonFormat::Trace)}) {
         if (path.empty())
             continue;
         refuseToReplaceInput(path, arguments.input, stack);
@@ -65,18 +67,25 @@ void requireRoomToRace(Device& device, const Recipe& recipe, std::span<const Str
                           + problems[0]);
 }
 
-Comparison runRace(Race race)
+// It stops before a round that would end too late, since every lane must have had as many.
+Comparison runRace(Race race, Seconds allowance)
 {
+    double roundBegan = 0;
     for (ProgressLine progress; !race.isConclusive();) {
-        race.step();
-        if (progress.isDue()) {
-            int samples = leastSamples;
-            for (const LaneResult& lane : race.comparison().lanes)
-                samples = lane.runs() ? std::min(samples, lane.samples) : samples;
-            progress.show(fmt::format("Measuring: {} of {} samples", samples, leastSamples));
+        const int rounds = race.rounds();
+        race.step(commandSlot);
+        if (race.rounds() > rounds) {
+            const double took = race.elapsed() - std::exchange(roundBegan, race.elapsed());
+            if (race.hasSamples() && race.elapsed() + 1.5 * took > allowance.count())
+                break;
         }
+        if (progress.isDue())
+            progress.show(fmt::format("Measuring: {} of {} samples or more",
+                                      std::max(0, rounds - 1), leastSamples));
     }
-    return race.comparison();
+    Comparison comparison = race.comparison();
+    comparison.hasEnded = true;
+    return comparison;
 }
 
 Sweep runSweep(Sweeper sweeper)
@@ -89,14 +98,15 @@ Sweep runSweep(Sweeper sweeper)
     return sweeper.sweep();
 }
 
-} // namespace
-
-int runCompare(const Arguments& arguments)
+Comparison measure(const Arguments& arguments, std::list<ComparisonFile>& outputs)
 {
+    const auto start = Clock::now();
     const std::vector<Strategy> strategies = parseStrategies(plainText(arguments.strategies));
     const Recipe recipe = withDefaultSteps(arguments.recipe);
-    const std::size_t mostBytes = availableMemory() / 4;
-    std::list<ComparisonFile> outputs;
+    // No more is read than a slow disk would give within the budget.
+    constexpr double bytesPerSecond = 128 << 20;
+    const std::size_t mostBytes = std::min(
+        availableMemory() / 4, static_cast<std::size_t>(arguments.budget.count() * bytesPerSecond));
     std::unique_ptr<Device> device;
     // All that can refuse the race comes before its planes are read.
     const OpenStack stack(arguments.input, mostBytes, [&](const PlaneSource& source) {
@@ -105,13 +115,54 @@ int runCompare(const Arguments& arguments)
         device = openDeviceAloud(arguments.device);
         requireRoomToRace(*device, recipe, strategies, source, mostBytes);
     });
+    const Slices held = stack.slicesFor(recipe);
+    const Ceilings ceilings = measureCeilings(*device);
 
-    const Slices slices = stack.slicesFor(recipe);
-    Comparison comparison = stack.labelled(runRace({*device, recipe, strategies, slices}), recipe);
-    comparison.ceilings = measureCeilings(*device);
+    // A twentieth is kept for the report and the exit. A slow start leaves the race half at least.
+    const Seconds usable =
+        std::max(0.95 * arguments.budget, Seconds(secondsSince(start)) + arguments.budget / 2);
+    const auto left = [&] { return usable - Seconds(secondsSince(start)); };
+    const double share = arguments.sweep ? 0.4 : 1;
+    // The least samples get two thirds of the time, and the rest is for noise.
+    const Slices slices = slicesWithin(share * left() * 2 / 3, *device, recipe, strategies, held);
+    Comparison comparison = runRace({*device, recipe, strategies, slices}, share * left());
+    comparison.ceilings = ceilings;
     if (arguments.sweep)
-        comparison.sweep = runSweep({*device, recipe, strategies, slices, *arguments.sweep});
+        comparison.sweep =
+            runSweep({*device, recipe, strategies, slices, *arguments.sweep, left()});
+    comparison = stack.labelled(std::move(comparison), recipe);
+    if (arguments.budget != Arguments().budget)
+        comparison.command += fmt::format(" --seconds {}", arguments.budget.count());
+    return comparison;
+}
 
+// Nothing unless the input is JSON.
+std::optional<Comparison> savedComparison(const Arguments& arguments)
+{
+    const std::string& path = arguments.input.paths[0];
+    const auto json = arguments.input.paths.size() == 1 && !arguments.input.options.raw
+                          ? readJson(path)
+                          : std::nullopt;
+    if (!json)
+        return std::nullopt;
+    if (!arguments.measuringOption.empty())
+        throw UsageError(arguments.measuringOption + " is for a new race, and \"" + path
+                         + "\" is a saved one.");
+    Comparison comparison = readComparison(*json, path);
+    printMessage(fmt::format("This is a recording, measured on {} on {}.", comparison.device,
+                             comparison.date.substr(0, 10)));
+    return comparison;
+}
+
+} // namespace
+
+int runCompare(const Arguments& arguments)
+{
+    std::list<ComparisonFile> outputs;
+    const std::optional<Comparison> saved = savedComparison(arguments);
+    if (saved)
+        outputs = openOutputs(arguments, {});
+    const Comparison comparison = saved ? *saved : measure(arguments, outputs);
     if (arguments.json)
         printResult(comparisonJson(comparison, Detail::Figures));
     else

@@ -27,7 +27,8 @@ std::string comparisonCsv(const Comparison& comparison)
                       "high_ms,setup_ms";
     for (const auto& phase : phaseNames.entries)
         csv += fmt::format(",{}_ms", phase.name);
-    csv += ",overlap_ms,allocations,frees,bytes_uploaded,bytes_downloaded,peak_bytes,digest\r\n";
+    csv += ",overlap_ms,allocations,frees,bytes_uploaded,bytes_downloaded,peak_bytes,digest,"
+           "once_median_ms,once_low_ms,once_high_ms,dropped_samples\r\n";
 
     for (const LaneResult& lane : comparison.everyStrategy()) {
         if (lane.samples == 0)
@@ -43,9 +44,12 @@ std::string comparisonCsv(const Comparison& comparison)
         for (const auto& phase : phaseNames.entries)
             addTime(lane.phases[phase.value]);
         addTime(lane.overlap);
-        csv += fmt::format(",{},{},{},{},{},{}\r\n", lane.counts.allocations, lane.counts.frees,
+        csv += fmt::format(",{},{},{},{},{},{}", lane.counts.allocations, lane.counts.frees,
                            lane.counts.bytesUploaded, lane.counts.bytesDownloaded, lane.peakBytes,
                            quoted(lane.digest));
+        for (const double seconds : {lane.once.median, lane.once.low, lane.once.high})
+            addTime(seconds);
+        csv += fmt::format(",{}\r\n", lane.droppedSamples);
     }
     return csv;
 }

@@ -77,6 +77,15 @@ LaneResult laneFrom(const JsonField& json)
     lane.wall = estimateFrom(json["wall_ms"]);
     json["wall_ms"]["median"].number(1e-9, largestFigure); // Other figures are divided by it.
     lane.setupSeconds = seconds(json["setup_ms"]);
+    if (json["once_ms"].isThere()) {
+        lane.once = estimateFrom(json["once_ms"]);
+        json["once_ms"]["median"].number(1e-9, largestFigure);
+        lane.onceSamples = json["once_samples"].whole(0, largestCount);
+        lane.droppedSamples = json["dropped_samples"].whole(0, largestCount);
+    } else {
+        const double setUp = lane.setupSeconds;
+        lane.once = {setUp + lane.wall.median, setUp + lane.wall.low, setUp + lane.wall.high};
+    }
     for (const auto& phase : phaseNames.entries)
         lane.phases[phase.value] = seconds(json["phases_ms"][phase.name]);
     lane.overlap = seconds(json["overlap_ms"]);
@@ -132,6 +141,29 @@ Sweep sweepFrom(const JsonField& json)
     return sweep;
 }
 
+Verdict verdictFrom(const JsonField& file, const std::vector<LaneResult>& lanes)
+{
+    const auto laneNamed = [&](const JsonField& name) -> std::optional<std::size_t> {
+        if (name.isNull())
+            return std::nullopt;
+        const auto found = std::ranges::find(lanes, strategyFrom(name), &LaneResult::strategy);
+        if (found == lanes.end())
+            name.fail("names none of its strategies");
+        return found - lanes.begin();
+    };
+    const JsonField parts = file["verdict_parts"];
+    return {laneNamed(file["winner"]), laneNamed(file["winner_once"]), file["identical"].flag(),
+            parts["headline"].text(),  parts["beside"].text(),         parts["advice"].text(),
+            parts["caveats"].text()};
+}
+
+StackSize stackFrom(const JsonField& json)
+{
+    return {{json["width"].whole(1, maxSide), json["height"].whole(1, maxSide),
+             json["samples"].whole(1, maxSamples), json["dtype"].choice(pixelTypeNames)},
+            json["planes"].whole(1, largestCount)};
+}
+
 } // namespace
 
 Comparison comparisonFrom(const QJsonObject& json)
@@ -164,6 +196,16 @@ Comparison comparisonFrom(const QJsonObject& json)
     if (file["survey"].isThere())
         comparison.survey = lanesFrom(file["survey"]);
     comparison.sweep = sweepFrom(file["sweep"]);
+    comparison.hasEnded = true;
+    // Release 0.1 saved none of these, and its verdict followed other rules.
+    if (file["verdict_parts"].isThere()) {
+        comparison.verdict = verdictFrom(file, comparison.lanes);
+        comparison.machine = file["machine"].text();
+        comparison.command = file["command"].text();
+        comparison.usesFloat64 = file["float64"].flag();
+        if (!file["stack"].isNull())
+            comparison.stack = stackFrom(file["stack"]);
+    }
     return comparison;
 }
 

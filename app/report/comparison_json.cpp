@@ -49,6 +49,9 @@ QJsonObject laneJson(const LaneResult& lane, Detail detail)
         {"samples", lane.samples},
         {"timed_samples", lane.timedSamples},
         {"wall_ms", estimateJson(lane.wall)},
+        {"once_ms", estimateJson(lane.once)},
+        {"once_samples", lane.onceSamples},
+        {"dropped_samples", lane.droppedSamples},
         {"setup_ms", milliseconds(lane.setupSeconds)},
         {"phases_ms", phases},
         {"overlap_ms", milliseconds(lane.overlap)},
@@ -98,6 +101,15 @@ QJsonObject lanesJson(const std::vector<LaneResult>& lanes, Detail detail)
     return {{"strategies", strategies}, {"skipped", skipped}};
 }
 
+QJsonObject stackJson(const StackSize& stack)
+{
+    return {{"width", stack.shape.width},
+            {"height", stack.shape.height},
+            {"planes", stack.planes},
+            {"samples", stack.shape.samples},
+            {"dtype", text(pixelTypeNames.nameOf(stack.shape.type))}};
+}
+
 QJsonObject sweepJson(const Sweep& sweep)
 {
     QJsonArray names;
@@ -124,8 +136,9 @@ QJsonObject comparisonJson(const Comparison& comparison, Detail detail)
     const Verdict verdict = judge(comparison);
     const QJsonObject lanes = lanesJson(comparison.lanes, detail);
     const Ceilings& top = comparison.ceilings;
-    const QJsonValue winner =
-        verdict.winner ? text(comparison.lanes[*verdict.winner].strategy.name) : QJsonValue();
+    const auto nameOf = [&](std::optional<std::size_t> lane) {
+        return lane ? text(comparison.lanes[*lane].strategy.name) : QJsonValue();
+    };
     QJsonObject json{
         {"version", 1},
         {"backend", text(comparison.backend)},
@@ -136,7 +149,16 @@ QJsonObject comparisonJson(const Comparison& comparison, Detail detail)
         {"slices_in_stack", comparison.slicesInStack},
         {"identical", verdict.identical},
         {"verdict", text(verdict.text())},
-        {"winner", winner},
+        {"verdict_parts", QJsonObject{{"headline", text(verdict.headline)},
+                                      {"beside", text(verdict.beside)},
+                                      {"advice", text(verdict.advice)},
+                                      {"caveats", text(verdict.caveats)}}},
+        {"winner", nameOf(verdict.winner)},
+        {"winner_once", nameOf(verdict.winnerOnce)},
+        {"stack", comparison.stack ? stackJson(*comparison.stack) : QJsonValue()},
+        {"machine", text(comparison.machine)},
+        {"command", text(comparison.command)},
+        {"float64", comparison.usesFloat64},
         {"strategies", lanes["strategies"]},
         {"skipped", lanes["skipped"]},
         {"date", text(comparison.date)},

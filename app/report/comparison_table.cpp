@@ -8,8 +8,6 @@
 namespace slicewise {
 namespace {
 
-using Grid = std::vector<std::vector<std::string>>;
-
 std::string rateText(double bytesPerSecond)
 {
     return bytesText(static_cast<std::uint64_t>(std::min(bytesPerSecond, 1e18))) + "/s";
@@ -36,7 +34,7 @@ std::string breakEvenText(const Comparison& comparison, const LaneResult& lane)
 }
 
 // The first column is aligned left, and the others right.
-std::string aligned(const Grid& grid)
+std::string aligned(const TextGrid& grid)
 {
     const auto widthOf = [](const std::string& text) { // In characters, of UTF-8.
         return static_cast<std::size_t>(
@@ -57,38 +55,30 @@ std::string aligned(const Grid& grid)
     return text + '\n';
 }
 
-std::string sweepTable(const Sweep& sweep)
-{
-    Grid grid{{sweep.axis == SweepAxis::OutputSize ? "A slice, by output side"
-                                                   : "A slice and set-up, by slices"}};
-    for (const Strategy& strategy : sweep.strategies)
-        grid.push_back({strategy.name});
-    for (const SweepPoint& point : sweep.points) {
-        grid[0].push_back(countText(point.at));
-        for (std::size_t i = 0; i < sweep.strategies.size(); ++i) {
-            const double seconds = point.perSlice[i].median;
-            grid[i + 1].push_back(
-                seconds > 0 ? (point.winner == i ? "*" : "") + durationText(seconds) : "-");
-        }
-    }
-    return aligned(grid) + "* marks a clear winner.\n\n";
-}
-
 } // namespace
 
-std::vector<std::vector<Column>> columnsOf(const Comparison& comparison)
+std::vector<ColumnGroup> columnsOf(const Comparison& comparison)
 {
     const auto perSlice = [&comparison](double seconds) {
         return durationText(seconds / comparison.slices);
     };
     const Ceilings& top = comparison.ceilings;
+    std::vector<Column> once{
+        {"Set-up and a pass", [](auto& lane) { return durationText(lane.once.median); }},
+        {"95% interval",
+         [](auto& lane) {
+             return durationText(lane.once.low) + " - " + durationText(lane.once.high);
+         }},
+        {"Set-up", [](auto& lane) { return durationText(lane.setupSeconds); }},
+        {"Peak memory", [](auto& lane) { return bytesText(lane.peakBytes); }},
+    };
     std::vector<Column> times{
         {"A slice", [=](auto& lane) { return perSlice(lane.wall.median); }},
         {"95% interval",
          [=](auto& lane) { return perSlice(lane.wall.low) + " - " + perSlice(lane.wall.high); }},
         {"A pass", [](auto& lane) { return durationText(lane.wall.median); }},
         {"Samples", [](auto& lane) { return countText(lane.samples); }},
-        {"Set-up", [](auto& lane) { return durationText(lane.setupSeconds); }},
+        {"Dropped", [](auto& lane) { return countText(lane.droppedSamples); }},
         {"Break-even", [&comparison](auto& lane) { return breakEvenText(comparison, lane); }},
     };
     std::vector<Column> rates{
@@ -106,7 +96,6 @@ std::vector<std::vector<Column>> columnsOf(const Comparison& comparison)
              return rateAgainst(top.download, lane.counts.bytesDownloaded,
                                 lane.phases[Phase::Download]);
          }},
-        {"Peak memory", [](auto& lane) { return bytesText(lane.peakBytes); }},
     };
     if (std::ranges::any_of(comparison.everyStrategy(),
                             [](auto& lane) { return !lane.arrays.empty(); })) {
@@ -130,7 +119,11 @@ std::vector<std::vector<Column>> columnsOf(const Comparison& comparison)
         {"Downloaded", [](auto& lane) { return bytesText(lane.counts.bytesDownloaded); }},
         {"Digest", [](auto& lane) { return lane.digest.substr(0, 16); }},
     };
-    return {times, rates, phases, counts};
+    return {{"Once through", once},
+            {"Repeated passes", times},
+            {"Rates", rates},
+            {"Phases of a slice", phases},
+            {"Each pass", counts}};
 }
 
 std::string tableNotes(const Comparison& comparison)
@@ -148,35 +141,73 @@ std::string tableNotes(const Comparison& comparison)
     return fmt::format("{}", fmt::join(notes, " "));
 }
 
+TextGrid gridOf(const Sweep& sweep)
+{
+    TextGrid grid{{sweep.axis == SweepAxis::OutputSize
+                       ? "A slice of a repeated pass, by output side"
+                       : "A slice once through, by slices"}};
+    for (const Strategy& strategy : sweep.strategies)
+        grid.push_back({strategy.name});
+    for (const SweepPoint& point : sweep.points) {
+        grid[0].push_back(countText(point.at));
+        for (std::size_t i = 0; i < sweep.strategies.size(); ++i) {
+            const double seconds = point.perSlice[i].median;
+            grid[i + 1].push_back(
+                seconds > 0 ? (point.winner == i ? "*" : "") + durationText(seconds) : "-");
+        }
+    }
+    return grid;
+}
+
+TextGrid gridOf(const ColumnGroup& group, const std::vector<LaneResult>& lanes)
+{
+    TextGrid grid{{group.title}};
+    for (const Column& column : group.columns)
+        grid[0].push_back(column.title);
+    for (const LaneResult& lane : lanes) {
+        if (lane.samples == 0)
+            continue;
+        grid.push_back({lane.strategy.name});
+        for (const Column& column : group.columns)
+            grid.back().push_back(column.text(lane));
+    }
+    return grid;
+}
+
+std::vector<std::pair<const char*, std::string>> factsOf(const Comparison& comparison)
+{
+    std::vector<std::pair<const char*, std::string>> facts{
+        {"Device",
+         fmt::format("{} ({} back end)", comparison.device, backendText(comparison.backend))},
+        {"Machine", comparison.machine},
+        {"Date", comparison.date},
+        {"Input", fmt::format("{}, {}{}", comparison.input, slicesUsedText(comparison),
+                              comparison.stack ? " of " + describe(comparison.stack->shape) : "")},
+        {"Recipe", comparison.recipe}};
+    std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+    return facts;
+}
+
 std::string comparisonTable(const Comparison& comparison)
 {
-    std::string text = fmt::format("Device  {} ({} back end)\nInput   {}, {}\nRecipe  {}\n\n",
-                                   comparison.device, backendText(comparison.backend),
-                                   comparison.input, slicesUsedText(comparison), comparison.recipe);
-    const std::array headings{"Time", "Rates", "Phases of a slice", "Each pass"};
-    std::size_t group = 0;
-    for (const std::vector<Column>& columns : columnsOf(comparison)) {
-        Grid grid{{headings.at(group++)}};
-        for (const Column& column : columns)
-            grid[0].push_back(column.title);
-        for (const LaneResult& lane : comparison.lanes) {
-            if (!lane.runs())
-                continue;
-            grid.push_back({lane.strategy.name});
-            for (const Column& column : columns)
-                grid.back().push_back(column.text(lane));
-        }
-        text += aligned(grid);
-    }
+    std::string text;
+    for (const auto& [label, value] : factsOf(comparison))
+        text += fmt::format("{:<8}{}\n", label, value);
+    text += '\n';
+    for (const ColumnGroup& group : columnsOf(comparison))
+        text += aligned(gridOf(group, comparison.everyStrategy()));
     if (!comparison.sweep.points.empty())
-        text += sweepTable(comparison.sweep);
+        text += aligned(gridOf(comparison.sweep)) + "* marks a clear winner.\n\n";
     text += tableNotes(comparison) + "\n";
     for (const LaneResult& lane : comparison.lanes) {
         if (!lane.runs())
             text += fmt::format("{} did not run. {}\n", lane.strategy.name, lane.problem);
     }
     const Verdict verdict = judge(comparison);
-    return text + "\n" + verdict.headline + "\n" + verdict.advice + "\n";
+    for (const std::string& part :
+         {verdict.headline, verdict.beside, verdict.advice, verdict.caveats})
+        text += part.empty() ? "" : "\n" + part;
+    return text + "\n";
 }
 
 } // namespace slicewise

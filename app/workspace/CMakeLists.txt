@@ -1,5 +1,5 @@
 slicewise_library(workspace
-    checkup.cpp comparison_file.cpp device_cache.cpp display_path.cpp display_probe.cpp
+    checkup.cpp command_line.cpp comparison_file.cpp device_cache.cpp display_path.cpp display_probe.cpp
     experiments.cpp explore_job.cpp explore_side.cpp explorer.cpp export_memory.cpp export_plan.cpp export_record.cpp
     export_run.cpp exporter.cpp gl_context.cpp lane_show.cpp layer.cpp open_stack.cpp opened.cpp
     picture_file.cpp plane_cache.cpp plane_feed.cpp plane_supply.cpp player.cpp probe.cpp
@@ -19,3 +19,5 @@ if(SLICEWISE_HAS_CUDA)
     set_source_files_properties(display_path.cpp PROPERTIES
         COMPILE_DEFINITIONS SLICEWISE_HAS_CUDA SKIP_PRECOMPILE_HEADERS ON)
 endif()
+set_source_files_properties(open_stack.cpp PROPERTIES
+    COMPILE_DEFINITIONS SLICEWISE_VERSION="${PROJECT_VERSION}")

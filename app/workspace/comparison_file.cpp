@@ -3,6 +3,7 @@
 #include "app/io/input_file.h"
 #include "app/io/input_text.h"
 #include "app/report/comparison_report.h"
+#include "app/workspace/command_line.h"
 #include "app/workspace/qt_text.h"
 #include "app/workspace/report_file.h"
 #include "app/workspace/saved_text.h"
@@ -44,11 +45,19 @@ QByteArray jsonIn(const std::string& input)
 ReportKind kindOf(ComparisonFormat format)
 {
     return format == ComparisonFormat::Csv     ? ReportKind::Table
+           : format == ComparisonFormat::Html  ? ReportKind::Page
            : format == ComparisonFormat::Trace ? ReportKind::Trace
                                                : ReportKind::Comparison;
 }
 
 } // namespace
+
+ComparisonFormat savedFormatOf(const std::string& path)
+{
+    return qt(path).section('.', -1).startsWith("htm", Qt::CaseInsensitive)
+               ? ComparisonFormat::Html
+               : ComparisonFormat::Json;
+}
 
 ComparisonFile::ComparisonFile(const std::string& path, ComparisonFormat format, bool isForced)
     : m_file(path, isForced || holdsEarlierReport(path, kindOf(format))), m_format(format)
@@ -60,6 +69,8 @@ void ComparisonFile::save(const Comparison& comparison)
     std::string text;
     if (m_format == ComparisonFormat::Csv)
         text = comparisonCsv(comparison);
+    else if (m_format == ComparisonFormat::Html)
+        text = comparisonHtml(comparison);
     else if (m_format == ComparisonFormat::Trace)
         text = comparisonTrace(comparison);
     else
@@ -111,6 +122,8 @@ Comparison readComparison(const QJsonObject& json, const std::string& input)
                         + cause.erase(cause.size() - cause.ends_with('.')));
         }
         comparison.input = typedInput(comparison.input);
+        if (comparison.command.empty())
+            comparison.command = compareCommandFor(comparison.input, comparison);
         return comparison;
     } catch (const Error& error) {
         throw InputError(cannotRead(input, error.what()));

@@ -7,7 +7,10 @@
 
 namespace slicewise {
 
-enum class ComparisonFormat { Json, Csv, Trace };
+enum class ComparisonFormat { Json, Csv, Trace, Html };
+
+// Html for a name that ends so, and otherwise Json.
+ComparisonFormat savedFormatOf(const std::string& path);
 
 // It is opened first, so that a bad name fails before any work.
 class ComparisonFile {

@@ -41,6 +41,7 @@ struct Controls {
     std::atomic<bool> isRacing = false;
     std::atomic<bool> isExploring = false;
     std::atomic<bool> isRealTime = false;
+    std::atomic<bool> isOnSameSlice = false;
     std::atomic<int> shownLevel = 0; // Of a pyramid.
     std::atomic<std::uint64_t> framesShown = 0;
 };

@@ -52,17 +52,21 @@ bool LaneShow::showFrame()
     m_lastFrame = now;
     m_nextFrame = std::max(m_nextFrame + framePeriod, now);
 
+    for (Shown& lane : m_lanes) {
+        // In real time a lap is over within a frame or two, so a reduction is seen finished.
+        if (lane.picture && m_slowdown == 1 && m_recipe.reduces())
+            lane.picture->finishLap();
+        else if (lane.picture)
+            lane.picture->advance(seconds * lane.slicesPerSecond);
+    }
+    followLeader();
+
     bool hasShown = false;
     std::optional<std::size_t> quickest;
     for (std::size_t i = 0; i < m_lanes.size(); ++i) {
-        Shown& lane = m_lanes[i];
+        const Shown& lane = m_lanes[i];
         if (!lane.picture)
             continue;
-        // In real time a lap is over within a frame or two, so a reduction is seen finished.
-        if (m_slowdown == 1 && m_recipe.reduces())
-            lane.picture->finishLap();
-        else
-            lane.picture->advance(seconds * lane.slicesPerSecond);
         if (lane.picture->hasMoved()) {
             show(i);
             hasShown = true;
@@ -76,6 +80,28 @@ bool LaneShow::showFrame()
     if (!hasShown && quickest)
         show(*quickest);
     return hasShown || quickest;
+}
+
+bool LaneShow::gather()
+{
+    followLeader();
+    bool hasShown = false;
+    for (std::size_t i = 0; i < m_lanes.size(); ++i) {
+        if (m_lanes[i].picture && m_lanes[i].picture->hasMoved()) {
+            show(i);
+            hasShown = true;
+        }
+    }
+    return hasShown;
+}
+
+void LaneShow::followLeader()
+{
+    const Shown& leader = *std::ranges::max_element(m_lanes, {}, &Shown::slicesPerSecond);
+    for (const Shown& lane : m_lanes) {
+        if (m_controls.isOnSameSlice && lane.picture && leader.picture)
+            lane.picture->catchUpWith(*leader.picture);
+    }
 }
 
 void LaneShow::show(std::size_t lane)

@@ -31,6 +31,9 @@ public:
     // True if there is a new picture.
     bool showFrame();
 
+    // For a paused race: puts the lanes on one slice if they should be. True if any has moved.
+    bool gather();
+
     double slowdown() const { return m_slowdown; } // 0 until the pictures move.
     std::vector<DisplayCost> costs() const;
 
@@ -42,6 +45,7 @@ private:
         std::deque<double> displaySeconds;
     };
 
+    void followLeader();
     void show(std::size_t lane);
 
     Workbench& m_bench;

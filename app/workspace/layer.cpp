@@ -82,8 +82,8 @@ void Layer::requireMemory(const std::vector<Batch>& channels)
 Pipeline& Layer::pipelineFor(int channel)
 {
     while (std::ssize(m_pipelines) <= channel)
-        m_pipelines.emplace_back(m_device, m_recipe,
-                                 Strategy{.name = "", .title = "", .waits = false, .fused = true});
+        m_pipelines.emplace_back(
+            m_device, m_recipe, Strategy{.name = "", .summary = "", .waits = false, .fused = true});
     return m_pipelines[channel];
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/io/mapped_planes.h"
 #include "app/io/plane_groups.h"
+#include "app/workspace/command_line.h"
 #include "gpu/core/memory_need.h"
 #include "gpu/options/recipe_options.h"
 
@@ -47,6 +48,10 @@ Comparison OpenStack::labelled(Comparison comparison, const Recipe& recipe) cons
     const StackInfo& info = source->info();
     comparison.isOneChannel = recipe.reduces() && info.axes.c > 1;
     comparison.slicesInStack = recipe.reduces() ? planesInFirstGroup(recipe.along) : info.planes;
+    comparison.stack = {info.shape, info.planes};
+    comparison.machine = "slicewise " SLICEWISE_VERSION
+                         + (comparison.machine.empty() ? "" : ", " + comparison.machine);
+    comparison.command = compareCommandFor(input, comparison);
     return comparison;
 }
 

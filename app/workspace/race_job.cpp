@@ -22,7 +22,7 @@ public:
           m_controls(controls),
           m_setup(std::move(setup)),
           m_slices(slicesToRace(*m_setup.stack, m_setup.recipe, bench.device.capabilities())),
-          m_race(bench.device, m_setup.recipe, m_setup.strategies, m_slices, Stalls::LeftOut),
+          m_race(bench.device, m_setup.recipe, m_setup.strategies, m_slices, Venue::Window),
           m_show(bench, controls, m_setup.recipe, m_slices)
     {
         for (std::size_t lane = 0; lane < m_setup.strategies.size(); ++lane) {
@@ -42,28 +42,35 @@ public:
     {
         if (!m_controls.isRacing) {
             m_show.pause();
+            if (m_show.gather())
+                m_setup.presented();
             return Progress::Idle;
         }
         if (Clock::now() >= m_show.nextFrame()) {
             const std::uint64_t shown = m_controls.framesShown;
-            if (present() && m_bench.device.capabilities().place == Place::Host)
+            // The figures change with a frame, so that their drawing falls into no slot either.
+            if (Clock::now() >= m_nextReport)
+                report();
+            if (present())
                 standAsideUntilDrawn(shown);
         }
         m_race.step(std::clamp<Seconds>(m_show.nextFrame() - Clock::now(), 1ms, slotLength));
-        if (Clock::now() >= m_nextReport)
-            report();
         return Progress::Working;
     }
 
 private:
-    // Drawing may use the very cores that are being measured. The lanes still get half the time.
+    // Drawing uses the very device that is being measured. The lanes then get as long as it took,
+    // but on a GPU only one slot once there is a verdict, which leaves the frame rate alone.
     void standAsideUntilDrawn(std::uint64_t framesShown)
     {
         const auto start = Clock::now();
         while (m_controls.framesShown == framesShown && Clock::now() < start + longestDrawing)
-            std::this_thread::sleep_for(500us);
+            std::this_thread::sleep_for(200us);
         const auto end = Clock::now();
-        m_show.delayNextFrame(end + (end - start));
+        const bool yields =
+            m_race.isComplete() && m_bench.device.capabilities().place == Place::Device;
+        m_show.delayNextFrame(
+            end + (yields ? std::chrono::duration_cast<Clock::duration>(slotLength) : end - start));
     }
 
     bool present()
@@ -110,6 +117,8 @@ public:
     {
         if (!m_controls.isRacing) {
             m_show.pause();
+            if (m_show.gather())
+                m_setup.presented();
             return Progress::Idle;
         }
         std::this_thread::sleep_until(m_show.nextFrame());
@@ -158,7 +167,7 @@ std::unique_ptr<Job> makeReplayJob(Workbench& bench, const Controls& controls, R
 Slices slicesToRace(const OpenStack& stack, const Recipe& recipe, const Capabilities& device)
 {
     constexpr int mostSlices = 1000;
-    std::size_t elementsLeft = device.place == Place::Device ? 1 << 30 : 1 << 25;
+    std::size_t elementsLeft = device.place == Place::Device ? 1 << 30 : 1 << 24;
     const Slices held = stack.slicesFor(recipe);
     int count = 0;
     for (const Batch& run : held.runs()) {

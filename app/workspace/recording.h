@@ -9,6 +9,9 @@ struct Recording {
     // Picks at most so many lanes, and opens the input if it is on this machine.
     Recording(Comparison saved, std::size_t laneCount, std::size_t mostBytes);
 
+    // Shows these lanes, with the verdict on them alone. False unless all of them ran.
+    bool show(const std::vector<Strategy>& wanted);
+
     // Null unless the strategy ran.
     const LaneResult* find(const Strategy& strategy) const;
     std::vector<Strategy> strategies() const;

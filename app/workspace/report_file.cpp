@@ -1,5 +1,7 @@
 #include "app/workspace/report_file.h"
 
+#include "app/io/input_file.h"
+#include "app/report/comparison_report.h"
 #include "app/workspace/comparison_file.h"
 #include "app/workspace/qt_text.h"
 #include "gpu/core/error.h"
@@ -17,13 +19,15 @@ bool isTable(const QString& path)
     QFile file(path);
     const QByteArray heading =
         file.open(QIODevice::ReadOnly) ? file.readLine(longestHeading) : QByteArray();
-    return heading.startsWith("strategy,input,recipe,") && heading.endsWith(",digest\r\n");
+    return heading.startsWith("strategy,input,recipe,") && heading.contains(",peak_bytes,digest");
 }
 
 bool isOfKind(const std::string& path, ReportKind kind)
 {
     if (kind == ReportKind::Table)
         return isTable(qt(path));
+    if (kind == ReportKind::Page)
+        return InputFile(path).textUpTo(0, 256).find(htmlMark) != std::string::npos;
     if (kind == ReportKind::Screenshot) {
         QImageReader picture(qt(path), "png");
         return picture.canRead() && picture.text("Software") == screenshotMark;

@@ -17,7 +17,7 @@ public:
         : m_controls(controls),
           m_setup(std::move(setup)),
           m_race(std::in_place, bench.device, m_setup.recipe, m_setup.strategies,
-                 slicesOf(m_setup, bench), Stalls::LeftOut)
+                 slicesOf(m_setup, bench), Venue::Window)
     {
     }
 
@@ -26,7 +26,9 @@ public:
         if (!m_race || !m_controls.isRacing)
             return Progress::Idle;
         m_race->step();
-        const bool isDone = m_race->isConclusive();
+        constexpr double longestSurvey = 4;
+        const bool isDone =
+            m_race->isConclusive() || (m_race->isComplete() && m_race->elapsed() > longestSurvey);
         if (isDone || m_race->elapsed() >= m_nextReport) {
             m_setup.surveyed(m_race->comparison().lanes);
             m_nextReport = m_race->elapsed() + 0.5;
@@ -49,7 +51,7 @@ public:
         : m_controls(controls),
           m_setup(std::move(setup)),
           m_sweeper(bench.device, m_setup.recipe, m_setup.strategies, slicesOf(m_setup, bench),
-                    axis, Stalls::LeftOut)
+                    axis)
     {
     }
 

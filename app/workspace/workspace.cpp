@@ -2,6 +2,7 @@
 
 #include "app/workspace/picture_file.h"
 #include "gpu/core/error.h"
+#include "gpu/options/recipe_options.h"
 
 #include <utility>
 
@@ -130,6 +131,16 @@ void Workspace::open(const Input& input, const Recipe& recipe, std::vector<Strat
     });
 }
 
+void Workspace::openRecordedPair()
+{
+    openWith(builtInRecording, [held = m_stack] {
+        Opened found = openAnything(builtInRecording, held);
+        found.lanes = usualPair();
+        found.recording->show(found.lanes);
+        return found;
+    });
+}
+
 void Workspace::checkInput()
 {
     const auto changed =
@@ -145,6 +156,7 @@ void Workspace::checkInput()
 void Workspace::adopt(const Opened& found)
 {
     leaveRecording();
+    m_leftRecording.reset();
     if (found.recording)
         m_recording = std::make_unique<Recording>(*found.recording);
     if (!found.lanes.empty())
@@ -170,8 +182,25 @@ void Workspace::adopt(const Opened& found)
 // The recorded strategies may need a device that this machine lacks.
 void Workspace::leaveRecording()
 {
-    if (std::exchange(m_recording, nullptr))
-        m_strategies = usualPair();
+    if (!m_recording)
+        return;
+    m_leftRecording = std::move(m_recording);
+    m_strategies = usualPair();
+}
+
+void Workspace::returnToRecording()
+{
+    if (!m_leftRecording)
+        return;
+    m_recording = std::move(m_leftRecording);
+    m_strategies = m_recording->strategies();
+    m_isRecipeEdited = false;
+    m_history.push(parseRecipe(m_recording->comparison.recipe));
+    m_explorer.setRecipe(recipe());
+    emit recipeReplaced();
+    emit recipeChanged();
+    emit jobsRestarted();
+    m_racer.restart();
 }
 
 void Workspace::setRecipe(const Recipe& recipe)
@@ -185,6 +214,8 @@ void Workspace::stepHistory(int step)
     if (!canStepHistory(step))
         return;
     m_history.step(step);
+    if (m_leftRecording && optionText(recipe()) == m_leftRecording->comparison.recipe)
+        return returnToRecording();
     applyRecipe();
     emit recipeReplaced();
 }
@@ -202,17 +233,8 @@ void Workspace::applyRecipe()
 void Workspace::setStrategies(std::vector<Strategy> strategies)
 {
     m_strategies = std::move(strategies);
-    if (m_recording
-        && std::ranges::all_of(m_strategies, [this](auto& s) { return m_recording->find(s); })) {
-        std::vector<LaneResult> lanes;
-        for (const Strategy& strategy : m_strategies)
-            lanes.push_back(*m_recording->find(strategy));
-        Comparison& comparison = m_recording->comparison;
-        comparison.survey = comparison.everyStrategy();
-        comparison.lanes = std::move(lanes);
-    } else {
-        m_recording.reset();
-    }
+    if (m_recording && !m_recording->show(m_strategies))
+        m_leftRecording = std::move(m_recording);
     emit jobsRestarted();
     m_racer.restart();
 }
@@ -243,6 +265,12 @@ std::string Workspace::whyUnavailable(const Strategy& strategy) const
 void Workspace::setRealTime(bool isRealTime)
 {
     m_controls.isRealTime = isRealTime;
+}
+
+void Workspace::setOnSameSlice(bool isOnSameSlice)
+{
+    m_controls.isOnSameSlice = isOnSameSlice;
+    m_worker->wake();
 }
 
 void Workspace::saveWith(const std::string& path, std::function<void()> work)

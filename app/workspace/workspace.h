@@ -32,6 +32,8 @@ public:
     void open(const Input& input);
     // A stack, together with what to do to it.
     void open(const Input& input, const Recipe& recipe, std::vector<Strategy> strategies);
+    // The built-in recording, on the two lanes that a live race starts with.
+    void openRecordedPair();
     void setRecipe(const Recipe& recipe);
     // -1 undoes a change of the recipe, and 1 redoes it.
     void stepHistory(int step);
@@ -40,9 +42,13 @@ public:
     void addLane();
     void setStudy(const Study& study) { m_racer.setStudy(study); }
     void setRealTime(bool isRealTime);
+    void setOnSameSlice(bool isOnSameSlice);
     void setPaused(bool paused);
     // This, like any change that a recording does not hold, goes back to measuring here.
     void restartRace();
+    // The recording that such a change has left, until another stack is opened.
+    bool hasLeftRecording() const { return m_leftRecording != nullptr; }
+    void returnToRecording();
     // These replace what is there, work on another thread, and end in saved() or saveFailed().
     void save(const std::string& path, ComparisonFormat format);
     void save(const std::string& path, const QImage& picture);
@@ -107,6 +113,7 @@ private:
 
     std::shared_ptr<const OpenStack> m_stack;
     std::unique_ptr<Recording> m_recording;
+    std::unique_ptr<Recording> m_leftRecording;
     RecipeHistory m_history;
     std::vector<Strategy> m_strategies;
     bool m_isRecipeEdited = false;

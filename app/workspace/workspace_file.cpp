@@ -78,15 +78,6 @@ SavedWorkspace parse(const JsonField& json, const std::string& path)
     return saved;
 }
 
-std::string shellWord(const std::string& word)
-{
-    if (!word.empty() && std::ranges::all_of(word, [](char c) {
-            return c > 0 && (std::isalnum(c) || std::strchr("_-./:", c));
-        }))
-        return word;
-    return "'" + qt(word).replace("'", "'\\''").toStdString() + "'";
-}
-
 } // namespace
 
 void saveWorkspace(const std::string& path, const SavedWorkspace& workspace)
@@ -129,21 +120,6 @@ std::optional<SavedWorkspace> workspaceFrom(const QJsonObject& json, const std::
         std::string cause = error.what();
         throw InputError(cannotRead(path, cause.erase(cause.size() - cause.ends_with('.'))));
     }
-}
-
-std::string commandLineFor(const Input& input, const Recipe& recipe, const std::string& backend,
-                           bool isPartial)
-{
-    std::string line = "slicewise process";
-    for (const std::string& path : input.paths)
-        line += " " + shellWord(isSample(path) ? path : fs::absolute(path).string());
-    for (const auto& [name, value] : inputOptionsOf(input))
-        line += " " + name + (value.starts_with('-') ? "=" : " ") + shellWord(value);
-    if (isPartial)
-        line += " --partial";
-    const std::string steps = optionText(recipe);
-    // The back ends may differ in the last bit.
-    return line + (steps.empty() ? "" : " ") + steps + " --backend " + backend + " -o result.tif";
 }
 
 } // namespace slicewise

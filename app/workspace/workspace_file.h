@@ -22,8 +22,4 @@ void saveWorkspace(const std::string& path, const SavedWorkspace& workspace);
 // Nothing if the JSON, which came from that path, is no workspace. Throws InputError.
 std::optional<SavedWorkspace> workspaceFrom(const QJsonObject& json, const std::string& path);
 
-// A line for a shell that saves the same result.
-std::string commandLineFor(const Input& input, const Recipe& recipe, const std::string& backend,
-                           bool isPartial = false);
-
 } // namespace slicewise

@@ -11,7 +11,7 @@ namespace {
 
 Strategy allocatingOnce()
 {
-    return {.name = "", .title = "", .waits = false, .fused = true, .batched = true};
+    return {.name = "", .summary = "", .waits = false, .fused = true, .batched = true};
 }
 
 bool isOnHost(const Batch& batch)

@@ -18,6 +18,7 @@ struct Capabilities {
     std::size_t smallUploadBytes = 0; // An upload this small is much quicker into packed rows.
     bool hasPools = false;
     std::size_t pitchAlignment = 64; // Of a pitched array, as cudaMallocPitch would make it.
+    std::string software = {};       // The versions of the driver and the runtime.
 };
 
 // One or more stages, ready to launch. Kernels never wait, and need not outlive their launches.
@@ -132,6 +133,8 @@ public:
     virtual std::size_t pitchFor(std::size_t rowBytes, Layout layout) const = 0;
     virtual Block allocate(std::size_t bytes, Lifetime lifetime, Queue& queue) = 0;
     virtual void deallocate(const Block& block, Queue& queue) noexcept = 0;
+    // Takes now the page faults that the first use of a new block would take.
+    virtual void touch(const Block& /*block*/) { }
 };
 
 // CUDA, the CPU, or a recording in tests. It never sees a Strategy, and one thread uses it.

@@ -55,6 +55,8 @@ public:
     {
         HostTimer timer(m_meter, Phase::Allocate);
         const Block block = m_inner->allocate(bytes, lifetime, queue);
+        if (m_meter.m_timing) // The page faults would otherwise be billed to a kernel.
+            m_inner->touch(block);
         timer.setBytes(countedBytes(block));
         ++m_meter.m_reading.counts.allocations;
         m_meter.m_liveBytes += countedBytes(block);
@@ -81,8 +83,22 @@ private:
 class Meter::MeteredQueue final : public Queue {
 public:
     explicit MeteredQueue(Meter& meter)
-        : m_meter(meter), m_inner(meter.m_inner.queue()), m_row(++meter.m_queues)
+        : m_meter(meter),
+          m_inner(meter.m_inner.queue()),
+          m_row(static_cast<int>(meter.m_queues.size()) + 1)
     {
+        m_meter.m_queues.push_back(this);
+    }
+    ~MeteredQueue() override { std::erase(m_meter.m_queues, this); }
+
+    // A queue's first hold allocates, which must not happen within a timed pass.
+    void prepareToHold()
+    {
+        if (std::exchange(m_canHold, true))
+            return;
+        m_inner->hold();
+        m_inner->letGo();
+        m_inner->wait();
     }
 
     void copy(const Batch& from, const Batch& to) override
@@ -195,6 +211,7 @@ private:
     Meter& m_meter;
     std::unique_ptr<Queue> m_inner;
     int m_row;
+    bool m_canHold = false;
     std::optional<DeviceSpan> m_open;
 };
 
@@ -223,6 +240,8 @@ std::unique_ptr<Kernel> Meter::tabulate(std::span<const Task> tasks, TableStore&
 void Meter::startTiming(Launching launching)
 {
     m_holds = launching == Launching::LeftOut;
+    if (m_holds && !m_queues.empty())
+        m_queues[0]->prepareToHold();
     if (!m_anchorQueue)
         m_anchorQueue = m_inner.queue();
     m_reading.spans.reserve(4096);

@@ -53,7 +53,7 @@ private:
     Reading m_reading;
     std::size_t m_liveBytes = 0;
     std::size_t m_peakBytes = 0;
-    int m_queues = 0;
+    std::vector<MeteredQueue*> m_queues; // The one where kernels run is first.
     std::vector<DeviceSpan> m_deviceSpans;
     std::vector<std::unique_ptr<Event>> m_events; // Reused, since making one is not free.
     std::size_t m_eventsInUse = 0;

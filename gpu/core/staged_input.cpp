@@ -26,7 +26,8 @@ Slices StagedInput::stage(const Slices& slices)
         return slices;
     if (!m_buffer) {
         m_isResident = m_strategy.input == Residence::Device
-                       || (m_strategy.input == Residence::DeviceIfItFits && fitsOnDevice(slices));
+                       || (m_strategy.input == Residence::DeviceIfItFits
+                           && fitsOnDevice(m_device, slices, m_strategy.layout));
         if (!m_isResident && !m_strategy.pinned)
             return slices;
         m_queue = m_device.queue();
@@ -48,14 +49,13 @@ Slices StagedInput::stage(const Slices& slices)
 }
 
 // Half of what is free stays for the loop's own buffers.
-bool StagedInput::fitsOnDevice(const Slices& slices) const
+bool fitsOnDevice(Device& device, const Slices& slices, Layout layout)
 {
-    const auto memory = m_device.memory(MemoryKind::Plain);
+    const auto memory = device.memory(MemoryKind::Plain);
     std::size_t bytes = 0;
     for (const Batch& run : slices.runs())
-        bytes += memory->pitchFor(run.shape().rowBytes(), m_strategy.layout) * run.shape().height
-                 * run.count;
-    return bytes <= m_device.freeBytes() / 2;
+        bytes += memory->pitchFor(run.shape().rowBytes(), layout) * run.shape().height * run.count;
+    return bytes <= device.freeBytes() / 2;
 }
 
 // The runs follow each other in one buffer.

@@ -17,7 +17,6 @@ public:
     Batch stage(const Batch& slices) { return stage(Slices(slices)).head(); }
 
 private:
-    bool fitsOnDevice(const Slices& slices) const;
     void reserve(const Slices& slices);
 
     Device& m_device;
@@ -28,5 +27,8 @@ private:
     std::vector<Batch> m_runs;
     bool m_isResident = false;
 };
+
+// Whether a strategy that adapts would keep the slices on the device, as its memory is now.
+bool fitsOnDevice(Device& device, const Slices& slices, Layout layout);
 
 } // namespace slicewise

@@ -12,42 +12,42 @@ std::vector<Strategy> makeLadder()
 {
     std::vector<Strategy> ladder;
     Strategy next;
-    const auto add = [&](const char* name, const char* title) {
+    const auto add = [&](const char* name, const char* summary) {
         next.name = name;
-        next.title = title;
+        next.summary = summary;
         ladder.push_back(next);
     };
     next.allocation = Allocation::EveryIteration;
     next.downloads = true;
-    add("round-trip", "Round trip");
+    add("round-trip", "Allocates for every slice, and copies each result back");
     next.downloads = false;
-    add("per-iteration", "Allocate every slice");
+    add("per-iteration", "Allocates and frees for every slice");
     next.allocation = Allocation::Pool;
-    add("pool", "Pool");
+    add("pool", "Takes its buffers from a pool, as PyTorch, CuPy and MATLAB do");
     next.allocation = Allocation::Once;
-    add("preallocated", "Preallocated");
+    add("preallocated", "Allocates once, before the loop");
     next.pinned = true;
     next.waits = false;
     next.inFlight = 3;
-    add("streamed", "Streamed");
+    add("streamed", "Overlaps copies from pinned memory with computing");
     next.input = Residence::Device;
-    add("resident", "Resident");
+    add("resident", "Uploads the whole stack before the loop");
     next.graph = true;
-    add("graph", "Graph");
+    add("graph", "Replays the loop as a CUDA graph");
     next.graph = false;
     next.input = Residence::DeviceIfItFits;
     next.fused = next.batched = true;
-    add("fastest", "Fused and batched");
+    add("fastest", "Fuses the steps over batches of slices");
     return ladder;
 }
 
 std::vector<Strategy> makeGridLadder()
 {
     std::vector<Strategy> ladder;
-    const auto add = [&](const char* name, const char* title, Arrays arrays,
+    const auto add = [&](const char* name, const char* summary, Arrays arrays,
                          Addressing addressing = Addressing::Arguments) -> Strategy& {
         ladder.push_back({.name = name,
-                          .title = title,
+                          .summary = summary,
                           .waits = false,
                           .input = Residence::Device,
                           .arrays = arrays,
@@ -68,7 +68,7 @@ std::string whyNoGrids(const Strategy& strategy, const Capabilities& device)
 {
     const auto differsInKnobsOfItsOwn = [&](Strategy base) {
         base.name = strategy.name;
-        base.title = strategy.title;
+        base.summary = strategy.summary;
         base.layout = strategy.layout;
         base.readsBack = strategy.readsBack;
         return base == strategy;
@@ -229,11 +229,11 @@ Strategy turned(Strategy strategy, const Knob& knob, int setting)
     };
     const auto base = std::ranges::min_element(familyOf(strategy), {}, distanceFrom);
     strategy.name = base->name;
-    strategy.title = base->title;
+    strategy.summary = base->summary;
     for (const Knob& any : allKnobs()) {
         if (const int value = any.get(strategy); value != any.get(*base)) {
             strategy.name.append("+").append(any.name).append("=").append(any.settings[value].name);
-            strategy.title.append(", ").append(any.settings[value].title);
+            strategy.summary.append("; ").append(any.settings[value].title);
         }
     }
     return strategy;

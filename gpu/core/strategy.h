@@ -24,7 +24,7 @@ enum class Addressing { Arguments, Table, TableInOneLaunch };
 // fields. Nothing tests the name.
 struct Strategy {
     std::string name;
-    std::string title;
+    std::string summary; // What it does, for a tooltip. It is never shown in place of the name.
     Allocation allocation = Allocation::Once;
     bool downloads = false; // Each slice's result, or the running total, is copied to the host.
     bool pinned = false;
@@ -49,7 +49,7 @@ std::span<const Strategy> allStrategies();
 // The ways to keep grids of different sizes on the device.
 std::span<const Strategy> gridStrategies();
 
-// Those two, by whether this one holds grids.
+// gridStrategies() if this one holds grids, and otherwise allStrategies().
 std::span<const Strategy> familyOf(const Strategy& strategy);
 
 // A sentence, or nothing if the device can run it.

@@ -1,4 +1,4 @@
-slicewise_library(cpu analysis_kernel.cpp chain_kernel.cpp cpu_device.cpp
+slicewise_library(cpu analysis_kernel.cpp chain_kernel.cpp cpu_device.cpp cpu_memory.cpp
     edge_rows.cpp resize_rows.cpp row_ops.cpp smooth_rows.cpp stencil_ops.cpp stencil_rows.cpp
     thin_resize_kernel.cpp
     LINK slicewise_core PkgConfig::Highway)

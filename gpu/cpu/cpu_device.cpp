@@ -1,9 +1,9 @@
 #include "gpu/cpu/cpu_device.h"
 
-#include "gpu/core/heap_memory.h"
 #include "gpu/core/host_machine.h"
 #include "gpu/core/reading.h"
 #include "gpu/cpu/cpu_kernel.h"
+#include "gpu/cpu/cpu_memory.h"
 #include "gpu/cpu/row_ops.h"
 #include "gpu/cpu/threads.h"
 
@@ -93,7 +93,7 @@ public:
     const Capabilities& capabilities() const override { return m_capabilities; }
     std::unique_ptr<MemoryResource> memory(MemoryKind /*kind*/) override
     {
-        return std::make_unique<HeapMemory>();
+        return std::make_unique<CpuMemory>();
     }
     std::size_t freeBytes() const override { return availableMemory(); }
     std::unique_ptr<Queue> queue() override { return std::make_unique<CpuQueue>(); }

@@ -13,6 +13,16 @@
 namespace slicewise::cuda {
 namespace {
 
+std::string softwareVersions()
+{
+    int driver = 0;
+    check(cudaDriverGetVersion(&driver), "ask for the driver's version");
+    const auto text = [](int version) {
+        return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+    };
+    return "CUDA " + text(CUDART_VERSION) + ", with a driver for CUDA " + text(driver);
+}
+
 class CudaDevice final : public Device {
 public:
     explicit CudaDevice(int number)
@@ -25,6 +35,7 @@ public:
         m_capabilities.smallUploadBytes = 64 << 10; // The driver sends these row by row.
         m_capabilities.hasPools = card.memoryPoolsSupported != 0;
         m_capabilities.pitchAlignment = card.textureAlignment;
+        m_capabilities.software = softwareVersions();
         m_maxPitch = card.memPitch;
         m_modules.emplace(10 * card.major + card.minor);
     }

@@ -27,6 +27,17 @@ double rateOf(Device& device, Queue& queue, const Batch& from, const Batch& to)
     return static_cast<double>(from.shape().bytes() * from.count) / estimateMedian(seconds).median;
 }
 
+// The driver clears freed memory in the background, and that takes bandwidth from a copy for a
+// while. A ceiling is the rate without it.
+double bestRateOf(Device& device, Queue& queue, const Batch& from, const Batch& to)
+{
+    const int trials = to.first.place == Place::Device ? 12 : 1;
+    double best = 0;
+    for (int i = 0; i < trials; ++i)
+        best = std::max(best, rateOf(device, queue, from, to));
+    return best;
+}
+
 } // namespace
 
 Ceilings measureCeilings(Device& device)
@@ -44,7 +55,8 @@ Ceilings measureCeilings(Device& device)
         const Batch both = buffer.reserve(piece, 2 * pieces, Layout::Packed);
         if (place == Place::Host) // Pages that were never written all read as one.
             std::memset(both.first.data, 1, both.stride * pieces);
-        ceilings.copy = 2 * rateOf(device, *queue, both.part(0, pieces), both.part(pieces, pieces));
+        ceilings.copy =
+            2 * bestRateOf(device, *queue, both.part(0, pieces), both.part(pieces, pieces));
         if (place == Place::Device) {
             const auto pinned = device.memory(MemoryKind::Pinned);
             Buffer hostBuffer(*pinned, *queue, Place::Host, Lifetime::Long);

@@ -1,7 +1,6 @@
 #include "gpu/lab/grid_advice.h"
 
 #include "gpu/lab/units.h"
-#include "gpu/lab/verdict.h"
 
 #include <fmt/format.h>
 
@@ -26,7 +25,7 @@ Pair pairFor(std::span<const LaneResult> lanes, Change change)
         for (const LaneResult& with : lanes) {
             Strategy changed = without.strategy;
             changed.name = with.strategy.name;
-            changed.title = with.strategy.title;
+            changed.summary = with.strategy.summary;
             if (counts(without) && counts(with) && change(changed) && changed == with.strategy)
                 return {&without, &with};
         }
@@ -38,9 +37,12 @@ std::string effectOf(const Pair& pair)
 {
     const std::string time =
         durationText(std::abs(pair.with->wall.median - pair.without->wall.median));
-    if (isClearlyFaster(*pair.with, *pair.without))
+    if (isClearlyLess(pair.with->wall, pair.without->wall))
         return "saves " + time;
-    return isClearlyFaster(*pair.without, *pair.with) ? "costs " + time : "shows no effect";
+    if (isClearlyLess(pair.without->wall, pair.with->wall))
+        return "costs " + time;
+    return areClose(pair.with->wall, pair.without->wall) ? "makes no measurable difference"
+                                                         : "has an effect too noisy to tell";
 }
 
 template <class Value>
@@ -51,7 +53,7 @@ auto turning(Value Strategy::*field, Value from, Value to)
 
 } // namespace
 
-std::string adviceOnGrids(std::span<const LaneResult> lanes)
+std::string adviceOnGrids(std::span<const LaneResult> lanes, bool isGpu)
 {
     std::vector<std::string> findings;
     const auto add = [&](const auto& change, const char* subject) {
@@ -71,7 +73,9 @@ std::string adviceOnGrids(std::span<const LaneResult> lanes)
                                        bytesText(totals.paddingBytes), totals.paddingPercent(),
                                        effectOf(pair)));
     }
-    return findings.empty() ? "" : fmt::format("In a pass, {}.", fmt::join(findings, "; "));
+    return findings.empty() ? ""
+                            : fmt::format("In a pass{}, {}.", isGpu ? "" : " on this CPU",
+                                          fmt::join(findings, "; "));
 }
 
 } // namespace slicewise

@@ -1,34 +1,11 @@
 #include "gpu/lab/lane.h"
 
+#include "gpu/core/staged_input.h"
+
 #include <utility>
 
 namespace slicewise {
 namespace {
-
-// A live race reports its recent past, so that it follows the machine's load.
-constexpr std::size_t mostSamples = 500;
-
-template <class T>
-void remember(std::deque<T>& samples, const T& sample)
-{
-    samples.push_back(sample);
-    if (samples.size() > mostSamples)
-        samples.pop_front();
-}
-
-// A stall mostly falls between the timed spans. What that cannot explain is spread over them.
-Account withoutStalls(Account account, double stalled)
-{
-    const double between = std::min(stalled, account.phases[Phase::Other]);
-    account.phases[Phase::Other] -= between;
-    const double factor = stalled > between
-                              ? 1 - (stalled - between) / (account.phases.total() - account.overlap)
-                              : 1;
-    for (const auto& phase : phaseNames.entries)
-        account.phases[phase.value] *= factor;
-    account.overlap *= factor;
-    return account;
-}
 
 // The processor does the first half of an upload from ordinary memory. A loop alone would find a
 // small stack still in its cache, from which other lanes and the window have since pushed it.
@@ -50,108 +27,86 @@ void bringIntoCache(const Slices& slices)
     }
 }
 
-// Kernels load at their first use, and whichever lane came first would pay for it.
-void loadKernels(Device& device, const Recipe& recipe, const Strategy& strategy,
-                 const Slices& slices)
+// The choice is made once, before anything else of the race takes memory.
+Strategy withResidenceChosen(Strategy strategy, Device& device, const Slices& slices)
 {
-    const auto loop = makeLoop(device, recipe, strategy, slices.part(0, 1));
-    NullSink nowhere;
-    loop->push(0, 1, nowhere);
-    loop->drain();
+    if (strategy.input == Residence::DeviceIfItFits && device.capabilities().place == Place::Device)
+        strategy.input =
+            fitsOnDevice(device, slices, strategy.layout) ? Residence::Device : Residence::Host;
+    return strategy;
 }
 
 } // namespace
 
 Lane::Lane(Device& device, const Recipe& recipe, const Strategy& strategy, const Slices& slices,
-           Stalls stalls)
+           Venue venue)
     : m_meter(device),
+      m_recipe(recipe),
+      m_strategy(withResidenceChosen(strategy, device, slices)),
       m_slices(slices),
-      // Among slices of different sizes, a slow one is no sign of a stall.
-      m_watchesStalls(stalls == Stalls::LeftOut && strategy.waits && !slices.isRagged())
+      m_venue(venue)
 {
-    loadKernels(device, recipe, strategy, slices);
-    const auto start = Clock::now();
-    m_loop = makeLoop(m_meter, recipe, strategy, slices);
-    m_chunk = m_loop->prepare();
-    m_result.setupSeconds = secondsSince(start);
-    m_result.setupAllocations = m_meter.takeReading().counts.allocations;
     m_result.strategy = strategy;
-    m_result.arrays = m_loop->arrays();
 }
 
-// A fast lane stops early, so that its samples come from many moments. Nine passes put each kind
-// of pass first in turn.
-void Lane::runSlot(Seconds length, double now)
+bool Lane::runSlot(Seconds length, double now)
 {
-    if (m_loop->place() != m_meter.capabilities().place && !m_result.strategy.pinned)
+    const auto start = Clock::now();
+    const bool readsHostData = !m_loop || (m_loop->place() == Place::Host && !m_strategy.pinned);
+    if (readsHostData && m_meter.capabilities().place == Place::Device)
         bringIntoCache(m_slices);
-    const long lastPass = m_pass + 9;
     const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(length);
+    if (!m_loop)
+        beginRound();
     do {
-        runUntil(deadline, now);
-    } while (Clock::now() < deadline && m_pass < lastPass);
-}
-
-double Lane::progress() const
-{
-    return static_cast<double>(m_pass) + static_cast<double>(m_position) / m_slices.count();
-}
-
-bool Lane::isComplete() const
-{
-    return std::ssize(m_walls) >= leastSamples && std::ssize(m_timedPasses) >= leastTimedSamples
-           && !m_result.digest.empty();
+        runUntil(deadline, now + secondsSince(start));
+    } while (m_loop && Clock::now() < deadline);
+    return !m_loop;
 }
 
 LaneResult Lane::result() const
 {
     LaneResult result = m_result;
-    result.samples = static_cast<int>(m_walls.size());
-    result.wall = estimateMedian({m_walls.begin(), m_walls.end()});
-    result.timedSamples = static_cast<int>(m_timedPasses.size());
-    const auto medianOf = [this](auto part) {
-        std::vector<double> seconds(m_timedPasses.size());
-        std::ranges::transform(m_timedPasses, seconds.begin(), part);
-        return estimateMedian(std::move(seconds)).median;
-    };
-    for (const auto& phase : phaseNames.entries)
-        result.phases[phase.value] =
-            medianOf([&](const Account& a) { return a.phases[phase.value]; });
-    result.overlap = medianOf(&Account::overlap);
-    if (result.timedSamples > 0)
-        result.timerOverhead =
-            medianOf([](const Account& a) { return a.phases.total() - a.overlap; })
-            - result.wall.median;
-    // Against the plain passes, so that the timers' own cost is in no phase.
-    if (result.samples > 0) {
-        result.phases[Phase::Other] = 0;
-        result.phases[Phase::Other] =
-            std::max(0.0, result.wall.median - result.phases.total() + result.overlap);
-    }
+    m_samples.summarise(result);
     result.peakBytes = m_meter.peakBytes();
-    result.history.assign(m_history.begin(), m_history.end());
     return result;
 }
 
-// First figures come early, and from then on every fourth pass has timers.
-Lane::PassKind Lane::passKind() const
+void Lane::beginRound()
 {
-    if (m_pass == 0)
-        return PassKind::WarmUp;
-    if (m_pass == 3)
-        return PassKind::Verify;
-    return m_pass % 4 == 2 ? PassKind::Timed : PassKind::Plain;
+    const auto start = Clock::now();
+    m_loop = makeLoop(m_meter, m_recipe, m_strategy, m_slices);
+    m_chunk = m_loop->prepare();
+    m_setUpSeconds = secondsSince(start);
+    m_result.setupAllocations = m_meter.takeReading().counts.allocations;
+    if (m_round == 0)
+        m_result.arrays = m_loop->arrays();
+    // Kernels load at their first use, so the first round is not measured.
+    m_kind = m_round == 0 ? PassKind::Verify : PassKind::Once;
+}
+
+void Lane::endRound()
+{
+    if (!m_plainPasses.empty())
+        m_samples.addWall(estimateMedian(std::exchange(m_plainPasses, {})).median);
+    m_plainPassesRun = 0;
+    m_plainSeconds = 0;
+    m_loop.reset();
+    m_meter.takeReading();
+    ++m_round;
 }
 
 // Stops at the deadline or at the end of the pass.
 void Lane::runUntil(Clock::time_point deadline, double now)
 {
-    const PassKind kind = passKind();
     NullSink nowhere;
-    Sink& sink = kind == PassKind::Verify ? static_cast<Sink&>(m_digest) : nowhere;
+    Sink& sink = m_kind == PassKind::Verify ? static_cast<Sink&>(m_digest) : nowhere;
     // The warm-up has timers so that their events exist before a pass that counts.
-    if (kind == PassKind::Timed || kind == PassKind::WarmUp)
+    if (m_kind == PassKind::Timed || m_kind == PassKind::WarmUp) {
         m_meter.startTiming();
+        deadline = std::min(deadline,
+                            Clock::now() + std::chrono::duration_cast<Clock::duration>(slotLength));
+    }
     if (m_position == 0)
         m_passTrace.bytesAtStart = m_meter.liveBytes();
 
@@ -166,13 +121,10 @@ void Lane::runUntil(Clock::time_point deadline, double now)
     Reading reading = m_meter.takeReading();
     m_passCounts += reading.counts;
     appendSlot(m_passTrace, reading.spans, seconds);
-    if (kind != PassKind::Verify)
+    if (m_kind != PassKind::Verify)
         m_secondsPerSlice = seconds / (m_position - begin);
-    if (kind == PassKind::Plain && (m_history.empty() || m_history.back().at < now)) {
-        m_history.push_back({now, m_secondsPerSlice});
-        while (m_history.front().at < now - historySeconds)
-            m_history.pop_front();
-    }
+    if (m_kind == PassKind::Plain)
+        m_samples.addSlot({now, m_secondsPerSlice});
     if (m_position == m_slices.count())
         endPass(now);
 }
@@ -181,12 +133,14 @@ void Lane::runUntil(Clock::time_point deadline, double now)
 // the end of a slot empties the queues, which would cost a short one much of its overlap.
 void Lane::pushUntil(Clock::time_point start, Clock::time_point deadline, Sink& sink)
 {
-    const bool runsAhead = !m_result.strategy.waits;
-    const bool overlaps = runsAhead && m_result.strategy.inFlight > 1
-                          && m_loop->place() != m_meter.capabilities().place;
+    const bool runsAhead = !m_strategy.waits;
+    const bool overlaps =
+        runsAhead && m_strategy.inFlight > 1 && m_loop->place() != m_meter.capabilities().place;
     const double least = overlaps ? std::min(32.0, 0.05 / m_secondsPerSlice) : 0;
     const double most =
         runsAhead ? Seconds(deadline - start).count() / m_secondsPerSlice : m_slices.count();
+    // Among slices of different sizes, a slow one is no sign of a stall.
+    const bool watchesStalls = m_venue == Venue::Window && !runsAhead && !m_slices.isRagged();
     int pushed = 0;
     auto now = start;
     do {
@@ -195,7 +149,7 @@ void Lane::pushUntil(Clock::time_point start, Clock::time_point deadline, Sink& 
         m_position += count;
         pushed += count;
         const auto before = std::exchange(now, Clock::now());
-        if (m_watchesStalls)
+        if (watchesStalls)
             m_pushSeconds.push_back(Seconds(now - before).count());
     } while (m_position < m_slices.count()
              && (pushed < least || (pushed < most && now < deadline)));
@@ -204,34 +158,87 @@ void Lane::pushUntil(Clock::time_point start, Clock::time_point deadline, Sink& 
 void Lane::endPass(double now)
 {
     Trace trace = std::exchange(m_passTrace, {});
-    const std::vector<double> pieces = std::exchange(m_pushSeconds, {});
-    const double stalled = secondsStalled(pieces);
-    switch (passKind()) {
-    case PassKind::Plain:
-        remember(m_walls, trace.seconds - stalled);
-        m_result.counts = m_passCounts;
-        break;
-    case PassKind::Timed:
-        remember(m_timedPasses, withoutStalls(accountFor(trace.spans, trace.seconds), stalled));
-        m_nextTrace.offer(std::move(trace), pieces);
-        // Often enough to be live, and seldom enough to be read.
-        if (constexpr double every = 2; !isComplete() || now > m_tracedAt + every) {
-            m_result.trace = m_nextTrace.chosen();
-            m_tracedAt = now;
-            if (isComplete())
-                m_nextTrace = {};
-        }
-        break;
+    const double seconds = trace.seconds;
+    std::optional<PassKind> next;
+    switch (m_kind) {
     case PassKind::Verify:
         m_result.digest = m_digest.text();
+        next = PassKind::WarmUp;
         break;
     case PassKind::WarmUp:
         break;
+    case PassKind::Once:
+        if (!dropsPass(seconds)) {
+            m_samples.addSetUp(m_setUpSeconds);
+            m_samples.addOnce(m_setUpSeconds + seconds);
+        }
+        next = PassKind::Plain;
+        break;
+    case PassKind::Plain:
+        if (!dropsPass(seconds))
+            m_plainPasses.push_back(seconds);
+        ++m_plainPassesRun;
+        m_plainSeconds += seconds;
+        m_result.counts = m_passCounts;
+        if (wantsAnotherPlainPass())
+            next = PassKind::Plain;
+        else if (m_samples.needsTimedPass() || m_round % 4 == 0)
+            next = PassKind::Timed;
+        break;
+    case PassKind::Timed:
+        keepTimedPass(std::move(trace), now);
+        break;
     }
-    ++m_pass;
     m_position = 0;
     m_passCounts = {};
+    m_pushSeconds.clear();
     m_loop->restart();
+    if (next)
+        m_kind = *next;
+    else
+        endRound();
+}
+
+// Where pass after pass stalls, that is how the machine runs, and some must count.
+bool Lane::dropsPass(double seconds)
+{
+    constexpr std::size_t leastSlices = 8;
+    constexpr double mostStalledShare = 0.1;
+    // The first slice after a set-up is slow by nature.
+    const bool hasStalled = m_pushSeconds.size() >= leastSlices
+                            && secondsStalled({m_pushSeconds.begin() + 1, m_pushSeconds.end()})
+                                   > mostStalledShare * seconds;
+    bool& isDropped = m_wasDropped[static_cast<std::size_t>(m_kind)];
+    isDropped = hasStalled && !isDropped;
+    m_result.droppedSamples += isDropped;
+    return isDropped;
+}
+
+// Short passes are repeated. Once a window has its verdict, its frames meet a set-up only seldom.
+bool Lane::wantsAnotherPlainPass() const
+{
+    constexpr int mostShortPasses = 5;
+    constexpr double shortSeconds = 0.002;
+    constexpr double longestRound = 0.25;
+    if (m_venue == Venue::Window && isComplete()
+        && m_plainSeconds < std::min(longestRound, 10 * m_setUpSeconds))
+        return true;
+    return m_plainPassesRun < mostShortPasses && m_plainSeconds < shortSeconds;
+}
+
+void Lane::keepTimedPass(Trace trace, double now)
+{
+    if (dropsPass(trace.seconds))
+        return;
+    m_samples.addTimed(accountFor(trace.spans, trace.seconds));
+    m_nextTrace.offer(std::move(trace), m_pushSeconds);
+    // Often enough to be live, and seldom enough to be read.
+    if (constexpr double every = 2; !isComplete() || now > m_tracedAt + every) {
+        m_result.trace = m_nextTrace.chosen();
+        m_tracedAt = now;
+        if (isComplete())
+            m_nextTrace = {};
+    }
 }
 
 } // namespace slicewise

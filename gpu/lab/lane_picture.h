@@ -19,6 +19,7 @@ public:
     }
 
     void advance(double slices) { m_travelled += slices; }
+    void catchUpWith(const LanePicture& other) { m_travelled = other.m_travelled; }
     void finishLap() { m_travelled = static_cast<double>((lap() + 1) * m_slices - 1); }
     bool hasMoved() const { return step() != m_shown; }
     int slice() const { return static_cast<int>(step() % m_slices); }

@@ -1,8 +1,12 @@
 #include "gpu/lab/race.h"
 
 #include "gpu/core/error.h"
+#include "gpu/core/host_machine.h"
 #include "gpu/core/plan.h"
 #include "gpu/lab/race_memory.h"
+#include "gpu/lab/verdict.h"
+
+#include <malloc.h>
 
 namespace slicewise {
 namespace {
@@ -20,14 +24,38 @@ std::uint64_t workBytesOf(const Recipe& recipe, const Slices& slices)
     return bytes;
 }
 
+bool computesInFloat64(const Recipe& recipe, const Shape& shape)
+{
+    return std::ranges::any_of(plan(recipe, shape).stages, [](const Stage& stage) {
+        return needsDouble(stage.in.type) || stage.out.type == PixelType::Float64;
+    });
+}
+
+// glibc raises these limits as a program frees larger blocks, so a window and a command would
+// otherwise measure different allocators. The values are those at which it ends.
+void settleHostAllocator()
+{
+    constexpr int largestHeapBlock = 32 << 20;
+    mallopt(M_MMAP_THRESHOLD, largestHeapBlock);
+    mallopt(M_TRIM_THRESHOLD, 2 * largestHeapBlock);
+}
+
 } // namespace
 
 Race::Race(Device& device, const Recipe& recipe, std::span<const Strategy> strategies,
-           const Slices& slices, Stalls stalls)
-    : m_device(device.capabilities()),
-      m_slices(slices.count()),
-      m_workBytes(workBytesOf(recipe, slices))
+           const Slices& slices, Venue venue)
 {
+    const Capabilities& abilities = device.capabilities();
+    m_facts.backend = abilities.backend;
+    m_facts.device = abilities.name;
+    m_facts.machine =
+        abilities.place == Place::Device ? abilities.software + ", on " + processorName() : "";
+    m_facts.slices = m_facts.slicesInStack = slices.count();
+    m_facts.workBytes = workBytesOf(recipe, slices);
+    m_facts.usesFloat64 = computesInFloat64(recipe, slices.head().shape());
+    if (abilities.place == Place::Host)
+        settleHostAllocator();
+
     const std::vector<Batch> runs = slices.runs();
     const Batch& largest =
         *std::ranges::max_element(runs, {}, [](const Batch& run) { return run.shape().bytes(); });
@@ -36,14 +64,11 @@ Race::Race(Device& device, const Recipe& recipe, std::span<const Strategy> strat
     for (const Strategy& strategy : strategies) {
         Entry& entry = m_entries.emplace_back(Entry{strategy});
         entry.problem = problems[m_entries.size() - 1];
-        try {
-            if (entry.problem.empty())
-                entry.lane = std::make_unique<Lane>(device, recipe, strategy, slices, stalls);
-        } catch (const OutOfMemory& error) {
-            entry.problem = error.what();
-        }
+        if (entry.problem.empty())
+            entry.lane = std::make_unique<Lane>(device, recipe, strategy, slices, venue);
     }
     requireOneLane();
+    drawTurns();
     m_lastStepEnd = Clock::now();
 }
 
@@ -52,15 +77,17 @@ void Race::step(Seconds length)
     constexpr double longestGap = 0.1; // A longer one was a pause, and the clock skips it.
     m_elapsed += std::min(secondsSince(m_lastStepEnd), longestGap);
     const auto start = Clock::now();
-    Entry& entry = nextEntry();
+    const std::size_t turn = m_turns.back();
+    bool hasEndedRound = true;
     try {
-        entry.lane->runSlot(length, m_elapsed);
+        hasEndedRound = !runs(turn) || m_entries[turn].lane->runSlot(length, m_elapsed);
     } catch (const OutOfMemory& error) {
-        retire(&entry - m_entries.data(), error.what());
+        retire(turn, error.what());
     }
     m_lastStepEnd = Clock::now();
     m_elapsed += Seconds(m_lastStepEnd - start).count();
-    entry.ranAt = m_elapsed;
+    if (hasEndedRound)
+        endTurn();
 }
 
 void Race::retire(std::size_t lane, const std::string& problem)
@@ -70,19 +97,29 @@ void Race::retire(std::size_t lane, const std::string& problem)
     requireOneLane();
 }
 
-// Until there is a verdict the lane that is furthest behind goes next, but none waits long.
-Race::Entry& Race::nextEntry()
+// In a fixed order, a lane would always inherit the same other lane's memory and caches.
+void Race::drawTurns()
 {
-    const auto leastBy = [this](auto measure) -> Entry& {
-        return *std::ranges::min_element(m_entries, {}, [&](const Entry& entry) {
-            return entry.lane ? measure(entry) : std::numeric_limits<double>::infinity();
-        });
-    };
-    constexpr double longestWait = 0.1;
-    Entry& waiting = leastBy([](const Entry& entry) { return entry.ranAt; });
-    if (isComplete() || m_elapsed > waiting.ranAt + longestWait)
-        return waiting;
-    return leastBy([](const Entry& entry) { return entry.lane->progress(); });
+    for (std::size_t lane = 0; lane < m_entries.size(); ++lane) {
+        if (runs(lane))
+            m_turns.push_back(lane);
+    }
+    std::ranges::shuffle(m_turns, m_random);
+}
+
+// The samples are looked at only when their time has doubled, since every look is another chance
+// to stop on a lead that is only noise.
+void Race::endTurn()
+{
+    m_turns.pop_back();
+    if (!m_turns.empty())
+        return;
+    ++m_rounds;
+    drawTurns();
+    if (isComplete() && m_elapsed >= m_nextLook) {
+        m_isConclusive = !isTooNoisy(comparison());
+        m_nextLook = 2 * m_elapsed;
+    }
 }
 
 void Race::requireOneLane() const
@@ -102,11 +139,7 @@ bool Race::isComplete() const
 
 Comparison Race::comparison() const
 {
-    Comparison comparison;
-    comparison.backend = m_device.backend;
-    comparison.device = m_device.name;
-    comparison.slices = comparison.slicesInStack = m_slices;
-    comparison.workBytes = m_workBytes;
+    Comparison comparison = m_facts;
     comparison.elapsed = m_elapsed;
     for (const Entry& entry : m_entries) {
         LaneResult& result =

@@ -35,7 +35,6 @@ std::vector<std::string> whyLanesCannotRun(Device& device, const Recipe& recipe,
                                            int count, MemoryNeed beside)
 {
     std::vector<std::string> problems;
-    bool isFirst = true;
     for (const Strategy& strategy : strategies) {
         std::string& problem =
             problems.emplace_back(whyUnsupported(strategy, device.capabilities()));
@@ -44,12 +43,8 @@ std::vector<std::string> whyLanesCannotRun(Device& device, const Recipe& recipe,
         try {
             MemoryNeed need = memoryForLane(device, recipe, strategy, shape, count);
             need += beside;
-            requireFreeMemory(device, need, [&] {
-                return describeWork(shape, plan(recipe, shape).output)
-                       + (isFirst ? "" : " beside the other lanes");
-            });
-            beside = need;
-            isFirst = false;
+            requireFreeMemory(device, need,
+                              [&] { return describeWork(shape, plan(recipe, shape).output); });
         } catch (const OutOfMemory& error) {
             problem = error.what();
         }

@@ -6,9 +6,8 @@
 
 namespace slicewise {
 
-// Shares out the free memory among the lanes of a race over so many planes of this shape, before
-// any of it is allocated. Each lane gets a sentence, or nothing if it can run beside the lanes
-// before it. What else the race has yet to allocate comes first.
+// For each lane of a race over so many planes of this shape: a sentence, or nothing if it fits in
+// the free memory beside what else the race has yet to allocate. Lanes hold memory only in turn.
 std::vector<std::string> whyLanesCannotRun(Device& device, const Recipe& recipe,
                                            std::span<const Strategy> strategies, const Shape& shape,
                                            int count, MemoryNeed beside = {});

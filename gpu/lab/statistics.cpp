@@ -36,6 +36,20 @@ Estimate estimateMedian(std::vector<double> samples)
             samples[count - 1 - outside]};
 }
 
+bool isClearlyLess(const Estimate& less, const Estimate& more)
+{
+    // Samples taken close together are not independent, so intervals alone would find a lead in
+    // drift.
+    constexpr double leastRatio = 1.03;
+    return less.high < more.low && less.median * leastRatio < more.median;
+}
+
+bool areClose(const Estimate& one, const Estimate& other)
+{
+    constexpr double mostRatio = 1.1;
+    return one.high <= mostRatio * other.low && other.high <= mostRatio * one.low;
+}
+
 double secondsStalled(const std::vector<double>& seconds, std::size_t charged)
 {
     const double longest = 1.5 * estimateMedian(seconds).median;

@@ -15,6 +15,12 @@ struct Estimate {
 // distribution. With fewer than six it is their whole range, which is less than 95% sure.
 Estimate estimateMedian(std::vector<double> samples);
 
+// The two do not overlap, and the lead is more than drift would give.
+bool isClearlyLess(const Estimate& less, const Estimate& more);
+
+// The two are narrow enough to rule out a difference that would matter.
+bool areClose(const Estimate& one, const Estimate& other);
+
 // Of like pieces of work, the time that some took beyond one and a half times their median.
 // Only the first so many are charged.
 double secondsStalled(const std::vector<double>& seconds, std::size_t charged = SIZE_MAX);

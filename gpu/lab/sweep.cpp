@@ -1,6 +1,7 @@
 #include "gpu/lab/sweep.h"
 
 #include "gpu/core/error.h"
+#include "gpu/lab/budget.h"
 #include "gpu/lab/verdict.h"
 
 #include <cmath>
@@ -28,11 +29,11 @@ std::vector<int> positionsOn(SweepAxis axis, int slices, Place place)
 } // namespace
 
 Sweeper::Sweeper(Device& device, const Recipe& recipe, std::vector<Strategy> strategies,
-                 const Slices& slices, SweepAxis axis, Stalls stalls)
+                 const Slices& slices, SweepAxis axis, std::optional<Seconds> budget)
     : m_device(device),
       m_recipe(recipe),
       m_slices(slices),
-      m_stalls(stalls),
+      m_budget(budget),
       m_positions(positionsOn(axis, slices.count(), device.capabilities().place)),
       m_sweep{axis, std::move(strategies), {}}
 {
@@ -49,9 +50,11 @@ bool Sweeper::step()
         m_sweep.isComplete = m_sweep.points.size() == m_positions.size();
         return m_sweep.isComplete;
     }
-    m_race->step();
-    if (constexpr double leastSeconds = 0.1;
-        !m_race->isComplete() || m_race->elapsed() < leastSeconds)
+    m_race->step(m_budget ? commandSlot : slotLength);
+    constexpr double leastSeconds = 0.1;
+    const bool isOutOfTime =
+        m_budget && m_race->hasSamples() && m_race->elapsed() >= m_secondsForPoint;
+    if (!isOutOfTime && (!m_race->isComplete() || m_race->elapsed() < leastSeconds))
         return false;
     m_sweep.points.push_back(finishPoint(at));
     m_sweep.isComplete = m_sweep.points.size() == m_positions.size();
@@ -61,10 +64,24 @@ bool Sweeper::step()
 
 void Sweeper::startPoint(int at)
 {
-    if (m_sweep.axis == SweepAxis::SliceCount) {
-        m_race.emplace(m_device, m_recipe, m_sweep.strategies, m_slices.part(0, at), m_stalls);
-        return;
+    const bool isBySize = m_sweep.axis == SweepAxis::OutputSize;
+    const Recipe recipe = isBySize ? recipeAtSize(at) : m_recipe;
+    Slices slices =
+        m_slices.part(0, isBySize ? std::min(m_slices.count(), mostSlicesAtEachSize) : at);
+    if (m_budget) {
+        const auto pointsLeft = static_cast<double>(m_positions.size() - m_sweep.points.size());
+        const auto secondsLeft = [this] { return m_budget->count() - secondsSince(m_start); };
+        if (isBySize)
+            slices = slicesWithin(Seconds(secondsLeft() / (pointsLeft + 1)), m_device, recipe,
+                                  m_sweep.strategies, slices);
+        m_secondsForPoint = secondsLeft() / pointsLeft;
     }
+    m_race.emplace(m_device, recipe, m_sweep.strategies, slices,
+                   m_budget ? Venue::Command : Venue::Window);
+}
+
+Recipe Sweeper::recipeAtSize(int at) const
+{
     int longest = 1;
     for (const Batch& run : m_slices.runs())
         longest = std::max({longest, run.shape().width, run.shape().height});
@@ -77,21 +94,20 @@ void Sweeper::startPoint(int at)
     recipe.resize = Size{sideFor(in.width), sideFor(in.height)};
     if (m_slices.isRagged() && !recipe.reduces()) // They stay ragged.
         recipe.resize = Scale{double(at) / longest};
-    m_race.emplace(m_device, recipe, m_sweep.strategies,
-                   m_slices.part(0, std::min(m_slices.count(), mostSlicesAtEachSize)), m_stalls);
+    return recipe;
 }
 
 SweepPoint Sweeper::finishPoint(int at) const
 {
-    Comparison comparison = m_race->comparison();
-    SweepPoint point{at, {}, {}};
-    for (LaneResult& lane : comparison.lanes) {
-        const double setUp = m_sweep.axis == SweepAxis::SliceCount ? lane.setupSeconds : 0;
-        for (double* seconds : {&lane.wall.median, &lane.wall.low, &lane.wall.high})
-            *seconds = (*seconds + setUp) / comparison.slices;
-        point.perSlice.push_back(lane.wall);
+    const Comparison comparison = m_race->comparison();
+    const bool countsSetUp = m_sweep.axis == SweepAxis::SliceCount;
+    const Verdict verdict = judge(comparison);
+    SweepPoint point{at, {}, countsSetUp ? verdict.winnerOnce : verdict.winner};
+    for (const LaneResult& lane : comparison.lanes) {
+        const Estimate& time = countsSetUp ? lane.once : lane.wall;
+        point.perSlice.push_back({time.median / comparison.slices, time.low / comparison.slices,
+                                  time.high / comparison.slices});
     }
-    point.winner = judge(comparison).winner;
     return point;
 }
 

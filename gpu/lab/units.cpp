@@ -32,6 +32,11 @@ std::string bytesText(std::uint64_t bytes)
     return withUnit(static_cast<double>(bytes), std::array{"B", "kB", "MB", "GB", "TB"});
 }
 
+std::string ratioText(double ratio)
+{
+    return fmt::format("{:.{}f}x", ratio, ratio < 2 ? 2 : ratio < 100 ? 1 : 0);
+}
+
 std::string countText(std::uint64_t count)
 {
     std::string text = std::to_string(count);

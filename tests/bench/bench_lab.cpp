@@ -1,12 +1,11 @@
 // Measures how far the lab's own figures can be trusted. It needs a GPU, and a display whose OpenGL
 // runs on it. docs/measuring.md has the results.
 //
-//     bench_lab [noise] [meter] [streaming] [live] [timeline]
+//     bench_lab [noise] [streaming] [live] [timeline]
 
 #include "app/workspace/gl_context.h"
 #include "gpu/core/error.h"
-#include "gpu/core/pipeline.h"
-#include "gpu/core/staged_input.h"
+#include "gpu/lab/budget.h"
 #include "gpu/lab/ceilings.h"
 #include "gpu/lab/race.h"
 #include "gpu/lab/verdict.h"
@@ -57,8 +56,8 @@ Comparison race(Device& device, const Recipe& recipe, const std::vector<Strategy
                 const Slices& slices)
 {
     Race race(device, recipe, strategies, slices);
-    while (!race.isConclusive())
-        race.step();
+    while (!race.isConclusive() && !(race.isComplete() && race.elapsed() > 10))
+        race.step(commandSlot);
     return race.comparison();
 }
 
@@ -67,50 +66,13 @@ void raceAgainstItself(Device& device)
     const HostStack stack = phantom.read();
     for (const char* name : {"per-iteration", "preallocated"}) {
         int ties = 0;
-        for (int run = 0; run < 20; ++run)
-            ties +=
-                !judge(race(device, phantom.recipe(), named({name, name}), stack.batch())).winner;
+        for (int run = 0; run < 20; ++run) {
+            const Verdict verdict =
+                judge(race(device, phantom.recipe(), named({name, name}), stack.batch()));
+            ties += !verdict.winner && !verdict.winnerOnce;
+        }
         fmt::print("{} against itself: no winner in {} of 20 runs\n", name, ties);
     }
-}
-
-// The two take turns, so that both see the same load.
-double headlineOverBareLoop(Device& device, const Recipe& recipe, const Strategy& strategy,
-                            const Batch& stack)
-{
-    Lane lane(device, recipe, strategy, stack);
-    StagedInput input(device, strategy);
-    Pipeline pipeline(device, recipe, strategy);
-    const Batch slices = input.stage(stack);
-    NullSink nowhere;
-    std::vector<double> bare;
-    for (const auto begin = Clock::now(); !lane.isComplete() || secondsSince(begin) < 0.3;) {
-        lane.runSlot(slotLength, 0);
-        while (static_cast<double>(bare.size()) < lane.progress()) {
-            const auto start = Clock::now();
-            pipeline.restart();
-            pipeline.push(slices, nowhere);
-            pipeline.drain();
-            bare.push_back(secondsSince(start));
-        }
-    }
-    return lane.result().wall.median / estimateMedian(bare).median;
-}
-
-// Several times over, since the driver's allocation times drift by more than the meter could cost.
-void compareWithBareLoop(Device& device, const Workload& work)
-{
-    const HostStack stack = work.read();
-    fmt::print("Headline against a loop with no meter, {}:", work.input);
-    for (const Strategy& strategy : allStrategies()) {
-        std::vector<double> ratios(7);
-        for (double& ratio : ratios)
-            ratio = headlineOverBareLoop(device, work.recipe(), strategy, stack.batch());
-        const Estimate ratio = estimateMedian(ratios);
-        fmt::print("\n  {} {:+.1f}% ({:+.1f}% to {:+.1f}%)", strategy.name,
-                   100 * (ratio.median - 1), 100 * (ratio.low - 1), 100 * (ratio.high - 1));
-    }
-    fmt::print("\n");
 }
 
 void measureStreaming(Device& device)
@@ -236,8 +198,6 @@ int main(int count, char** words)
         fmt::print("{}\n", device->capabilities().name);
         if (wants("noise"))
             raceAgainstItself(*device);
-        if (wants("meter"))
-            compareWithBareLoop(*device, phantom);
         if (wants("streaming"))
             measureStreaming(*device);
         if (!wants("live") && !wants("timeline"))

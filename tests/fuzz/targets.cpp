@@ -5,6 +5,7 @@
 #include "app/io/readers/formats.h"
 #include "app/io/readers/ome_xml.h"
 #include "app/report/comparison_report.h"
+#include "app/workspace/command_line.h"
 #include "app/workspace/comparison_file.h"
 #include "app/workspace/view_state_json.h"
 #include "app/workspace/workspace_file.h"
@@ -109,6 +110,7 @@ void comparison(const std::string& bytes)
     const Comparison saved = readComparison(jsonOf(bytes), "comparison.json");
     comparisonTable(saved);
     comparisonCsv(saved);
+    comparisonHtml(saved);
     comparisonTrace(saved);
     comparisonJson(saved, Detail::FiguresAndPlots);
     for (const LaneResult& lane : saved.lanes) {

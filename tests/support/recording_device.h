@@ -17,6 +17,7 @@ public:
     int badFrees = 0;
     int callsUntilFailure = -1; // Counts down. Frees cannot fail.
     bool fuses = true;
+    std::function<void()> onLaunch = [] {};
     std::size_t mostBytes = 1 << 30; // Of one allocation on the device.
 
     const Capabilities& capabilities() const override { return m_capabilities; }
@@ -116,6 +117,7 @@ private:
         void launch(Kernel& kernel, const Batch&, const Batch&, std::byte*) override
         {
             device.record(static_cast<NamedKernel&>(kernel).name);
+            device.onLaunch();
         }
 
         void writeTable(std::span<const std::byte>, std::byte*) override { device.record("table"); }

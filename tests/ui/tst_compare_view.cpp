@@ -1,4 +1,5 @@
 #include "app/report/figures.h"
+#include "tests/support/files.h"
 #include "tests/ui/window_test.h"
 #include "ui/segment_bar.h"
 #include "ui/time_plot_layout.h"
@@ -44,13 +45,17 @@ private slots:
         VERIFY_CONTAINS(window.text("workload"), "A pass is 12 slices.");
         VERIFY_CONTAINS(window.text("device"), isGpu ? "CUDA back end" : "CPU back end");
         VERIFY_CONTAINS(window.text("pace"), "x slower");
-        QCOMPARE(window.laneText(0, "counts"),
+        QCOMPARE(window.laneText(0, "counts").section(". Dropped", 0, 0),
                  isGpu ? "Each pass: 36 allocations, 36 frees, 28.8 kB up, 0 B down"
                        : "Each pass: 24 allocations, 24 frees, 0 B up, 0 B down");
         VERIFY_CONTAINS(window.laneText(1, "counts"), ": 0 allocations, 0 frees");
 
         const LaneResult& lane = window.workspace.raceReport().comparison.lanes[0];
         QCOMPARE(window.laneText(0, "time"), qt(durationText(lane.wall.median / 12)));
+        QCOMPARE(window.text("standingName"), "per-iteration");
+        QCOMPARE(window.text("onceTime"), qt(durationText(lane.once.median)));
+        QVERIFY(!window.text("standing").isEmpty());
+        VERIFY_CONTAINS(window.text("caveats"), isGpu ? "start from pool" : "no answer for a GPU");
         QCOMPARE(window.laneText(0, "free"), qt(durationText(lane.phases[Phase::Free] / 12)));
         QCOMPARE(window.laneText(1, "allocate"), "0");
         QVERIFY(contains(window.lane(1)->findChild<QWidget*>("phaseBar")->grab().toImage(),
@@ -90,6 +95,36 @@ private slots:
                             QString("slice %1 of 12").arg(slice + 1));
             VERIFY_NO(drawnDifference(window.lanePicture(lane), expected[slice]));
         }
+    }
+
+    void oneSwitchHoldsTheLanesOnOneSlice()
+    {
+        TestWindow window(input, options + " --reduce sum");
+        WAIT_FOR_VERDICT(window);
+        Comparison uneven = window.comparison();
+        uneven.lanes[0].wall.median = 7 * uneven.lanes[1].wall.median;
+        const Folder folder;
+        ComparisonFile(folder.path("uneven.json"), ComparisonFormat::Json).save(uneven);
+        window.workspace.open(folder.path("uneven.json"));
+        QTRY_VERIFY_WITH_TIMEOUT(window.workspace.recording(), patience);
+        const auto placeOf = [&](int lane) { return window.laneText(lane, "position"); };
+        QTest::qWait(500);
+        QTRY_VERIFY_WITH_TIMEOUT(placeOf(0) != placeOf(1), patience);
+        window.press(Qt::Key_Space);
+        window.press(Qt::Key_G, Qt::ControlModifier);
+        QTRY_COMPARE(placeOf(0), placeOf(1));
+        Stack soFar = readStack(input);
+        soFar.erase(soFar.begin() + window.workspace.pane(firstLanePane).peek()->caption.slice + 1,
+                    soFar.end());
+        const Image sum = run(*m_device, options + " --reduce sum", soFar).at(0);
+        TRY_VERIFY_DRAWN(window.lanePicture(0), sum);
+        TRY_VERIFY_DRAWN(window.lanePicture(1), sum);
+
+        const QString paused = placeOf(0);
+        window.press(Qt::Key_Space);
+        QTRY_VERIFY(placeOf(0) != paused);
+        window.press(Qt::Key_Space);
+        QTRY_COMPARE(placeOf(0), placeOf(1));
     }
 
     void spacePausesAndControlRRestarts()
@@ -137,7 +172,7 @@ private slots:
     void aLaneCanRunAnotherStrategy()
     {
         TestWindow window(input, options);
-        window.choose(window.lane(0)->findChild<QComboBox*>(), "Fused and batched");
+        window.choose(window.lane(0)->findChild<QComboBox*>(), "fastest");
         WAIT_FOR_VERDICT(window);
         QCOMPARE(window.workspace.raceReport().comparison.lanes[0].strategy.name, "fastest");
         VERIFY_CONTAINS(window.text("headline"), "Results are identical.");

@@ -55,7 +55,7 @@ private slots:
         openKnobs(window, 0);
         window.trigger("Remove This Lane", window.lane(0));
         QVERIFY(!window.lane(3)->isVisible());
-        QCOMPARE(window.lane(0)->findChild<QComboBox*>()->currentText(), "Preallocated");
+        QCOMPARE(window.lane(0)->findChild<QComboBox*>()->currentText(), "preallocated");
     }
 
     void aKnobMakesACustomLane()
@@ -64,7 +64,7 @@ private slots:
         openKnobs(window, 1);
         window.trigger("packed rows", window.lane(1));
         QCOMPARE(window.lane(1)->findChild<QComboBox*>()->currentText(),
-                 "Preallocated, packed rows");
+                 "preallocated+rows=packed");
         WAIT_FOR_VERDICT(window);
         QCOMPARE(window.comparison().lanes[1].strategy.layout, Layout::Packed);
     }

@@ -1,5 +1,6 @@
 #include "app/report/comparison_report.h"
 #include "gpu/core/error.h"
+#include "gpu/lab/verdict.h"
 #include "tests/support/files.h"
 #include "tests/ui/window_test.h"
 
@@ -45,6 +46,8 @@ private slots:
         exportAs(window, "Table as CSV", m_folder.path("table.csv"));
         exportAs(window, "Timeline for Perfetto", m_folder.path("trace.json"));
         exportAs(window, "Plot as PNG", m_folder.path("plot.png"));
+        exportAs(window, "Report as HTML", m_folder.path("report"));
+        QCOMPARE(contentsOf(m_folder.path("report.html")).toStdString(), comparisonHtml(live));
         QCOMPARE(contentsOf(m_folder.path("table.csv")).toStdString(), comparisonCsv(live));
         QCOMPARE(contentsOf(m_folder.path("trace.json")).toStdString(), comparisonTrace(live));
         QVERIFY(contains(QImage(qt(m_folder.path("plot.png"))), phaseColour(Phase::Compute)));
@@ -60,6 +63,34 @@ private slots:
         VERIFY_CONTAINS(window.laneText(0, "notice"), "<b>cells.tif");
     }
 
+    void aRecordingKeepsItsInputAndVerdictAndSurvivesASlip()
+    {
+        TestWindow window(input, options);
+        WAIT_FOR_VERDICT(window);
+        Comparison saved = window.comparison();
+        saved.input = m_folder.path("gone.tif");
+        saved.stack = {{77, 55}, 300};
+        saved.verdict = judge(saved);
+        saved.verdict->headline = "As it was worded then.";
+        ComparisonFile(m_folder.path("kept.json"), ComparisonFormat::Json).save(saved);
+        window.workspace.open(m_folder.path("kept.json"));
+        QTRY_COMPARE_WITH_TIMEOUT(window.text("headline"), "As it was worded then.", patience);
+        QCOMPARE(window.text("stackName"), "gone.tif");
+        VERIFY_CONTAINS(window.text("stackSummary"), "77 x 55 uint8\n300 slices");
+
+        for (const bool byUndo : {true, false}) {
+            window.choose(window.find<QComboBox>("edges"), "threshold");
+            QVERIFY(!window.workspace.recording());
+            QCOMPARE(window.text("stackName"), qt(input));
+            if (byUndo)
+                window.press(Qt::Key_Z, Qt::ControlModifier);
+            else
+                QTest::mouseClick(window.find<QToolButton>("recordingButton"), Qt::LeftButton);
+            QCOMPARE(window.text("headline"), "As it was worded then.");
+            QCOMPARE(window.find<QComboBox>("edges")->currentText(), "magnitude");
+        }
+    }
+
     // Every later version must open this file as it is.
     void aComparisonOfFormatVersion1OpensWhole()
     {
@@ -70,6 +101,9 @@ private slots:
         QCOMPARE(std::lround(saved.lanes[0].wall.median / saved.slices * 1e6), 951);
         const QJsonObject file = QJsonDocument::fromJson(contentsOf(path)).object();
         QCOMPARE(std::ssize(saved.sweep.points), file["sweep"]["points"].toArray().size());
+        QCOMPARE(saved.lanes[7].once.median,
+                 saved.lanes[7].setupSeconds + saved.lanes[7].wall.median);
+        VERIFY_CONTAINS(judge(saved).headline.c_str(), "once through");
         QVERIFY(!saved.sweep.points.empty() && !saved.lanes[7].trace->spans.empty());
     }
 
@@ -120,11 +154,13 @@ private slots:
         VERIFY_CONTAINS(window.text("headline"), "Results are identical.");
         QCOMPARE(window.comparison().everyStrategy().size(), 8U);
         QVERIFY(!window.comparison().sweep.points.empty());
-        QTRY_VERIFY_WITH_TIMEOUT(window.lanePicture(3)->frame()
-                                     && window.lanePicture(3)->frame()->caption.slice > 0,
+        VERIFY_CONTAINS(window.text("headline"), "faster than per-iteration");
+        QCOMPARE(window.workspace.strategies().size(), 2U);
+        QTRY_VERIFY_WITH_TIMEOUT(window.lanePicture(1)->frame()
+                                     && window.lanePicture(1)->frame()->caption.slice > 0,
                                  patience);
 
-        window.choose(window.lane(0)->findChild<QComboBox*>(), "Round trip");
+        window.choose(window.lane(0)->findChild<QComboBox*>(), "round-trip");
         QVERIFY(window.workspace.recording());
         QVERIFY(window.comparison().lanes[0].counts.bytesDownloaded > 0);
 

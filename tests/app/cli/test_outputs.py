@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 
 from program import assert_planes, call, described, pixels, planes_of, succeed
 
-RACE = ["compare", "sample:noise:8x8x2:uint8", "--backend", "cpu"]
+RACE = ["compare", "sample:noise:8x8x2:uint8", "--backend", "cpu", "--seconds", 0.5]
 REPORTS = ["--save", "--csv", "--trace"]
 
 

@@ -78,8 +78,8 @@ private slots:
         const Folder folder;
         std::vector<std::function<void(Device&)>> jobs{[&](Device& device) {
             Lane lane(device, recipe, chosen, slices.batch());
-            while (lane.progress() < 4) // One pass of each kind.
-                lane.runSlot(Seconds(0), 0);
+            for (int rounds = 0; rounds < 2;) // They have each kind of pass.
+                rounds += lane.runSlot(Seconds(0), 0);
         }};
         if (!chosen.holdsGrids())
             jobs.emplace_back([&](Device& device) {
@@ -143,10 +143,11 @@ private slots:
             race.step();
         {
             const Hog hog(*m_device, 0);
-            for (int step = 0; step < 10; ++step)
-                race.step();
-            VERIFY_CONTAINS(race.comparison().lanes[0].problem.c_str(), "out of memory");
-            QVERIFY(race.runs(1));
+            const auto raceOn = [&] {
+                for (const int last = race.rounds() + 2; race.rounds() < last;)
+                    race.step();
+            };
+            VERIFY_CONTAINS(messageFrom<DeviceError>(raceOn), "out of memory");
             VERIFY_CONTAINS(messageFrom<OutOfMemory>(exportOnce), "Lower the output size");
             QVERIFY(folder.names().isEmpty());
         }

@@ -88,7 +88,7 @@ private slots:
         };
         const Strategy pinned = turned(strategyNamed("preallocated"), knob("host"), 1);
         QCOMPARE(pinned.name, "preallocated+host=pinned");
-        QCOMPARE(pinned.title, "Preallocated, pinned memory");
+        QCOMPARE(pinned.summary, "Allocates once, before the loop; pinned memory");
         QVERIFY(strategyNamed(pinned.name) == pinned);
         QCOMPARE(turned(strategyNamed("preallocated"), knob("allocate"), 0).name, "per-iteration");
         QCOMPARE(turned(strategyNamed("preallocated"), knob("allocate"), 2).name,

@@ -1,4 +1,5 @@
 #include "gpu/core/staged_input.h"
+#include "gpu/lab/budget.h"
 #include "gpu/lab/lane_picture.h"
 #include "gpu/lab/sweep.h"
 #include "gpu/options/recipe_options.h"
@@ -6,7 +7,10 @@
 #include "tests/support/recording_device.h"
 #include "tests/support/stacks.h"
 
+#include <sys/resource.h>
+
 #include <random>
+#include <thread>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -61,6 +65,8 @@ private slots:
             QVERIFY(lane.samples >= leastSamples);
             QVERIFY(0 < lane.wall.low && lane.wall.low <= lane.wall.median
                     && lane.wall.median <= lane.wall.high);
+            QVERIFY(lane.onceSamples >= leastSamples && lane.once.median > lane.setupSeconds);
+            QCOMPARE(lane.droppedSamples, 0);
             QVERIFY(allocates ? lane.counts.allocations >= 12U * buffers
                               : lane.counts.allocations == 0);
             QCOMPARE(lane.counts.frees, lane.counts.allocations);
@@ -122,6 +128,80 @@ private slots:
         QCOMPARE(comparison.lanes[0].problem, "The recorder is full.");
         VERIFY_CONTAINS(comparison.lanes[1].problem.c_str(), "must allocate once");
         QVERIFY(comparison.lanes[2].samples >= leastSamples);
+    }
+
+    void lanesHoldMemoryOnlyInTurn()
+    {
+        RecordingDevice device;
+        const HostStack slices({10, 10, 1, PixelType::Float64}, 20);
+        const std::array strategies{strategyNamed("resident"), strategyNamed("fastest")};
+        Race race(device, parseRecipe("--scale 2"), strategies, slices.batch());
+        device.mostBytes = 20'000; // fastest would stream, were it to choose only now.
+        int idleSteps = 0;
+        while (!race.isComplete()) {
+            race.step(Seconds(0));
+            idleSteps += device.liveBlocks.empty();
+        }
+        QCOMPARE(idleSteps, 2 * race.rounds());
+        QCOMPARE(race.comparison().lanes[1].counts.bytesUploaded, 0U);
+    }
+
+    void pageFaultsCountAsAllocation()
+    {
+        if (m_device->capabilities().place != Place::Host)
+            QSKIP("A GPU's memory is mapped when it is allocated.");
+        const auto faults = [] {
+            rusage usage{};
+            getrusage(RUSAGE_SELF, &usage);
+            return usage.ru_minflt;
+        };
+        constexpr std::size_t bytes = 64 << 20;
+        Meter meter(*m_device);
+        const auto queue = meter.queue();
+        const auto memory = meter.memory(MemoryKind::Plain);
+        const auto faultsOfFirstUse = [&] {
+            Buffer buffer(*memory, *queue, Place::Host, Lifetime::Brief);
+            std::byte* const data = buffer.reserveBytes(bytes);
+            const long before = faults();
+            for (std::size_t at = 0; at < bytes; at += 4096)
+                static_cast<volatile std::byte*>(data)[at] = {};
+            return faults() - before;
+        };
+        const long plain = faultsOfFirstUse();
+        meter.startTiming();
+        QVERIFY(4 * faultsOfFirstUse() < plain);
+    }
+
+    void aWindowDropsAStalledPassWholeAndCountsIt()
+    {
+        RecordingDevice device;
+        const HostStack slices({4, 4, 1, PixelType::Float32}, 10);
+        const Recipe recipe = parseRecipe("--smooth 1");
+        for (const Venue venue : {Venue::Window, Venue::Command}) {
+            int launches = 0;
+            // The fifth slice of every pass stalls.
+            device.onLaunch = [&] {
+                std::this_thread::sleep_for(
+                    std::chrono::milliseconds(++launches % 10 == 5 ? 3 : 0));
+            };
+            Lane lane(device, recipe, strategyNamed("preallocated"), slices.batch(), venue);
+            while (!lane.isComplete())
+                lane.runSlot(slotLength, 0);
+            QCOMPARE(lane.result().droppedSamples >= leastSamples, venue == Venue::Window);
+            QVERIFY(lane.result().wall.low >= 0.003); // What is kept has not been adjusted.
+        }
+    }
+
+    void aBudgetTakesFewerSlicesOnlyIfItMust()
+    {
+        const HostStack slices = hostStackOf(noise({20, 20, 1, PixelType::UInt8}, 40, 1));
+        const auto countWithin = [&](double seconds) {
+            return slicesWithin(Seconds(seconds), *m_device, parseRecipe("--scale 2"),
+                                allStrategies().last(1), slices.batch())
+                .count();
+        };
+        QCOMPARE(countWithin(1e6), 40);
+        QCOMPARE(countWithin(1e-9), 1);
     }
 
     void aSweepRacesAtEachPoint()

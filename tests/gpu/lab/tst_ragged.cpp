@@ -56,7 +56,7 @@ LaneResult laneTaking(const char* name, double microseconds)
     LaneResult lane;
     lane.strategy = strategyNamed(name);
     lane.samples = lane.timedSamples = leastSamples;
-    lane.wall = {microseconds * 1e-6, microseconds * 0.99e-6, microseconds * 1.01e-6};
+    lane.once = lane.wall = {microseconds * 1e-6, microseconds * 0.99e-6, microseconds * 1.01e-6};
     lane.digest = "same";
     lane.arrays = {{0, 0, 1000, 400, lane.strategy.layout == Layout::Pitched ? 500U : 400U}};
     return lane;
@@ -233,12 +233,13 @@ private slots:
         comparison.lanes = {laneTaking("grids-per-pass", 900), laneTaking("grids-once", 100),
                             laneTaking("grids-table", 110),    laneTaking("grids-one-launch", 40),
                             laneTaking("slab-padded", 100),    laneTaking("slab-packed", 101)};
-        QCOMPARE(judge(comparison).advice, "In a pass, allocating once saves 800 µs; the table "
-                                           "costs 10.0 µs; one launch saves 70.0 µs; "
-                                           "padding wastes 100 kB (20%) and shows no effect.");
+        VERIFY_CONTAINS(judge(comparison).advice.c_str(),
+                        "In a pass, allocating once saves 800 µs; the table "
+                        "costs 10.0 µs; one launch saves 70.0 µs; "
+                        "padding wastes 100 kB (20%) and makes no measurable difference.");
         comparison.lanes = {laneTaking("slab-padded", 100), laneTaking("slab-packed", 120)};
-        QCOMPARE(judge(comparison).advice,
-                 "In a pass, padding wastes 100 kB (20%) and saves 20.0 µs.");
+        VERIFY_CONTAINS(judge(comparison).advice.c_str(),
+                        "In a pass, padding wastes 100 kB (20%) and saves 20.0 µs.");
     }
 
     void aPictureShowsOneLevel()

@@ -15,7 +15,9 @@ LaneResult laneWith(const char* strategy, Estimate wall, double memoryShare, dou
     lane.strategy = strategyNamed(strategy);
     lane.samples = leastSamples;
     lane.timedSamples = leastTimedSamples;
-    lane.wall = wall;
+    lane.onceSamples = leastSamples;
+    lane.once = lane.wall = wall;
+    lane.peakBytes = 6'000'000;
     lane.phases[Phase::Allocate] = lane.phases[Phase::Free] = wall.median * memoryShare / 2;
     lane.phases[Phase::Upload] = wall.median * copyShare;
     lane.phases[Phase::Compute] = wall.median * (1 - memoryShare - copyShare);
@@ -23,12 +25,25 @@ LaneResult laneWith(const char* strategy, Estimate wall, double memoryShare, dou
     return lane;
 }
 
-Verdict judgeLanes(std::vector<LaneResult> lanes)
+LaneResult withSetUp(LaneResult lane, double seconds)
+{
+    lane.setupSeconds = seconds;
+    lane.once = {lane.wall.median + seconds, lane.wall.low + seconds, lane.wall.high + seconds};
+    return lane;
+}
+
+Comparison comparisonOf(std::vector<LaneResult> lanes, const char* backend = "cuda")
 {
     Comparison comparison;
+    comparison.backend = backend;
     comparison.slices = 1000;
     comparison.lanes = std::move(lanes);
-    return judge(comparison);
+    return comparison;
+}
+
+Verdict judgeLanes(std::vector<LaneResult> lanes, const char* backend = "cuda")
+{
+    return judge(comparisonOf(std::move(lanes), backend));
 }
 
 } // namespace
@@ -96,23 +111,89 @@ private slots:
 
     void namesTheWinnerAndTheChange()
     {
-        const Verdict verdict = judgeLanes({laneWith("per-iteration", {63, 60, 66}, 0.82),
+        const Verdict verdict = judgeLanes({laneWith("per-iteration", {63, 60, 66}, 0.85),
                                             laneWith("preallocated", {10, 9, 11}, 0)});
         QCOMPARE(verdict.winner, 1U);
-        QCOMPARE(verdict.text(), "Preallocated is 6.3x faster. Results are identical. "
-                                 "Allocating and freeing take 82% of each slice. Allocate once: "
-                                 "that saves 53.0 ms a slice (84%).");
+        QCOMPARE(verdict.winnerOnce, 1U);
+        QCOMPARE(
+            verdict.headline,
+            "preallocated is 6.3x faster than per-iteration, once through. Results are identical.");
+        QCOMPARE(verdict.advice,
+                 "In per-iteration, allocating and freeing take 85% of each slice. Allocate once, "
+                 "as preallocated does: that saves 53.0 ms a slice (84%), set-up included.");
     }
 
-    void ofManyLanesItNamesTheSingleChangeThatBuysMost()
+    void theHeadlineCountsAnUploadInTheSetUp()
+    {
+        LaneResult fastest = withSetUp(laneWith("fastest", {0.1, 0.1, 0.1}, 0), 3.9);
+        fastest.peakBytes = 198'000'000;
+        const Verdict verdict = judgeLanes({laneWith("per-iteration", {24, 23, 25}, 0.8), fastest});
+        VERIFY_CONTAINS(verdict.headline.c_str(), "fastest is 6.0x faster");
+        QCOMPARE(verdict.beside,
+                 "Over repeated passes, without set-up, fastest is 240x faster. Memory: 198 MB for "
+                 "fastest, or 33.0x as much, and 6.00 MB for per-iteration.");
+    }
+
+    void theTwoWinnersMayDiffer()
+    {
+        const Verdict verdict =
+            judgeLanes({laneWith("preallocated", {4, 4, 4}, 0, 0.8),
+                        withSetUp(laneWith("streamed", {1, 1, 1}, 0, 0.9), 12)});
+        QCOMPARE(verdict.winnerOnce, 0U);
+        QCOMPARE(verdict.winner, 1U);
+        VERIFY_CONTAINS(verdict.advice.c_str(), "In streamed, set-up takes 92% of once through");
+        VERIFY_CONTAINS(verdict.advice.c_str(), "against preallocated in pass 4.");
+    }
+
+    void adviceStartsFromTheSlowestLanesLargestCost()
     {
         const Verdict verdict = judgeLanes({laneWith("per-iteration", {183, 182, 184}, 0.15, 0.8),
-                                            laneWith("preallocated", {155, 154, 156}, 0, 0.9),
+                                            laneWith("preallocated", {156, 155, 157}, 0, 0.93),
                                             laneWith("streamed", {35, 34, 36}, 0, 0.7),
                                             laneWith("resident", {11, 10, 12}, 0)});
         QCOMPARE(verdict.winner, 3U);
-        QCOMPARE(verdict.advice, "In \"Preallocated\", copies take 90% of each slice. Overlap "
-                                 "copies from pinned memory: that saves 120 ms a slice (77%).");
+        QCOMPARE(verdict.advice,
+                 "In per-iteration, copies take 80% of each slice, and allocating and freeing 15%. "
+                 "Allocate once, keep the input on the device and stop waiting for each slice, as "
+                 "resident does: that saves 172 ms a slice (94%), set-up included.");
+    }
+
+    void aSavingNeverExceedsTheCostThatItRemoves()
+    {
+        const Verdict verdict = judgeLanes({laneWith("per-iteration", {100, 99, 101}, 0.08),
+                                            laneWith("preallocated", {13, 13, 13}, 0)});
+        VERIFY_CONTAINS(verdict.advice.c_str(), "the first use of new memory take 87%");
+        QVERIFY(verdict.advice.find("computing") == std::string::npos);
+    }
+
+    void aLaneThatHadToStreamIsNotCalledResident()
+    {
+        std::vector lanes{laneWith("preallocated", {9, 9, 9}, 0, 0.9),
+                          laneWith("fastest", {3, 3, 3}, 0, 0.9)};
+        VERIFY_CONTAINS(judgeLanes(lanes).advice.c_str(), "Keep the input on the device");
+        lanes[1].counts.bytesUploaded = 1;
+        VERIFY_CONTAINS(judgeLanes(lanes).advice.c_str(), "Overlap copies from pinned memory");
+    }
+
+    void usersOfPoolsAreNotPromisedTheGain()
+    {
+        Comparison pair = comparisonOf({laneWith("per-iteration", {60, 60, 60}, 0.9),
+                                        laneWith("preallocated", {10, 10, 10}, 0)});
+        VERIFY_CONTAINS(judge(pair).caveats.c_str(), "start from pool and will not see the gain");
+        pair.survey = {laneWith("pool", {12, 12, 12}, 0.1)};
+        VERIFY_CONTAINS(judge(pair).caveats.c_str(), "for them preallocated is 1.20x faster");
+        QVERIFY(judge(pair).caveats.find("float64") == std::string::npos);
+        pair.usesFloat64 = true;
+        VERIFY_CONTAINS(judge(pair).caveats.c_str(), "float64");
+    }
+
+    void aCpuIsNoAnswerForAGpu()
+    {
+        const Verdict verdict = judgeLanes({laneWith("per-iteration", {100, 99, 101}, 0.01),
+                                            laneWith("preallocated", {100, 99, 101}, 0)},
+                                           "cpu");
+        VERIFY_CONTAINS(verdict.caveats.c_str(), "no answer for a GPU");
+        QVERIFY(verdict.text().find("not your problem") == std::string::npos);
     }
 
     void setUpIsPaidBackAfterSoManySlices()
@@ -139,13 +220,20 @@ private slots:
         QCOMPARE(account.phases[Phase::Other], 3);
     }
 
-    void overlappingIntervalsHaveNoWinner()
+    void onlyNarrowIntervalsShowNoDifference()
     {
-        const Verdict verdict = judgeLanes({laneWith("per-iteration", {11, 9, 12}, 0.02, 0.9),
-                                            laneWith("preallocated", {10, 9, 11}, 0, 0.9)});
-        QVERIFY(!verdict.winner);
-        QCOMPARE(verdict.text(), "No measurable difference. Results are identical. "
-                                 "Allocation is not your problem: copies take 90% of each slice.");
+        const Comparison narrow =
+            comparisonOf({laneWith("per-iteration", {101, 99, 103}, 0.02, 0.9),
+                          laneWith("preallocated", {100, 98, 102}, 0, 0.9)});
+        QVERIFY(!judge(narrow).winner && !judge(narrow).winnerOnce && !isTooNoisy(narrow));
+        VERIFY_CONTAINS(judge(narrow).headline.c_str(), "No measurable difference");
+        VERIFY_CONTAINS(judge(narrow).advice.c_str(), "Allocation is not your problem");
+
+        const Comparison wide = comparisonOf({laneWith("per-iteration", {253, 40, 300}, 0.02),
+                                              laneWith("preallocated", {42, 40, 50}, 0)});
+        QVERIFY(!judge(wide).winner && isTooNoisy(wide));
+        VERIFY_CONTAINS(judge(wide).headline.c_str(), "Too noisy to tell");
+        QVERIFY(judge(wide).text().find("not your problem") == std::string::npos);
     }
 
     void aTinyGapHasNoWinner()
@@ -170,6 +258,10 @@ private slots:
                           laneWith("fastest", {1, 1, 1}, 0)};
         lanes[0].samples = leastSamples - 1;
         QVERIFY(!judgeLanes(lanes).winner);
+        Comparison outOfTime = comparisonOf(lanes);
+        outOfTime.hasEnded = true;
+        QVERIFY(!judge(outOfTime).winnerOnce);
+        VERIFY_CONTAINS(judge(outOfTime).advice.c_str(), "--seconds");
         lanes[0].digest = lanes[1].digest = "";
         QVERIFY(!judgeLanes(lanes).identical);
     }

@@ -1,0 +1,54 @@
+#include "gpu/lab/budget.h"
+
+namespace slicewise {
+namespace {
+
+double secondsForRound(Race& race)
+{
+    const auto start = Clock::now();
+    for (const int before = race.rounds(); race.rounds() == before;)
+        race.step(commandSlot);
+    return secondsSince(start);
+}
+
+double bytesIn(const Slices& slices)
+{
+    double bytes = 0;
+    for (const Batch& run : slices.runs())
+        bytes += static_cast<double>(run.shape().bytes()) * run.count;
+    return bytes;
+}
+
+Slices firstBytesOf(const Slices& slices, double bytes)
+{
+    int count = 0;
+    for (const Batch& run : slices.runs()) {
+        const auto each = static_cast<double>(run.shape().bytes());
+        count += static_cast<int>(std::clamp<double>(bytes / each, 0, run.count));
+        bytes -= each * run.count;
+    }
+    return slices.part(0, std::max(count, 1));
+}
+
+} // namespace
+
+Slices slicesWithin(Seconds allowance, Device& device, const Recipe& recipe,
+                    std::span<const Strategy> strategies, const Slices& slices)
+{
+    constexpr int growth = 4;
+    for (int count = 1; count < slices.count(); count *= growth) {
+        const Slices tried = slices.part(0, count);
+        Race trial(device, recipe, strategies, tried);
+        const double first = secondsForRound(trial);
+        // The very first round also loads and compiles the kernels, which happens only once.
+        const double seconds = (count > 1 ? first : 0) + leastSamples * secondsForRound(trial);
+        const double factor = allowance.count() / seconds;
+        const Slices fitting = firstBytesOf(slices, factor * bytesIn(tried));
+        if (fitting.count() == slices.count() || factor < 2 * growth
+            || count * growth >= slices.count())
+            return fitting;
+    }
+    return slices;
+}
+
+} // namespace slicewise
