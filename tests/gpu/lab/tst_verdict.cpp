@@ -154,8 +154,8 @@ private slots:
         QCOMPARE(verdict.winner, 3U);
         QCOMPARE(verdict.advice,
                  "In per-iteration, copies take 80% of each slice, and allocating and freeing 15%. "
-                 "Allocate once, keep the input on the device and stop waiting for each slice, as "
-                 "resident does: that saves 172 ms a slice (94%), set-up included.");
+                 "Allocate once and overlap copies from pinned memory, as streamed does: that "
+                 "saves 148 ms a slice (81%), set-up included.");
     }
 
     void aSavingNeverExceedsTheCostThatItRemoves()
