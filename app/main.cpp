@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/io/helper_pool.h"
-#include "app/workspace/comparison_file.h"
 #include "gpu/core/error.h"
 #include "ui/run_window.h"
 
@@ -35,8 +34,7 @@ int runOrSayWhatTheInputIs(const Arguments& arguments)
     try {
         return run(arguments);
     } catch (const UnknownFormat&) {
-        for (const std::string& path : arguments.input.paths)
-            refuseSavedFile(path);
+        refuseSavedFiles(arguments.input);
         throw;
     }
 }

@@ -10,4 +10,7 @@ int runProcess(const Arguments& arguments);
 int runCompare(const Arguments& arguments);
 int runDoctor(const Arguments& arguments);
 
+// Throws an InputError that says so if one of the files is a workspace or a comparison.
+void refuseSavedFiles(const Input& input);
+
 } // namespace slicewise

@@ -2,6 +2,7 @@
 #include "app/cli/console.h"
 #include "app/io/output_file.h"
 #include "app/report/comparison_report.h"
+#include "app/report/json_field.h"
 #include "app/workspace/comparison_file.h"
 #include "app/workspace/export_plan.h"
 #include "app/workspace/open_stack.h"
@@ -145,6 +146,8 @@ std::optional<Comparison> savedComparison(const Arguments& arguments)
                           : std::nullopt;
     if (!json)
         return std::nullopt;
+    if (JsonField(*json)["slicewise_workspace"].isThere())
+        refuseSavedFile(path);
     if (!arguments.measuringOption.empty())
         throw UsageError(arguments.measuringOption + " is for a new race, and \"" + path
                          + "\" is a saved one.");
@@ -155,6 +158,12 @@ std::optional<Comparison> savedComparison(const Arguments& arguments)
 }
 
 } // namespace
+
+void refuseSavedFiles(const Input& input)
+{
+    for (const std::string& path : input.paths)
+        refuseSavedFile(path);
+}
 
 int runCompare(const Arguments& arguments)
 {

@@ -136,7 +136,7 @@ std::string remedyText(const LaneResult& slow, const Remedy& remedy, int slices)
     const double saving = before - (paysAtOnce ? fast.once.median : fast.wall.median);
     return fmt::format("{}, as {} does: that saves {} a slice ({:.0f}%){}.", change,
                        fast.strategy.name, durationText(saving / slices), 100 * saving / before,
-                       paysAtOnce ? ", set-up included" : ", but only over repeated passes");
+                       paysAtOnce ? ", set-up included" : ", over repeated passes");
 }
 
 // Those tools never pay for cudaMalloc in a loop, so the gain over such a lane is not theirs.

@@ -108,3 +108,7 @@ def test_a_short_budget_takes_fewer_slices_and_says_so():
 @pytest.mark.parametrize("seconds", ["0", "-1", "soon", "inf"])
 def test_a_budget_must_be_a_time(seconds):
     assert call("compare", f"--seconds={seconds}").returncode == 2
+
+
+def test_a_workspace_is_called_one():
+    assert "is a workspace" in call("compare", OLD.with_name("workspace_v1.json")).stderr
