@@ -4,6 +4,7 @@
 #include "gpu/lab/verdict.h"
 
 #include <set>
+#include <utility>
 
 namespace slicewise {
 namespace {
