@@ -16,7 +16,7 @@ class TestPrecision : public QObject {
     // The result that every strategy gives, or nothing if two differ.
     Stack underEveryStrategy(const std::string& options, const Stack& stack)
     {
-        const Stack first = run(*m_device, options, stack);
+        Stack first = run(*m_device, options, stack);
         for (const Strategy& strategy : strategiesFor(m_device->capabilities())) {
             if (!bitDifference(run(*m_device, options, stack, strategy.name.c_str()), first)
                      .empty())

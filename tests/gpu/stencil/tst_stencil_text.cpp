@@ -9,6 +9,8 @@
 #include "gpu/cuda/compiler.h"
 #endif
 
+#include <fmt/format.h>
+
 using namespace slicewise;
 using namespace slicewise::test;
 
@@ -133,7 +135,7 @@ private slots:
     {
         for (const std::string name : {"eps", "Inf", "nan", "pi", "i", "X", "I", "max"}) {
             const Recipe recipe =
-                parseRecipe("--stencil max(I(0," + name + "),0) --param " + name + "=3");
+                parseRecipe(fmt::format("--stencil max(I(0,{0}),0) --param {0}=3", name));
             QCOMPARE(recipe.stencil->offsets.at(0).dx, 3);
             QVERIFY(parseRecipe(optionText(recipe)) == recipe);
         }
