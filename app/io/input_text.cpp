@@ -96,11 +96,16 @@ int parseIndex(const std::string& option, const std::string& text)
     return index;
 }
 
+bool isSample(std::string_view path)
+{
+    return path.starts_with("sample:");
+}
+
 std::string typedInput(const std::string& typed)
 {
     const std::string plain = lowered(plainText(typed));
     std::error_code missing;
-    return plain.starts_with("sample:") && !std::filesystem::exists(typed, missing) ? plain : typed;
+    return isSample(plain) && !std::filesystem::exists(typed, missing) ? plain : typed;
 }
 
 void setInputOption(Input& input, const std::string& option, const std::string& text)

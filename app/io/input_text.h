@@ -8,6 +8,9 @@ namespace slicewise {
 void setInputOption(Input& input, const std::string& option, const std::string& text);
 int parseIndex(const std::string& option, const std::string& text);
 
+// Whether the path names a built-in sample, and so no file.
+bool isSample(std::string_view path);
+
 // The name of a sample in lower case, however it was typed. Any other path stays as it is.
 std::string typedInput(const std::string& typed);
 

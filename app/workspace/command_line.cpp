@@ -36,7 +36,7 @@ std::string commandLineFor(const Input& input, const Recipe& recipe, const std::
 {
     Input whole = input;
     for (std::string& path : whole.paths)
-        path = path.starts_with("sample:") ? path : std::filesystem::absolute(path).string();
+        path = isSample(path) ? path : std::filesystem::absolute(path).string();
     const std::string steps = optionText(recipe);
     // The back ends may differ in the last bit.
     return "slicewise process" + inputWords(whole) + (isPartial ? " --partial" : "")

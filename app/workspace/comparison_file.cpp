@@ -23,8 +23,7 @@ QByteArray jsonIn(const std::string& input)
         QFile resource(":/recording.json");
         return resource.open(QIODevice::ReadOnly) ? resource.readAll() : QByteArray();
     }
-    if (std::error_code unknown;
-        input.starts_with("sample:") || std::filesystem::is_directory(input, unknown))
+    if (std::error_code unknown; isSample(input) || std::filesystem::is_directory(input, unknown))
         return {};
     const InputFile file(input);
     const auto textUpTo = [&](std::size_t bytes) {

@@ -44,7 +44,7 @@ std::optional<Input> readInput(const QSettings& store)
 
 void Settings::noteOpened(Input input)
 {
-    if (input.paths[0].starts_with("sample:"))
+    if (isSample(input.paths[0]))
         return;
     for (std::string& path : input.paths)
         path = QFileInfo(QString::fromStdString(path)).absoluteFilePath().toStdString();

@@ -20,11 +20,6 @@ namespace fs = std::filesystem;
 constexpr const char* versionKey = "slicewise_workspace";
 constexpr int version = 1;
 
-bool isSample(const std::string& path)
-{
-    return path.starts_with("sample:");
-}
-
 // Only its folder's links are followed, so that the file keeps its name and its neighbours.
 fs::path wholePath(const std::string& path)
 {
