@@ -14,8 +14,6 @@ namespace slicewise {
 Standings::Standings(const Workspace& workspace) : m_workspace(workspace)
 {
     setObjectName("standings");
-    setToolTip(plainToolTip(
-        tr("Once through the slices, from host data. The faint part of a bar is the set-up.")));
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(1);
@@ -30,6 +28,9 @@ Standings::Standings(const Workspace& workspace) : m_workspace(workspace)
              QWidget * cell : std::array<QWidget*, 4>{row.name, row.bar, row.time, row.standing})
             grid->addWidget(cell, lane, column++);
     }
+    auto* legend = makeSteadyLabel("standingsLegend", "quiet");
+    legend->setText(tr("Once through, from host data. The faint part of a bar is its set-up."));
+    grid->addWidget(legend, mostLanes, 1, 1, -1);
     grid->setColumnStretch(1, 1);
     grid->setColumnMinimumWidth(2, 8 * digit);
     grid->setColumnMinimumWidth(3, 14 * digit);
