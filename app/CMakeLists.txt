@@ -1,5 +1,6 @@
 add_subdirectory(io)
 add_subdirectory(report)
+add_subdirectory(stream)
 add_subdirectory(workspace)
 add_subdirectory(cli)
 add_subdirectory(mex)

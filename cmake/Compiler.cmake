@@ -33,10 +33,12 @@ if(SLICEWISE_SANITIZE)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
-# slicewise_library(NAME SOURCE... [LINK TARGET...]) makes the target slicewise_NAME.
+# slicewise_library(NAME PATTERN... [LINK TARGET...]) makes the target slicewise_NAME of the files
+# that match. So a new step, format or view needs no line in a CMake file.
 function(slicewise_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
-    add_library(slicewise_${name} STATIC ${arg_UNPARSED_ARGUMENTS})
+    file(GLOB sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
+    add_library(slicewise_${name} STATIC ${sources})
     set_target_properties(slicewise_${name} PROPERTIES
         UNITY_BUILD ${SLICEWISE_UNITY} UNITY_BUILD_BATCH_SIZE 28)
     target_link_libraries(slicewise_${name} PUBLIC ${arg_LINK})

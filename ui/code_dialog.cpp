@@ -1,8 +1,8 @@
 #include "ui/code_dialog.h"
 
-#include "gpu/core/plan.h"
 #include "gpu/lab/loop_code.h"
-#include "gpu/stencil/cuda_source.h"
+#include "gpu/recipe/plan.h"
+#include "gpu/steps/stencil/cuda_source.h"
 #include "ui/controls.h"
 #include "ui/theme.h"
 

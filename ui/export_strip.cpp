@@ -43,7 +43,7 @@ private:
 
 } // namespace
 
-ExportStrip::ExportStrip(Exporter& exporter)
+ExportStrip::ExportStrip(ExportQueue& exporter)
 {
     QLabel* title = makeSteadyLabel("exportTitle");
     QLabel* status = makeSteadyLabel("exportStatus", "quiet");
@@ -77,18 +77,18 @@ ExportStrip::ExportStrip(Exporter& exporter)
     const auto showWhatIsLeft = [=, this] {
         setVisible(!running->isHidden() || !notes->isHidden());
     };
-    connect(cancel, &QToolButton::clicked, &exporter, &Exporter::cancel);
-    connect(&exporter, &Exporter::busyChanged, this, [=, &exporter] {
+    connect(cancel, &QToolButton::clicked, &exporter, &ExportQueue::cancel);
+    connect(&exporter, &ExportQueue::busyChanged, this, [=, &exporter] {
         running->setVisible(!running->isHidden() && exporter.isBusy());
         showWhatIsLeft();
     });
-    connect(&exporter, &Exporter::noted, this,
+    connect(&exporter, &ExportQueue::noted, this,
             [=, this](const QString& path, const QString& sentence) {
                 notes->add(shortNameOf(path.toStdString()) + ": " + sentence);
                 show();
             });
     connect(notes->dismiss, &QToolButton::clicked, this, showWhatIsLeft);
-    connect(&exporter, &Exporter::started, this,
+    connect(&exporter, &ExportQueue::started, this,
             [=, this](const QString& path, const QString& size) {
                 title->setText(tr("Writing %1: %2").arg(shortNameOf(path.toStdString()), size));
                 status->clear();
@@ -96,13 +96,14 @@ ExportStrip::ExportStrip(Exporter& exporter)
                 running->show();
                 show();
             });
-    connect(&exporter, &Exporter::progressed, this, [=, &exporter](const ExportProgress& progress) {
-        bar->setRange(0, progress.planes);
-        bar->setValue(progress.done);
-        status->setText(
-            qt(progress.text())
-            + (exporter.waiting() > 0 ? tr(", then %1 more").arg(exporter.waiting()) : ""));
-    });
+    connect(&exporter, &ExportQueue::progressed, this,
+            [=, &exporter](const ExportProgress& progress) {
+                bar->setRange(0, progress.planes);
+                bar->setValue(progress.done);
+                status->setText(
+                    qt(progress.text())
+                    + (exporter.waiting() > 0 ? tr(", then %1 more").arg(exporter.waiting()) : ""));
+            });
 }
 
 } // namespace slicewise

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/exporter.h"
+#include "app/workspace/export_queue.h"
 
 #include <QFrame>
 
@@ -12,7 +12,7 @@ class ExportStrip : public QFrame {
     Q_OBJECT
 
 public:
-    explicit ExportStrip(Exporter& exporter);
+    explicit ExportStrip(ExportQueue& exporter);
 };
 
 } // namespace slicewise

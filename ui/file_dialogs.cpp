@@ -103,9 +103,9 @@ void askForExportsName(QWidget* parent, Workspace& workspace, const ExportOrder&
         if (!path.contains(known))
             path += kind.ending;
         const bool isTiff = path.section('.', -1).startsWith("tif", Qt::CaseInsensitive);
-        saveOrAsk(parent, path, workspace.exporter().willWrite(path.toStdString()),
+        saveOrAsk(parent, path, workspace.exports().willWrite(path.toStdString()),
                   [=, &workspace](bool replaces) {
-                      workspace.exporter().add(
+                      workspace.exports().add(
                           {order.stack,
                            order.recipe,
                            {path.toStdString(), replaces, kind.deflates && isTiff, true}});

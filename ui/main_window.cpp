@@ -166,7 +166,7 @@ void MainWindow::layOut()
     stage->setSpacing(10);
     stage->addWidget(new DeviceStrip(m_workspace));
     stage->addWidget(new Banner(m_workspace));
-    stage->addWidget(new ExportStrip(m_workspace.exporter()));
+    stage->addWidget(new ExportStrip(m_workspace.exports()));
     stage->addWidget(m_views, 1);
 
     setCentralWidget(new QWidget);
@@ -242,7 +242,7 @@ bool MainWindow::event(QEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!m_workspace.exporter().isBusy())
+    if (!m_workspace.exports().isBusy())
         return;
     event->ignore();
     auto* question = new QMessageBox(QMessageBox::NoIcon, tr("Quit"),
@@ -252,8 +252,8 @@ void MainWindow::closeEvent(QCloseEvent* event)
         question->addButton(tr("Quit"), QMessageBox::DestructiveRole), &QAbstractButton::clicked,
         this,
         [this] {
-            while (m_workspace.exporter().isBusy())
-                m_workspace.exporter().cancel();
+            while (m_workspace.exports().isBusy())
+                m_workspace.exports().cancel();
             close();
         },
         Qt::QueuedConnection);

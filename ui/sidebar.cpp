@@ -3,7 +3,7 @@
 #include "app/report/figures.h"
 #include "app/workspace/qt_text.h"
 #include "ui/controls.h"
-#include "ui/recipe_panel.h"
+#include "ui/recipe/recipe_panel.h"
 
 #include <QAction>
 #include <QToolButton>

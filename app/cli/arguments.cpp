@@ -1,7 +1,7 @@
 #include "app/cli/arguments.h"
 
 #include "app/io/input_text.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

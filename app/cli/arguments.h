@@ -3,8 +3,8 @@
 #include "app/io/input.h"
 #include "app/workspace/view.h"
 #include "gpu/backends/backends.h"
-#include "gpu/core/recipe.h"
 #include "gpu/lab/comparison.h"
+#include "gpu/recipe/recipe.h"
 
 namespace slicewise {
 

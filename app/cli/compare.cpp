@@ -1,11 +1,12 @@
 #include "app/cli/commands.h"
+#include "app/workspace/comparison_labels.h"
 #include "app/cli/console.h"
 #include "app/io/output_file.h"
 #include "app/report/comparison_report.h"
 #include "app/report/json_field.h"
+#include "app/stream/export_plan.h"
+#include "app/stream/open_stack.h"
 #include "app/workspace/comparison_file.h"
-#include "app/workspace/export_plan.h"
-#include "app/workspace/open_stack.h"
 #include "gpu/core/host_machine.h"
 #include "gpu/core/number_text.h"
 #include "gpu/core/typed_text.h"
@@ -74,7 +75,7 @@ Comparison runRace(Race race, Seconds allowance)
     double roundBegan = 0;
     for (ProgressLine progress; !race.isConclusive();) {
         const int rounds = race.rounds();
-        race.step(commandSlot);
+        race.advance(commandSlot);
         if (race.rounds() > rounds) {
             const double took = race.elapsed() - std::exchange(roundBegan, race.elapsed());
             if (race.hasSamples() && race.elapsed() + 1.5 * took > allowance.count())
@@ -92,7 +93,7 @@ Comparison runRace(Race race, Seconds allowance)
 Sweep runSweep(Sweeper sweeper)
 {
     for (ProgressLine progress; !sweeper.sweep().isComplete;) {
-        sweeper.step();
+        sweeper.advance();
         if (progress.isDue())
             progress.show(fmt::format("Sweeping: point {}", sweeper.sweep().points.size() + 1));
     }
@@ -131,7 +132,7 @@ Comparison measure(const Arguments& arguments, std::list<ComparisonFile>& output
     if (arguments.sweep)
         comparison.sweep =
             runSweep({*device, recipe, strategies, slices, *arguments.sweep, left()});
-    comparison = stack.labelled(std::move(comparison), recipe);
+    comparison = labelled(std::move(comparison), stack, recipe);
     if (arguments.budget != Arguments().budget)
         comparison.command += fmt::format(" --seconds {}", arguments.budget.count());
     return comparison;

@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/interruption.h"
-#include "app/workspace/export_memory.h"
-#include "app/workspace/export_run.h"
+#include "app/stream/export_memory.h"
+#include "app/stream/file_export.h"
 
 #include <fmt/core.h>
 
@@ -64,9 +64,9 @@ int runProcess(const Arguments& arguments)
     auto whyCpu =
         sparesCuda ? std::async(std::launch::async, whyNoCuda) : std::future<std::string>();
 
-    ExportRun run(*device, job.source, arguments.recipe, strategy, *writer,
-                  writerBytesFor(request));
-    for (ProgressLine progress; !run.step(std::chrono::milliseconds(50));) {
+    FileExport run(*device, job.source, arguments.recipe, strategy, *writer,
+                   writerBytesFor(request));
+    for (ProgressLine progress; !run.advance(std::chrono::milliseconds(50));) {
         if (interruption.hasHappened())
             return 1;
         if (progress.isDue())

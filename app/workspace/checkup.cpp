@@ -4,7 +4,7 @@
 #include "app/workspace/display_probe.h"
 #include "app/workspace/gl_context.h"
 #include "gpu/core/error.h"
-#include "gpu/core/pipeline.h"
+#include "gpu/engine/pipeline.h"
 
 #include <QGuiApplication>
 #include <QOffscreenSurface>

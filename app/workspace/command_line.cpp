@@ -2,7 +2,7 @@
 
 #include "app/io/input_text.h"
 #include "app/workspace/qt_text.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 #include <cstring>
 #include <filesystem>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/io/input.h"
-#include "gpu/core/recipe.h"
 #include "gpu/lab/comparison.h"
+#include "gpu/recipe/recipe.h"
 
 namespace slicewise {
 

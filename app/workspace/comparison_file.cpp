@@ -8,7 +8,7 @@
 #include "app/workspace/report_file.h"
 #include "app/workspace/saved_text.h"
 #include "gpu/core/error.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 #include <QFile>
 #include <QJsonDocument>

@@ -3,7 +3,7 @@
 #include "gpu/core/error.h"
 
 #ifdef SLICEWISE_HAS_CUDA
-#include "gpu/interop/interop_writer.h"
+#include "gpu/display/interop/interop_writer.h"
 #endif
 
 namespace slicewise {

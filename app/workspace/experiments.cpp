@@ -1,7 +1,7 @@
 #include "app/workspace/experiments.h"
 
 #include "app/workspace/job.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 namespace slicewise {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/core/recipe.h"
-#include "gpu/core/strategy.h"
+#include "gpu/engine/strategy.h"
+#include "gpu/recipe/recipe.h"
 
 namespace slicewise {
 

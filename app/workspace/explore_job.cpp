@@ -1,7 +1,7 @@
 #include "app/workspace/explore_job.h"
 
 #include "app/workspace/explore_side.h"
-#include "gpu/core/meter.h"
+#include "gpu/engine/meter.h"
 #include "gpu/lab/trace.h"
 
 #include <utility>
@@ -25,7 +25,7 @@ public:
     {
     }
 
-    Progress step() override
+    Progress advance() override
     {
         if (!m_controls.isExploring)
             return Progress::Idle;
@@ -162,7 +162,7 @@ private:
     const Controls& m_controls;
     ExploreSetup m_setup;
     Meter m_meter;
-    PlaneSupply m_supply;
+    DevicePlanes m_supply;
     Analyst m_analyst;
     Layer m_gradient;
     ExploreSide m_left;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/stream/open_stack.h"
 #include "app/workspace/explore_report.h"
 #include "app/workspace/job.h"
-#include "app/workspace/open_stack.h"
 
 namespace slicewise {
 

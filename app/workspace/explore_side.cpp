@@ -12,7 +12,7 @@ enum Reader { ForProjection = 1, ForSections = 3, ForLevels = 5 };
 
 } // namespace
 
-ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, PlaneSupply& supply,
+ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, DevicePlanes& supply,
                          Analyst& analyst, const SourcePointer& source)
     : m_side(side),
       m_device(device),
@@ -43,7 +43,7 @@ bool ExploreSide::needs(const std::vector<int>& planes) const
     return !m_layer.recipe().reduces() && (m_isStale || planes != m_planes);
 }
 
-void ExploreSide::compute(const PlaneSupply::Found& found)
+void ExploreSide::compute(const DevicePlanes::Found& found)
 {
     if (needs(found.indices))
         adopt(m_layer.compute(found.planes), found.indices);
@@ -53,7 +53,7 @@ void ExploreSide::project(const std::vector<int>& planes)
 {
     if (!m_layer.recipe().reduces())
         return;
-    if (const auto total = m_projection.step(m_layer, planes))
+    if (const auto total = m_projection.advance(m_layer, planes))
         adopt(*total, planes);
 }
 
@@ -158,15 +158,15 @@ bool ExploreSide::stepSections(const ExploreRequest& request)
             && (m_sections->isDone() || m_sections->column().channels != channels())))
         m_sections.emplace(m_device, m_supply, ForSections + m_side, column);
     m_awaitsSections = m_sections->column() != column;
-    return m_sections->step(m_spare, m_caption, request.view.crosshair,
-                            *m_bench.presenters[xzPane(m_side)],
-                            *m_bench.presenters[yzPane(m_side)]);
+    return m_sections->advance(m_spare, m_caption, request.view.crosshair,
+                               *m_bench.presenters[xzPane(m_side)],
+                               *m_bench.presenters[yzPane(m_side)]);
 }
 
 bool ExploreSide::stepLevels(const ExploreRequest& request)
 {
     if (m_picture && followsStack(request.view))
-        m_hasNewLimits = m_stackLevels.step(m_spare, m_analyst, m_caption.channel, channels());
+        m_hasNewLimits = m_stackLevels.advance(m_spare, m_analyst, m_caption.channel, channels());
     else
         m_stackLevels.pause();
     const auto percentOf = [](std::optional<double> share) {

@@ -11,14 +11,14 @@ namespace slicewise {
 // One of Explore's two layers on the worker: its picture, and all that is derived from that.
 class ExploreSide {
 public:
-    ExploreSide(int side, Device& device, Workbench& bench, PlaneSupply& supply, Analyst& analyst,
+    ExploreSide(int side, Device& device, Workbench& bench, DevicePlanes& supply, Analyst& analyst,
                 const SourcePointer& source);
 
     void setRecipe(const Recipe& recipe);
 
     // compute() serves a recipe that does not reduce, and project() one that does.
     bool needs(const std::vector<int>& planes) const;
-    void compute(const PlaneSupply::Found& found);
+    void compute(const DevicePlanes::Found& found);
     void project(const std::vector<int>& planes);
 
     const std::optional<Plane>& picture() const { return m_picture; }
@@ -46,7 +46,7 @@ private:
     Device& m_device;
     Workbench& m_bench;
     Presenter& m_presenter;
-    PlaneSupply& m_supply;
+    DevicePlanes& m_supply;
     Analyst& m_analyst;
     SourcePointer m_source;
     std::unique_ptr<Queue> m_queue;

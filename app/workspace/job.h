@@ -56,7 +56,7 @@ public:
     virtual ~Job() = default;
     // Works for about 5 ms, and leaves the device idle so that it is in no lane's time. An export
     // need not, as no race runs beside it.
-    virtual Progress step() = 0;
+    virtual Progress advance() = 0;
 };
 
 enum class JobKind { Picture, Race, Study, Export };

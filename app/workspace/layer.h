@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/core/pipeline.h"
 #include "gpu/display/frame.h"
+#include "gpu/engine/pipeline.h"
 
 #include <deque>
 

@@ -3,7 +3,7 @@
 #include "app/workspace/comparison_file.h"
 #include "app/workspace/job.h"
 #include "app/workspace/workspace_file.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 namespace slicewise {
 namespace {

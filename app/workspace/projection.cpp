@@ -4,7 +4,7 @@
 
 namespace slicewise {
 
-std::optional<Plane> Projection::step(Layer& layer, const std::vector<int>& planes)
+std::optional<Plane> Projection::advance(Layer& layer, const std::vector<int>& planes)
 {
     if (!m_groups || m_recipe.along != layer.recipe().along
         || m_recipe.reduce != layer.recipe().reduce)

@@ -1,9 +1,10 @@
 #include "app/workspace/race_job.h"
 
+#include "app/workspace/comparison_labels.h"
 #include "gpu/core/error.h"
-#include "gpu/core/plan.h"
 #include "gpu/lab/ceilings.h"
 #include "gpu/lab/race.h"
+#include "gpu/recipe/plan.h"
 
 #include <thread>
 
@@ -38,7 +39,7 @@ public:
         m_show.pause();
     }
 
-    Progress step() override
+    Progress advance() override
     {
         if (!m_controls.isRacing) {
             m_show.pause();
@@ -83,7 +84,7 @@ private:
 
     void report()
     {
-        Comparison comparison = m_setup.stack->labelled(m_race.comparison(), m_setup.recipe);
+        Comparison comparison = labelled(m_race.comparison(), *m_setup.stack, m_setup.recipe);
         comparison.ceilings = *m_bench.ceilings;
         m_show.setPace(comparison);
         m_setup.reported({std::move(comparison), m_show.slowdown(), m_show.costs()});
@@ -113,7 +114,7 @@ public:
         m_show.pause();
     }
 
-    Progress step() override
+    Progress advance() override
     {
         if (!m_controls.isRacing) {
             m_show.pause();

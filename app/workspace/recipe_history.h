@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/core/reading.h"
-#include "gpu/core/recipe.h"
+#include "gpu/recipe/recipe.h"
 
 namespace slicewise {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/open_stack.h"
+#include "app/stream/open_stack.h"
 
 namespace slicewise {
 

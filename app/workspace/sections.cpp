@@ -14,7 +14,7 @@ std::vector<int> PlaneColumn::planesAt(int place) const
     return planes;
 }
 
-Sections::Sections(Device& device, PlaneSupply& supply, int reader, const PlaneColumn& column)
+Sections::Sections(Device& device, DevicePlanes& supply, int reader, const PlaneColumn& column)
     : m_device(device),
       m_column(column),
       m_walk(supply, reader, column.count, [column](int place) { return column.planesAt(place); }),
@@ -25,8 +25,8 @@ Sections::Sections(Device& device, PlaneSupply& supply, int reader, const PlaneC
 {
 }
 
-bool Sections::step(Layer& layer, FrameCaption caption, Point crosshair, Presenter& xz,
-                    Presenter& yz)
+bool Sections::advance(Layer& layer, FrameCaption caption, Point crosshair, Presenter& xz,
+                       Presenter& yz)
 {
     if (m_recipe != layer.recipe() || m_crosshair != crosshair)
         m_walk.repeat();

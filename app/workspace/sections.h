@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/stream/background_scan.h"
 #include "app/workspace/layer.h"
-#include "app/workspace/stack_walk.h"
 #include "app/workspace/view_state.h"
 #include "gpu/display/presenter.h"
 
@@ -21,20 +21,20 @@ struct PlaneColumn {
 // The XZ and YZ views of one layer, which fill in as the planes come.
 class Sections {
 public:
-    Sections(Device& device, PlaneSupply& supply, int reader, const PlaneColumn& column);
+    Sections(Device& device, DevicePlanes& supply, int reader, const PlaneColumn& column);
 
     const PlaneColumn& column() const { return m_column; }
     bool isDone() const { return m_walk.isDone(); }
 
     // The layer computes each plane. True if it has shown new pictures.
-    bool step(Layer& layer, FrameCaption caption, Point crosshair, Presenter& xz, Presenter& yz);
+    bool advance(Layer& layer, FrameCaption caption, Point crosshair, Presenter& xz, Presenter& yz);
 
 private:
     void resize(const Shape& plane);
 
     Device& m_device;
     PlaneColumn m_column;
-    StackWalk m_walk;
+    BackgroundScan m_walk;
     std::unique_ptr<Queue> m_queue;
     std::unique_ptr<MemoryResource> m_memory;
     Buffer m_rowBuffer;

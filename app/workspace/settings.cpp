@@ -2,7 +2,7 @@
 
 #include "app/io/input_text.h"
 #include "app/workspace/settings_check.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 #include <QFileInfo>
 #include <QSettings>

@@ -18,7 +18,7 @@ void StackLevels::setQuestion(const Recipe& recipe, double percent)
     pause();
 }
 
-bool StackLevels::step(Layer& layer, Analyst& analyst, int firstChannel, int channels)
+bool StackLevels::advance(Layer& layer, Analyst& analyst, int firstChannel, int channels)
 {
     int channel = firstChannel;
     while (channel < firstChannel + channels && m_found.contains(channel))

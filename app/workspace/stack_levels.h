@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/stream/background_scan.h"
 #include "app/workspace/layer.h"
-#include "app/workspace/stack_walk.h"
 #include "gpu/analysis/levels.h"
 
 namespace slicewise {
@@ -9,7 +9,7 @@ namespace slicewise {
 // The percentiles of one layer over all the planes of a channel.
 class StackLevels {
 public:
-    StackLevels(PlaneSupply& supply, int reader, const Axes& axes)
+    StackLevels(DevicePlanes& supply, int reader, const Axes& axes)
         : m_supply(supply), m_reader(reader), m_axes(axes)
     {
     }
@@ -25,18 +25,18 @@ public:
     // It forgets what it has found if either differs.
     void setQuestion(const Recipe& recipe, double percent);
     // Works on the first of these channels that it lacks. True if it has just found that.
-    bool step(Layer& layer, Analyst& analyst, int firstChannel, int channels);
+    bool advance(Layer& layer, Analyst& analyst, int firstChannel, int channels);
     void pause() { m_walk.reset(); }
 
 private:
-    PlaneSupply& m_supply;
+    DevicePlanes& m_supply;
     int m_reader;
     Axes m_axes;
     Recipe m_recipe;
     double m_percent = 0;
     std::map<int, Range<double>> m_found;
     int m_channel = 0;
-    std::optional<StackWalk> m_walk;
+    std::optional<BackgroundScan> m_walk;
     std::optional<LevelSearch> m_search;
 };
 

@@ -21,11 +21,11 @@ public:
     {
     }
 
-    Progress step() override
+    Progress advance() override
     {
         if (!m_race || !m_controls.isRacing)
             return Progress::Idle;
-        m_race->step();
+        m_race->advance();
         constexpr double longestSurvey = 4;
         const bool isDone =
             m_race->isConclusive() || (m_race->isComplete() && m_race->elapsed() > longestSurvey);
@@ -55,11 +55,11 @@ public:
     {
     }
 
-    Progress step() override
+    Progress advance() override
     {
         if (m_sweeper.sweep().isComplete || !m_controls.isRacing)
             return Progress::Idle;
-        if (m_sweeper.step())
+        if (m_sweeper.advance())
             m_setup.swept(m_sweeper.sweep());
         return Progress::Working;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/stream/open_stack.h"
 #include "app/workspace/job.h"
-#include "app/workspace/open_stack.h"
 
 namespace slicewise {
 

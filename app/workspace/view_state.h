@@ -2,7 +2,7 @@
 
 #include "app/io/stack_info.h"
 #include "gpu/core/arithmetic.h"
-#include "gpu/core/recipe.h"
+#include "gpu/recipe/recipe.h"
 
 #include <map>
 

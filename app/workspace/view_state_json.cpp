@@ -2,7 +2,7 @@
 
 #include "app/workspace/qt_text.h"
 #include "gpu/core/number_text.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 #include <QJsonArray>
 

@@ -96,7 +96,7 @@ Progress Worker::stepOne(Running& running, Workbench& bench, JobKind kind)
             throw DeviceLost(*m_loss);
         if (!running.job)
             running.job = running.request.make(bench);
-        return running.job->step();
+        return running.job->advance();
     } catch (const DeviceLost& error) {
         m_loss = error;
         // The loss is said once. But whoever waits for a file must learn that it will not come.

@@ -2,7 +2,7 @@
 
 #include "app/workspace/picture_file.h"
 #include "gpu/core/error.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 #include <utility>
 
@@ -29,7 +29,7 @@ Workspace::Workspace(DeviceOpener open, const Recipe& recipe)
            [this](JobRequest request) { m_worker->submit(JobKind::Picture, std::move(request)); },
            [this] { m_worker->wake(); }},
           recipe),
-      m_exporter(
+      m_exports(
           [this](JobRequest request) { m_worker->submit(JobKind::Export, std::move(request)); }),
       m_racer(
           {m_controls, std::bind_front(&Workspace::raceOrder, this),
@@ -45,9 +45,9 @@ Workspace::Workspace(DeviceOpener open, const Recipe& recipe)
         if (m_explorer.report().isComplete)
             emit resultCompleted(View::Explore);
     });
-    connect(&m_exporter, &Exporter::busyChanged, this, &Workspace::updateControls);
-    connect(&m_exporter, &Exporter::saved, this, &Workspace::saved);
-    connect(&m_exporter, &Exporter::failed, this, &Workspace::saveFailed);
+    connect(&m_exports, &ExportQueue::busyChanged, this, &Workspace::updateControls);
+    connect(&m_exports, &ExportQueue::saved, this, &Workspace::saved);
+    connect(&m_exports, &ExportQueue::failed, this, &Workspace::saveFailed);
     connect(&m_racer, &Racer::restarted, this, &Workspace::strategiesChanged);
     connect(&m_racer, &Racer::reported, this, &Workspace::raceReported);
     connect(&m_racer, &Racer::presented, this, &Workspace::presented);
@@ -325,7 +325,7 @@ void Workspace::updateControls()
     if (m_racer.isDue() && m_visibleView == View::Compare)
         m_racer.restart();
     // An export would slow the lanes down.
-    m_controls.isRacing = m_visibleView == View::Compare && !m_isPaused && !m_exporter.isBusy();
+    m_controls.isRacing = m_visibleView == View::Compare && !m_isPaused && !m_exports.isBusy();
     if (m_visibleView == View::Compare)
         m_player.setPlaying(false);
     m_controls.isExploring = m_visibleView == View::Explore;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/workspace/comparison_file.h"
-#include "app/workspace/exporter.h"
+#include "app/workspace/export_queue.h"
 #include "app/workspace/opened.h"
 #include "app/workspace/player.h"
 #include "app/workspace/racer.h"
@@ -62,7 +62,7 @@ public:
     void noteFrameShown() { ++m_controls.framesShown; }
 
     const std::shared_ptr<const OpenStack>& stack() const { return m_stack; }
-    Exporter& exporter() { return m_exporter; }
+    ExportQueue& exports() { return m_exports; }
     Explorer& explorer() { return m_explorer; }
     Player& player() { return m_player; }
     const Recording* recording() const { return m_recording.get(); }
@@ -129,7 +129,7 @@ private:
     std::array<FrameExchange, paneCount> m_panes;
     Explorer m_explorer;
     Player m_player{m_explorer};
-    Exporter m_exporter;
+    ExportQueue m_exports;
     Racer m_racer;
     // Last, so that their threads stop before anything that they report to goes.
     QThreadPool m_fileThreads;

@@ -6,7 +6,7 @@
 #include "app/workspace/job.h"
 #include "app/workspace/qt_text.h"
 #include "app/workspace/view_state_json.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

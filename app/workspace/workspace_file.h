@@ -3,7 +3,7 @@
 #include "app/io/input.h"
 #include "app/workspace/view.h"
 #include "app/workspace/view_state.h"
-#include "gpu/core/strategy.h"
+#include "gpu/engine/strategy.h"
 
 class QJsonObject;
 

@@ -3,8 +3,8 @@
 #include "gpu/api/session_options.h"
 #include "gpu/api/slicewise.h"
 #include "gpu/backends/card_scope.h"
-#include "gpu/core/meter.h"
-#include "gpu/core/pipeline.h"
+#include "gpu/engine/meter.h"
+#include "gpu/engine/pipeline.h"
 
 namespace slicewise {
 

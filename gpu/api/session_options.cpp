@@ -1,7 +1,7 @@
 #include "gpu/api/session_options.h"
 
 #include "gpu/core/typed_text.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 
 namespace slicewise {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/backends/backends.h"
-#include "gpu/core/recipe.h"
+#include "gpu/recipe/recipe.h"
 
 namespace slicewise {
 

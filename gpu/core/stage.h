@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gpu/core/arithmetic.h"
-#include "gpu/core/stencil.h"
 #include "gpu/core/tally.h"
+#include "gpu/expression/stencil.h"
 
 #include <optional>
 #include <span>

@@ -1,7 +1,7 @@
 #include "gpu/cpu/stencil_ops.h"
 
 #include "gpu/cpu/row_ops.h"
-#include "gpu/stencil/scalar.h"
+#include "gpu/expression/scalar.h"
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE

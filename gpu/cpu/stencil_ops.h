@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/stencil.h"
+#include "gpu/expression/stencil.h"
 
 namespace slicewise::cpu {
 

@@ -2,7 +2,7 @@
 #include "gpu/cuda/grid_size.h"
 #include "gpu/cuda/module_cache.h"
 #include "gpu/cuda/pack.h"
-#include "gpu/stencil/cuda_source.h"
+#include "gpu/steps/stencil/cuda_source.h"
 
 namespace slicewise::cuda {
 namespace {

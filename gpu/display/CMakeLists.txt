@@ -1,2 +1,4 @@
-slicewise_library(display frame_exchange.cpp host_writer.cpp presenter.cpp texture.cpp
-    LINK slicewise_core OpenGL::OpenGL)
+slicewise_library(display *.cpp LINK slicewise_core OpenGL::OpenGL)
+if(SLICEWISE_HAS_CUDA)
+    slicewise_library(interop interop/*.cpp interop/*.cu LINK slicewise_cuda slicewise_display)
+endif()

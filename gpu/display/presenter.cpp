@@ -1,9 +1,9 @@
 #include "gpu/display/presenter.h"
 
 #include "gpu/core/error.h"
-#include "gpu/core/pipeline.h"
 #include "gpu/core/reading.h"
 #include "gpu/display/gl.h"
+#include "gpu/engine/pipeline.h"
 
 #include <algorithm>
 #include <numeric>

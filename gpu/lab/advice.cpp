@@ -1,7 +1,7 @@
 #include "gpu/lab/advice.h"
 
 #include "gpu/lab/changes.h"
-#include "gpu/lab/grid_advice.h"
+#include "gpu/lab/grids/grid_advice.h"
 #include "gpu/lab/units.h"
 
 #include <fmt/format.h>

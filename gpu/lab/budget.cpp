@@ -7,7 +7,7 @@ double secondsForRound(Race& race)
 {
     const auto start = Clock::now();
     for (const int before = race.rounds(); race.rounds() == before;)
-        race.step(commandSlot);
+        race.advance(commandSlot);
     return secondsSince(start);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gpu/core/reading.h"
-#include "gpu/core/strategy.h"
-#include "gpu/lab/grid_array.h"
+#include "gpu/engine/strategy.h"
+#include "gpu/lab/grids/grid_array.h"
 #include "gpu/lab/statistics.h"
 #include "gpu/lab/trace.h"
 

@@ -1,6 +1,6 @@
 #include "gpu/lab/lane.h"
 
-#include "gpu/core/staged_input.h"
+#include "gpu/engine/staged_input.h"
 
 #include <utility>
 

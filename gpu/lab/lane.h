@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/meter.h"
+#include "gpu/engine/meter.h"
 #include "gpu/lab/digest.h"
 #include "gpu/lab/lane_samples.h"
 #include "gpu/lab/loop.h"

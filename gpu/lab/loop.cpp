@@ -1,8 +1,8 @@
 #include "gpu/lab/loop.h"
 
-#include "gpu/core/pipeline.h"
-#include "gpu/core/staged_input.h"
-#include "gpu/lab/grid_loop.h"
+#include "gpu/engine/pipeline.h"
+#include "gpu/engine/staged_input.h"
+#include "gpu/lab/grids/grid_loop.h"
 
 namespace slicewise {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "gpu/core/recipe.h"
 #include "gpu/core/sink.h"
 #include "gpu/core/slices.h"
-#include "gpu/core/strategy.h"
-#include "gpu/lab/grid_array.h"
+#include "gpu/engine/strategy.h"
+#include "gpu/lab/grids/grid_array.h"
+#include "gpu/recipe/recipe.h"
 
 namespace slicewise {
 

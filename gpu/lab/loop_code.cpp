@@ -1,6 +1,6 @@
 #include "gpu/lab/loop_code.h"
 
-#include "gpu/lab/grid_code.h"
+#include "gpu/lab/grids/grid_code.h"
 
 #include <fmt/core.h>
 

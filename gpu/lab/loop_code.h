@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/strategy.h"
+#include "gpu/engine/strategy.h"
 
 namespace slicewise {
 

@@ -2,9 +2,9 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/host_machine.h"
-#include "gpu/core/plan.h"
 #include "gpu/lab/race_memory.h"
 #include "gpu/lab/verdict.h"
+#include "gpu/recipe/plan.h"
 
 #include <malloc.h>
 
@@ -72,7 +72,7 @@ Race::Race(Device& device, const Recipe& recipe, std::span<const Strategy> strat
     m_lastStepEnd = Clock::now();
 }
 
-void Race::step(Seconds length)
+void Race::advance(Seconds length)
 {
     constexpr double longestGap = 0.1; // A longer one was a pause, and the clock skips it.
     m_elapsed += std::min(secondsSince(m_lastStepEnd), longestGap);

@@ -10,12 +10,12 @@ namespace slicewise {
 // One that cannot run says why, and the others run on.
 class Race {
 public:
-    // The slices must outlive the race. This and step() throw a DeviceError if no lane can run.
+    // The slices must outlive the race. This and advance() throw a DeviceError if no lane can run.
     Race(Device& device, const Recipe& recipe, std::span<const Strategy> strategies,
          const Slices& slices, Venue venue = Venue::Command);
 
     // Gives one slot to the lane whose turn it is.
-    void step(Seconds length = slotLength);
+    void advance(Seconds length = slotLength);
 
     // Takes a lane out of the race, for a reason found elsewhere.
     void retire(std::size_t lane, const std::string& problem);

@@ -1,8 +1,8 @@
 #include "gpu/lab/race_memory.h"
 
 #include "gpu/core/error.h"
-#include "gpu/core/pipeline.h"
-#include "gpu/lab/grid_memory.h"
+#include "gpu/engine/pipeline.h"
+#include "gpu/lab/grids/grid_memory.h"
 
 namespace slicewise {
 namespace {

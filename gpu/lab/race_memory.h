@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gpu/core/memory_need.h"
-#include "gpu/core/recipe.h"
-#include "gpu/core/strategy.h"
+#include "gpu/engine/strategy.h"
+#include "gpu/recipe/recipe.h"
 
 namespace slicewise {
 

@@ -39,7 +39,7 @@ Sweeper::Sweeper(Device& device, const Recipe& recipe, std::vector<Strategy> str
 {
 }
 
-bool Sweeper::step()
+bool Sweeper::advance()
 {
     const int at = m_positions.at(m_sweep.points.size());
     try {
@@ -50,7 +50,7 @@ bool Sweeper::step()
         m_sweep.isComplete = m_sweep.points.size() == m_positions.size();
         return m_sweep.isComplete;
     }
-    m_race->step(m_budget ? commandSlot : slotLength);
+    m_race->advance(m_budget ? commandSlot : slotLength);
     constexpr double leastSeconds = 0.1;
     const bool isOutOfTime =
         m_budget && m_race->hasSamples() && m_race->elapsed() >= m_secondsForPoint;

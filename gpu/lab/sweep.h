@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gpu/core/recipe.h"
 #include "gpu/lab/race.h"
+#include "gpu/recipe/recipe.h"
 
 namespace slicewise {
 
@@ -14,7 +14,7 @@ public:
             const Slices& slices, SweepAxis axis, std::optional<Seconds> budget = {});
 
     // Works for one slot, and leaves the device idle. True if that finished a point.
-    bool step();
+    bool advance();
 
     const Sweep& sweep() const { return m_sweep; }
 

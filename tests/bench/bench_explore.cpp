@@ -4,8 +4,8 @@
 //     bench_explore [cpu]
 
 #include "app/workspace/gl_context.h"
-#include "gpu/options/recipe_options.h"
-#include "gpu/stencil/presets.h"
+#include "gpu/expression/presets.h"
+#include "gpu/recipe/flags.h"
 #include "ui/histogram_slider.h"
 #include "ui/image_view.h"
 #include "ui/main_window.h"
@@ -178,8 +178,8 @@ int main(int count, char** /*words*/)
     const ExportOrder order{workspace.stack(), workspace.recipe(),
                             folder.filePath("edges.npy").toStdString()};
     watch(
-        "Exporting", [&] { workspace.exporter().add(order); },
-        [&] { return !workspace.exporter().isBusy(); });
+        "Exporting", [&] { workspace.exports().add(order); },
+        [&] { return !workspace.exports().isBusy(); });
     const Input next("sample:noise:4096x4096x50:float32");
     watch(
         "Opening 4096² planes", [&] { workspace.open(next); },

@@ -9,7 +9,7 @@
 #include "gpu/core/error.h"
 #include "gpu/core/reading.h"
 #include "gpu/lab/statistics.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/gpu/backends/accuracy.h"
 #include "tests/support/stacks.h"
 

@@ -9,7 +9,7 @@
 #include "gpu/lab/ceilings.h"
 #include "gpu/lab/race.h"
 #include "gpu/lab/verdict.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/stacks.h"
 #include "ui/main_window.h"
 #include "ui/theme.h"
@@ -57,7 +57,7 @@ Comparison race(Device& device, const Recipe& recipe, const std::vector<Strategy
 {
     Race race(device, recipe, strategies, slices);
     while (!race.isConclusive() && !(race.isComplete() && race.elapsed() > 10))
-        race.step(commandSlot);
+        race.advance(commandSlot);
     return race.comparison();
 }
 

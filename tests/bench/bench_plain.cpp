@@ -2,11 +2,11 @@
 // strategy and no pipeline. Only the kernels are shared. docs/measuring.md has the results.
 
 #include "gpu/backends/backends.h"
-#include "gpu/core/program_cache.h"
 #include "gpu/cuda/check.h"
+#include "gpu/engine/program_cache.h"
 #include "gpu/lab/budget.h"
 #include "gpu/lab/ceilings.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/stacks.h"
 
 #include <fmt/core.h>
@@ -91,7 +91,7 @@ void compareHeadlines(Device& device, const char* input, const char* options)
     std::array<std::vector<double>, wayNames.size()> plain;
     for (int round = 1; round <= 30; ++round) {
         while (race.rounds() < round)
-            race.step(commandSlot);
+            race.advance(commandSlot);
         for (std::size_t turn = 0; turn < plain.size(); ++turn) {
             const auto way = static_cast<Way>((turn + round) % plain.size());
             plain[way].push_back(secondsOnceThrough(device, recipe, stack.batch(), way));

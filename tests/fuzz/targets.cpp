@@ -10,10 +10,10 @@
 #include "app/workspace/view_state_json.h"
 #include "app/workspace/workspace_file.h"
 #include "gpu/backends/backends.h"
-#include "gpu/core/pipeline.h"
-#include "gpu/options/recipe_options.h"
-#include "gpu/stencil/cuda_source.h"
-#include "gpu/stencil/parser.h"
+#include "gpu/engine/pipeline.h"
+#include "gpu/expression/parser.h"
+#include "gpu/recipe/flags.h"
+#include "gpu/steps/stencil/cuda_source.h"
 
 #include <QJsonDocument>
 #include <sys/mman.h>

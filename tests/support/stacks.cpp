@@ -1,8 +1,8 @@
 #include "tests/support/stacks.h"
 
 #include "gpu/core/number_text.h"
-#include "gpu/core/staged_input.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/engine/staged_input.h"
+#include "gpu/recipe/flags.h"
 
 #include <fmt/core.h>
 

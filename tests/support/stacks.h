@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/io/input.h"
-#include "gpu/core/pipeline.h"
+#include "gpu/engine/pipeline.h"
 #include "tests/support/reference.h"
 
 namespace slicewise::test {

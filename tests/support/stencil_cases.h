@@ -2,7 +2,7 @@
 
 // Stencils as text, each beside the same formula in C++.
 
-#include "gpu/stencil/presets.h"
+#include "gpu/expression/presets.h"
 #include "tests/support/reference.h"
 
 #include <cmath>

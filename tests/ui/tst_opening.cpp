@@ -189,7 +189,7 @@ private slots:
         QSignalSpy saved(&window.workspace, &Workspace::saved);
         for (const Recipe& recipe : {window.workspace.recipe(), Recipe()}) {
             const std::string path = m_folder.path(recipe.stencil ? "clipped.npy" : "whole.npy");
-            window.workspace.exporter().add({window.workspace.stack(), recipe, {path}});
+            window.workspace.exports().add({window.workspace.stack(), recipe, {path}});
         }
         QTRY_COMPARE(saved.size(), 2);
         QVERIFY(window.find("exportNotes")->isVisible());
@@ -203,8 +203,8 @@ private slots:
         const Folder folder;
         TestWindow window("sample:noise:300x300x100000:uint8", "", View::Explore);
         QSignalSpy saved(&window.workspace, &Workspace::saved);
-        window.workspace.exporter().add({window.workspace.stack(), {}, {folder.path("long/")}});
-        window.workspace.exporter().add(
+        window.workspace.exports().add({window.workspace.stack(), {}, {folder.path("long/")}});
+        window.workspace.exports().add(
             {std::make_shared<OpenStack>(m_first, 0), {}, {folder.path("short.npy")}});
         QTRY_VERIFY_WITH_TIMEOUT(window.text("exportStatus").contains("left, then 1 more"),
                                  patience);
@@ -221,7 +221,7 @@ private slots:
         const Folder folder;
         TestWindow window(folder.save("<b>z_0.5.ome.tif", m_stack), "--scale 2", View::Explore);
         const std::string result = folder.path("<b>z_0.5_result.tif");
-        Exporter& exporter = window.workspace.exporter();
+        ExportQueue& exporter = window.workspace.exports();
         QSignalSpy saved(&window.workspace, &Workspace::saved);
         exporter.add({std::make_shared<OpenStack>("sample:noise:300x300x100000:uint8", 0),
                       {},

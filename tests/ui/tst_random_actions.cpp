@@ -104,9 +104,9 @@ class TestRandomActions : public QObject {
         case 5:
             return window.press(Qt::Key(Qt::Key_1 + below(6)), Qt::AltModifier);
         case 6:
-            if (workspace.exporter().isBusy())
-                return workspace.exporter().cancel();
-            return workspace.exporter().add(
+            if (workspace.exports().isBusy())
+                return workspace.exports().cancel();
+            return workspace.exports().add(
                 {workspace.stack(), workspace.recipe(), m_folder.path("out.tif"), true});
         case 7:
             return window.press(oneOf({Qt::Key_H, Qt::Key_Left, Qt::Key_Down}), Qt::ShiftModifier);
@@ -123,8 +123,8 @@ class TestRandomActions : public QObject {
     void measure(TestWindow& window, Holdings& holdings)
     {
         Workspace& workspace = window.workspace;
-        while (workspace.exporter().isBusy())
-            workspace.exporter().cancel();
+        while (workspace.exports().isBusy())
+            workspace.exports().cancel();
         window.window.resize(1280, 720);
         window.press(Qt::Key_1, Qt::AltModifier);
         QSignalSpy opened(&workspace, &Workspace::opened);

@@ -83,11 +83,11 @@ private slots:
             TestWindow window("sample:noise:500x500x100000:uint8", "--size 64x64 --edges thin",
                               milliseconds == 20 ? View::Explore : View::Compare);
             window.workspace.setStudy({Study::Kind::Sweep});
-            window.workspace.exporter().add(
+            window.workspace.exports().add(
                 {window.workspace.stack(), window.workspace.recipe(), folder.path("out.tif")});
             window.workspace.open("sample:ragged");
             QTest::qWait(milliseconds);
-            QVERIFY(window.workspace.exporter().isBusy());
+            QVERIFY(window.workspace.exports().isBusy());
         }
         QCOMPARE(folder.names(), QStringList());
     }
@@ -184,7 +184,7 @@ private slots:
         const Recipe recipe = parseRecipe("--edges magnitude");
         window.press(Qt::Key_2, Qt::ControlModifier);
         window.workspace.setRecipe(recipe);
-        window.workspace.exporter().add({window.workspace.stack(), recipe, folder.path("out.tif")});
+        window.workspace.exports().add({window.workspace.stack(), recipe, folder.path("out.tif")});
         QTRY_VERIFY(window.text("bannerText").contains("export has stopped"));
         window.workspace.save(folder.path("kept.json"), View::Explore);
         QTRY_COMPARE(folder.names(), QStringList{"kept.json"});

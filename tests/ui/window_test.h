@@ -2,7 +2,7 @@
 
 #include "app/io/helper_pool.h"
 #include "app/workspace/gl_context.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
 #include "ui/layer_view.h"

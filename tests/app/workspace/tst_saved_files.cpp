@@ -6,7 +6,7 @@
 #include "app/workspace/settings_check.h"
 #include "app/workspace/view_state_json.h"
 #include "app/workspace/workspace_file.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 

@@ -1,5 +1,5 @@
 #include "gpu/analysis/levels.h"
-#include "gpu/core/staged_input.h"
+#include "gpu/engine/staged_input.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
 

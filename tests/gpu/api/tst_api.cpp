@@ -1,4 +1,4 @@
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/gpu/api/api_test.h"
 
 #include <list>

@@ -2,8 +2,8 @@
 
 // Random stacks and recipes for property tests.
 
-#include "gpu/options/recipe_options.h"
-#include "gpu/stencil/parser.h"
+#include "gpu/expression/parser.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/stacks.h"
 #include "tests/support/stencil_cases.h"
 

@@ -1,6 +1,6 @@
 // Inputs that have broken other programs.
 
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/gpu/backends/accuracy.h"
 #include "tests/support/environment.h"
 

@@ -1,4 +1,4 @@
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
 

@@ -1,7 +1,7 @@
 // Digits that could be lost between steps, or along a stack.
 
 #include "gpu/core/number_text.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
 

@@ -1,8 +1,8 @@
 // Planes with one very long side, whose memory must follow their pixels like that of any other.
 
-#include "gpu/core/meter.h"
 #include "gpu/core/taps.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/engine/meter.h"
+#include "gpu/recipe/flags.h"
 #include "tests/gpu/backends/accuracy.h"
 #include "tests/support/environment.h"
 

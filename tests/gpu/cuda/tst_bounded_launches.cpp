@@ -4,7 +4,7 @@
 #include "gpu/cuda/check.h"
 #include "gpu/cuda/cuda_kernel.h"
 #include "gpu/cuda/handles.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
 

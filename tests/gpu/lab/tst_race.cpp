@@ -1,8 +1,8 @@
-#include "gpu/core/staged_input.h"
+#include "gpu/engine/staged_input.h"
 #include "gpu/lab/budget.h"
 #include "gpu/lab/lane_picture.h"
 #include "gpu/lab/sweep.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/recording_device.h"
 #include "tests/support/stacks.h"
@@ -51,7 +51,7 @@ private slots:
         const std::vector<Strategy> strategies = strategiesFor(m_device->capabilities());
         Race race(*m_device, recipe, strategies, slices.batch());
         while (!race.isComplete())
-            race.step(Seconds(0)); // The shortest slots, so that every pass is cut into pieces.
+            race.advance(Seconds(0)); // The shortest slots, so that every pass is cut into pieces.
 
         const bool isGpu = m_device->capabilities().place == Place::Device;
         const std::string expected = digestOf(run(*m_device, recipe, stack));
@@ -123,7 +123,7 @@ private slots:
                                     strategyNamed("preallocated")};
         Race race(device, parseRecipe("--scale 2"), strategies, slices.batch());
         while (!race.isComplete())
-            race.step();
+            race.advance();
         const Comparison comparison = race.comparison();
         QCOMPARE(comparison.lanes[0].problem, "The recorder is full.");
         VERIFY_CONTAINS(comparison.lanes[1].problem.c_str(), "must allocate once");
@@ -139,7 +139,7 @@ private slots:
         device.mostBytes = 20'000; // fastest would stream, were it to choose only now.
         int idleSteps = 0;
         while (!race.isComplete()) {
-            race.step(Seconds(0));
+            race.advance(Seconds(0));
             idleSteps += device.liveBlocks.empty();
         }
         QCOMPARE(idleSteps, 2 * race.rounds());
@@ -211,7 +211,7 @@ private slots:
                         {strategyNamed("per-iteration"), strategyNamed("fastest")}, slices.batch(),
                         SweepAxis::SliceCount);
         while (!sweeper.sweep().isComplete)
-            sweeper.step();
+            sweeper.advance();
         std::vector<int> counts;
         for (const SweepPoint& point : sweeper.sweep().points) {
             counts.push_back(point.at);

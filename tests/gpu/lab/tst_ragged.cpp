@@ -2,7 +2,7 @@
 #include "gpu/lab/lane_picture.h"
 #include "gpu/lab/race.h"
 #include "gpu/lab/verdict.h"
-#include "gpu/options/recipe_options.h"
+#include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/recording_device.h"
 #include "tests/support/stacks.h"
@@ -134,7 +134,7 @@ private slots:
         const Recipe recipe = parseRecipe("--scale 1.5 --pyramid 2");
         Race race(*m_device, recipe, bothFamiliesOn(*m_device), grids.slices());
         while (!race.isComplete())
-            race.step();
+            race.advance();
         const Comparison comparison = race.comparison();
         QCOMPARE(comparison.slices, 7);
         QVERIFY(judge(comparison).identical);

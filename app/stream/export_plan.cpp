@@ -1,0 +1,154 @@
+#include "app/stream/export_plan.h"
+
+#include "app/io/mapped_planes.h"
+#include "app/io/output_file.h"
+#include "app/io/plane_groups.h"
+#include "app/stream/export_record.h"
+#include "gpu/lab/units.h"
+#include "gpu/recipe/plan.h"
+
+#include <fmt/format.h>
+
+namespace slicewise {
+namespace {
+
+SourcePointer planesFor(const SourcePointer& stored, const Recipe& recipe)
+{
+    if (!recipe.hasSteps())
+        return stored;
+    const SourcePointer source = withNoDataAsNan(stored);
+    const bool isProportional =
+        !recipe.stencil && !recipe.thresholds() && !isInteger(source->info().shape.type);
+    return source->info().hasWeights && recipe.reduce == Reduction::Mean && isProportional
+               ? scaledByWeights(source, recipe.along)
+               : source;
+}
+
+// A mean of such data is float64, which ImageJ cannot open, though float32 holds it.
+bool meanFitsFloat32(const StackInfo& input, const Recipe& recipe)
+{
+    if (recipe.reduce != Reduction::Mean || recipe.convert.index() != 0)
+        return false;
+    const PixelType added = plan(recipe, input.shape).stages.back().in.type;
+    return sizeOf(added) <= 2
+           || (input.record && input.record->part && input.record->part->fitsFloat32);
+}
+
+// Such a part's means are added up again later, so they keep all their digits.
+bool isCutAcrossReduction(const Selection& cut, Along along)
+{
+    return cut.slices != IndexRange() || (along != Along::Z && cut.frames != IndexRange())
+           || (along != Along::T && cut.z != IndexRange());
+}
+
+void changeType(OutputRequest& output, PixelType type)
+{
+    output.pixelBytes = output.pixelBytes / sizeOf(output.stack.shape.type) * sizeOf(type);
+    output.changesType = std::exchange(output.stack.shape.type, type) != type;
+}
+
+} // namespace
+
+OutputRequest planOutput(const SourcePointer& source, const Recipe& recipe)
+{
+    const StackInfo& in = source->info();
+    const Plan steps = plan(recipe, in.shape);
+    StackInfo out{"", steps.output, in.planes, in.axes, in.calibration};
+    out.orientation = in.orientation;
+    out.showsInverted = in.showsInverted && !recipe.hasBorder() && out.shape.samples == 1;
+    if (!recipe.hasSteps() || !isInteger(out.shape.type))
+        out.noData = in.noData;
+    for (const Stage& stage : steps.stages) {
+        if (const auto* resize = stage.as<ResizeStep>()) {
+            out.calibration.x /= resize->scaleX;
+            out.calibration.y /= resize->scaleY;
+        }
+    }
+    if (recipe.reduces()) {
+        out.axes = PlaneGroups(source, recipe.along).axes();
+        out.planes = static_cast<int>(out.axes.product());
+        out.calibration.z *= recipe.along == Along::T;
+        out.calibration.seconds *= recipe.along == Along::Z;
+    }
+    if (double(steps.outputBytes()) * out.planes > 1e18
+        || double(out.planes) * recipe.pyramid > std::numeric_limits<int>::max())
+        throw UsageError("The result would be larger than any disk. Lower the output size.");
+    OutputRequest request{"", false, out, steps.outputBytes() * out.planes};
+    if (recipe.pyramid > 1) {
+        request.stack.planes *= recipe.pyramid;
+        request.stack.axes = {1, request.stack.planes, 1};
+        request.stack.isRagged = !(steps.outputs.back() == out.shape);
+    }
+    for (int i = 1; in.isRagged && i < in.planes; ++i) {
+        const Plan own = plan(recipe, source->shape(i));
+        requireReducible(steps, own);
+        request.stack.isRagged = request.stack.isRagged || !(own.output == out.shape);
+        request.pixelBytes += own.outputBytes() - steps.outputBytes();
+    }
+    if (in.isRagged || recipe.pyramid > 1)
+        request.stack.calibration = {}; // It was only the first plane's.
+    return request;
+}
+
+ExportPlan planExport(const Input& input, const SourcePointer& source, const Recipe& recipe,
+                      const Destination& destination)
+{
+    const StackInfo& in = source->info();
+    refuseToReplaceInput(destination.path, input, in);
+    if (!in.missing.empty() && !destination.allowsPartial) {
+        throw InputError(fmt::format("The input is incomplete, so nothing is written. {} To go on "
+                                     "with what there is, add --partial.",
+                                     fmt::join(in.missing, " ")));
+    }
+    ExportPlan job{planesFor(source, recipe), {}, {}};
+    OutputRequest& output = job.output = planOutput(job.source, recipe);
+    output.path = destination.path;
+    output.replaces = destination.replaces;
+    output.deflates = destination.deflates;
+    output.inputs = in.stamps;
+    const bool fitsFloat32 = meanFitsFloat32(job.source->info(), recipe);
+    output.stack.record = recordFor(input, in, recipe, output, fitsFloat32);
+
+    const bool isTiff = outputFormatOf(output.path) == OutputFormat::Tiff;
+    if (isTiff && fitsFloat32 && !isCutAcrossReduction(input.selection, recipe.along))
+        changeType(output, PixelType::Float32);
+    job.notes = notesOnFormat(output);
+    if (isTiff && output.stack.shape.type == PixelType::Int8) {
+        changeType(output, PixelType::Int16);
+        job.notes.emplace_back("ImageJ misreads int8, so the values are written as int16.");
+    }
+    if (in.isIrregular && !recipe.reduces()) {
+        output.stack.calibration.z = output.stack.calibration.seconds = 0;
+        Axes& axes = output.stack.axes;
+        axes = {axes.c, 1, axes.z * axes.t};
+        job.notes.emplace_back("The planes fill no whole grid of channels, slices and frames, so "
+                               "they are written as a row of frames, and not as a volume. To take "
+                               "the same slices from every frame, use --z.");
+    }
+    return job;
+}
+
+std::string planesText(const StackInfo& stack)
+{
+    return countText(stack.planes, "plane")
+           + (stack.isRagged ? " of several sizes, the first " : " of ") + describe(stack.shape);
+}
+
+std::string sizeText(const OutputRequest& request)
+{
+    const bool shrinks = !request.path.empty() && isCompressed(request);
+    return planesText(request.stack) + (shrinks ? ", up to " : ", ")
+           + bytesText(request.pixelBytes);
+}
+
+void refuseToReplaceInput(const std::string& output, const Input& input, const StackInfo& stack)
+{
+    if (std::error_code unknown; !std::filesystem::exists(output, unknown))
+        return;
+    for (const auto* paths : {&input.paths, &stack.files, &stack.linkedFiles}) {
+        for (const std::string& path : *paths)
+            refuseToReplaceInput(output, path);
+    }
+}
+
+} // namespace slicewise

@@ -1,0 +1,63 @@
+#include "app/stream/export_record.h"
+
+#include "app/io/input_file.h"
+#include "app/io/input_text.h"
+#include "app/io/output_file.h"
+#include "gpu/recipe/flags.h"
+
+namespace slicewise {
+namespace {
+
+// Recordings of different days may share a name and a size, so some of the bytes count too.
+std::string jobOf(Input input, const StackInfo& stack, const Recipe& recipe)
+{
+    constexpr std::size_t sampledBytes = 1 << 16;
+    std::string text = optionText(recipe);
+    input.selection = {};
+    for (const auto& [name, value] : inputOptionsOf(input))
+        text += name + value;
+    for (const std::string& path : stack.files)
+        text += fingerprintOfFile(path);
+    if (stack.files.empty())
+        return fingerprintOf(text + input.name());
+    const InputFile first(stack.files[0]);
+    return fingerprintOf(text + first.textUpTo(0, sampledBytes)
+                         + first.textUpTo(first.size() / 2, sampledBytes));
+}
+
+bool liesBeside(const std::string& output, const std::string& input)
+{
+    std::error_code unknown;
+    return std::filesystem::equivalent(std::filesystem::absolute(output).parent_path(),
+                                       std::filesystem::absolute(input).parent_path(), unknown);
+}
+
+} // namespace
+
+std::optional<OutputRecord> recordFor(const Input& input, const StackInfo& stack,
+                                      const Recipe& recipe, const OutputRequest& output,
+                                      bool fitsFloat32)
+{
+    const OutputFormat format = outputFormatOf(output.path);
+    const bool isPart = input.selection != Selection() && stack.wholeAxes;
+    // Other programs see the record of an array, and some refuse it, so it is kept for more need.
+    const bool isArray = format == OutputFormat::Npy || format == OutputFormat::Mat;
+    const bool isBeside = !stack.files.empty() && liesBeside(output.path, stack.files[0])
+                          && (stack.isJoined || !isArray);
+    if (format == OutputFormat::PngFolder || !(isPart || isBeside))
+        return std::nullopt;
+    OutputRecord record{stack.files.empty() ? "" : fingerprintOfFile(stack.files[0])};
+    if (isPart) {
+        record.part = {jobOf(input, stack, recipe),
+                       *stack.wholeAxes,
+                       input.selection,
+                       output.stack.calibration,
+                       recipe.pyramid,
+                       recipe.reduce,
+                       recipe.along,
+                       fitsFloat32};
+    }
+    return record;
+}
+
+} // namespace slicewise

@@ -1,0 +1,109 @@
+#include "app/stream/file_export.h"
+
+#include "app/io/plane_groups.h"
+#include "app/stream/export_memory.h"
+#include "gpu/lab/units.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+namespace slicewise {
+
+std::string ExportProgress::text() const
+{
+    std::string text = fmt::format("Slice {} of {}", countText(done), countText(planes));
+    if (constexpr double settling = 0.5; done == 0 || done == planes || seconds < settling)
+        return text;
+    const double left = std::ceil(seconds * (planes - done) / done);
+    return text
+           + (left < 100 ? fmt::format(", about {:.0f} s left", left)
+                         : fmt::format(", about {:.0f} min left", left / 60));
+}
+
+FileExport::FileExport(Device& device, const SourcePointer& source, const Recipe& recipe,
+                       const Strategy& strategy, PlaneWriter& writer, double writerBytes)
+    : m_planes(source->info().planes), m_writing(writer)
+{
+    const auto groups = recipe.reduces()
+                            ? std::optional(PlaneGroups(source, recipe.along, recipe.reduce))
+                            : std::nullopt;
+    requireMemoryToExport(device, *source, recipe, strategy, groups ? groups->count() : m_planes,
+                          writerBytes);
+    if (!recipe.hasSteps()) {
+        m_feed.emplace(device, source, MemoryKind::Pageable);
+        return;
+    }
+    const Shape result = plan(recipe, largestShapeOf(*source)).output;
+    m_resultType = result.type;
+    m_results.emplace(device, m_writing, result.bytes());
+    m_planes = groups ? groups->ends().back() : m_planes;
+    if (groups)
+        m_run.emplace(device, groups->inOrder(), recipe, strategy, groups->ends());
+    else
+        m_run.emplace(device, source, recipe, strategy);
+}
+
+bool FileExport::advance(std::chrono::milliseconds length)
+{
+    for (const auto deadline = Clock::now() + length; planesDone() < m_planes;) {
+        if (Clock::now() >= deadline)
+            return false;
+        if (m_run)
+            compute(length);
+        else
+            copy(length);
+    }
+    if (m_results)
+        m_results->flush();
+    if (!std::exchange(m_isCommitting, true)) {
+        m_lost = m_run ? m_run->lostValues() : LostValues();
+        m_writing.addCommit();
+    }
+    return m_writing.waitUntilLeft(0, length);
+}
+
+ExportProgress FileExport::progress() const
+{
+    return {planesDone(), m_planes, secondsSince(m_start)};
+}
+
+std::string FileExport::clippingText() const
+{
+    std::string losses;
+    if (m_lost.clipped > 0)
+        losses = "clipped " + countText(m_lost.clipped, "value");
+    if (m_lost.nans > 0)
+        losses += fmt::format("{}turned {} into 0", losses.empty() ? "" : " and ",
+                              countText(m_lost.nans, "NaN"));
+    if (losses.empty())
+        return {};
+    return fmt::format("Converting to {} {}.", pixelTypeNames.nameOf(m_resultType), losses);
+}
+
+void FileExport::compute(std::chrono::milliseconds patience)
+{
+    if (!m_results->waitForRoom(patience) || m_run->push(*m_results, {}))
+        return;
+    m_results->flush(); // The writer need not wait for the readers.
+    m_run->push(*m_results, patience);
+}
+
+// The writer takes the planes straight from where they were read.
+void FileExport::copy(std::chrono::milliseconds patience)
+{
+    if (m_held == OrderedPlanes::mostHeld) {
+        if (!m_writing.waitUntilLeft(m_held - 1, patience))
+            return;
+        m_feed->release();
+        --m_held;
+    }
+    if (const auto planes = m_feed->next(patience)) {
+        m_writing.add(*planes);
+        m_copied += planes->count;
+        ++m_held;
+    }
+}
+
+} // namespace slicewise

@@ -1,0 +1,40 @@
+#include "gpu/engine/graph_cache.h"
+
+#include <utility>
+
+namespace slicewise {
+namespace {
+
+std::vector<std::size_t> keyOf(const Slices& slices, bool clears)
+{
+    std::vector<std::size_t> key{clears};
+    for (const Batch& run : slices.runs()) {
+        key.insert(key.end(),
+                   {reinterpret_cast<std::size_t>(run.first.data), std::size_t(run.count),
+                    run.stride, std::size_t(run.shape().width), std::size_t(run.shape().height)});
+    }
+    return key;
+}
+
+} // namespace
+
+const GraphCache::Replay* GraphCache::find(const Slices& slices, bool clears) const
+{
+    const auto found = m_replays.find(keyOf(slices, clears));
+    return found == m_replays.end() ? nullptr : &found->second;
+}
+
+const GraphCache::Replay& GraphCache::add(const Slices& slices, bool clears, Replay replay)
+{
+    if (constexpr std::size_t mostGraphs = 4096; m_replays.size() >= mostGraphs)
+        clear();
+    return m_replays[keyOf(slices, clears)] = std::move(replay);
+}
+
+void GraphCache::dropUnlessOn(const Footing& now)
+{
+    if (std::exchange(m_footing, now) != now)
+        clear();
+}
+
+} // namespace slicewise

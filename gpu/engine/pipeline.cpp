@@ -1,0 +1,499 @@
+#include "gpu/engine/pipeline.h"
+
+#include "gpu/core/error.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace slicewise {
+namespace {
+
+Strategy checked(Strategy strategy, const Capabilities& device)
+{
+    if (strategy.holdsGrids()) {
+        throw UsageError("The strategy " + strategy.name
+                         + " keeps every plane on the device at once, so it is only for compare.");
+    }
+    if (const std::string reason = whyUnsupported(strategy, device); !reason.empty())
+        throw DeviceUnavailable("The strategy " + strategy.name + " cannot run here. " + reason);
+    return strategy;
+}
+
+std::unique_ptr<MemoryResource> poolFor(Device& device, Allocation allocation)
+{
+    if (allocation != Allocation::Pool && allocation != Allocation::DefaultPool)
+        return nullptr;
+    return device.memory(allocation == Allocation::Pool ? MemoryKind::Pool
+                                                        : MemoryKind::DefaultPool);
+}
+
+// The fewest parts of at most that many, and even ones.
+int evenPart(int count, std::size_t most)
+{
+    const auto limit = static_cast<int>(std::clamp<std::size_t>(most, 1, std::max(count, 1)));
+    return std::max(1, divideUp(count, std::max(1, divideUp(count, limit))));
+}
+
+} // namespace
+
+Pipeline::Pipeline(Device& device, const Recipe& recipe, Strategy strategy)
+    : m_device(device),
+      m_strategy(checked(std::move(strategy), device.capabilities())),
+      m_place(device.capabilities().place),
+      m_queue(device.queue()),
+      m_memory(device.memory(MemoryKind::Plain)),
+      m_pool(poolFor(device, m_strategy.allocation)),
+      m_hostMemory(device.memory(m_strategy.pinned ? MemoryKind::Pinned : MemoryKind::Pageable)),
+      m_programs(device, *m_queue, recipe, m_strategy.fused),
+      m_scratch(makeSliceBuffer()),
+      m_lost(*m_memory, *m_queue, m_place, Lifetime::Long),
+      m_total(device, *m_memory, *m_queue, m_strategy.layout)
+{
+    const int slots = m_place == Place::Device ? m_strategy.inFlight : 1;
+    if (slots > 1)
+        m_uploads = device.queue();
+    if (slots > 1 && m_strategy.downloads)
+        m_downloads = device.queue();
+    const auto event = [&] { return slots > 1 ? device.event(EventUse::Ordering) : nullptr; };
+    for (int i = 0; i < slots; ++i)
+        m_slots.push_back({makeSliceBuffer(), {}, {}, event(), event(), event()});
+}
+
+// Calls visit for each batch that goes into one launch, with its program in place.
+template <class Visit>
+void Pipeline::forEachChunk(const Slices& slices, Visit visit)
+{
+    for (Slices rest = slices; rest.count() > 0; rest = rest.tail()) {
+        const Batch& run = rest.head();
+        compile(run.shape());
+        const int chunk = slicesAtATime(run.count, run.first.place);
+        for (int begin = 0; begin < run.count; begin += chunk)
+            visit(run.part(begin, std::min(chunk, run.count - begin)));
+    }
+}
+
+void Pipeline::setRecipe(const Recipe& recipe)
+{
+    drain();
+    restart();
+    m_graphs.clear();
+    m_program = nullptr;
+    m_programs.setRecipe(recipe);
+}
+
+MemoryNeed Pipeline::memoryFor(const Shape& shape, int count, Place place, bool sinkHasRoom)
+{
+    const Program& program = programFor(shape);
+    const auto bytesOf = [this](const Shape& any) {
+        return static_cast<double>(m_memory->pitchFor(any.rowBytes(), m_strategy.layout))
+               * any.height;
+    };
+    const auto slots = static_cast<double>(std::min<std::size_t>(m_slots.size(), count));
+    MemoryNeed need{place == m_place ? 0 : slots * bytesOf(shape)};
+    std::size_t scratchBytes = 0;
+    const Program::Chain& chain = program.forSlice;
+    for (int i = 0; i < std::ssize(chain.steps); ++i) {
+        const Program::Step& step = chain.steps[i];
+        const bool isResult = chain.levelOf(i).has_value();
+        if (step.reduces)
+            need.onDevice += static_cast<double>(m_total.bytesFor(program));
+        else if (!isResult || !sinkHasRoom)
+            need.onDevice += bytesOf(step.out) * (isResult && m_downloads ? slots : 1);
+        scratchBytes = std::max(scratchBytes, step.kernel->scratchBytesPerPlane());
+        // A kernel keeps its workspace, so only one that has not run needs it.
+        need.onHost += m_program ? 0 : static_cast<double>(step.kernel->workspaceBytes());
+    }
+    need.onDevice += static_cast<double>(scratchBytes);
+    if (m_strategy.downloads)
+        need.onHost += slots * static_cast<double>(program.plan.outputBytes());
+    const MemoryNeed held = heldMemory();
+    return {std::max(0.0, need.onDevice - held.onDevice), std::max(0.0, need.onHost - held.onHost)};
+}
+
+int Pipeline::prepare(const Shape& shape, int count, Place place)
+{
+    compile(shape);
+    while (m_strategy.allocation == Allocation::Once) {
+        const int chunk = slicesAtATime(count, place);
+        try {
+            for (Slot& slot : std::span(m_slots).first(
+                     std::min<std::size_t>(m_slots.size(), divideUp(count, chunk))))
+                acquire(slot, chunk, place != m_place);
+            break;
+        } catch (const OutOfMemory&) {
+            if (chunk == 1)
+                throw;
+            drain();
+            m_graphs.clear();
+            for (Slot& slot : m_slots)
+                release(slot);
+            m_batchBytes = chunk / 2 * bytesPerSlice(place);
+        }
+    }
+    dropStaleGraphs();
+    return slicesAtATime(count, place);
+}
+
+int Pipeline::prepare(const Slices& slices)
+{
+    m_programs.keepAll();
+    std::vector<Batch> runs = slices.runs();
+    // The largest comes first, so that buffers are made once.
+    std::ranges::sort(runs, std::greater(), [](const Batch& run) { return run.shape().bytes(); });
+    int step = 1;
+    std::size_t elements = 1;
+    for (const Batch& run : runs) {
+        step = std::max(step, prepare(run.shape(), run.count, slices.place()));
+        elements = std::max({elements, run.shape().elements(), m_program->plan.output.elements()});
+        if (runs.size() > 1 && m_strategy.allocation == Allocation::Once) {
+            for (Slot& slot : m_slots) // Any slot may get any run.
+                acquire(slot, slicesAtATime(run.count, slices.place()), slices.place() != m_place);
+        }
+    }
+    dropStaleGraphs();
+    // A replay cannot be interrupted, so it is kept to about a millisecond of work.
+    if (m_strategy.graph && !m_strategy.batched)
+        step = evenPart(slices.count(), std::min<std::size_t>((1 << 27) / elements, 250));
+    for (int begin = 0; m_strategy.graph && begin < slices.count(); begin += step)
+        graphFor(slices.part(begin, std::min(step, slices.count() - begin)),
+                 reduces() && begin == 0);
+    drain();
+    return step;
+}
+
+void Pipeline::reserveScratch(const Shape& shape, int count)
+{
+    compile(shape);
+    for (const Program::Step& step : m_program->forSlice.steps)
+        m_scratch.reserveBytes(step.kernel->mostScratchBytesPerPlane() * count);
+}
+
+void Pipeline::push(const Slices& slices, Sink& sink)
+{
+    // Each result is gone when the next is made, so a graph must stop for a sink that wants it.
+    if (m_strategy.graph && (reduces() || !sink.wants()))
+        pushGraph(slices, sink);
+    else if (m_strategy.graph)
+        forEachChunk(slices, [&](const Batch& chunk) { pushGraph(chunk, sink); });
+    else
+        forEachChunk(slices, [&](const Batch& chunk) { pushChunk(chunk, sink); });
+}
+
+void Pipeline::finish(Sink& sink)
+{
+    if (m_total.count() == 0)
+        return;
+    m_busy = true;
+    compile(m_reducedShape);
+    m_total.finish(*m_program, m_programs.recipe().reduce, sink);
+}
+
+void Pipeline::drain()
+{
+    if (!std::exchange(m_busy, false))
+        return;
+    m_queue->wait(); // Every upload is followed by work on this queue.
+    if (m_downloads)
+        m_downloads->wait();
+    for (Slot& slot : m_slots)
+        slot.isComputing = slot.isDownloading = false;
+    m_nextSlot = 0;
+}
+
+void Pipeline::countLostValues()
+{
+    const LostValues none;
+    m_queue->writeTable(std::as_bytes(std::span(&none, 1)), m_lost.reserveBytes(sizeof(none)));
+    m_program = nullptr;
+    m_programs.countLostValuesIn(reinterpret_cast<LostValues*>(m_lost.data()));
+}
+
+LostValues Pipeline::lostValues()
+{
+    LostValues lost;
+    if (!m_lost.data())
+        return lost;
+    const Shape bytes{sizeof(lost), 1};
+    m_queue->copy({{m_lost.data(), bytes, sizeof(lost), m_place}},
+                  {{reinterpret_cast<std::byte*>(&lost), bytes, sizeof(lost), Place::Host}});
+    m_queue->wait();
+    return lost;
+}
+
+// If the shape is a new one, no program is current until compile() has run.
+const Program& Pipeline::programFor(const Shape& shape)
+{
+    if (m_program && m_program->plan.input == shape)
+        return *m_program;
+    m_program = nullptr;
+    const std::size_t tableBytes = m_programs.tables().usedBytes();
+    const Program& program = m_programs.forShape(shape);
+    m_busy = m_busy || tableBytes != m_programs.tables().usedBytes();
+    return program;
+}
+
+void Pipeline::compile(const Shape& shape)
+{
+    const Program& program = programFor(shape);
+    if (m_program)
+        return;
+    if (reduces())
+        m_total.prepare(program);
+    dropStaleGraphs();
+
+    const Program::Chain& chain = program.forSlice;
+    const std::size_t levels = std::max<std::size_t>(chain.results.size(), 1);
+    while (m_between.size() < chain.steps.size())
+        m_between.push_back(makeSliceBuffer());
+    for (Slot& slot : m_slots) {
+        while (slot.results.size() < levels) {
+            slot.results.push_back(makeSliceBuffer());
+            slot.onHost.emplace_back(*m_hostMemory, *m_queue, Place::Host, Lifetime::Long);
+        }
+    }
+    m_views.targets.resize(chain.steps.size());
+    m_views.results.resize(levels);
+    m_views.onHost.resize(levels);
+    m_program = &program;
+}
+
+std::size_t Pipeline::bytesPerSlice(Place place) const
+{
+    const auto bytesOf = [this](const Shape& shape) {
+        return m_memory->pitchFor(shape.rowBytes(), m_strategy.layout) * shape.height;
+    };
+    std::size_t bytes = place == m_place ? 1 : m_slots.size() * bytesOf(m_program->plan.input);
+    for (const Program::Step& step : m_program->forSlice.steps)
+        bytes += (step.reduces ? 0 : bytesOf(step.out)) + step.kernel->scratchBytesPerPlane();
+    return bytes;
+}
+
+int Pipeline::slicesAtATime(int count, Place place) const
+{
+    return m_strategy.batched ? evenPart(count, m_batchBytes / bytesPerSlice(place)) : 1;
+}
+
+void Pipeline::acquire(Slot& slot, int count, bool uploads, Sink* offering)
+{
+    const Shape& input = m_program->plan.input;
+    if (uploads) {
+        const bool isSmall = input.bytes() * count <= m_device.capabilities().smallUploadBytes;
+        m_views.input =
+            slot.input.reserve(input, count, isSmall ? Layout::Packed : m_strategy.layout);
+    }
+    std::size_t scratchBytes = 0;
+    const Program::Chain& chain = m_program->forSlice;
+    for (int i = 0; i < std::ssize(chain.steps); ++i) {
+        const Program::Step& step = chain.steps[i];
+        const auto level = chain.levelOf(i);
+        const auto offered =
+            level && offering ? offering->destination(*level, count) : std::nullopt;
+        Buffer& buffer = level ? resultOf(slot, *level) : m_between[i];
+        m_views.targets[i] = step.reduces ? m_total.plane()
+                             : offered    ? *offered
+                                          : buffer.reserve(step.out, count, m_strategy.layout);
+        scratchBytes = std::max(scratchBytes, step.kernel->scratchBytesPerPlane() * count);
+    }
+    m_views.scratch = m_scratch.reserveBytes(scratchBytes);
+    for (std::size_t i = 0; m_strategy.downloads && i < m_views.onHost.size(); ++i) {
+        m_views.onHost[i] =
+            reduces() ? slot.onHost[i].reserve(m_total.plane().shape(), 1, Layout::Packed)
+                      : slot.onHost[i].reserve(m_program->plan.outputs[i], count, Layout::Packed);
+    }
+}
+
+void Pipeline::release(Slot& slot)
+{
+    m_scratch.release();
+    for (Buffer& buffer : m_between)
+        buffer.release();
+    for (int level = 0; level < std::ssize(slot.results); ++level)
+        resultOf(slot, level).release();
+    slot.input.release();
+}
+
+// Slots share one, unless a result is still being downloaded while the next is computed.
+Buffer& Pipeline::resultOf(Slot& slot, int level)
+{
+    return (overlapsDownloads() ? slot : m_slots[0]).results[level];
+}
+
+void Pipeline::pushChunk(const Batch& slices, Sink& sink)
+{
+    Slot& slot = m_slots[m_nextSlot++ % m_slots.size()];
+    m_busy = true;
+    enqueue(slices, slot, reduces() && m_total.count() == 0, sink);
+    noteReduced(slices);
+
+    if (m_pool) { // It frees in the queue's order, so it need not wait first.
+        joinDownloads();
+        release(slot);
+    }
+    // Waiting before the free keeps the kernels' time from being billed to it.
+    const bool frees = m_strategy.allocation == Allocation::EveryIteration;
+    if (frees || m_strategy.waits)
+        drain();
+    if (frees)
+        release(slot);
+}
+
+void Pipeline::noteReduced(const Slices& slices)
+{
+    m_total.noteAdded(reduces() ? slices.count() : 0);
+    m_reducedShape = slices.head().shape();
+}
+
+void Pipeline::enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink)
+{
+    const bool uploads = slices.first.place != m_place;
+    acquire(slot, slices.count, uploads, &sink);
+    if (uploads)
+        upload(slices, slot);
+    if (slot.isDownloading)
+        m_queue->after(*slot.downloaded);
+    if (clears)
+        m_queue->launch(*m_program->clear, m_total.withCarries(), m_total.withCarries(), nullptr);
+    const auto planesOf = [&](int step) -> const Batch& {
+        return step != Program::input ? m_views.targets[step] : uploads ? m_views.input : slices;
+    };
+    const Program::Chain& chain = m_program->forSlice;
+    for (int i = 0; i < std::ssize(chain.steps); ++i)
+        m_queue->launch(*chain.steps[i].kernel, planesOf(chain.steps[i].source), planesOf(i),
+                        m_views.scratch);
+    for (std::size_t level = 0; level < m_views.results.size(); ++level)
+        m_views.results[level] = reduces() ? m_total.plane() : planesOf(chain.results[level]);
+    deliver(slot, sink);
+    if (uploads && m_uploads && !overlapsDownloads()) {
+        m_queue->mark(*slot.computed);
+        slot.isComputing = true;
+    }
+}
+
+void Pipeline::upload(const Batch& slices, Slot& slot)
+{
+    if (!m_uploads) {
+        m_queue->copy(slices, m_views.input);
+        return;
+    }
+    // A pool's memory exists only in the order of the main queue, and a graph starts from it.
+    if (m_pool || (m_strategy.graph && !slot.isComputing)) {
+        m_queue->mark(*slot.computed);
+        slot.isComputing = true;
+    }
+    if (slot.isComputing)
+        m_uploads->after(*slot.computed);
+    m_uploads->copy(slices, m_views.input);
+    m_uploads->mark(*slot.uploaded);
+    m_queue->after(*slot.uploaded);
+}
+
+void Pipeline::deliver(Slot& slot, Sink& sink)
+{
+    const bool givesCopy = m_strategy.downloads && sink.wants() == Place::Host;
+    if (!reduces() && !givesCopy)
+        takeInOrder(sink, m_views.results, *m_queue);
+    if (!m_strategy.downloads)
+        return;
+    Queue& queue = overlapsDownloads() ? *m_downloads : *m_queue;
+    if (overlapsDownloads()) {
+        m_queue->mark(*slot.computed);
+        queue.after(*slot.computed);
+    }
+    for (std::size_t level = 0; level < m_views.results.size(); ++level)
+        queue.copy(m_views.results[level], m_views.onHost[level]);
+    if (overlapsDownloads()) {
+        queue.mark(*slot.downloaded);
+        slot.isComputing = slot.isDownloading = true;
+    }
+    if (!reduces() && givesCopy)
+        takeInOrder(sink, m_views.onHost, queue);
+}
+
+void Pipeline::joinDownloads()
+{
+    for (Slot& slot : m_slots) {
+        if (std::exchange(slot.isDownloading, false))
+            m_queue->after(*slot.downloaded);
+    }
+}
+
+// A running total, or an input that is its own result, has no second buffer to move on to.
+bool Pipeline::overlapsDownloads() const
+{
+    return m_downloads && !reduces() && m_program->forSlice.results[0] != Program::input;
+}
+
+void Pipeline::pushGraph(const Slices& slices, Sink& sink)
+{
+    compile(slices.head().shape());
+    const GraphCache::Replay& replay = graphFor(slices, reduces() && m_total.count() == 0);
+    m_busy = true;
+    m_queue->replay(*replay.graph);
+    noteReduced(slices);
+    if (!reduces())
+        takeInOrder(sink, replay.results, *m_queue);
+    if (m_strategy.waits)
+        drain();
+}
+
+const GraphCache::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
+{
+    if (const GraphCache::Replay* found = m_graphs.find(slices, clears))
+        return *found;
+
+    // Nothing may be allocated or uploaded during a capture.
+    if (slices.isRagged())
+        m_programs.keepAll();
+    forEachChunk(slices, [this](const Batch& chunk) {
+        for (Slot& slot : m_slots)
+            acquire(slot, chunk.count, chunk.first.place != m_place);
+    });
+    dropStaleGraphs();
+
+    GraphCache::Replay replay;
+    m_busy = true;
+    replay.graph = m_queue->capture([&] {
+        NullSink nowhere;
+        std::size_t turn = 0;
+        forEachChunk(slices, [&](const Batch& chunk) {
+            enqueue(chunk, m_slots[turn % m_slots.size()], clears && turn == 0, nowhere);
+            ++turn;
+        });
+        joinDownloads();
+    });
+    replay.results = m_views.results;
+    for (Slot& slot : m_slots)
+        slot.isComputing = false; // Events that were marked in a graph mean nothing outside it.
+    return m_graphs.add(slices, clears, std::move(replay));
+}
+
+MemoryNeed Pipeline::heldMemory() const
+{
+    const auto bytesOf = [](std::span<const Buffer> buffers) {
+        double bytes = 0;
+        for (const Buffer& buffer : buffers)
+            bytes += static_cast<double>(buffer.bytes());
+        return bytes;
+    };
+    MemoryNeed held{static_cast<double>(m_scratch.bytes() + m_total.bytes()) + bytesOf(m_between)};
+    for (const Slot& slot : m_slots)
+        held += {bytesOf({&slot.input, 1}) + bytesOf(slot.results), bytesOf(slot.onHost)};
+    return held;
+}
+
+void Pipeline::dropStaleGraphs()
+{
+    if (!m_strategy.graph)
+        return;
+    const MemoryNeed held = heldMemory();
+    m_graphs.dropUnlessOn(
+        {static_cast<std::size_t>(held.onDevice + held.onHost), m_programs.timesForgotten()});
+}
+
+Buffer Pipeline::makeSliceBuffer()
+{
+    return {m_pool ? *m_pool : *m_memory, *m_queue, m_place,
+            m_strategy.allocation == Allocation::Once ? Lifetime::Long : Lifetime::Brief};
+}
+
+} // namespace slicewise

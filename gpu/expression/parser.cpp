@@ -1,0 +1,326 @@
+#include "gpu/expression/parser.h"
+
+#include "gpu/core/names.h"
+#include "gpu/core/number_text.h"
+#include "gpu/expression/scalar.h"
+#include "gpu/expression/tokens.h"
+
+#include <numbers>
+#include <span>
+#include <utility>
+
+namespace slicewise {
+namespace {
+
+using Op = Stencil::Op;
+
+constexpr Names<Op, 6> functions{{{
+    {Op::Abs, "abs"},
+    {Op::Sqrt, "sqrt"},
+    {Op::Exp, "exp"},
+    {Op::Log, "log"},
+    {Op::Min, "min"},
+    {Op::Max, "max"},
+}}};
+
+// As MATLAB has them.
+constexpr Names<double, 4> constants{{{
+    {std::numbers::pi, "pi"},
+    {std::numeric_limits<double>::epsilon(), "eps"},
+    {std::numeric_limits<double>::infinity(), "Inf"},
+    {std::numeric_limits<double>::quiet_NaN(), "NaN"},
+}}};
+
+constexpr Names<Op, 6> comparisons{{{
+    {Op::Less, "<"},
+    {Op::LessOrEqual, "<="},
+    {Op::Greater, ">"},
+    {Op::GreaterOrEqual, ">="},
+    {Op::Equal, "=="},
+    {Op::Unequal, "~="},
+}}};
+
+constexpr Names<Op, 2> sums{{{{Op::Add, "+"}, {Op::Subtract, "-"}}}};
+constexpr Names<Op, 2> products{{{{Op::Multiply, "*"}, {Op::Divide, "/"}}}};
+
+// By recursive descent, with MATLAB's precedence. Only brackets make it recurse.
+class Parser {
+public:
+    Parser(const std::string& text, const ParameterValues& values, UnknownNames unknownNames)
+        : m_tokens(tokensOf(text)), m_values(values), m_unknownNames(unknownNames)
+    {
+        m_stencil.text = text;
+        // Option text stays on one line.
+        std::ranges::replace_if(
+            m_stencil.text, [](char c) { return c > 0 && c < ' '; }, ' ');
+    }
+
+    Stencil parse()
+    {
+        if (next().kind == Token::Kind::End)
+            fail("A stencil needs an expression, such as 2*I(0,0).");
+        expression();
+        if (next().is(")"))
+            fail("This bracket closes nothing.");
+        if (next().kind != Token::Kind::End)
+            fail("An operator is missing before this.");
+        return std::move(m_stencil);
+    }
+
+private:
+    const Token& next() const { return m_tokens[m_position]; }
+    [[noreturn]] void fail(const std::string& why) const { throw StencilError(why, next().place); }
+    void emit(Op op, double number = 0, int index = 0)
+    {
+        m_stencil.tree.push_back({op, number, index});
+    }
+
+    bool skip(std::string_view symbol)
+    {
+        const bool isThere = next().is(symbol);
+        m_position += isThere;
+        return isThere;
+    }
+
+    template <std::size_t Count>
+    void leftToRight(const Names<Op, Count>& operators, void (Parser::*operand)())
+    {
+        (this->*operand)();
+        while (const auto op = next().kind == Token::Kind::Symbol ? operators.find(next().text)
+                                                                  : std::nullopt) {
+            ++m_position;
+            (this->*operand)();
+            emit(*op);
+        }
+    }
+
+    void expression() { leftToRight(comparisons, &Parser::sum); }
+    void sum() { leftToRight(sums, &Parser::product); }
+    void product() { leftToRight(products, &Parser::signedPower); }
+
+    void signedPower()
+    {
+        const bool isNegative = signs().value_or(false);
+        power();
+        if (isNegative)
+            emit(Op::Negate);
+    }
+
+    // Nothing if there are none, or else whether they negate.
+    std::optional<bool> signs()
+    {
+        std::optional<bool> negates;
+        for (; next().is("+") || next().is("-"); ++m_position)
+            negates = negates.value_or(false) != next().is("-");
+        return negates;
+    }
+
+    void power()
+    {
+        value();
+        while (skip("^")) {
+            const std::optional<bool> negates = signs();
+            value();
+            if (negates.value_or(false))
+                emit(Op::Negate);
+            if (negates && next().is("^"))
+                fail("After a signed exponent, another ^ is unclear. Add brackets.");
+            if (m_stencil.tree.back() == Stencil::Node{Op::Number, 2})
+                m_stencil.tree.back() = {Op::Square};
+            else
+                emit(Op::Power);
+        }
+    }
+
+    void value()
+    {
+        const Token& token = next();
+        if (token.kind == Token::Kind::Number) {
+            ++m_position;
+            emit(Op::Number, token.number);
+        } else if (token.kind == Token::Kind::Name) {
+            ++m_position;
+            named(token);
+        } else if (token.is("(")) {
+            bracketed(1, "Brackets hold one value. A decimal mark is a point.",
+                      [this] { expression(); });
+        } else {
+            fail(token.kind == Token::Kind::End ? "The stencil ends where a value should follow."
+                                                : "A value is missing before this.");
+        }
+    }
+
+    template <class Item>
+    void bracketed(int count, const std::string& usage, Item item)
+    {
+        const TextPlace opening = next().place;
+        if (!skip("("))
+            throw StencilError(usage, m_tokens[m_position - 1].place);
+        if (++m_depth > deepestNesting) {
+            throw StencilError(
+                "Brackets may be " + std::to_string(deepestNesting) + " deep at most.", opening);
+        }
+        for (int i = 1; i <= count; ++i) {
+            item();
+            if (skip(i < count ? "," : ")"))
+                continue;
+            if (next().kind == Token::Kind::End)
+                throw StencilError("This bracket is never closed.", opening);
+            fail(next().is(",") || next().is(")") ? usage : "An operator is missing before this.");
+        }
+        --m_depth;
+    }
+
+    void named(const Token& token)
+    {
+        const std::string name(token.text);
+        const bool isCalled = next().is("(");
+        const auto function = functions.find(name);
+        if (!isCalled && m_values.contains(name))
+            return parameter(name, token.place);
+        if (name == "I" || (isCalled && name == "i")) {
+            pixel(token);
+        } else if (function && (isCalled || name == functions.nameOf(*function))) {
+            const int count = Stencil::Node{*function}.operands();
+            bracketed(count,
+                      name + (count == 1 ? " takes one value" : " takes two values")
+                          + ", in brackets.",
+                      [this] { expression(); });
+            emit(*function);
+        } else if (isCalled) {
+            throw StencilError("There is no function " + name
+                                   + ". Pixels are I(dy,dx), and the functions are "
+                                   + functions.joined(", ") + ".",
+                               token.place);
+        } else if (name == "X" || name == "Y") {
+            if (!m_isInOffset)
+                throw StencilError(name + " can only stand inside an offset, where it is 0.",
+                                   token.place);
+            emit(Op::Number, 0);
+        } else if (const auto constant = constants.find(name)) {
+            emit(Op::Number, *constant);
+        } else if (m_unknownNames == UnknownNames::StartAtOne) {
+            parameter(name, token.place);
+        } else {
+            throw StencilError(whyUnknown(name), token.place);
+        }
+    }
+
+    std::string whyUnknown(const std::string& name) const
+    {
+        const std::string unknown = "The name " + name + " is unknown. ";
+        for (const auto& [given, value] : m_values) {
+            if (isWord(name, given))
+                return std::string(unknown)
+                    .append("--param sets ")
+                    .append(given)
+                    .append(", and letter case matters in parameters.");
+        }
+        if (m_isInOffset) {
+            return unknown
+                   + "I(dy,dx) takes offsets from the pixel itself, so write I(0,0) for I(i,j) and "
+                     "I(-1,0) for I(i-1,j). Set a parameter with --param "
+                   + name + "=VALUE.";
+        }
+        return unknown + "Set it with --param " + name + "=VALUE. The constants are "
+               + constants.joined(", ") + ".";
+    }
+
+    void parameter(const std::string& name, TextPlace place)
+    {
+        std::vector<Stencil::Parameter>& known = m_stencil.parameters;
+        const auto index =
+            std::ranges::find(known, name, &Stencil::Parameter::name) - known.begin();
+        if (index == std::ssize(known)) {
+            if (known.size() == mostParameters) {
+                throw StencilError("A stencil may have " + std::to_string(mostParameters)
+                                       + " parameters at most.",
+                                   place);
+            }
+            const auto given = m_values.find(name);
+            known.push_back({name, given == m_values.end() ? 1 : given->second});
+        }
+        known[index].isInOffset = known[index].isInOffset || m_isInOffset;
+        emit(Op::Parameter, 0, static_cast<int>(index));
+    }
+
+    void pixel(const Token& token)
+    {
+        if (std::exchange(m_isInOffset, true))
+            throw StencilError("An offset cannot depend on a pixel.", token.place);
+        Stencil::Offset offset;
+        int* axis = &offset.dy;
+        bracketed(2, "A pixel is I(dy,dx): rows down, then columns right.",
+                  [&] { *std::exchange(axis, &offset.dx) = wholeNumber(offset.isFixed); });
+        m_isInOffset = false;
+        // Those that move are never shared, or the tree would depend on the parameters' values.
+        std::vector<Stencil::Offset>& known = m_stencil.offsets;
+        const auto index =
+            (offset.isFixed ? std::ranges::find(known, offset) : known.end()) - known.begin();
+        if (index == std::ssize(known))
+            known.push_back(offset);
+        emit(Op::Pixel, 0, static_cast<int>(index));
+    }
+
+    // It is worked out here, and leaves nothing in the tree.
+    int wholeNumber(bool& isFixed)
+    {
+        const std::size_t first = m_stencil.tree.size();
+        const std::size_t begin = next().place.begin;
+        expression();
+        const TextPlace place{begin, m_tokens[m_position - 1].place.end};
+        std::vector<double> stack;
+        for (const Stencil::Node& node : std::span(m_stencil.tree).subspan(first)) {
+            isFixed = isFixed && node.op != Op::Parameter;
+            if (node.operands() == 0) {
+                stack.push_back(node.op == Op::Number ? node.number
+                                                      : m_stencil.parameters[node.index].value);
+                continue;
+            }
+            const double last = stack.back();
+            stack.resize(stack.size() + 1 - node.operands());
+            stack.back() = applyToScalars(node.op, stack.back(), last);
+        }
+        m_stencil.tree.resize(first);
+        const double whole = std::round(stack[0]);
+        if (!(std::abs(stack[0] - whole) < 1e-9 && std::abs(whole) <= largestOffset)) {
+            const std::string limit = std::to_string(largestOffset);
+            throw StencilError("This offset is " + exactText(stack[0])
+                                   + ", and must be a whole number from -" + limit + " to " + limit
+                                   + ".",
+                               place);
+        }
+        return static_cast<int>(whole);
+    }
+
+    std::vector<Token> m_tokens;
+    const ParameterValues& m_values;
+    UnknownNames m_unknownNames;
+    Stencil m_stencil;
+    std::size_t m_position = 0;
+    int m_depth = 0;
+    bool m_isInOffset = false;
+};
+
+} // namespace
+
+Stencil parseStencil(const std::string& text, const ParameterValues& values,
+                     UnknownNames unknownNames)
+{
+    if (text.size() > longestStencil) {
+        throw StencilError("A stencil may be " + std::to_string(longestStencil)
+                               + " characters long at most.",
+                           {longestStencil, text.size()});
+    }
+    return Parser(text, values, unknownNames).parse();
+}
+
+ParameterValues valuesOf(const Stencil& stencil)
+{
+    ParameterValues values;
+    for (const Stencil::Parameter& parameter : stencil.parameters)
+        values[parameter.name] = parameter.value;
+    return values;
+}
+
+} // namespace slicewise

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "gpu/expression/stencil.h"
+#include "gpu/expression/stencil_error.h"
+
+#include <map>
+
+namespace slicewise {
+
+inline constexpr std::size_t longestStencil = 2000; // Bytes.
+inline constexpr int deepestNesting = 32;
+inline constexpr int largestOffset = 1000;
+inline constexpr std::size_t mostParameters = 16;
+
+using ParameterValues = std::map<std::string, double>;
+
+enum class UnknownNames {
+    Refused,
+    StartAtOne, // They become parameters. This is only for where the user sees each one's value.
+};
+
+// A name that has a value is that parameter, even if it is also a constant. A value without a
+// parameter is ignored. Throws StencilError.
+Stencil parseStencil(const std::string& text, const ParameterValues& values = {},
+                     UnknownNames unknownNames = UnknownNames::Refused);
+
+ParameterValues valuesOf(const Stencil& stencil);
+
+} // namespace slicewise

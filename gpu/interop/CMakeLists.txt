@@ -1,1 +1,0 @@
-slicewise_library(interop interop_writer.cpp write_surface.cu LINK slicewise_cuda slicewise_display)

@@ -1,0 +1,112 @@
+#include "gpu/steps/stencil/cuda_expression.h"
+
+#include "gpu/core/number_text.h"
+
+#include <array>
+
+namespace slicewise {
+namespace {
+
+using Op = Stencil::Op;
+
+enum Binding { AsSum, AsProduct, AsValue };
+
+struct Term {
+    std::string text;
+    Binding binding = AsValue;
+
+    std::string atLeast(Binding wanted) const
+    {
+        return binding >= wanted ? text : "(" + text + ")";
+    }
+};
+
+std::string literal(double number, bool inDouble)
+{
+    if (!std::isfinite(number)) { // NVRTC has no headers, and so no names for these.
+        return std::string("narrowed(__longlong_as_double(")
+               + (std::isnan(number) ? "0x7FF8000000000000" : "0x7FF0000000000000") + "))";
+    }
+    std::string text = exactText(number);
+    if (text.find_first_of(".e") == std::string::npos)
+        text += ".0";
+    if (inDouble)
+        return text;
+    const bool fits = number == 0 || (number > 1e-37 && number < 1e38);
+    return fits ? text + "f" : "narrowed(" + text + ")";
+}
+
+std::string pixelText(const Stencil& stencil, int index)
+{
+    const Stencil::Offset& offset = stencil.offsets[index];
+    if (offset.isFixed)
+        return "I(" + std::to_string(offset.dy) + ", " + std::to_string(offset.dx) + ")";
+    const std::string moving = "job.offsets[" + std::to_string(index) + "]";
+    return "I(" + moving + ".dy, " + moving + ".dx)";
+}
+
+Term combined(Op op, const Term& a, const Term& b)
+{
+    const auto call = [&](const char* name) { return Term{name + ("(" + a.text + ")")}; };
+    const auto callWithBoth = [&](const char* name, const char* between = ", ") {
+        return Term{name + ("(" + a.text + between + b.text + ")")};
+    };
+    // Brackets on the right keep the order of operations.
+    const auto infix = [&](const char* symbol, Binding binding) {
+        return Term{a.atLeast(binding) + symbol + b.atLeast(Binding(binding + 1)), binding};
+    };
+    switch (op) {
+    case Op::Negate:
+        return {"(-" + a.atLeast(AsValue) + ")"};
+    case Op::Square:
+        return call("square");
+    case Op::Abs:
+        return call("fabs");
+    case Op::Sqrt:
+        return call("sqrt");
+    case Op::Exp:
+        return call("exp");
+    case Op::Log:
+        return call("log");
+    case Op::Add:
+        return infix(" + ", AsSum);
+    case Op::Subtract:
+        return infix(" - ", AsSum);
+    case Op::Multiply:
+        return infix(" * ", AsProduct);
+    case Op::Divide:
+        return infix(" / ", AsProduct);
+    case Op::Power:
+        return callWithBoth("pow");
+    case Op::Min:
+        return callWithBoth("fmin");
+    case Op::Max:
+        return callWithBoth("fmax");
+    default:
+        constexpr std::array symbols{" < ", " <= ", " > ", " >= ", " == ", " != "};
+        return callWithBoth("Real", symbols.at(static_cast<int>(op) - static_cast<int>(Op::Less)));
+    }
+}
+
+} // namespace
+
+std::string cudaExpressionOf(const Stencil& stencil, bool inDouble)
+{
+    std::vector<Term> stack;
+    for (const Stencil::Node& node : stencil.tree) {
+        if (node.op == Op::Number) {
+            stack.push_back({literal(node.number, inDouble)});
+        } else if (node.op == Op::Parameter) {
+            stack.push_back({"job.parameters[" + std::to_string(node.index) + "]"});
+        } else if (node.op == Op::Pixel) {
+            stack.push_back({pixelText(stencil, node.index)});
+        } else {
+            const Term last = stack.back();
+            stack.resize(stack.size() + 1 - node.operands());
+            stack.back() = combined(node.op, stack.back(), last);
+        }
+    }
+    return stack.at(0).text;
+}
+
+} // namespace slicewise

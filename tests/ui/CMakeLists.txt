@@ -1,0 +1,15 @@
+slicewise_test(tst_compare_view ON cpu cuda LINK slicewise_ui)
+slicewise_test(tst_explore_view ON cpu cuda LINK slicewise_ui)
+slicewise_test(tst_explore_tools ON cpu cuda LINK slicewise_ui)
+slicewise_test(tst_filters ON cpu cuda LINK slicewise_ui)
+slicewise_test(tst_keeping LINK slicewise_ui)
+slicewise_test(tst_lab ON cpu cuda LINK slicewise_ui)
+slicewise_test(tst_opening LINK slicewise_ui)
+slicewise_test(tst_random_actions ON cpu cuda LINK slicewise_ui)
+slicewise_test(tst_recording LINK slicewise_ui)
+slicewise_test(tst_window_faults ON cpu cuda LINK slicewise_ui)
+add_dependencies(tst_keeping slicewise)
+
+add_test(NAME explore_view.scaled COMMAND tst_explore_view)
+set_tests_properties(explore_view.scaled PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=1.5
+    RESOURCE_LOCK display)

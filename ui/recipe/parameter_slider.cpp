@@ -1,0 +1,70 @@
+#include "ui/recipe/parameter_slider.h"
+
+#include "app/workspace/qt_text.h"
+#include "gpu/expression/parser.h"
+#include "ui/controls.h"
+#include "ui/number_box.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QSlider>
+
+#include <cmath>
+
+namespace slicewise {
+namespace {
+
+constexpr double largestValue = 1e308;
+
+} // namespace
+
+ParameterSlider::ParameterSlider(const Stencil::Parameter& parameter)
+    : m_isWhole(parameter.isInOffset),
+      m_slider(new QSlider(Qt::Horizontal)),
+      m_number(m_isWhole ? new NumberBox(-largestOffset, largestOffset, 1, parameter.value)
+                         : new NumberBox(-largestValue, largestValue, 0.1, parameter.value))
+{
+    const QString name = qt(parameter.name);
+    QLabel* label = makeSteadyLabel("");
+    label->setText(name);
+    const QString help = m_isWhole ? tr("It moves an offset, so it takes whole numbers")
+                                   : tr("A parameter of the stencil");
+    nameControl(m_slider, "parameterSlider", name, help);
+    nameControl(m_number, "parameterValue", name, help);
+    m_number->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins({});
+    layout->setVerticalSpacing(0);
+    layout->addWidget(label, 0, 0);
+    layout->addWidget(m_number, 0, 1);
+    layout->addWidget(m_slider, 1, 0, 1, 2);
+    layout->setColumnStretch(0, 1);
+    layout->setColumnStretch(1, 2);
+    showValue(parameter.value);
+
+    connect(m_slider, &QSlider::valueChanged, this, [this](int place) {
+        const QSignalBlocker blocker(m_number);
+        m_number->setValue(withoutNoise(place * m_step));
+        emit moved(m_number->value());
+    });
+    connect(m_number, &QDoubleSpinBox::valueChanged, this, [this](double value) {
+        showValue(value);
+        emit moved(value);
+    });
+}
+
+void ParameterSlider::showValue(double value)
+{
+    constexpr int fineSteps = 200;
+    const double reach =
+        std::pow(10, std::ceil(std::log10(std::clamp(std::abs(value), 10.0, m_number->maximum()))));
+    const int steps = m_isWhole ? static_cast<int>(reach) : fineSteps;
+    m_step = reach / steps;
+    const QSignalBlocker blocker(m_slider);
+    m_slider->setRange(-steps, steps);
+    m_slider->setPageStep(m_isWhole ? 1 : fineSteps / 10);
+    m_slider->setValue(
+        static_cast<int>(std::clamp<double>(std::round(value / m_step), -steps, steps)));
+}
+
+} // namespace slicewise

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gpu/expression/stencil.h"
+
+#include <QWidget>
+
+class QDoubleSpinBox;
+class QSlider;
+
+namespace slicewise {
+
+// One parameter of a stencil. A value typed beyond the slider's ends moves them out.
+class ParameterSlider : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ParameterSlider(const Stencil::Parameter& parameter);
+
+signals:
+    void moved(double value);
+
+private:
+    void showValue(double value);
+
+    bool m_isWhole;
+    double m_step = 1; // Of the slider.
+    QSlider* m_slider;
+    QDoubleSpinBox* m_number;
+};
+
+} // namespace slicewise

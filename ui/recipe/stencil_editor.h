@@ -1,0 +1,48 @@
+#pragma once
+
+#include "gpu/expression/parser.h"
+
+#include <QTimer>
+#include <QWidget>
+
+#include <optional>
+
+class QBoxLayout;
+class QComboBox;
+class QLabel;
+class QPlainTextEdit;
+
+namespace slicewise {
+
+// The text of a stencil, its presets and its parameters. Text with a mistake changes nothing.
+class StencilEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit StencilEditor(const std::optional<Stencil>& stencil);
+
+    // It stands in a row of its own, above the editor.
+    QComboBox* presets() const { return m_presets; }
+
+signals:
+    void changed(const std::optional<slicewise::Stencil>& stencil);
+    void codeWanted();
+
+private:
+    void choosePreset(int index);
+    void applyText();
+    void apply(const std::string& text, const ParameterValues& values);
+    void showMistake(const QString& message, TextPlace place);
+    void showStencil();
+    void moveParameter(std::size_t index, double value);
+
+    std::optional<Stencil> m_stencil;
+    QComboBox* m_presets;
+    QPlainTextEdit* m_text;
+    QLabel* m_mistake;
+    QBoxLayout* m_sliders;
+    std::vector<Stencil::Parameter> m_shown; // By the sliders.
+    QTimer m_pause;                          // In the typing.
+};
+
+} // namespace slicewise
