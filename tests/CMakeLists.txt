@@ -23,6 +23,8 @@ else()
 endif()
 
 # Most of a test's compile time goes on Qt's headers, so the tests share two precompiled sets.
+# Qt would define each test's own folders, which no shared header can have.
+set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 function(add_precompiled_headers target)
     add_executable(${target} support/no_tests.cpp)
     target_link_libraries(${target} PRIVATE slicewise_test_support Qt6::Test)

@@ -55,7 +55,7 @@ public:
             if (present())
                 standAsideUntilDrawn(shown);
         }
-        m_race.step(std::clamp<Seconds>(m_show.nextFrame() - Clock::now(), 1ms, slotLength));
+        m_race.advance(std::clamp<Seconds>(m_show.nextFrame() - Clock::now(), 1ms, slotLength));
         return Progress::Working;
     }
 
