@@ -1,9 +1,25 @@
 add_subdirectory(io)
 add_subdirectory(report)
 add_subdirectory(stream)
-add_subdirectory(workspace)
 add_subdirectory(cli)
 add_subdirectory(mex)
+
+# One library holds all that lies behind the window, since each one more would cost compile time.
+slicewise_library(app
+    compare/*.cpp explore/*.cpp machine/*.cpp saved/*.cpp window/*.cpp worker/*.cpp workspace/*.cpp
+    LINK slicewise_analysis slicewise_backends slicewise_display slicewise_report slicewise_stream
+         PkgConfig::Xcb Qt6::Gui)
+set_target_properties(slicewise_app PROPERTIES AUTOMOC ON)
+target_compile_options(slicewise_app PRIVATE -O1) # No pixel passes through its own code.
+target_precompile_headers(slicewise_app PRIVATE
+    <QImage> <QObject> <condition_variable> <deque> <filesystem> <map> <thread>)
+if(SLICEWISE_HAS_CUDA)
+    target_link_libraries(slicewise_app PRIVATE slicewise_interop)
+    set_source_files_properties(worker/display_path.cpp PROPERTIES
+        COMPILE_DEFINITIONS SLICEWISE_HAS_CUDA SKIP_PRECOMPILE_HEADERS ON)
+endif()
+set_source_files_properties(saved/comparison_labels.cpp PROPERTIES
+    COMPILE_DEFINITIONS SLICEWISE_VERSION="${PROJECT_VERSION}")
 
 add_executable(slicewise main.cpp)
 target_link_libraries(slicewise PRIVATE slicewise_cli slicewise_ui)

@@ -2,7 +2,7 @@
 #include "app/cli/console.h"
 #include "app/io/helper_pool.h"
 #include "gpu/core/error.h"
-#include "ui/run_window.h"
+#include "ui/shell/run_window.h"
 
 #include <csignal>
 

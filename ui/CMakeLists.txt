@@ -1,5 +1,5 @@
-slicewise_library(ui *.cpp */*.cpp
-    LINK slicewise_workspace Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
+slicewise_library(ui */*.cpp
+    LINK slicewise_app Qt6::OpenGL Qt6::OpenGLWidgets Qt6::Svg Qt6::Widgets)
 set_target_properties(slicewise_ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(slicewise_ui PRIVATE SLICEWISE_VERSION="${PROJECT_VERSION}")
 target_compile_options(slicewise_ui PRIVATE -O1)

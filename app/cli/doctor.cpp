@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/machine/checkup.h"
 #include "app/report/figures.h"
-#include "app/workspace/checkup.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

@@ -1,7 +1,7 @@
 #include "app/workspace/opened.h"
 
-#include "app/workspace/comparison_file.h"
-#include "app/workspace/job.h"
+#include "app/saved/comparison_file.h"
+#include "app/worker/job.h"
 #include "app/workspace/workspace_file.h"
 #include "gpu/recipe/flags.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/workspace/recording.h"
+#include "app/compare/recording.h"
+#include "app/explore/view_state.h"
 #include "app/workspace/view.h"
-#include "app/workspace/view_state.h"
 
 namespace slicewise {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/generation.h"
+#include "app/worker/generation.h"
 
 #include <QImage>
 #include <QThreadPool>

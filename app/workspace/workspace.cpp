@@ -1,6 +1,6 @@
 #include "app/workspace/workspace.h"
 
-#include "app/workspace/picture_file.h"
+#include "app/saved/picture_file.h"
 #include "gpu/core/error.h"
 #include "gpu/recipe/flags.h"
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/workspace/comparison_file.h"
-#include "app/workspace/export_queue.h"
+#include "app/compare/racer.h"
+#include "app/compare/recording.h"
+#include "app/explore/player.h"
+#include "app/saved/comparison_file.h"
+#include "app/window/export_queue.h"
+#include "app/worker/worker.h"
 #include "app/workspace/opened.h"
-#include "app/workspace/player.h"
-#include "app/workspace/racer.h"
 #include "app/workspace/recipe_history.h"
-#include "app/workspace/recording.h"
-#include "app/workspace/worker.h"
 #include "app/workspace/workspace_file.h"
 
 #include <QImage>

@@ -1,11 +1,11 @@
 #include "app/workspace/workspace_file.h"
 
+#include "app/explore/view_state_json.h"
 #include "app/io/input_file.h"
 #include "app/io/input_text.h"
 #include "app/io/output_file.h"
-#include "app/workspace/job.h"
-#include "app/workspace/qt_text.h"
-#include "app/workspace/view_state_json.h"
+#include "app/report/qt_text.h"
+#include "app/worker/job.h"
 #include "gpu/recipe/flags.h"
 
 #include <QJsonArray>

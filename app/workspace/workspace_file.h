@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/explore/view_state.h"
 #include "app/io/input.h"
 #include "app/workspace/view.h"
-#include "app/workspace/view_state.h"
 #include "gpu/engine/strategy.h"
 
 class QJsonObject;

@@ -3,13 +3,13 @@
 //
 //     bench_explore [cpu]
 
-#include "app/workspace/gl_context.h"
+#include "app/worker/gl_context.h"
 #include "gpu/expression/presets.h"
 #include "gpu/recipe/flags.h"
-#include "ui/histogram_slider.h"
-#include "ui/image_view.h"
-#include "ui/main_window.h"
-#include "ui/theme.h"
+#include "ui/canvas/image_view.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/histogram_slider.h"
+#include "ui/widgets/theme.h"
 
 #include <QApplication>
 #include <QComboBox>

@@ -3,7 +3,7 @@
 //
 //     bench_lab [noise] [streaming] [live] [timeline]
 
-#include "app/workspace/gl_context.h"
+#include "app/worker/gl_context.h"
 #include "gpu/core/error.h"
 #include "gpu/lab/budget.h"
 #include "gpu/lab/ceilings.h"
@@ -11,9 +11,9 @@
 #include "gpu/lab/verdict.h"
 #include "gpu/recipe/flags.h"
 #include "tests/support/stacks.h"
-#include "ui/main_window.h"
-#include "ui/theme.h"
-#include "ui/timeline.h"
+#include "ui/plots/timeline.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/theme.h"
 
 #include <QApplication>
 #include <QLabel>

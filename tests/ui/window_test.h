@@ -1,13 +1,13 @@
 #pragma once
 
 #include "app/io/helper_pool.h"
-#include "app/workspace/gl_context.h"
+#include "app/worker/gl_context.h"
 #include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
-#include "ui/layer_view.h"
-#include "ui/main_window.h"
-#include "ui/theme.h"
+#include "ui/explore/layer_view.h"
+#include "ui/shell/main_window.h"
+#include "ui/widgets/theme.h"
 
 #include <QAction>
 #include <QApplication>

@@ -1,9 +1,9 @@
 #include "ui/recipe/parameter_slider.h"
 
-#include "app/workspace/qt_text.h"
+#include "app/report/qt_text.h"
 #include "gpu/expression/parser.h"
-#include "ui/controls.h"
-#include "ui/number_box.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/number_box.h"
 
 #include <QGridLayout>
 #include <QLabel>

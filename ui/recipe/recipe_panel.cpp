@@ -1,12 +1,12 @@
 #include "ui/recipe/recipe_panel.h"
 
-#include "app/workspace/qt_text.h"
-#include "app/workspace/stencil_warm_up.h"
-#include "ui/code_dialog.h"
-#include "ui/controls.h"
-#include "ui/histogram_slider.h"
-#include "ui/number_box.h"
+#include "app/machine/stencil_warm_up.h"
+#include "app/report/qt_text.h"
+#include "ui/compare/code_dialog.h"
 #include "ui/recipe/stencil_editor.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/histogram_slider.h"
+#include "ui/widgets/number_box.h"
 
 #include <QCheckBox>
 #include <QLabel>

@@ -1,9 +1,9 @@
 #include "ui/recipe/stencil_editor.h"
 
-#include "app/workspace/qt_text.h"
+#include "app/report/qt_text.h"
 #include "gpu/expression/presets.h"
-#include "ui/controls.h"
 #include "ui/recipe/parameter_slider.h"
+#include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,10 +1,10 @@
 // Workspaces, comparisons and settings after an editor has had them.
 
+#include "app/explore/view_state_json.h"
 #include "app/report/comparison_report.h"
-#include "app/workspace/comparison_file.h"
-#include "app/workspace/qt_text.h"
-#include "app/workspace/settings_check.h"
-#include "app/workspace/view_state_json.h"
+#include "app/report/qt_text.h"
+#include "app/saved/comparison_file.h"
+#include "app/window/settings_check.h"
 #include "app/workspace/workspace_file.h"
 #include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"

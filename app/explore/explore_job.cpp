@@ -1,0 +1,184 @@
+#include "app/explore/explore_job.h"
+
+#include "app/explore/explore_side.h"
+#include "gpu/engine/meter.h"
+#include "gpu/lab/trace.h"
+
+#include <utility>
+
+namespace slicewise {
+namespace {
+
+using namespace std::chrono_literals;
+
+class ExploreJob final : public Job {
+public:
+    ExploreJob(Workbench& bench, const Controls& controls, ExploreSetup setup)
+        : m_controls(controls),
+          m_setup(std::move(setup)),
+          m_meter(bench.device),
+          m_supply(m_meter, *m_setup.stack, mostInComposite),
+          m_analyst(m_meter),
+          m_gradient(m_meter),
+          m_left(leftSide, m_meter, bench, m_supply, m_analyst, m_setup.stack->source),
+          m_right(rightSide, m_meter, bench, m_supply, m_analyst, m_setup.stack->source)
+    {
+    }
+
+    Progress advance() override
+    {
+        if (!m_controls.isExploring)
+            return Progress::Idle;
+        const ExploreRequest request = m_setup.newestRequest();
+        const std::vector<int> planes = shownPlanes(request.view, m_setup.stack->source->info());
+        m_left.setRecipe(atLevel(request.view.pinned.value_or(Recipe()), request.view.level));
+        m_right.setRecipe(atLevel(request.recipe, request.view.level));
+        const auto isWaiting = [&] { return m_left.needs(planes) || m_right.needs(planes); };
+        const bool isNewRequest = std::exchange(m_report.request, request.number) != request.number;
+        const int before = m_report.plane;
+        if (isWaiting())
+            timed([&] { computePictures(planes); });
+        else
+            m_report.plane = planes[0];
+        m_left.project(planes);
+        m_right.project(planes);
+        // Before the slower work, which the picture need not wait for.
+        if (show(request) || m_report.plane != before)
+            report(false);
+
+        const auto gradientBefore = m_report.gradient;
+        const bool hasPictures = !isWaiting();
+        const bool hasGradient = hasPictures && stepGradient(request, planes);
+        bool hasChanged = isNewRequest || m_report.gradient != gradientBefore;
+        for (ExploreSide* side : {&m_left, &m_right}) {
+            if (side->stepSections(request))
+                hasChanged = true;
+            if (hasPictures && side->stepLevels(request))
+                hasChanged = true;
+        }
+        const bool isComplete = hasGradient && !m_left.isBusy() && !m_right.isBusy();
+        if (hasChanged || isComplete != m_report.isComplete)
+            report(isComplete);
+        if (!m_supply.canPrefetch())
+            return isComplete ? Progress::Idle : Progress::Working;
+        timed([this] { m_supply.prefetch(); });
+        return Progress::Working;
+    }
+
+private:
+    // What the work costs goes on the next frame's bill.
+    template <class Work>
+    void timed(Work work)
+    {
+        m_bill.allocations += m_meter.takeReading().counts.allocations;
+        m_meter.startTiming(Launching::Included);
+        const auto start = Clock::now();
+        work();
+        const double seconds = secondsSince(start);
+        const Reading reading = m_meter.takeReading();
+        const Account account = accountFor(reading.spans, seconds);
+        m_bill.allocations += reading.counts.allocations;
+        for (const auto& phase : phaseNames.entries)
+            m_bill.phases[phase.value] += account.phases[phase.value];
+    }
+
+    void computePictures(const std::vector<int>& planes)
+    {
+        if (const auto found = m_supply.follow(planes, 2ms)) {
+            m_left.compute(*found);
+            m_right.compute(*found);
+            m_report.plane = found->indices[0];
+        }
+    }
+
+    bool show(const ExploreRequest& request)
+    {
+        const bool isNew = m_left.hasNewPicture() || m_right.hasNewPicture();
+        const bool isPinned = request.view.pinned.has_value();
+        if (std::exchange(m_wasPinned, isPinned) != isPinned || isNew)
+            compare(isPinned);
+        const bool hasLeft = m_left.show(request, std::nullopt, false);
+        const bool hasRight = m_right.show(
+            request, request.view.showsDifference ? m_difference : std::nullopt, isNew);
+        if (isNew) {
+            m_bill.allocations += m_meter.takeReading().counts.allocations;
+            m_bill.display = m_left.displaySeconds() + m_right.displaySeconds();
+            m_bill.framesWithoutAllocation =
+                m_bill.allocations > 0 ? 0 : m_report.cost.framesWithoutAllocation + 1;
+            m_report.cost = std::exchange(m_bill, {});
+        }
+        return hasLeft || hasRight;
+    }
+
+    void compare(bool isPinned)
+    {
+        m_difference.reset();
+        m_report.difference.reset();
+        if (!isPinned || !m_left.picture() || !m_right.picture())
+            return;
+        const Shape& before = m_left.picture()->shape;
+        const Shape& now = m_right.picture()->shape;
+        if (before.width != now.width || before.height != now.height
+            || before.samples != now.samples)
+            return;
+        m_difference = m_analyst.difference(*m_right.picture(), *m_left.picture());
+        m_report.difference = m_analyst.tally(*m_difference, {0, now.samples});
+    }
+
+    // False while it waits for its plane.
+    bool stepGradient(const ExploreRequest& request, const std::vector<int>& planes)
+    {
+        Recipe recipe = request.recipe;
+        const int plane = request.view.plane;
+        if (!recipe.thresholds()) {
+            m_report.gradient.reset();
+            return true;
+        }
+        recipe.edges = EdgeMode::Magnitude;
+        recipe.threshold.reset();
+        recipe.reduce = Reduction::None;
+        recipe.pyramid = 1;
+        recipe.convert = {};
+        if (m_gradient.setRecipe(recipe) || !m_report.gradient)
+            m_gradientPlane = -1;
+        if (m_gradientPlane == plane)
+            return true;
+        const auto found = m_supply.follow(planes, 2ms);
+        if (!found || found->indices != planes)
+            return false;
+        const Plane magnitude = m_gradient.compute({found->planes[plane - planes[0]]});
+        m_report.gradient = std::make_shared<const Levels>(levelsOf(m_analyst, magnitude, {}, 0.1));
+        m_gradientPlane = plane;
+        return true;
+    }
+
+    void report(bool isComplete)
+    {
+        m_report.layers = {m_left.report(), m_right.report()};
+        m_report.isComplete = isComplete;
+        m_setup.reported(m_report);
+    }
+
+    const Controls& m_controls;
+    ExploreSetup m_setup;
+    Meter m_meter;
+    DevicePlanes m_supply;
+    Analyst m_analyst;
+    Layer m_gradient;
+    ExploreSide m_left;
+    ExploreSide m_right;
+    std::optional<Plane> m_difference;
+    bool m_wasPinned = false;
+    int m_gradientPlane = -1;
+    FrameCost m_bill;
+    ExploreReport m_report;
+};
+
+} // namespace
+
+std::unique_ptr<Job> makeExploreJob(Workbench& bench, const Controls& controls, ExploreSetup setup)
+{
+    return std::make_unique<ExploreJob>(bench, controls, std::move(setup));
+}
+
+} // namespace slicewise

@@ -1,0 +1,186 @@
+#include "app/explore/explore_side.h"
+
+#include "app/explore/probe.h"
+
+#include <utility>
+
+namespace slicewise {
+namespace {
+
+// In the order in which their planes are read, after those that are shown.
+enum Reader { ForProjection = 1, ForSections = 3, ForLevels = 5 };
+
+} // namespace
+
+ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, DevicePlanes& supply,
+                         Analyst& analyst, const SourcePointer& source)
+    : m_side(side),
+      m_device(device),
+      m_bench(bench),
+      m_presenter(*bench.presenters[layerPane(side)]),
+      m_supply(supply),
+      m_analyst(analyst),
+      m_source(source),
+      m_queue(device.queue()),
+      m_layer(device),
+      m_spare(device),
+      m_projection(supply, ForProjection + side, source),
+      m_stackLevels(supply, ForLevels + side, source->info().axes)
+{
+}
+
+void ExploreSide::setRecipe(const Recipe& recipe)
+{
+    m_spare.setRecipe(recipe);
+    if (!m_layer.setRecipe(recipe))
+        return;
+    m_isStale = true;
+    m_projection.stop();
+}
+
+bool ExploreSide::needs(const std::vector<int>& planes) const
+{
+    return !m_layer.recipe().reduces() && (m_isStale || planes != m_planes);
+}
+
+void ExploreSide::compute(const DevicePlanes::Found& found)
+{
+    if (needs(found.indices))
+        adopt(m_layer.compute(found.planes), found.indices);
+}
+
+void ExploreSide::project(const std::vector<int>& planes)
+{
+    if (!m_layer.recipe().reduces())
+        return;
+    if (const auto total = m_projection.advance(m_layer, planes))
+        adopt(*total, planes);
+}
+
+void ExploreSide::adopt(const Plane& picture, const std::vector<int>& planes)
+{
+    m_picture = picture;
+    m_planes = planes;
+    m_isStale = false;
+    m_isNew = true;
+    m_report.reduced = m_projection.done();
+    m_caption.slice = planes[0];
+    m_caption.extent = extentOf(m_layer.recipe(), m_source->shape(planes[0]));
+    m_caption.channel = planes[0] % m_source->info().axes.c;
+    m_caption.isComposite = planes.size() > 1;
+}
+
+bool ExploreSide::show(const ExploreRequest& request, const std::optional<Plane>& difference,
+                       bool isDifferenceNew)
+{
+    if (!m_picture)
+        return false;
+    const ViewState& view = request.view;
+    const Plane& plane = difference ? *difference : *m_picture;
+    const Probe probe(plane, m_caption.extent);
+    m_stackLevels.setQuestion(m_layer.recipe(), view.clippedPercent);
+    const bool hasNewLevels = m_isNew || (difference && isDifferenceNew)
+                              || m_percent != view.clippedPercent
+                              || m_showedDifference != difference.has_value();
+    const bool hasMoved = m_presenter.setInView(probe.ownPartOf(request.inView[m_side]));
+    const bool needsPresenting =
+        hasNewLevels || hasMoved || m_hasNewLimits || m_followedStack != followsStack(view);
+    if (!needsPresenting && m_answered == request.number)
+        return false;
+    m_caption.request = m_answered = request.number;
+    m_showedDifference = difference.has_value();
+    m_followedStack = followsStack(view);
+    m_isNew = m_hasNewLimits = false;
+    if (hasNewLevels)
+        measure(plane, view.clippedPercent);
+    if (needsPresenting)
+        present(plane, view, difference.has_value());
+
+    m_report.shape = plane.shape;
+    m_report.atPointer = request.pointer ? probe.at(m_analyst, *request.pointer) : Patch();
+    m_report.inView =
+        request.wantsValues[m_side] ? probe.within(m_analyst, request.inView[m_side]) : Patch();
+    m_report.profile =
+        view.showsProfile ? probe.along(m_analyst, view.line) : std::vector<double>();
+    return true;
+}
+
+void ExploreSide::measure(const Plane& plane, double percent)
+{
+    std::vector<Levels> levels;
+    levels.reserve(channels());
+    for (int i = 0; i < channels(); ++i)
+        levels.push_back(levelsOf(m_analyst, plane,
+                                  channels() > 1 ? SampleRange{i, 1} : colourSamplesOf(plane.shape),
+                                  percent));
+    m_report.levels = std::make_shared<const std::vector<Levels>>(std::move(levels));
+    m_percent = percent;
+}
+
+// A projection is one plane, and edges that are thresholded are always 0 and 255.
+bool ExploreSide::followsStack(const ViewState& view) const
+{
+    const Recipe& recipe = m_layer.recipe();
+    return view.lookOf(m_side).contrast == Contrast::Stack
+           && view.roleOf(m_side) != Role::Difference && !recipe.reduces() && !recipe.thresholds();
+}
+
+void ExploreSide::present(const Plane& plane, const ViewState& view, bool isDifference)
+{
+    for (int i = 0; i < channels(); ++i) {
+        const Levels& own = (*m_report.levels)[i];
+        const auto ofStack =
+            followsStack(view) ? m_stackLevels.limitsOf(m_caption.channel + i) : std::nullopt;
+        Range<double>& limits = m_caption.limits[i] = ofStack.value_or(own.limits);
+        if (isDifference) { // Zero is in the middle of the colours.
+            const double reach = std::max(-limits.low, limits.high);
+            limits = reach > 0 ? Range<double>{-reach, reach} : Range<double>{-1, 1};
+        } else if (m_layer.recipe().thresholds() && !m_layer.recipe().reduces()) {
+            limits = {0, std::max(own.tally.high, 1.0)};
+        }
+    }
+    m_presenter.setCaption(m_caption);
+    m_presenter.take({plane}, *m_queue);
+}
+
+bool ExploreSide::stepSections(const ExploreRequest& request)
+{
+    if (!m_picture || !hasSections(request.view, request.recipe, m_side, m_source->info())) {
+        m_sections.reset();
+        return false;
+    }
+    const Axes& axes = m_source->info().axes;
+    Position start = axes.positionOf(m_planes[0]);
+    (axes.z > 1 ? start.z : start.t) = 0;
+    const PlaneColumn column{axes.planeAt(start), axes.c, axes.z > 1 ? axes.z : axes.t, channels()};
+    if (!m_sections
+        || (m_sections->column() != column
+            && (m_sections->isDone() || m_sections->column().channels != channels())))
+        m_sections.emplace(m_device, m_supply, ForSections + m_side, column);
+    m_awaitsSections = m_sections->column() != column;
+    return m_sections->advance(m_spare, m_caption, request.view.crosshair,
+                               *m_bench.presenters[xzPane(m_side)],
+                               *m_bench.presenters[yzPane(m_side)]);
+}
+
+bool ExploreSide::stepLevels(const ExploreRequest& request)
+{
+    if (m_picture && followsStack(request.view))
+        m_hasNewLimits = m_stackLevels.advance(m_spare, m_analyst, m_caption.channel, channels());
+    else
+        m_stackLevels.pause();
+    const auto percentOf = [](std::optional<double> share) {
+        return share ? static_cast<int>(100 * *share) : -1;
+    };
+    const auto before = std::exchange(m_report.searched, m_stackLevels.progress());
+    return percentOf(before) != percentOf(m_report.searched);
+}
+
+bool ExploreSide::isBusy() const
+{
+    return !m_picture || m_isStale || m_hasNewLimits || !m_projection.isDone()
+           || m_stackLevels.progress()
+           || (m_sections && (m_awaitsSections || !m_sections->isDone()));
+}
+
+} // namespace slicewise

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "app/explore/explore_report.h"
+#include "app/explore/projection.h"
+#include "app/explore/sections.h"
+#include "app/explore/stack_levels.h"
+#include "app/worker/job.h"
+
+namespace slicewise {
+
+// One of Explore's two layers on the worker: its picture, and all that is derived from that.
+class ExploreSide {
+public:
+    ExploreSide(int side, Device& device, Workbench& bench, DevicePlanes& supply, Analyst& analyst,
+                const SourcePointer& source);
+
+    void setRecipe(const Recipe& recipe);
+
+    // compute() serves a recipe that does not reduce, and project() one that does.
+    bool needs(const std::vector<int>& planes) const;
+    void compute(const DevicePlanes::Found& found);
+    void project(const std::vector<int>& planes);
+
+    const std::optional<Plane>& picture() const { return m_picture; }
+    bool hasNewPicture() const { return m_isNew; }
+
+    // Brings the pane and the read-outs up to date. The difference takes the picture's place.
+    // Each returns true if it has changed anything.
+    bool show(const ExploreRequest& request, const std::optional<Plane>& difference,
+              bool isDifferenceNew);
+    bool stepSections(const ExploreRequest& request);
+    bool stepLevels(const ExploreRequest& request);
+
+    bool isBusy() const;
+    const LayerReport& report() const { return m_report; }
+    double displaySeconds() const { return m_presenter.lastSeconds(); }
+
+private:
+    void adopt(const Plane& picture, const std::vector<int>& planes);
+    void measure(const Plane& plane, double percent);
+    bool followsStack(const ViewState& view) const;
+    void present(const Plane& plane, const ViewState& view, bool isDifference);
+    int channels() const { return static_cast<int>(m_planes.size()); }
+
+    int m_side;
+    Device& m_device;
+    Workbench& m_bench;
+    Presenter& m_presenter;
+    DevicePlanes& m_supply;
+    Analyst& m_analyst;
+    SourcePointer m_source;
+    std::unique_ptr<Queue> m_queue;
+    Layer m_layer;
+    Layer m_spare; // For planes other than the one that is shown.
+    Projection m_projection;
+    StackLevels m_stackLevels;
+    std::optional<Sections> m_sections;
+
+    std::optional<Plane> m_picture;
+    std::vector<int> m_planes;
+    FrameCaption m_caption;
+    bool m_isStale = true;
+    bool m_isNew = false;
+    bool m_hasNewLimits = false;
+    bool m_showedDifference = false;
+    bool m_followedStack = false;
+    // Those under way are finished first, so that playing shows some.
+    bool m_awaitsSections = false;
+    double m_percent = 0;
+    long m_answered = -1;
+    LayerReport m_report;
+};
+
+} // namespace slicewise

@@ -1,0 +1,246 @@
+#include "app/explore/explorer.h"
+
+#include <QCoreApplication>
+
+#include <utility>
+
+namespace slicewise {
+namespace {
+
+template <class Triple>
+auto& along(StackAxis axis, Triple& triple)
+{
+    return axis == StackAxis::Channel ? triple.c : axis == StackAxis::Slice ? triple.z : triple.t;
+}
+
+ViewState forNewStack(ViewState view, const PlaneSource& source)
+{
+    const ViewState fresh;
+    view.plane = 0;
+    view.pinned.reset();
+    view.showsDifference = false;
+    view.isComposite = canComposite(source.info());
+    view.crosshair = view.centre = fresh.centre;
+    view.zoom = fresh.zoom;
+    for (Look& look : view.looks)
+        look = {Contrast::Slice, {}, look.gamma, look.colourMap};
+    std::string& map = view.lookOf(leftSide).colourMap;
+    map = source.info().showsInverted ? "inverted" : map == "inverted" ? "grey" : map;
+    return view;
+}
+
+} // namespace
+
+Explorer::Explorer(WorkerLink worker, const Recipe& recipe) : m_worker(std::move(worker))
+{
+    m_request.recipe = recipe;
+    m_figuresDue.setSingleShot(true);
+    m_figuresDue.setInterval(60);
+    connect(&m_figuresDue, &QTimer::timeout, this, &Explorer::figuresChanged);
+    for (const auto signal : {&Explorer::changed, &Explorer::reported}) {
+        connect(this, signal, this, [this] {
+            if (!m_figuresDue.isActive())
+                m_figuresDue.start();
+        });
+    }
+}
+
+void Explorer::setStack(std::shared_ptr<const OpenStack> stack,
+                        const std::optional<ViewState>& view)
+{
+    m_stack = std::move(stack);
+    const StackInfo& info = m_stack->source->info();
+    m_request.view = view ? *view : forNewStack(m_request.view, *m_stack->source);
+    m_request.view.plane = std::clamp(m_request.view.plane, 0, info.planes - 1);
+    m_activeAxis = info.axes.z > 1   ? StackAxis::Slice
+                   : info.axes.t > 1 ? StackAxis::Frame
+                                     : StackAxis::Channel;
+    m_report = {};
+    startJob();
+    emit changed();
+}
+
+void Explorer::setRecipe(const Recipe& recipe)
+{
+    const Recipe before = std::exchange(m_request.recipe, recipe);
+    Look& look = m_request.view.looks[static_cast<int>(Role::Result)];
+    // Limits that were held for other kinds of values would show nothing.
+    if (look.contrast == Contrast::Held
+        && (before.edges != recipe.edges || before.stencil.has_value() != recipe.stencil.has_value()
+            || before.reduce != recipe.reduce || before.convert != recipe.convert))
+        look = {Contrast::Slice, {}, look.gamma, look.colourMap};
+    post();
+    emit changed();
+}
+
+void Explorer::restart()
+{
+    if (m_stack)
+        startJob();
+}
+
+void Explorer::setPointer(std::optional<Point> pointer)
+{
+    if (std::exchange(m_request.pointer, pointer) != pointer)
+        post();
+}
+
+void Explorer::setInView(int side, const Region& region, bool wantsValues)
+{
+    const auto fields = [](const Region& r) {
+        return std::tuple(r.left, r.top, r.width, r.height);
+    };
+    if (fields(m_request.inView[side]) == fields(region)
+        && m_request.wantsValues[side] == wantsValues)
+        return;
+    m_request.inView[side] = region;
+    m_request.wantsValues[side] = wantsValues;
+    post();
+}
+
+void Explorer::setFraming(double zoom, Point centre)
+{
+    m_request.view.zoom = zoom;
+    m_request.view.centre = centre;
+}
+
+void Explorer::setPinned(bool isPinned)
+{
+    edit([&](ViewState& view) {
+        view.pinned = isPinned ? std::optional(m_request.recipe) : std::nullopt;
+        view.showsDifference = false;
+        view.looks[static_cast<int>(Role::Pinned)] = view.looks[static_cast<int>(Role::Result)];
+    });
+}
+
+void Explorer::catchUp()
+{
+    constexpr std::chrono::milliseconds patience(10);
+    if (!m_mailbox || std::exchange(m_awaited, m_request.number) == m_request.number)
+        return;
+    {
+        std::unique_lock lock(m_mailbox->mutex);
+        m_mailbox->answered.wait_for(lock, patience,
+                                     [this] { return m_mailbox->answer >= m_awaited; });
+    }
+    QCoreApplication::sendPostedEvents(this, QEvent::MetaCall);
+}
+
+void Explorer::moveTo(StackAxis axis, int place)
+{
+    if (axis != StackAxis::Channel && lengthOf(axis) > 1)
+        m_activeAxis = axis;
+    Position position = stack().axes.positionOf(view().plane);
+    along(axis, position) = std::clamp(place, 0, lengthOf(axis) - 1);
+    if (const int plane = stack().axes.planeAt(position); plane != view().plane)
+        edit([plane](ViewState& view) { view.plane = plane; });
+}
+
+int Explorer::placeOn(StackAxis axis) const
+{
+    const Position position = stack().axes.positionOf(view().plane);
+    return along(axis, position);
+}
+
+int Explorer::lengthOf(StackAxis axis) const
+{
+    return along(axis, stack().axes);
+}
+
+const StackInfo& Explorer::stack() const
+{
+    static const StackInfo none{"", {1, 1}, 1};
+    return m_stack ? m_stack->source->info() : none;
+}
+
+Range<double> Explorer::limitsOf(int side, const FrameCaption& frame, int channel) const
+{
+    const Look& look = view().lookOf(side);
+    const auto held = look.held.find(frame.channel + channel);
+    return look.contrast == Contrast::Held && held != look.held.end() ? held->second
+                                                                      : frame.limits[channel];
+}
+
+void Explorer::holdLimits(int side, const FrameCaption& frame, int channel, Range<double> limits)
+{
+    const auto channels = static_cast<int>(shownPlanes(view(), stack()).size());
+    edit([&](ViewState& view) {
+        Look& look = view.lookOf(side);
+        if (std::exchange(look.contrast, Contrast::Held) != Contrast::Held)
+            look.held.clear();
+        for (int i = 0; i < channels; ++i)
+            look.held.try_emplace(frame.channel + i, frame.limits[i]);
+        look.held[frame.channel + channel] = limits;
+    });
+}
+
+void Explorer::holdAutomaticLimits()
+{
+    const int first = shownPlanes(view(), stack())[0] % stack().axes.c;
+    edit([&](ViewState& view) {
+        for (const int side : bothSides) {
+            const auto& levels = m_report.layers[side].levels;
+            Look& look = view.lookOf(side);
+            const bool isFixed = view.roleOf(side) == Role::Difference;
+            look.contrast = levels && !isFixed ? Contrast::Held : Contrast::Slice;
+            for (int i = 0; levels && i < std::ssize(*levels); ++i)
+                look.held[first + i] = (*levels)[i].limits;
+        }
+    });
+}
+
+void Explorer::post()
+{
+    if (!m_stack)
+        return;
+    ++m_request.number;
+    // One damaged slice or bad recipe must not hide the others.
+    const auto workOf = [](const ExploreRequest& r) {
+        return std::tie(r.recipe, r.view.plane, r.view.pinned, r.view.isComposite,
+                        r.view.showsSections);
+    };
+    if (m_failed && workOf(*m_failed) != workOf(m_request))
+        return startJob();
+    {
+        const std::scoped_lock lock(m_mailbox->mutex);
+        m_mailbox->request = m_request;
+    }
+    m_worker.wake();
+}
+
+void Explorer::startJob()
+{
+    m_generation.advance();
+    m_failed.reset();
+    m_mailbox = std::make_shared<Mailbox>();
+    m_mailbox->request = m_request;
+    const auto taken = std::make_shared<ExploreRequest>(m_request); // Only the worker touches it.
+    const auto deliver = m_generation.guard([this](const ExploreReport& report) {
+        m_report = report;
+        emit reported();
+    });
+    const ExploreSetup setup{m_stack,
+                             [mailbox = m_mailbox, taken] {
+                                 const std::scoped_lock lock(mailbox->mutex);
+                                 return *taken = mailbox->request;
+                             },
+                             [mailbox = m_mailbox, deliver](const ExploreReport& report) {
+                                 deliver(report);
+                                 const std::scoped_lock lock(mailbox->mutex);
+                                 mailbox->answer = report.request;
+                                 mailbox->answered.notify_all();
+                             }};
+    const auto fail =
+        m_generation.guard([this](const Failure& failure, const ExploreRequest& request) {
+            m_failed = request;
+            emit failed(failure);
+            post(); // The request may have changed since.
+        });
+    emit restarted();
+    m_worker.submit({[setup, &controls = m_worker.controls](Workbench& bench) {
+                         return makeExploreJob(bench, controls, setup);
+                     },
+                     [fail, taken](const std::exception& error) { fail(Failure(error), *taken); }});
+}
+
+} // namespace slicewise

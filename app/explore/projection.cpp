@@ -1,0 +1,39 @@
+#include "app/explore/projection.h"
+
+#include <utility>
+
+namespace slicewise {
+
+std::optional<Plane> Projection::advance(Layer& layer, const std::vector<int>& planes)
+{
+    if (!m_groups || m_recipe.along != layer.recipe().along
+        || m_recipe.reduce != layer.recipe().reduce)
+        m_groups.emplace(m_source, layer.recipe().along, layer.recipe().reduce);
+    if (std::exchange(m_recipe, layer.recipe()) != layer.recipe())
+        stop();
+    if (std::exchange(m_planes, planes) != planes || !m_walk) {
+        std::vector<int> chosen;
+        int steps = std::numeric_limits<int>::max();
+        for (const int plane : planes)
+            steps =
+                std::min(steps, m_groups->sizeOf(chosen.emplace_back(m_groups->groupOf(plane))));
+        if (std::exchange(m_chosen, chosen) != chosen || !m_walk) {
+            layer.restart();
+            m_walk.emplace(m_supply, m_reader, steps, [this](int step) {
+                std::vector<int> next = m_chosen;
+                for (int& group : next)
+                    group = m_groups->planeIn(group, step);
+                return next;
+            });
+        }
+    }
+    if (isDone())
+        return std::nullopt;
+    m_walk->advance([&](int /*step*/, const std::vector<Batch>& next) { layer.accumulate(next); });
+    if (!isDone() && (done() == 0 || Clock::now() < m_nextPicture))
+        return std::nullopt;
+    m_nextPicture = Clock::now() + std::chrono::milliseconds(40);
+    return layer.total();
+}
+
+} // namespace slicewise

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/explore/layer.h"
+#include "app/stream/background_scan.h"
+#include "gpu/analysis/levels.h"
+
+namespace slicewise {
+
+// The percentiles of one layer over all the planes of a channel.
+class StackLevels {
+public:
+    StackLevels(DevicePlanes& supply, int reader, const Axes& axes)
+        : m_supply(supply), m_reader(reader), m_axes(axes)
+    {
+    }
+
+    // Nothing until it has been found.
+    std::optional<Range<double>> limitsOf(int channel) const;
+    // How far the pass under way has come, if there is one.
+    std::optional<double> progress() const
+    {
+        return m_walk ? std::optional(m_walk->share()) : std::nullopt;
+    }
+
+    // It forgets what it has found if either differs.
+    void setQuestion(const Recipe& recipe, double percent);
+    // Works on the first of these channels that it lacks. True if it has just found that.
+    bool advance(Layer& layer, Analyst& analyst, int firstChannel, int channels);
+    void pause() { m_walk.reset(); }
+
+private:
+    DevicePlanes& m_supply;
+    int m_reader;
+    Axes m_axes;
+    Recipe m_recipe;
+    double m_percent = 0;
+    std::map<int, Range<double>> m_found;
+    int m_channel = 0;
+    std::optional<BackgroundScan> m_walk;
+    std::optional<LevelSearch> m_search;
+};
+
+} // namespace slicewise

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/stream/file_export.h"
+#include "app/stream/open_stack.h"
+#include "app/worker/generation.h"
+#include "app/worker/job.h"
+
+#include <deque>
+
+namespace slicewise {
+
+struct ExportOrder {
+    std::shared_ptr<const OpenStack> stack;
+    Recipe recipe;
+    Destination destination = {};
+};
+
+// Saves results on the worker, one export after another. It lives on the GUI thread.
+class ExportQueue : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ExportQueue(std::function<void(JobRequest)> submit) : m_submit(std::move(submit)) { }
+
+    void add(ExportOrder order);
+    // The one under way. It leaves no file.
+    void cancel();
+
+    bool isBusy() const { return !m_orders.empty(); }
+    bool willWrite(const std::string& path) const;
+    int waiting() const { return static_cast<int>(m_orders.size()) - 1; }
+
+signals:
+    void started(const QString& path, const QString& size);
+    void progressed(const slicewise::ExportProgress& progress);
+    // Comes before saved() if values were clipped, or there is more to know about the file.
+    void noted(const QString& path, const QString& sentences);
+    void saved(const QString& path);
+    void failed(const slicewise::Failure& failure);
+    void busyChanged();
+
+private:
+    void startFirst();
+    void finishFirst();
+
+    std::function<void(JobRequest)> m_submit;
+    std::deque<ExportOrder> m_orders;
+    Generation m_generation{*this};
+};
+
+} // namespace slicewise

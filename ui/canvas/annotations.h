@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/explore/explore_report.h"
+#include "ui/canvas/picture_renderer.h"
+
+#include <QRectF>
+
+class QFontMetrics;
+class QPainter;
+
+namespace slicewise {
+
+// Integers in full, and others to so many significant digits.
+QString valueText(double value, PixelType type, int digits);
+
+// "2.5 µm", or the bare number without a unit.
+QString lengthText(double length, const std::string& unit);
+
+struct ScaleBar {
+    double width = 0; // In the widget's pixels.
+    QString text;
+};
+
+// A round length of about a fifth of the room, in a unit that keeps its number short.
+ScaleBar scaleBarFor(double unitsPerPixel, const std::string& unit, double room);
+void drawScaleBar(QPainter& painter, const ScaleBar& bar, QPointF bottomLeft);
+
+// In the widget's pixels. A smaller pixel has no room for its values.
+QSizeF leastPixelForValues(const QFontMetrics& font, const Shape& shape);
+void drawValues(QPainter& painter, const Patch& patch, const Frame& frame,
+                const PictureStyle& style, const QRectF& place);
+
+// White on a dark ground, at the corner of the box that the alignment names.
+void drawTag(QPainter& painter, const QString& text, const QRectF& box, Qt::Alignment corner);
+
+} // namespace slicewise

@@ -1,0 +1,141 @@
+#include "ui/canvas/image_view.h"
+
+#include "ui/widgets/theme.h"
+
+#include <QMouseEvent>
+#include <QOpenGLFunctions>
+#include <QPainter>
+
+namespace slicewise {
+
+ImageView::ImageView(FrameExchange& pane, Viewport& viewport) : m_pane(pane), m_viewport(viewport)
+{
+    setMinimumSize(120, 120);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setFocusPolicy(Qt::ClickFocus);
+    setCursor(Qt::OpenHandCursor);
+    connect(&viewport, &Viewport::changed, this, qOverload<>(&QWidget::update));
+}
+
+ImageView::~ImageView()
+{
+    makeCurrent();
+    m_canvas.reset();
+    m_renderer.reset();
+    doneCurrent();
+}
+
+void ImageView::refresh()
+{
+    const auto newest = m_pane.peek();
+    if (newest && (!m_frame || m_frame->serial != newest->serial))
+        update();
+}
+
+void ImageView::zoomBy(double factor)
+{
+    m_viewport.zoomAbout(QRectF({}, sizes().pane).center(), factor, sizes());
+}
+
+void ImageView::showActualSize()
+{
+    m_viewport.showActualSize(sizes());
+}
+
+void ImageView::panBy(QPointF fractionOfPane)
+{
+    const QSizeF pane = sizes().pane;
+    m_viewport.pan({-fractionOfPane.x() * pane.width(), -fractionOfPane.y() * pane.height()},
+                   sizes());
+}
+
+PictureStyle ImageView::pictureStyle() const
+{
+    PictureStyle style;
+    if (m_frame)
+        style.limits[0] = {m_frame->range.low, m_frame->range.high};
+    return style;
+}
+
+QRectF ImageView::placementOf(const Frame& frame) const
+{
+    const QRectF source = sourcePlacement();
+    const Region& extent = frame.caption.extent;
+    return {source.left() + extent.left * source.width(),
+            source.top() + extent.top * source.height(), extent.width * source.width(),
+            extent.height * source.height()};
+}
+
+Viewport::Sizes ImageView::sizes() const
+{
+    const QSizeF pane = size() * devicePixelRatioF();
+    if (!m_frame)
+        return {pane, pane};
+    const Region& extent = m_frame->caption.extent;
+    return {pane, {m_frame->shape.width / extent.width, m_frame->shape.height / extent.height}};
+}
+
+void ImageView::initializeGL()
+{
+    m_renderer = std::make_unique<PictureRenderer>();
+    m_canvas = std::make_unique<QOpenGLPaintDevice>();
+}
+
+void ImageView::paintGL()
+{
+    QOpenGLFunctions* gl = context()->functions();
+    gl->glClearColor(pictureBackground.redF(), pictureBackground.greenF(),
+                     pictureBackground.blueF(), 1);
+    gl->glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    const auto previous = std::exchange(m_frame, m_pane.takeNewest());
+    if (!m_frame)
+        return;
+    drawPictures();
+    m_pane.markDrawn();
+    annotate();
+    if (!previous || previous->serial != m_frame->serial)
+        emit newFrameDrawn();
+}
+
+void ImageView::draw(const Frame& frame, const PictureStyle& style, double clipLeft,
+                     double clipRight)
+{
+    const QSizeF pane = sizes().pane;
+    m_renderer->draw(
+        frame, style, placementOf(frame), pane,
+        {clipLeft * pane.width(), 0, (clipRight - clipLeft) * pane.width(), pane.height()});
+}
+
+std::unique_ptr<QPainter> ImageView::beginAnnotating()
+{
+    m_canvas->setSize(sizes().pane.toSize());
+    m_canvas->setDevicePixelRatio(devicePixelRatioF());
+    auto painter = std::make_unique<QPainter>(m_canvas.get());
+    painter->setFont(font());
+    return painter;
+}
+
+void ImageView::mousePressEvent(QMouseEvent* event)
+{
+    m_dragFrom = event->position();
+}
+
+void ImageView::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPointF from = std::exchange(m_dragFrom, event->position());
+    m_viewport.pan((event->position() - from) * devicePixelRatioF(), sizes());
+}
+
+void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+{
+    m_viewport.fit();
+}
+
+void ImageView::wheelEvent(QWheelEvent* event)
+{
+    constexpr double oneNotch = 120;
+    m_viewport.zoomAbout(event->position() * devicePixelRatioF(),
+                         std::pow(1.25, event->angleDelta().y() / oneNotch), sizes());
+}
+
+} // namespace slicewise

@@ -1,0 +1,131 @@
+#include "ui/compare/code_dialog.h"
+
+#include "gpu/lab/loop_code.h"
+#include "gpu/recipe/plan.h"
+#include "gpu/steps/stencil/cuda_source.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/theme.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFontDatabase>
+#include <QGridLayout>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QScreen>
+#include <QTabWidget>
+#include <QTextBlock>
+
+namespace slicewise {
+namespace {
+
+QPlainTextEdit* makeListing(const std::vector<CodeLine>& lines, QColor colour)
+{
+    auto* listing = new QPlainTextEdit;
+    listing->setReadOnly(true);
+    listing->setLineWrapMode(QPlainTextEdit::NoWrap);
+    listing->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    QStringList texts;
+    for (const CodeLine& line : lines)
+        texts << qt(line.text);
+    listing->setPlainText(texts.join('\n'));
+
+    colour.setAlpha(70);
+    QList<QTextEdit::ExtraSelection> marks;
+    for (int i = 0; i < std::ssize(lines); ++i) {
+        if (!lines[i].differs)
+            continue;
+        QTextEdit::ExtraSelection mark{QTextCursor(listing->document()->findBlockByNumber(i)), {}};
+        mark.format.setBackground(colour);
+        mark.format.setProperty(QTextFormat::FullWidthSelection, true);
+        marks << mark;
+    }
+    listing->setExtraSelections(marks);
+    return listing;
+}
+
+QWidget* makeLoopsPage(const std::vector<Strategy>& strategies)
+{
+    auto* page = new QWidget;
+    auto* layout = new QGridLayout(page);
+    const auto loops = loopCode(strategies);
+    const auto count = static_cast<int>(loops.size());
+    for (int lane = 0; lane < count; ++lane) {
+        QLabel* title = makeSteadyLabel("", "title");
+        title->setText(qt(strategies[lane].name));
+        QPlainTextEdit* listing = makeListing(loops[lane], laneColour(lane));
+        listing->setAccessibleName(title->text());
+        layout->addWidget(title, 0, lane);
+        layout->addWidget(listing, 1, lane);
+    }
+    QLabel* note = makeLabel("", "quiet");
+    note->setText(QDialog::tr("Marked lines differ from the lane beside. The kernels stand for any "
+                              "recipe, and error checks are left out."));
+    layout->addWidget(note, 2, 0, 1, count);
+    return page;
+}
+
+std::string kernelText(const Recipe& recipe, const Shape& input)
+{
+    try {
+        const std::vector<Stage> stages = plan(recipe, input).stages;
+        return cudaSourceOf(*std::ranges::find_if(stages, &Stage::as<StencilStep>)).text;
+    } catch (const UsageError& error) {
+        return std::string("// ") + error.what();
+    }
+}
+
+QWidget* makeKernelPage(const Recipe& recipe, const Shape& input)
+{
+    std::vector<CodeLine> lines;
+    bool isInExpression = false;
+    for (const QString& line : qt(kernelText(recipe, input)).split('\n')) {
+        isInExpression = isInExpression || line.contains("Real expression(");
+        lines.push_back({line.toStdString(), isInExpression});
+        isInExpression = isInExpression && line != "}";
+    }
+    QPlainTextEdit* listing = makeListing(lines, accentColour());
+    listing->setObjectName("kernelListing");
+    listing->setAccessibleName(tr("The stencil's kernel"));
+    listing->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    QStringList names;
+    for (const Stencil::Parameter& parameter : recipe.stencil->parameters)
+        names << tr(" parameters[%1] is %2.").arg(names.size()).arg(qt(parameter.name));
+    QLabel* note = makeLabel("", "quiet");
+    note->setWordWrap(true);
+    note->setText(
+        tr("This is what NVRTC compiles for a GPU. The marked lines come from the stencil.")
+        + names.join(""));
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->addWidget(listing);
+    layout->addWidget(note);
+    return page;
+}
+
+} // namespace
+
+void showCode(QWidget* parent, const Workspace& workspace, CodePage first)
+{
+    auto* dialog = new QDialog(parent);
+    dialog->setObjectName("codeDialog");
+    dialog->setWindowTitle(tr("The Code"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto* pages = new QTabWidget;
+    pages->setTabBarAutoHide(true);
+    pages->addTab(makeLoopsPage(workspace.strategies()), tr("The lanes' loops"));
+    if (workspace.recipe().stencil && workspace.stack())
+        pages->addTab(makeKernelPage(workspace.recipe(), workspace.stack()->source->info().shape),
+                      tr("The stencil's kernel"));
+    pages->setCurrentIndex(static_cast<int>(first));
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    auto* layout = new QVBoxLayout(dialog);
+    layout->addWidget(pages);
+    layout->addWidget(buttons);
+    const auto count = static_cast<int>(workspace.strategies().size());
+    dialog->resize(QSize(440 * count, 680).boundedTo(parent->screen()->availableSize()));
+    dialog->show();
+}
+
+} // namespace slicewise

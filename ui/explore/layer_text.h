@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/explore/explorer.h"
+
+namespace slicewise {
+
+QString titleOf(Role role);
+
+// Its size and type, and whatever else it is worth saying of one side now.
+QString captionOf(const Explorer& explorer, int side);
+
+// The position and the values under the pointer, or nothing.
+QString readOutOf(const Explorer& explorer);
+
+// The largest difference from the pinned result and its RMS, or nothing if none is pinned.
+QString differenceOf(const Explorer& explorer);
+
+} // namespace slicewise

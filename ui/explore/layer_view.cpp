@@ -1,0 +1,97 @@
+#include "ui/explore/layer_view.h"
+
+#include <QPainter>
+
+namespace slicewise {
+
+PictureStyle styleOf(const Explorer& explorer, int side, const Frame& frame)
+{
+    const Look& look = explorer.view().lookOf(side);
+    PictureStyle style;
+    style.gamma = look.gamma;
+    style.map = &colourMapNamed(look.colourMap);
+    for (int i = 0; i < (frame.caption.isComposite ? frame.shape.samples : 1); ++i) {
+        style.limits[i] = explorer.limitsOf(side, frame.caption, i);
+        if (frame.caption.isComposite)
+            style.tints.push_back(channelColour(i));
+    }
+    return style;
+}
+
+LayerView::LayerView(Workspace& workspace, Viewport& viewport, int side, int (*paneOf)(int))
+    : ImageView(workspace.pane(paneOf(side)), viewport),
+      m_workspace(workspace),
+      m_side(side),
+      m_leftPane(workspace.pane(paneOf(leftSide)))
+{
+    connect(&explorer(), &Explorer::changed, this, qOverload<>(&QWidget::update));
+    connect(&explorer(), &Explorer::reported, this, [this] {
+        if (showsBothSides())
+            update();
+        refresh();
+    });
+}
+
+PictureStyle LayerView::pictureStyle() const
+{
+    return styleFor(m_side, frame().value_or(Frame()));
+}
+
+// A section has the contrast of the slice that it goes through.
+PictureStyle LayerView::styleFor(int side, const Frame& frame) const
+{
+    Frame styled = frame;
+    if (const auto slice = m_workspace.pane(layerPane(side)).peek();
+        slice && &m_leftPane != &m_workspace.pane(layerPane(leftSide)))
+        styled.caption.limits = slice->caption.limits;
+    return styleOf(explorer(), side, styled);
+}
+
+bool LayerView::showsBothSides() const
+{
+    return m_side == rightSide && explorer().view().arrangement != Arrangement::SideBySide;
+}
+
+QPointF LayerView::toWidget(Point point) const
+{
+    const QRectF place = sourcePlacement();
+    return QPointF(place.left() + point.x * place.width(), place.top() + point.y * place.height())
+           / devicePixelRatioF();
+}
+
+Point LayerView::toSource(QPointF position) const
+{
+    const QRectF place = sourcePlacement();
+    const QPointF offset = position * devicePixelRatioF() - place.topLeft();
+    return {offset.x() / place.width(), offset.y() / place.height()};
+}
+
+void LayerView::drawPictures()
+{
+    const auto left = showsBothSides() ? m_leftPane.takeNewest() : std::nullopt;
+    PictureStyle style = pictureStyle();
+    if (!left)
+        return draw(*frame(), style);
+    if (explorer().view().arrangement == Arrangement::Wipe) {
+        draw(*left, styleFor(leftSide, *left), 0, wipe());
+        draw(*frame(), style, wipe(), 1);
+    } else {
+        style.isOverlay = true;
+        // Grey would vanish in the source.
+        if (style.map->name == "grey" && frame()->layout.samples == 1)
+            style.tints = {QColor(0xFF, 0xB0, 0x00)};
+        draw(*left, styleFor(leftSide, *left));
+        draw(*frame(), style);
+    }
+    m_leftPane.markDrawn();
+}
+
+void drawOutlined(QPainter& painter, const QList<QLineF>& lines, const QColor& colour, double width)
+{
+    painter.setPen(QPen(QColor(0, 0, 0, 110), width + 2));
+    painter.drawLines(lines);
+    painter.setPen(QPen(colour, width));
+    painter.drawLines(lines);
+}
+
+} // namespace slicewise

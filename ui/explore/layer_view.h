@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/workspace/workspace.h"
+#include "ui/canvas/image_view.h"
+
+namespace slicewise {
+
+// How one side of Explore is drawn now.
+PictureStyle styleOf(const Explorer& explorer, int side, const Frame& frame);
+
+// Draws one side of Explore as the view asks. In a wipe or an overlay, the right side draws the
+// left one too.
+class LayerView : public ImageView {
+    Q_OBJECT
+
+public:
+    // paneOf gives each side's pane.
+    LayerView(Workspace& workspace, Viewport& viewport, int side, int (*paneOf)(int side));
+
+    PictureStyle pictureStyle() const override;
+
+protected:
+    Explorer& explorer() const { return m_workspace.explorer(); }
+    int side() const { return m_side; }
+    bool showsBothSides() const;
+
+    // Between the widget's own coordinates and fractions of the source.
+    QPointF toWidget(Point point) const;
+    Point toSource(QPointF position) const;
+
+    // The wipe's place as a fraction of this widget's width.
+    virtual double wipe() const { return explorer().view().wipe; }
+    void drawPictures() override;
+
+private:
+    PictureStyle styleFor(int side, const Frame& frame) const;
+
+    Workspace& m_workspace;
+    int m_side;
+    FrameExchange& m_leftPane;
+};
+
+// Lines that can be seen on any picture.
+void drawOutlined(QPainter& painter, const QList<QLineF>& lines, const QColor& colour,
+                  double width = 1);
+
+inline const QColor crosshairColour(0xF0, 0xE4, 0x42);
+
+} // namespace slicewise

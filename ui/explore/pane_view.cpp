@@ -1,0 +1,193 @@
+#include "ui/explore/pane_view.h"
+
+#include "ui/explore/layer_text.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace slicewise {
+namespace {
+
+constexpr double reach = 8; // So near to a handle, the pointer takes it.
+const QColor lineColour(0x56, 0xB4, 0xE9);
+
+Point withinSource(Point point)
+{
+    constexpr double almostAll = 1 - 1e-9;
+    return {std::clamp(point.x, 0.0, almostAll), std::clamp(point.y, 0.0, almostAll)};
+}
+
+} // namespace
+
+PaneView::PaneView(Workspace& workspace, Viewport& viewport, int side)
+    : LayerView(workspace, viewport, side, layerPane)
+{
+    setObjectName(side == leftSide ? "source" : "result");
+    setMouseTracking(true);
+    connect(&explorer(), &Explorer::reported, this, [this] {
+        if (hasRoomForValues())
+            update();
+    });
+}
+
+std::optional<ScaleBar> PaneView::scaleBar() const
+{
+    const StackInfo& stack = explorer().stack();
+    if (!frame() || !explorer().view().showsScaleBar || stack.calibration.x <= 0
+        || stack.calibration.unit.empty() || stack.isRagged)
+        return std::nullopt;
+    const double across = sourcePlacement().width() / devicePixelRatioF();
+    return scaleBarFor(stack.calibration.x * stack.shape.width / across, stack.calibration.unit,
+                       std::min<double>(across, width()));
+}
+
+bool PaneView::hasRoomForValues() const
+{
+    if (!frame() || !explorer().view().showsValues)
+        return false;
+    const QSizeF place = placement().size() / devicePixelRatioF();
+    const QSizeF least = leastPixelForValues(fontMetrics(), frame()->shape);
+    return place.width() / frame()->shape.width >= least.width()
+           && place.height() / frame()->shape.height >= least.height();
+}
+
+bool PaneView::hasCrosshair() const
+{
+    return std::ranges::any_of(bothSides, [this](int either) {
+        return sectionsAreShown(explorer().view(), explorer().request().recipe, either,
+                                explorer().stack());
+    });
+}
+
+void PaneView::reportWhatIsInView()
+{
+    const Point first = withinSource(toSource({0, 0}));
+    const Point last = withinSource(toSource(QPointF(width(), height())));
+    const Region region{first.x, first.y, last.x - first.x, last.y - first.y};
+    explorer().setInView(side(), region, hasRoomForValues());
+    if (showsBothSides())
+        explorer().setInView(leftSide, region, false);
+    if (std::exchange(m_lastPlacement, sourcePlacement()) != sourcePlacement())
+        emit placed();
+}
+
+void PaneView::annotate()
+{
+    reportWhatIsInView();
+    const ViewState& view = explorer().view();
+    const bool wipes = showsBothSides() && view.arrangement == Arrangement::Wipe;
+    const bool hasLine = view.showsProfile || m_dragged == Handle::LineEnd;
+    const auto bar = scaleBar();
+    if (!wipes && !bar && !hasRoomForValues() && !hasCrosshair() && !hasLine)
+        return;
+    const auto painter = beginAnnotating();
+    const QRectF seen = QRectF(toWidget({0, 0}), toWidget({1, 1})).intersected(rect());
+    const double divider = wipes ? std::round(view.wipe * width()) : 0;
+    if (hasRoomForValues()) {
+        const QRectF place(placement().topLeft() / devicePixelRatioF(),
+                           placement().size() / devicePixelRatioF());
+        painter->setClipRect(QRectF(divider, 0, width(), height()));
+        drawValues(*painter, explorer().report().layers[side()].inView, *frame(), pictureStyle(),
+                   place);
+        painter->setClipping(false);
+    }
+    if (hasCrosshair()) {
+        const QPointF at = toWidget(view.crosshair);
+        drawOutlined(*painter,
+                     {{seen.left(), at.y(), at.x() - reach, at.y()},
+                      {at.x() + reach, at.y(), seen.right(), at.y()},
+                      {at.x(), seen.top(), at.x(), at.y() - reach},
+                      {at.x(), at.y() + reach, at.x(), seen.bottom()}},
+                     crosshairColour);
+    }
+    if (hasLine) {
+        const QLineF line(toWidget(view.line.from), toWidget(view.line.to));
+        drawOutlined(*painter, {line}, lineColour, 2);
+        painter->setBrush(lineColour); // The filled end is where the plot starts.
+        painter->drawRect(QRectF(line.p1() - QPointF(3, 3), QSizeF(6, 6)));
+        painter->setBrush(Qt::black);
+        painter->drawRect(QRectF(line.p2() - QPointF(3, 3), QSizeF(6, 6)));
+    }
+    if (wipes) {
+        drawOutlined(*painter, {{divider, 0, divider, double(height())}}, Qt::white, 2);
+        drawOutlined(*painter, {{divider, height() / 2.0 - 12, divider, height() / 2.0 + 12}},
+                     Qt::white, 8);
+        drawTag(*painter, titleOf(view.roleOf(leftSide)), QRectF(0, 0, divider, height()),
+                Qt::AlignTop | Qt::AlignRight);
+        drawTag(*painter, titleOf(view.roleOf(rightSide)), QRectF(divider, 0, width(), height()),
+                Qt::AlignTop | Qt::AlignLeft);
+    }
+    if (bar)
+        drawScaleBar(*painter, *bar, seen.bottomLeft());
+}
+
+PaneView::Handle PaneView::handleAt(QPointF position) const
+{
+    const ViewState& view = explorer().view();
+    const auto isNear = [&](Point point) {
+        return QLineF(toWidget(point), position).length() <= reach;
+    };
+    if (view.showsProfile && (isNear(view.line.from) || isNear(view.line.to)))
+        return isNear(view.line.to) ? Handle::LineEnd : Handle::LineStart;
+    if (hasCrosshair() && isNear(view.crosshair))
+        return Handle::Crosshair;
+    if (showsBothSides() && view.arrangement == Arrangement::Wipe
+        && std::abs(position.x() - view.wipe * width()) <= reach)
+        return Handle::Wipe;
+    return Handle::Picture;
+}
+
+void PaneView::move(Handle handle, QPointF position)
+{
+    explorer().edit([&](ViewState& view) {
+        if (handle == Handle::Wipe)
+            view.wipe = std::clamp(position.x() / width(), 0.0, 1.0);
+        else
+            (handle == Handle::Crosshair   ? view.crosshair
+             : handle == Handle::LineStart ? view.line.from
+                                           : view.line.to) = withinSource(toSource(position));
+    });
+}
+
+void PaneView::mousePressEvent(QMouseEvent* event)
+{
+    m_pressedAt = event->position();
+    m_dragged = handleAt(m_pressedAt);
+    if (event->modifiers() & Qt::ShiftModifier) {
+        move(Handle::LineStart, m_pressedAt);
+        move(m_dragged = Handle::LineEnd, m_pressedAt);
+    }
+    LayerView::mousePressEvent(event);
+}
+
+void PaneView::mouseMoveEvent(QMouseEvent* event)
+{
+    if (event->buttons() == Qt::NoButton) {
+        const Handle handle = handleAt(event->position());
+        setCursor(handle == Handle::Picture ? Qt::CrossCursor
+                  : handle == Handle::Wipe  ? Qt::SplitHCursor
+                                            : Qt::SizeAllCursor);
+    } else if (m_dragged == Handle::Picture) {
+        LayerView::mouseMoveEvent(event);
+    } else {
+        move(m_dragged, event->position());
+    }
+    explorer().setPointer(toSource(event->position()));
+}
+
+void PaneView::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (m_dragged == Handle::Picture && hasCrosshair()
+        && (event->position() - m_pressedAt).manhattanLength() < 3)
+        move(Handle::Crosshair, event->position());
+    // Not before, since the plots take room, and the picture would move under the pointer.
+    if (std::exchange(m_dragged, Handle::Picture) == Handle::LineEnd)
+        explorer().edit([](ViewState& view) { view.showsProfile = true; });
+}
+
+void PaneView::leaveEvent(QEvent* /*event*/)
+{
+    explorer().setPointer(std::nullopt);
+}
+
+} // namespace slicewise

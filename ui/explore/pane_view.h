@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/canvas/annotations.h"
+#include "ui/explore/layer_view.h"
+
+namespace slicewise {
+
+// A slice in Explore, with what is drawn over it and can be dragged there.
+class PaneView : public LayerView {
+    Q_OBJECT
+
+public:
+    PaneView(Workspace& workspace, Viewport& viewport, int side);
+
+    // Nothing if it shows none.
+    std::optional<ScaleBar> scaleBar() const;
+
+    using LayerView::sourcePlacement;
+    using LayerView::toWidget;
+
+signals:
+    void placed();
+
+protected:
+    void annotate() override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    enum class Handle { Picture, Wipe, Crosshair, LineStart, LineEnd };
+
+    Handle handleAt(QPointF position) const;
+    void move(Handle handle, QPointF position);
+    bool hasRoomForValues() const;
+    bool hasCrosshair() const;
+    void reportWhatIsInView();
+
+    Handle m_dragged = Handle::Picture;
+    QPointF m_pressedAt;
+    QRectF m_lastPlacement;
+};
+
+} // namespace slicewise

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/plots/trace_plot.h"
+
+namespace slicewise {
+
+// The bytes that each lane has allocated where its kernels run, through one pass.
+class MemoryPlot : public TracePlot {
+    Q_OBJECT
+
+public:
+    explicit MemoryPlot(const Workspace& workspace);
+
+protected:
+    void lanesChanged() override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    std::vector<std::vector<MemoryStep>> m_steps; // By traced lane.
+};
+
+} // namespace slicewise

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/plots/plot.h"
+
+namespace slicewise {
+
+// Each lane's time per slice over the last few seconds, on a band that shows its spread.
+class TimePlot : public Plot {
+    Q_OBJECT
+
+public:
+    explicit TimePlot(const Workspace& workspace);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
+} // namespace slicewise

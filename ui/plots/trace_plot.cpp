@@ -1,0 +1,108 @@
+#include "ui/plots/trace_plot.h"
+
+#include "app/report/figures.h"
+#include "app/report/qt_text.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/round_number.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace slicewise {
+
+TracePlot::TracePlot(const Workspace& workspace, const char* name, const QString& title,
+                     int marginDigits)
+    : Plot(workspace, name, title), m_marginDigits(marginDigits)
+{
+    setCursor(Qt::OpenHandCursor);
+    connect(&workspace, &Workspace::strategiesChanged, this, [this] { m_isHeld = false; });
+    connect(&workspace, &Workspace::raceReported, this, &TracePlot::takeLanes);
+}
+
+TimeAxis TracePlot::axis() const
+{
+    return {m_start, m_length, place().left(), place().width()};
+}
+
+void TracePlot::takeLanes()
+{
+    if (m_isHeld || !isVisible())
+        return;
+    std::vector<TracedLane> lanes;
+    double slowest = 0;
+    for (int i = 0; i < std::ssize(comparison().lanes); ++i) {
+        if (const LaneResult& lane = comparison().lanes[i]; lane.trace) {
+            lanes.push_back({i, qt(lane.strategy.name), lane.trace});
+            slowest = std::max(slowest, lane.wall.median / comparison().slices);
+        }
+    }
+    if (lanes == m_lanes && m_start == 0)
+        return;
+    m_lanes = std::move(lanes);
+    lanesChanged();
+    constexpr int slicesInView = 3;
+    showStretch(0, slowest > 0 ? roundStepAbove(slicesInView * slowest) : 1);
+}
+
+void TracePlot::showStretch(double start, double length)
+{
+    constexpr double shortest = 1e-6;
+    double longest = shortest;
+    for (const TracedLane& lane : m_lanes)
+        longest = std::max(longest, lane.trace->seconds);
+    m_length = std::clamp(length, shortest, longest);
+    m_start = std::clamp(start, 0.0, longest - m_length);
+    update();
+}
+
+bool TracePlot::drawFrame(QPainter& painter) const
+{
+    if (m_lanes.empty()) {
+        drawNotice(painter, tr("This recording has no plots. compare --save writes them."));
+        return false;
+    }
+    // Marks count from the first one, since three digits cannot tell late ones apart.
+    const double step = roundStepAbove(m_length * 110 / std::max(place().width(), 110.0));
+    const double first = std::ceil(m_start / step) * step;
+    for (int i = 0; first + i * step <= m_start + m_length; ++i) {
+        const std::string label =
+            i == 0 || first == 0 ? durationText(first + i * step) : "+" + durationText(i * step);
+        drawMark(painter, place(), axis().toPixel(first + i * step), qt(label));
+    }
+    return true;
+}
+
+void TracePlot::showEvent(QShowEvent* /*event*/)
+{
+    takeLanes();
+}
+
+void TracePlot::wheelEvent(QWheelEvent* event)
+{
+    constexpr double oneNotch = 120;
+    const double anchor = axis().toTime(event->position().x());
+    const double factor = std::pow(1.5, -event->angleDelta().y() / oneNotch);
+    m_isHeld = !m_lanes.empty();
+    showStretch(anchor - (anchor - m_start) * factor, m_length * factor);
+}
+
+void TracePlot::mousePressEvent(QMouseEvent* event)
+{
+    m_dragFrom = event->position().x();
+}
+
+void TracePlot::mouseMoveEvent(QMouseEvent* event)
+{
+    const double x = event->position().x();
+    m_isHeld = !m_lanes.empty();
+    showStretch(m_start + axis().toTime(std::exchange(m_dragFrom, x)) - axis().toTime(x), m_length);
+}
+
+void TracePlot::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+{
+    m_isHeld = false;
+    m_lanes.clear();
+    takeLanes();
+}
+
+} // namespace slicewise

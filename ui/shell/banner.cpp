@@ -1,0 +1,79 @@
+#include "ui/shell/banner.h"
+
+#include "app/report/qt_text.h"
+#include "ui/shell/raw_dialog.h"
+#include "ui/widgets/controls.h"
+
+#include <QHBoxLayout>
+#include <QStyle>
+#include <QToolButton>
+
+namespace slicewise {
+
+Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText")), m_raw(new QToolButton)
+{
+    setObjectName("banner");
+    m_text->setWordWrap(true);
+    m_text->setMinimumWidth(1); // A long path has no place to wrap, and would widen the window.
+    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* dismiss = new QToolButton;
+    dismiss->setText(tr("Dismiss"));
+    dismiss->setToolTip(tr("Hide this message"));
+    m_raw->setToolTip(tr("Give the size and type of its pixels"));
+    m_raw->setObjectName("openAsRaw");
+    m_raw->setText(tr("Open as Raw..."));
+    auto* layout = new QHBoxLayout(this);
+    layout->addWidget(m_text, 1);
+    layout->addWidget(m_raw);
+    layout->addWidget(dismiss);
+    hide();
+
+    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    connect(&workspace, &Workspace::opening, this, &QWidget::hide);
+    connect(&workspace, &Workspace::openFailed, this, [this](const Failure& failure) {
+        if (!failure.choices.empty()) // A dialog offers them.
+            return;
+        say(Kind::OpenError, failure.message);
+        m_raw->setVisible(failure.mayBeRaw);
+        m_refused = failure.input;
+    });
+    connect(m_raw, &QToolButton::clicked, this,
+            [this, &workspace] { (new RawDialog(window(), workspace, m_refused))->open(); });
+    connect(&workspace, &Workspace::saveFailed, this,
+            [this](const Failure& failure) { say(Kind::OpenError, failure.message); });
+    connect(&workspace, &Workspace::inputChanged, this, [this](const Failure& failure) {
+        say(Kind::OpenError,
+            tr("%1 Open it again, or the view may mix old and new planes.").arg(failure.message));
+    });
+    connect(&workspace, &Workspace::jobFailed, this,
+            [this](const Failure& failure) { say(Kind::JobError, failure.message); });
+    connect(&workspace, &Workspace::jobsRestarted, this, [this] {
+        if (m_kind == Kind::JobError)
+            hide();
+    });
+    connect(&workspace, &Workspace::opened, this, [this, &workspace] {
+        const StackInfo& info = workspace.stack()->source->info();
+        QStringList warnings;
+        for (const std::string& sentence : info.missing)
+            warnings << (warnings.isEmpty() ? tr("Incomplete: %1") : "%1").arg(qt(sentence));
+        for (const std::string& warning : info.warnings) {
+            if (std::ranges::count(info.missing, warning) == 0)
+                warnings << qt(warning);
+        }
+        if (!warnings.isEmpty())
+            say(Kind::Warning, warnings.join(' '));
+    });
+}
+
+void Banner::say(Kind kind, const QString& text)
+{
+    m_kind = kind;
+    m_raw->hide();
+    m_text->setText(text);
+    setProperty("warning", kind == Kind::Warning);
+    style()->unpolish(this);
+    style()->polish(this);
+    show();
+}
+
+} // namespace slicewise

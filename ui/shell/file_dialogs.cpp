@@ -1,0 +1,203 @@
+#include "ui/shell/file_dialogs.h"
+
+#include "app/report/qt_text.h"
+#include "ui/shell/raw_dialog.h"
+#include "ui/widgets/controls.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QRegularExpression>
+
+namespace slicewise {
+namespace {
+
+QFileDialog* makeDialog(QWidget* parent, const QString& title, const QString& start,
+                        const QString& filter = {})
+{
+    auto* dialog = new QFileDialog(parent, title, start, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    return dialog;
+}
+
+// Without a slash at its end. Nothing for a sample.
+QString folderOf(const Workspace& workspace)
+{
+    const QString path = workspace.stack() ? qt(workspace.stack()->input.paths[0]) : "";
+    return path.startsWith("sample:") ? "" : QDir::cleanPath(path).section('/', 0, -2);
+}
+
+// A file's name is text, whatever markup it holds. Cancel is the default answer.
+void askBefore(QWidget* parent, const QString& question, const QString& action,
+               const std::function<void()>& proceed)
+{
+    auto* box = new QMessageBox(QMessageBox::NoIcon, action, question, QMessageBox::Cancel, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setDefaultButton(QMessageBox::Cancel);
+    QObject::connect(box->addButton(action, QMessageBox::AcceptRole), &QAbstractButton::clicked,
+                     parent, proceed, Qt::QueuedConnection);
+    box->open();
+}
+
+// It leaves the question about an existing file to us, since its own renders markup in the name.
+QFileDialog* makeSaveDialog(QWidget* parent, const QString& title, const QString& name,
+                            const QString& filter = {})
+{
+    QFileDialog* dialog = makeDialog(parent, title, name, filter);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
+    return dialog;
+}
+
+void saveOrAsk(QWidget* parent, const QString& path, bool isQueued,
+               const std::function<void(bool replaces)>& save)
+{
+    if (!isQueued && !QFileInfo(path).isFile())
+        return save(false);
+    const QString question =
+        isQueued ? tr("An earlier export is about to write \"%1\". Replace its result?")
+                 : tr("\"%1\" already exists. Replace it?");
+    askBefore(parent, question.arg(shortNameOf(path.toStdString())), tr("Replace"),
+              [save] { save(true); });
+}
+
+struct ExportKind {
+    const char* filter;
+    const char* ending;
+    bool deflates = false;
+};
+
+constexpr std::array exportKinds{
+    ExportKind{"TIFF stack (*.tif *.tiff)", ".tif"},
+    ExportKind{"Compressed TIFF stack (*.tif *.tiff)", ".tif", true},
+    ExportKind{"NumPy array (*.npy)", ".npy"},
+    ExportKind{"MATLAB file (*.mat)", ".mat"},
+    ExportKind{"New folder of PNGs (*)", "/"},
+};
+
+void askForExportsName(QWidget* parent, Workspace& workspace, const ExportOrder& order)
+{
+    QString size;
+    try {
+        size = qt(sizeText(planOutput(
+            order.recipe.hasSteps() ? order.stack->source : order.stack->stored, order.recipe)));
+    } catch (const UsageError& error) {
+        emit workspace.saveFailed(Failure(error));
+        return;
+    }
+    QFileDialog* dialog = makeSaveDialog(parent, tr("Export %1").arg(size),
+                                         nameBesideInput(workspace, "_result.tif"));
+    QStringList filters;
+    for (const ExportKind& kind : exportKinds)
+        filters << tr(kind.filter);
+    dialog->setNameFilters(filters);
+    dialog->setLabelText(QFileDialog::Accept, tr("Export"));
+    QObject::connect(dialog, &QFileDialog::fileSelected, &workspace, [=, &workspace](QString path) {
+        static const QRegularExpression known(R"(\.(tiff?|npy|mat|png)$)",
+                                              QRegularExpression::CaseInsensitiveOption);
+        const ExportKind kind =
+            exportKinds[std::max(qsizetype(0), filters.indexOf(dialog->selectedNameFilter()))];
+        if (*kind.ending == '/' && !path.endsWith(".png", Qt::CaseInsensitive))
+            path.remove(known);
+        if (!path.contains(known))
+            path += kind.ending;
+        const bool isTiff = path.section('.', -1).startsWith("tif", Qt::CaseInsensitive);
+        saveOrAsk(parent, path, workspace.exports().willWrite(path.toStdString()),
+                  [=, &workspace](bool replaces) {
+                      workspace.exports().add(
+                          {order.stack,
+                           order.recipe,
+                           {path.toStdString(), replaces, kind.deflates && isTiff, true}});
+                  });
+    });
+    dialog->open();
+}
+
+} // namespace
+
+void askForFiles(QWidget* parent, Workspace& workspace)
+{
+    // DICOM files often have no ending, and any file is recognised by its content.
+    QFileDialog* dialog = makeDialog(parent, tr("Open"), folderOf(workspace),
+                                     tr("All files (*);;Images and stacks (*.tif *.tiff *.btf "
+                                        "*.stk *.lsm *.ome *.png *.jpg *.jpeg *.bmp *.npy "
+                                        "*.mat *.h5 *.hdf5 *.dcm *.nii *.gz *.hdr *.mrc *.mrcs "
+                                        "*.map *.rec *.st *.dv *.ims *.svs);;Saved work (*.json)"));
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(
+        dialog, &QFileDialog::filesSelected, &workspace, [&workspace](const QStringList& paths) {
+            Input input;
+            input.paths.clear();
+            for (const QString& path : paths)
+                input.paths.push_back(path.toStdString());
+            std::ranges::sort(input.paths); // The dialog's order is that of the clicks.
+            workspace.open(input);
+        });
+    dialog->open();
+}
+
+void askForFolder(QWidget* parent, Workspace& workspace)
+{
+    QFileDialog* dialog = makeDialog(parent, tr("Open a Folder as a Stack"), folderOf(workspace));
+    dialog->setFileMode(QFileDialog::Directory);
+    QObject::connect(dialog, &QFileDialog::fileSelected, &workspace,
+                     [&workspace](const QString& path) { workspace.open(path.toStdString()); });
+    dialog->open();
+}
+
+void askForRawFile(QWidget* parent, Workspace& workspace)
+{
+    QFileDialog* dialog =
+        makeDialog(parent, tr("Open a File Without a Header"), folderOf(workspace));
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    QObject::connect(
+        dialog, &QFileDialog::fileSelected, parent,
+        [parent, &workspace](const QString& path) {
+            (new RawDialog(parent, workspace, path.toStdString()))->open();
+        },
+        Qt::QueuedConnection);
+    dialog->open();
+}
+
+void askWhereToExport(QWidget* parent, Workspace& workspace)
+{
+    const ExportOrder order{workspace.stack(), workspace.recipe()};
+    const std::vector<std::string>& missing = order.stack->source->info().missing;
+    if (missing.empty())
+        return askForExportsName(parent, workspace, order);
+    askBefore(parent, tr("The input is incomplete. %1").arg(qt(missing[0])),
+              tr("Export What There Is"),
+              [=, &workspace] { askForExportsName(parent, workspace, order); });
+}
+
+QString nameBesideInput(const Workspace& workspace, const QString& ending)
+{
+    const QString folder = folderOf(workspace);
+    // Only a format's ending goes, since "0.5" in a name is part of it.
+    static const QRegularExpression format(R"((\.ome|\.companion)?\.[a-z][a-z0-9]{0,3}(\.gz)?$)",
+                                           QRegularExpression::CaseInsensitiveOption);
+    const std::string& path = workspace.stack()->input.paths[0];
+    QString name = shortNameOf(path);
+    if (path.starts_with("sample:"))
+        name = name.section(':', -1);
+    else if (!QFileInfo(qt(path)).isDir())
+        name.remove(format);
+    name += ending;
+    return folder.isEmpty() ? name : folder + "/" + name;
+}
+
+void askWhereToSave(QWidget* parent, const QString& filter, const QString& name,
+                    const std::function<void(const std::string&)>& save)
+{
+    QFileDialog* dialog = makeSaveDialog(parent, tr("Save"), name, filter);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=](QString path) {
+        if (const QString ending = "." + name.section('.', -1);
+            !path.endsWith(ending, Qt::CaseInsensitive))
+            path += ending;
+        saveOrAsk(parent, path, false, [=](bool /*replaces*/) { save(path.toStdString()); });
+    });
+    dialog->open();
+}
+
+} // namespace slicewise

@@ -1,0 +1,147 @@
+#include "ui/shell/file_menus.h"
+
+#include "app/saved/command_line.h"
+#include "ui/shell/file_dialogs.h"
+#include "ui/shell/read_dialog.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/menu_items.h"
+#include "ui/widgets/theme.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMainWindow>
+#include <QStatusBar>
+
+namespace slicewise {
+namespace {
+
+void enableOnceOpen(Workspace& workspace, const QList<QAction*>& actions)
+{
+    for (QAction* action : actions) {
+        action->setEnabled(false);
+        QObject::connect(&workspace, &Workspace::opened, action,
+                         [action] { action->setEnabled(true); });
+    }
+}
+
+void addRecentFiles(QMenu* menu, Workspace& workspace, Settings& settings)
+{
+    const auto fill = [menu, &workspace, &settings] {
+        menu->clear();
+        menu->setEnabled(!settings.recent.empty());
+        for (const Input& input : settings.recent)
+            menu->addAction(qt(input.name()).replace('&', "&&").replace('\t', ' '), menu,
+                            [&workspace, input] { workspace.open(input); });
+    };
+    QObject::connect(&workspace, &Workspace::opened, menu, [fill, &settings](const Input& named) {
+        settings.noteOpened(named);
+        fill();
+    });
+    fill();
+}
+
+void addOpening(QMenu* menu, QWidget* parent, Workspace& workspace, Settings& settings)
+{
+    addItem(menu, tr("&Open..."), {Qt::CTRL | Qt::Key_O}, [parent, &workspace] {
+        askForFiles(parent, workspace);
+    })->setIcon(themedIcon("open"));
+    addItem(menu, tr("Open &Folder..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_O},
+            [parent, &workspace] { askForFolder(parent, workspace); });
+    addItem(menu, tr("Open Ra&w..."), {},
+            [parent, &workspace] { askForRawFile(parent, workspace); });
+    addRecentFiles(menu->addMenu(tr("Open &Recent")), workspace, settings);
+    QMenu* samples = menu->addMenu(tr("Open Sa&mple"));
+    addItem(samples, tr("&Phantom"), {}, [&workspace] { workspace.open("sample:phantom"); });
+    addItem(samples, tr("&Noise"), {}, [&workspace] { workspace.open("sample:noise"); });
+    QAction* readAs = addItem(menu, tr("Read &As..."), {}, [parent, &workspace] {
+        askHowToRead(parent, workspace, workspace.stack()->input,
+                     workspace.stack()->source->info());
+    });
+    readAs->setEnabled(false);
+    QObject::connect(&workspace, &Workspace::opened, readAs, [readAs, &workspace] {
+        const StackInfo& info = workspace.stack()->source->info();
+        readAs->setEnabled(info.array || info.choices.size() > 1 || info.isJoined
+                           || info.format == "raw");
+    });
+    // Until there is a stack, the failure will come again beside the sample.
+    QObject::connect(&workspace, &Workspace::openFailed, parent,
+                     [parent, &workspace](const Failure& failure) {
+                         StackInfo stack;
+                         stack.choices = failure.choices;
+                         if (!stack.choices.empty() && workspace.stack())
+                             askHowToRead(parent, workspace, failure.input, stack);
+                     });
+}
+
+} // namespace
+
+QMenu* addFileItems(QMenu* menu, Workspace& workspace, Settings& settings,
+                    const WindowState& window)
+{
+    QWidget* parent = menu->parentWidget()->window();
+    addOpening(menu, parent, workspace, settings);
+    menu->addSeparator();
+    QAction* save = addItem(
+        menu, tr("&Save Workspace..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [=, &workspace] {
+            askWhereToSave(
+                parent, tr("Workspace (*.json)"), nameBesideInput(workspace, "_workspace.json"),
+                [=, &workspace](const std::string& path) { workspace.save(path, window.view()); });
+        });
+    QMenu* exports = menu->addMenu(tr("&Export"));
+    QAction* result = addItem(exports, tr("&Result as a Stack..."), {Qt::CTRL | Qt::Key_E},
+                              [parent, &workspace] { askWhereToExport(parent, workspace); });
+    result->setIcon(themedIcon("export"));
+    result->setToolTip(tr("Export the result as a stack (Ctrl+E)"));
+    QAction* picture = addItem(
+        exports, tr("&View as PNG..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, [=, &workspace] {
+            askWhereToSave(parent, tr("PNG (*.png)"), nameBesideInput(workspace, "_view.png"),
+                           [image = window.picture(), &workspace](const std::string& path) {
+                               workspace.save(path, image);
+                           });
+        });
+    exports->addSeparator();
+    enableOnceOpen(workspace, {save, result, picture});
+    menu->addSeparator();
+    addItem(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [parent] { parent->close(); });
+    return exports;
+}
+
+void addEditItems(QMenu* menu, Workspace& workspace, const WindowState& window)
+{
+    QAction* undo = addItem(menu, tr("&Undo Recipe Change"), {Qt::CTRL | Qt::Key_Z},
+                            [&workspace] { workspace.stepHistory(-1); });
+    QAction* redo = addItem(menu, tr("&Redo Recipe Change"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z},
+                            [&workspace] { workspace.stepHistory(1); });
+    undo->setIcon(themedIcon("undo"));
+    redo->setIcon(themedIcon("redo"));
+    const auto enable = [=, &workspace] {
+        undo->setEnabled(workspace.canStepHistory(-1));
+        redo->setEnabled(workspace.canStepHistory(1));
+    };
+    QObject::connect(&workspace, &Workspace::recipeChanged, menu, enable);
+    enable();
+
+    menu->addSeparator();
+    const auto say = [menu](const QString& text) {
+        static_cast<QMainWindow*>(menu->parentWidget()->window())
+            ->statusBar()
+            ->showMessage(text, 4000);
+    };
+    QAction* picture = addItem(menu, tr("Copy &View"), {Qt::CTRL | Qt::Key_C}, [=] {
+        QApplication::clipboard()->setImage(window.picture());
+        say(tr("Copied the view"));
+    });
+    QAction* command = addItem(
+        menu, tr("Copy as &Command Line"), {Qt::CTRL | Qt::SHIFT | Qt::Key_C}, [say, &workspace] {
+            const std::string backend =
+                workspace.machine() ? workspace.machine()->device.backend : "auto";
+            const QString line =
+                qt(commandLineFor(workspace.stack()->input, workspace.recipe(), backend,
+                                  !workspace.stack()->source->info().missing.empty()));
+            QApplication::clipboard()->setText(line);
+            say(tr("Copied: %1").arg(line));
+        });
+    enableOnceOpen(workspace, {picture, command});
+}
+
+} // namespace slicewise

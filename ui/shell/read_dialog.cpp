@@ -1,0 +1,83 @@
+#include "ui/shell/read_dialog.h"
+
+#include "app/report/qt_text.h"
+#include "ui/shell/raw_dialog.h"
+#include "ui/widgets/controls.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+
+namespace slicewise {
+
+void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, const StackInfo& stack)
+{
+    if (input.options.raw)
+        return (new RawDialog(parent, workspace, input))->open();
+    auto* dialog = new QDialog(parent);
+    dialog->setObjectName("readDialog");
+    dialog->setWindowTitle(tr("Read %1").arg(shortNameOf(input.name())));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setMinimumWidth(460);
+    auto* form = new QFormLayout(dialog);
+
+    auto* list = new QListWidget;
+    for (const Choice& choice : stack.choices)
+        list->addItem(qt(choice.name + "    " + choice.description));
+    const auto chosen = std::ranges::find(stack.choices, stack.chosen, &Choice::name);
+    const int first =
+        chosen == stack.choices.end() ? 0 : static_cast<int>(chosen - stack.choices.begin());
+    list->setCurrentRow(first);
+    addField(form, "choices", tr("&Read"), list, tr("The arrays or series that it holds"));
+    form->setRowVisible(list, !stack.choices.empty());
+
+    auto* axes = new QLineEdit(stack.array ? qt(stack.array->letters) : "");
+    QLabel* hint = makeLabel("", "quiet");
+    hint->setWordWrap(true);
+    hint->setText(
+        tr("Now %1. One letter for each axis: y rows, x columns, s a pixel's samples (RGB), "
+           "c channels, z slices, t time.")
+            .arg(stack.array ? qt(describe(*stack.array)) : ""));
+    addField(form, "axes", tr("&Axes"), axes, hint->text());
+    form->addRow("", hint);
+    const auto showAxes = [=, hasAxes = stack.array.has_value()] {
+        form->setRowVisible(axes, hasAxes && (list->count() == 0 || list->currentRow() == first));
+        form->setRowVisible(hint, !axes->isHidden());
+    };
+    QObject::connect(list, &QListWidget::currentRowChanged, dialog, showAxes);
+    showAxes();
+
+    auto* join = new QComboBox;
+    join->addItems(
+        {tr("as they suggest"), tr("as slices"), tr("as time points"), tr("as channels")});
+    join->setCurrentIndex(input.options.join ? 1 + static_cast<int>(*input.options.join) : 0);
+    addField(form, "join", tr("&Join the files"), join,
+             tr("The axis along which the files follow each other"));
+    form->setRowVisible(join, stack.isJoined);
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    form->addRow(buttons);
+    QObject::connect(list, &QListWidget::itemDoubleClicked, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(dialog, &QDialog::accepted, &workspace,
+                     [=, &workspace, choices = stack.choices, letters = axes->text()] {
+                         Input next = input;
+                         next.selection = {};
+                         next.options.variable =
+                             choices.empty() ? "" : choices[list->currentRow()].name;
+                         if (axes->isHidden() || axes->text() != letters)
+                             next.options.axes =
+                                 axes->isHidden() ? "" : axes->text().trimmed().toStdString();
+                         next.options.join.reset();
+                         if (join->currentIndex() > 0)
+                             next.options.join = static_cast<JoinAxis>(join->currentIndex() - 1);
+                         workspace.open(next);
+                     });
+    dialog->open();
+}
+
+} // namespace slicewise

@@ -1,0 +1,82 @@
+#include "ui/widgets/controls.h"
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QToolButton>
+
+namespace slicewise {
+namespace {
+
+class Swatch final : public QWidget {
+public:
+    explicit Swatch(std::function<QColor()> colour) : m_colour(std::move(colour))
+    {
+        setFixedSize(10, 10);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(m_colour());
+        painter.drawRoundedRect(rect(), 2, 2);
+    }
+
+private:
+    std::function<QColor()> m_colour;
+};
+
+} // namespace
+
+QWidget* makeSwatch(std::function<QColor()> colour)
+{
+    return new Swatch(std::move(colour));
+}
+
+QToolButton* makeToolButton(QAction* action)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setProperty("role", "tool");
+    button->setIconSize({18, 18});
+    return button;
+}
+
+QLabel* makeLabel(const char* name, const char* role)
+{
+    auto* label = new QLabel;
+    label->setObjectName(name);
+    label->setProperty("role", role);
+    label->setTextFormat(Qt::PlainText);
+    return label;
+}
+
+QLabel* makeSteadyLabel(const char* name, const char* role)
+{
+    QLabel* label = makeLabel(name, role);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
+void nameControl(QWidget* control, const char* name, const QString& title, const QString& help)
+{
+    control->setObjectName(name);
+    control->setAccessibleName(title);
+    control->setToolTip(help);
+    control->setAccessibleDescription(help);
+}
+
+void addField(QFormLayout* form, const char* name, const QString& label, QWidget* control,
+              const QString& help)
+{
+    nameControl(control, name, QString(label).remove('&'), help);
+    if (label.isEmpty())
+        form->addRow(control);
+    else
+        form->addRow(label, control);
+}
+
+} // namespace slicewise

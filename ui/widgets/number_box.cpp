@@ -1,0 +1,96 @@
+#include "ui/widgets/number_box.h"
+
+#include "gpu/core/error.h"
+
+#include <QTimer>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace slicewise {
+namespace {
+
+QString shortestText(double value)
+{
+    const bool isPlain = value == 0 || (std::abs(value) >= 1e-6 && std::abs(value) < 1e16);
+    return QString::number(value, isPlain ? 'f' : 'g', QLocale::FloatingPointShortest);
+}
+
+// Some keyboards type the digits and the decimal mark of their own script.
+std::string withLatinDigits(QString text)
+{
+    constexpr char16_t arabicDecimalMark = 0x066B;
+    for (QChar& c : text) {
+        if (c.isDigit())
+            c = QChar(u'0' + c.digitValue());
+    }
+    return text.replace(QChar(arabicDecimalMark), u'.').toStdString();
+}
+
+} // namespace
+
+TypedValue readTyped(const QString& text, const NumberRules& rules)
+{
+    std::optional<double> value;
+    try {
+        const std::string plain = withLatinDigits(text);
+        using Limits = std::numeric_limits<std::int64_t>;
+        if (!rules.isWhole)
+            value = typedNumber(plain, rules.percent);
+        else if (const auto whole = typedWhole(plain, Limits::lowest(), Limits::max()))
+            value = static_cast<double>(*whole);
+    } catch (const UsageError& error) {
+        return {std::nullopt, error.what()};
+    }
+    if (!value) {
+        return {std::nullopt, rules.isWhole ? QObject::tr("Type a whole number.")
+                                            : QObject::tr("Type a number, such as 0.5.")};
+    }
+    if (*value < rules.least || *value > rules.most) {
+        return {std::nullopt, QObject::tr("Type a number from %1 to %2.")
+                                  .arg(shortestText(rules.least), shortestText(rules.most))};
+    }
+    return {value, {}};
+}
+
+void showProblemAt(const QWidget* box, const QString& problem)
+{
+    // Later, because the key or click that ends the editing would also hide the tip.
+    QTimer::singleShot(200, box, [box, problem] {
+        QToolTip::showText(box->mapToGlobal(box->rect().bottomLeft()), problem);
+    });
+}
+
+double withoutNoise(double value)
+{
+    return QString::number(value, 'g', 14).toDouble();
+}
+
+WholeNumberBox::WholeNumberBox(int least, int most, int value)
+{
+    setRange(least, most);
+    setValue(value);
+}
+
+NumberBox::NumberBox(double least, double most, double step, double value)
+{
+    constexpr int everyDecimal = 323;
+    setDecimals(everyDecimal);
+    setRange(least, most);
+    setSingleStep(step);
+    setValue(value);
+}
+
+QString NumberBox::textFromValue(double value) const
+{
+    return shortestText(value);
+}
+
+void NumberBox::stepBy(int steps)
+{
+    interpretText();
+    setValue(withoutNoise(value() + steps * singleStep()));
+    selectAll();
+}
+
+} // namespace slicewise
