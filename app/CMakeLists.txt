@@ -4,9 +4,15 @@ add_subdirectory(stream)
 add_subdirectory(cli)
 add_subdirectory(mex)
 
+# Each view's folder is named in the list of views.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS workspace/view_list.h)
+file(READ workspace/view_list.h view_list)
+string(REGEX MATCHALL "\n *VIEW\\([A-Za-z]+, \"[a-z]+" view_sources "${view_list}")
+list(TRANSFORM view_sources REPLACE ".*\"(.+)" "\\1/*.cpp")
+
 # One library holds all that lies behind the window, since each one more would cost compile time.
 slicewise_library(app
-    compare/*.cpp explore/*.cpp machine/*.cpp saved/*.cpp window/*.cpp worker/*.cpp workspace/*.cpp
+    ${view_sources} machine/*.cpp saved/*.cpp window/*.cpp worker/*.cpp workspace/*.cpp
     LINK slicewise_analysis slicewise_backends slicewise_display slicewise_report slicewise_stream
          PkgConfig::Xcb Qt6::Gui)
 set_target_properties(slicewise_app PROPERTIES AUTOMOC ON)

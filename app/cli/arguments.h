@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/io/input.h"
-#include "app/workspace/view.h"
+#include "app/window/theme_names.h"
+#include "app/workspace/view_list.h"
 #include "gpu/backends/backends.h"
 #include "gpu/lab/comparison.h"
 #include "gpu/recipe/recipe.h"

@@ -5,6 +5,7 @@
 #include "app/report/json_field.h"
 #include "app/saved/comparison_file.h"
 #include "app/saved/comparison_labels.h"
+#include "app/saved/saved_json.h"
 #include "app/stream/export_plan.h"
 #include "app/stream/open_stack.h"
 #include "gpu/core/host_machine.h"

@@ -1,6 +1,6 @@
 #include "app/compare/experiments.h"
 
-#include "app/worker/job.h"
+#include "app/compare/race_controls.h"
 #include "gpu/recipe/flags.h"
 
 namespace slicewise {

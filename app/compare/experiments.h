@@ -12,7 +12,7 @@ struct Experiment {
     Recipe recipe;
     std::vector<Strategy> strategies;
 
-    // The first few that the device can run. With fewer than two there is no race.
+    // The first few strategies that the device can run. With fewer than two there is no race.
     std::vector<Strategy> lanesOn(const Capabilities& device) const;
 };
 

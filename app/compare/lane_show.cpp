@@ -4,9 +4,9 @@
 
 namespace slicewise {
 
-LaneShow::LaneShow(Workbench& bench, const Controls& controls, const Recipe& recipe,
-                   const Slices& slices)
-    : m_bench(bench), m_controls(controls), m_recipe(recipe), m_slices(slices)
+LaneShow::LaneShow(Workbench& bench, const RaceControls& controls, const LanePanes& panes,
+                   const Recipe& recipe, const Slices& slices)
+    : m_bench(bench), m_controls(controls), m_panes(panes), m_recipe(recipe), m_slices(slices)
 {
 }
 
@@ -15,8 +15,8 @@ void LaneShow::add(std::size_t lane, const Strategy& strategy)
     Shown shown;
     shown.picture = std::make_unique<LanePicture>(m_bench.device, m_recipe, strategy, m_slices);
     shown.isShared = m_bench.sharedWriter && !strategy.readsBack;
-    m_bench.presenters[firstLanePane + lane]->setWriter(shown.isShared ? m_bench.sharedWriter
-                                                                       : makeHostWriter);
+    m_bench.presenterOf(*m_panes.at(lane))
+        .setWriter(shown.isShared ? m_bench.sharedWriter : makeHostWriter);
     m_lanes.at(lane) = std::move(shown);
 }
 
@@ -107,7 +107,7 @@ void LaneShow::followLeader()
 void LaneShow::show(std::size_t lane)
 {
     Shown& shown = m_lanes[lane];
-    Presenter& presenter = *m_bench.presenters[firstLanePane + lane];
+    Presenter& presenter = m_bench.presenterOf(*m_panes[lane]);
     presenter.setCaption({shown.picture->slice(), shown.picture->lap()});
     shown.picture->show(presenter, m_controls.shownLevel);
     shown.displaySeconds.push_back(presenter.lastSeconds());

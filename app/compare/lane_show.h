@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/compare/race_controls.h"
 #include "app/worker/job.h"
 #include "gpu/lab/comparison.h"
 #include "gpu/lab/lane_picture.h"
@@ -10,16 +11,16 @@ namespace slicewise {
 
 // What it costs to get a lane's finished result into a texture. It is in no lane's time.
 struct DisplayCost {
-    double seconds = 0; // A frame.
+    double seconds = 0; // For one frame.
     bool isShared = false;
 };
 
 // The lanes' pictures, each moving at its lane's rate divided by one factor.
 class LaneShow {
 public:
-    // The slices must outlive it.
-    LaneShow(Workbench& bench, const Controls& controls, const Recipe& recipe,
-             const Slices& slices);
+    // The controls and the slices must outlive the show.
+    LaneShow(Workbench& bench, const RaceControls& controls, const LanePanes& panes,
+             const Recipe& recipe, const Slices& slices);
 
     void add(std::size_t lane, const Strategy& strategy);
     void setPace(const Comparison& comparison);
@@ -28,7 +29,7 @@ public:
     Clock::time_point nextFrame() const { return m_nextFrame; }
     void delayNextFrame(Clock::time_point until) { m_nextFrame = std::max(m_nextFrame, until); }
 
-    // True if there is a new picture.
+    // Returns true if there is a new picture.
     bool showFrame();
 
     // For a paused race: puts the lanes on one slice if they should be. True if any has moved.
@@ -49,7 +50,8 @@ private:
     void show(std::size_t lane);
 
     Workbench& m_bench;
-    const Controls& m_controls;
+    const RaceControls& m_controls;
+    LanePanes m_panes;
     Recipe m_recipe;
     Slices m_slices;
     std::array<Shown, mostLanes> m_lanes;

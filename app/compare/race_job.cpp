@@ -18,13 +18,12 @@ constexpr Clock::duration longestDrawing = 100ms;
 
 class RaceJob final : public Job {
 public:
-    RaceJob(Workbench& bench, const Controls& controls, RaceSetup setup)
+    RaceJob(Workbench& bench, RaceSetup setup)
         : m_bench(bench),
-          m_controls(controls),
           m_setup(std::move(setup)),
           m_slices(slicesToRace(*m_setup.stack, m_setup.recipe, bench.device.capabilities())),
           m_race(bench.device, m_setup.recipe, m_setup.strategies, m_slices, Venue::Window),
-          m_show(bench, controls, m_setup.recipe, m_slices)
+          m_show(bench, *m_setup.controls, m_setup.panes, m_setup.recipe, m_slices)
     {
         for (std::size_t lane = 0; lane < m_setup.strategies.size(); ++lane) {
             try {
@@ -41,14 +40,14 @@ public:
 
     Progress advance() override
     {
-        if (!m_controls.isRacing) {
+        if (!m_setup.controls->isRacing) {
             m_show.pause();
             if (m_show.gather())
                 m_setup.presented();
             return Progress::Idle;
         }
         if (Clock::now() >= m_show.nextFrame()) {
-            const std::uint64_t shown = m_controls.framesShown;
+            const std::uint64_t shown = m_bench.framesShown;
             // The figures change with a frame, so that their drawing falls into no slot either.
             if (Clock::now() >= m_nextReport)
                 report();
@@ -65,7 +64,7 @@ private:
     void standAsideUntilDrawn(std::uint64_t framesShown)
     {
         const auto start = Clock::now();
-        while (m_controls.framesShown == framesShown && Clock::now() < start + longestDrawing)
+        while (m_bench.framesShown == framesShown && Clock::now() < start + longestDrawing)
             std::this_thread::sleep_for(200us);
         const auto end = Clock::now();
         const bool yields =
@@ -92,7 +91,6 @@ private:
     }
 
     Workbench& m_bench;
-    const Controls& m_controls;
     RaceSetup m_setup;
     Slices m_slices;
     Race m_race;
@@ -102,11 +100,10 @@ private:
 
 class ReplayJob final : public Job {
 public:
-    ReplayJob(Workbench& bench, const Controls& controls, RaceSetup setup, Comparison recording)
-        : m_controls(controls),
-          m_setup(std::move(setup)),
+    ReplayJob(Workbench& bench, RaceSetup setup, Comparison recording)
+        : m_setup(std::move(setup)),
           m_recording(std::move(recording)),
-          m_show(bench, controls, m_setup.recipe, recordedSlices())
+          m_show(bench, *m_setup.controls, m_setup.panes, m_setup.recipe, recordedSlices())
     {
         for (std::size_t lane = 0; lane < m_recording.lanes.size(); ++lane)
             m_show.add(lane, {});
@@ -116,7 +113,7 @@ public:
 
     Progress advance() override
     {
-        if (!m_controls.isRacing) {
+        if (!m_setup.controls->isRacing) {
             m_show.pause();
             if (m_show.gather())
                 m_setup.presented();
@@ -144,7 +141,6 @@ private:
             m_setup.reported({m_recording, m_show.slowdown()});
     }
 
-    const Controls& m_controls;
     RaceSetup m_setup;
     Comparison m_recording;
     LaneShow m_show;
@@ -152,17 +148,16 @@ private:
 
 } // namespace
 
-std::unique_ptr<Job> makeRaceJob(Workbench& bench, const Controls& controls, RaceSetup setup)
+std::unique_ptr<Job> makeRaceJob(Workbench& bench, RaceSetup setup)
 {
     if (!bench.ceilings)
         bench.ceilings = measureCeilings(bench.device);
-    return std::make_unique<RaceJob>(bench, controls, std::move(setup));
+    return std::make_unique<RaceJob>(bench, std::move(setup));
 }
 
-std::unique_ptr<Job> makeReplayJob(Workbench& bench, const Controls& controls, RaceSetup setup,
-                                   Comparison recording)
+std::unique_ptr<Job> makeReplayJob(Workbench& bench, RaceSetup setup, Comparison recording)
 {
-    return std::make_unique<ReplayJob>(bench, controls, std::move(setup), std::move(recording));
+    return std::make_unique<ReplayJob>(bench, std::move(setup), std::move(recording));
 }
 
 Slices slicesToRace(const OpenStack& stack, const Recipe& recipe, const Capabilities& device)

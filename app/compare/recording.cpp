@@ -1,5 +1,6 @@
 #include "app/compare/recording.h"
 
+#include "app/workspace/opened.h"
 #include "gpu/core/error.h"
 #include "gpu/lab/verdict.h"
 
@@ -9,7 +10,7 @@
 namespace slicewise {
 namespace {
 
-// Those that the verdict names stay in sight, and the rest are spread over the ladder.
+// The lanes that the verdict names stay in sight, and the rest are spread over the ladder.
 void keepFewLanes(Comparison& comparison, std::size_t most)
 {
     const std::vector<LaneResult> all = std::exchange(comparison.lanes, {});
@@ -24,8 +25,8 @@ void keepFewLanes(Comparison& comparison, std::size_t most)
         std::ranges::minmax(ran, {}, [&](std::size_t i) { return all[i].once.median; });
     std::set<std::size_t> kept{best, slowest, verdict.winner.value_or(best),
                                verdict.winnerOnce.value_or(best)};
-    for (const std::size_t step : {2, 1}) {
-        for (std::size_t i = step - 1; i < ran.size() && kept.size() < most; i += step)
+    for (const std::size_t stride : {2, 1}) {
+        for (std::size_t i = stride - 1; i < ran.size() && kept.size() < most; i += stride)
             kept.insert(ran[i]);
     }
     for (const std::size_t i : kept)
@@ -38,14 +39,13 @@ void keepFewLanes(Comparison& comparison, std::size_t most)
 
 } // namespace
 
-Recording::Recording(Comparison saved, std::size_t laneCount, std::size_t mostBytes)
-    : comparison(std::move(saved))
+Recording::Recording(Comparison saved, std::size_t laneCount) : comparison(std::move(saved))
 {
     comparison.verdict = judge(comparison);
     if (comparison.lanes.size() > laneCount)
         keepFewLanes(comparison, laneCount);
     try {
-        stack = std::make_shared<const OpenStack>(comparison.input, mostBytes);
+        stack = openStack(comparison.input);
         const StackInfo& found = stack->source->info();
         if (comparison.stack && found.shape != comparison.stack->shape) {
             stack.reset();

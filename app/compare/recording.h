@@ -1,13 +1,14 @@
 #pragma once
 
 #include "app/stream/open_stack.h"
+#include "gpu/lab/comparison.h"
 
 namespace slicewise {
 
 // A saved comparison, as the window shows it.
 struct Recording {
     // Picks at most so many lanes, and opens the input if it is on this machine.
-    Recording(Comparison saved, std::size_t laneCount, std::size_t mostBytes);
+    Recording(Comparison saved, std::size_t laneCount);
 
     // Shows these lanes, with the verdict on them alone. False unless all of them ran.
     bool show(const std::vector<Strategy>& wanted);

@@ -13,9 +13,8 @@ Slices slicesOf(const StudySetup& setup, const Workbench& bench)
 
 class SurveyJob final : public Job {
 public:
-    SurveyJob(Workbench& bench, const Controls& controls, StudySetup setup)
-        : m_controls(controls),
-          m_setup(std::move(setup)),
+    SurveyJob(Workbench& bench, StudySetup setup)
+        : m_setup(std::move(setup)),
           m_race(std::in_place, bench.device, m_setup.recipe, m_setup.strategies,
                  slicesOf(m_setup, bench), Venue::Window)
     {
@@ -23,7 +22,7 @@ public:
 
     Progress advance() override
     {
-        if (!m_race || !m_controls.isRacing)
+        if (!m_race || !m_setup.controls->isRacing)
             return Progress::Idle;
         m_race->advance();
         constexpr double longestSurvey = 4;
@@ -39,7 +38,6 @@ public:
     }
 
 private:
-    const Controls& m_controls;
     StudySetup m_setup;
     std::optional<Race> m_race;
     double m_nextReport = 0;
@@ -47,9 +45,8 @@ private:
 
 class SweepJob final : public Job {
 public:
-    SweepJob(Workbench& bench, const Controls& controls, StudySetup setup, SweepAxis axis)
-        : m_controls(controls),
-          m_setup(std::move(setup)),
+    SweepJob(Workbench& bench, StudySetup setup, SweepAxis axis)
+        : m_setup(std::move(setup)),
           m_sweeper(bench.device, m_setup.recipe, m_setup.strategies, slicesOf(m_setup, bench),
                     axis)
     {
@@ -57,7 +54,7 @@ public:
 
     Progress advance() override
     {
-        if (m_sweeper.sweep().isComplete || !m_controls.isRacing)
+        if (m_sweeper.sweep().isComplete || !m_setup.controls->isRacing)
             return Progress::Idle;
         if (m_sweeper.advance())
             m_setup.swept(m_sweeper.sweep());
@@ -65,22 +62,20 @@ public:
     }
 
 private:
-    const Controls& m_controls;
     StudySetup m_setup;
     Sweeper m_sweeper;
 };
 
 } // namespace
 
-std::unique_ptr<Job> makeSurveyJob(Workbench& bench, const Controls& controls, StudySetup setup)
+std::unique_ptr<Job> makeSurveyJob(Workbench& bench, StudySetup setup)
 {
-    return std::make_unique<SurveyJob>(bench, controls, std::move(setup));
+    return std::make_unique<SurveyJob>(bench, std::move(setup));
 }
 
-std::unique_ptr<Job> makeSweepJob(Workbench& bench, const Controls& controls, StudySetup setup,
-                                  SweepAxis axis)
+std::unique_ptr<Job> makeSweepJob(Workbench& bench, StudySetup setup, SweepAxis axis)
 {
-    return std::make_unique<SweepJob>(bench, controls, std::move(setup), axis);
+    return std::make_unique<SweepJob>(bench, std::move(setup), axis);
 }
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/compare/race_controls.h"
 #include "app/stream/open_stack.h"
 #include "app/worker/job.h"
 
@@ -10,13 +11,13 @@ struct StudySetup {
     std::shared_ptr<const OpenStack> stack;
     Recipe recipe;
     std::vector<Strategy> strategies;
-    // One of these is called, on the worker thread, as results come in.
+    std::shared_ptr<const RaceControls> controls;
+    // One of these functions is called, on the worker thread, as results come in.
     std::function<void(const std::vector<LaneResult>&)> surveyed;
     std::function<void(const Sweep&)> swept;
 };
 
-std::unique_ptr<Job> makeSurveyJob(Workbench& bench, const Controls& controls, StudySetup setup);
-std::unique_ptr<Job> makeSweepJob(Workbench& bench, const Controls& controls, StudySetup setup,
-                                  SweepAxis axis);
+std::unique_ptr<Job> makeSurveyJob(Workbench& bench, StudySetup setup);
+std::unique_ptr<Job> makeSweepJob(Workbench& bench, StudySetup setup, SweepAxis axis);
 
 } // namespace slicewise

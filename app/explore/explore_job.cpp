@@ -13,21 +13,22 @@ using namespace std::chrono_literals;
 
 class ExploreJob final : public Job {
 public:
-    ExploreJob(Workbench& bench, const Controls& controls, ExploreSetup setup)
-        : m_controls(controls),
-          m_setup(std::move(setup)),
+    ExploreJob(Workbench& bench, ExploreSetup setup)
+        : m_setup(std::move(setup)),
           m_meter(bench.device),
           m_supply(m_meter, *m_setup.stack, mostInComposite),
           m_analyst(m_meter),
           m_gradient(m_meter),
-          m_left(leftSide, m_meter, bench, m_supply, m_analyst, m_setup.stack->source),
-          m_right(rightSide, m_meter, bench, m_supply, m_analyst, m_setup.stack->source)
+          m_left(leftSide, m_meter, bench, m_setup.panes[leftSide], m_supply, m_analyst,
+                 m_setup.stack->source),
+          m_right(rightSide, m_meter, bench, m_setup.panes[rightSide], m_supply, m_analyst,
+                  m_setup.stack->source)
     {
     }
 
     Progress advance() override
     {
-        if (!m_controls.isExploring)
+        if (!*m_setup.isVisible)
             return Progress::Idle;
         const ExploreRequest request = m_setup.newestRequest();
         const std::vector<int> planes = shownPlanes(request.view, m_setup.stack->source->info());
@@ -42,18 +43,18 @@ public:
             m_report.plane = planes[0];
         m_left.project(planes);
         m_right.project(planes);
-        // Before the slower work, which the picture need not wait for.
+        // The picture is reported before the slower work, which it need not wait for.
         if (show(request) || m_report.plane != before)
             report(false);
 
         const auto gradientBefore = m_report.gradient;
         const bool hasPictures = !isWaiting();
-        const bool hasGradient = hasPictures && stepGradient(request, planes);
+        const bool hasGradient = hasPictures && advanceGradient(request, planes);
         bool hasChanged = isNewRequest || m_report.gradient != gradientBefore;
         for (ExploreSide* side : {&m_left, &m_right}) {
-            if (side->stepSections(request))
+            if (side->advanceSections(request))
                 hasChanged = true;
-            if (hasPictures && side->stepLevels(request))
+            if (hasPictures && side->advanceLevels(request))
                 hasChanged = true;
         }
         const bool isComplete = hasGradient && !m_left.isBusy() && !m_right.isBusy();
@@ -125,8 +126,8 @@ private:
         m_report.difference = m_analyst.tally(*m_difference, {0, now.samples});
     }
 
-    // False while it waits for its plane.
-    bool stepGradient(const ExploreRequest& request, const std::vector<int>& planes)
+    // Returns false while the gradient waits for its plane.
+    bool advanceGradient(const ExploreRequest& request, const std::vector<int>& planes)
     {
         Recipe recipe = request.recipe;
         const int plane = request.view.plane;
@@ -159,7 +160,6 @@ private:
         m_setup.reported(m_report);
     }
 
-    const Controls& m_controls;
     ExploreSetup m_setup;
     Meter m_meter;
     DevicePlanes m_supply;
@@ -176,9 +176,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Job> makeExploreJob(Workbench& bench, const Controls& controls, ExploreSetup setup)
+std::unique_ptr<Job> makeExploreJob(Workbench& bench, ExploreSetup setup)
 {
-    return std::make_unique<ExploreJob>(bench, controls, std::move(setup));
+    return std::make_unique<ExploreJob>(bench, std::move(setup));
 }
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/explore/explore_panes.h"
 #include "app/explore/explore_report.h"
 #include "app/stream/open_stack.h"
 #include "app/worker/job.h"
@@ -9,12 +10,14 @@ namespace slicewise {
 // Both functions are called on the worker thread.
 struct ExploreSetup {
     std::shared_ptr<const OpenStack> stack;
+    ExplorePanes panes;
+    std::shared_ptr<const std::atomic<bool>> isVisible; // The job rests while Explore is not.
     std::function<ExploreRequest()> newestRequest;
     std::function<void(const ExploreReport&)> reported;
 };
 
-// Keeps Explore's panes and figures in step with the newest request, for as long as the stack is
+// Keeps Explore's panes and figures up to date with the newest request, for as long as the stack is
 // open.
-std::unique_ptr<Job> makeExploreJob(Workbench& bench, const Controls& controls, ExploreSetup setup);
+std::unique_ptr<Job> makeExploreJob(Workbench& bench, ExploreSetup setup);
 
 } // namespace slicewise

@@ -12,7 +12,7 @@ struct ExploreRequest {
     Recipe recipe;
     ViewState view;
     std::optional<Point> pointer;
-    std::array<Region, 2> inView; // By side, of the source.
+    std::array<Region, 2> inView; // The part of the source that each side shows.
     std::array<bool, 2> wantsValues{};
 };
 
@@ -24,7 +24,7 @@ struct Patch {
 
 struct LayerReport {
     Shape shape;
-    std::shared_ptr<const std::vector<Levels>> levels; // Of this slice, by channel of a composite.
+    std::shared_ptr<const std::vector<Levels>> levels; // This slice's, for each channel shown.
     int reduced = 0;                                   // How many planes a projection has so far.
     std::optional<double> searched; // How far a pass for the stack's contrast has come.
     Patch atPointer;
@@ -44,8 +44,8 @@ struct ExploreReport {
     int plane = -1;
     bool isComplete = false; // All that was asked for is there.
     std::array<LayerReport, 2> layers;
-    std::optional<Tally> difference;        // If a result is pinned, and they have one size.
-    std::shared_ptr<const Levels> gradient; // If the recipe thresholds.
+    std::optional<Tally> difference;        // From a pinned result of the same size.
+    std::shared_ptr<const Levels> gradient; // Null unless the recipe thresholds.
     FrameCost cost;
 };
 

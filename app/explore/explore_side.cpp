@@ -7,17 +7,18 @@
 namespace slicewise {
 namespace {
 
-// In the order in which their planes are read, after those that are shown.
+// The readers, in the order in which their planes are read. The shown planes come first.
 enum Reader { ForProjection = 1, ForSections = 3, ForLevels = 5 };
 
 } // namespace
 
-ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, DevicePlanes& supply,
-                         Analyst& analyst, const SourcePointer& source)
+ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, const SidePanes& panes,
+                         DevicePlanes& supply, Analyst& analyst, const SourcePointer& source)
     : m_side(side),
       m_device(device),
-      m_bench(bench),
-      m_presenter(*bench.presenters[layerPane(side)]),
+      m_presenter(bench.presenterOf(*panes.slice)),
+      m_xzPresenter(bench.presenterOf(*panes.xz)),
+      m_yzPresenter(bench.presenterOf(*panes.yz)),
       m_supply(supply),
       m_analyst(analyst),
       m_source(source),
@@ -143,7 +144,7 @@ void ExploreSide::present(const Plane& plane, const ViewState& view, bool isDiff
     m_presenter.take({plane}, *m_queue);
 }
 
-bool ExploreSide::stepSections(const ExploreRequest& request)
+bool ExploreSide::advanceSections(const ExploreRequest& request)
 {
     if (!m_picture || !hasSections(request.view, request.recipe, m_side, m_source->info())) {
         m_sections.reset();
@@ -158,12 +159,11 @@ bool ExploreSide::stepSections(const ExploreRequest& request)
             && (m_sections->isDone() || m_sections->column().channels != channels())))
         m_sections.emplace(m_device, m_supply, ForSections + m_side, column);
     m_awaitsSections = m_sections->column() != column;
-    return m_sections->advance(m_spare, m_caption, request.view.crosshair,
-                               *m_bench.presenters[xzPane(m_side)],
-                               *m_bench.presenters[yzPane(m_side)]);
+    return m_sections->advance(m_spare, m_caption, request.view.crosshair, m_xzPresenter,
+                               m_yzPresenter);
 }
 
-bool ExploreSide::stepLevels(const ExploreRequest& request)
+bool ExploreSide::advanceLevels(const ExploreRequest& request)
 {
     if (m_picture && followsStack(request.view))
         m_hasNewLimits = m_stackLevels.advance(m_spare, m_analyst, m_caption.channel, channels());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/explore/explore_panes.h"
 #include "app/explore/explore_report.h"
 #include "app/explore/projection.h"
 #include "app/explore/sections.h"
@@ -11,8 +12,8 @@ namespace slicewise {
 // One of Explore's two layers on the worker: its picture, and all that is derived from that.
 class ExploreSide {
 public:
-    ExploreSide(int side, Device& device, Workbench& bench, DevicePlanes& supply, Analyst& analyst,
-                const SourcePointer& source);
+    ExploreSide(int side, Device& device, Workbench& bench, const SidePanes& panes,
+                DevicePlanes& supply, Analyst& analyst, const SourcePointer& source);
 
     void setRecipe(const Recipe& recipe);
 
@@ -25,11 +26,11 @@ public:
     bool hasNewPicture() const { return m_isNew; }
 
     // Brings the pane and the read-outs up to date. The difference takes the picture's place.
-    // Each returns true if it has changed anything.
+    // Each of these three functions returns true if it has changed anything.
     bool show(const ExploreRequest& request, const std::optional<Plane>& difference,
               bool isDifferenceNew);
-    bool stepSections(const ExploreRequest& request);
-    bool stepLevels(const ExploreRequest& request);
+    bool advanceSections(const ExploreRequest& request);
+    bool advanceLevels(const ExploreRequest& request);
 
     bool isBusy() const;
     const LayerReport& report() const { return m_report; }
@@ -44,14 +45,15 @@ private:
 
     int m_side;
     Device& m_device;
-    Workbench& m_bench;
     Presenter& m_presenter;
+    Presenter& m_xzPresenter;
+    Presenter& m_yzPresenter;
     DevicePlanes& m_supply;
     Analyst& m_analyst;
     SourcePointer m_source;
     std::unique_ptr<Queue> m_queue;
     Layer m_layer;
-    Layer m_spare; // For planes other than the one that is shown.
+    Layer m_spare; // Computes planes other than the one that is shown.
     Projection m_projection;
     StackLevels m_stackLevels;
     std::optional<Sections> m_sections;
@@ -64,7 +66,7 @@ private:
     bool m_hasNewLimits = false;
     bool m_showedDifference = false;
     bool m_followedStack = false;
-    // Those under way are finished first, so that playing shows some.
+    // The sections under way are finished first, so that playing shows some.
     bool m_awaitsSections = false;
     double m_percent = 0;
     long m_answered = -1;

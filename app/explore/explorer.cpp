@@ -13,6 +13,7 @@ auto& along(StackAxis axis, Triple& triple)
     return axis == StackAxis::Channel ? triple.c : axis == StackAxis::Slice ? triple.z : triple.t;
 }
 
+// Keeps all of the view that does not belong to the last stack.
 ViewState forNewStack(ViewState view, const PlaneSource& source)
 {
     const ViewState fresh;
@@ -31,9 +32,28 @@ ViewState forNewStack(ViewState view, const PlaneSource& source)
 
 } // namespace
 
-Explorer::Explorer(WorkerLink worker, const Recipe& recipe) : m_worker(std::move(worker))
+std::unique_ptr<ViewController> makeExploreController(const ViewServices& services)
 {
-    m_request.recipe = recipe;
+    return std::make_unique<Explorer>(services);
+}
+
+Explorer::Explorer(const ViewServices& services) : ViewController(services)
+{
+    for (SidePanes& side : m_panes)
+        side = {&worker().addPane(), &worker().addPane(), &worker().addPane()};
+    m_request.recipe = workspace().recipe();
+    connect(&workspace(), &Workspace::adopted, this, &Explorer::adopt);
+    connect(&workspace(), &Workspace::recipeChanged, this, &Explorer::followRecipe);
+    connect(&workspace(), &Workspace::shownLevelChanged, this, [this](int level) {
+        if (level != view().level)
+            edit([level](ViewState& view) { view.level = level; });
+    });
+    connect(&worker(), &Worker::deviceLost, this, [this] { m_player.setPlaying(false); });
+    connect(&worker(), &Worker::switchedToCpu, this, [this] {
+        if (m_stack)
+            startJob();
+    });
+
     m_figuresDue.setSingleShot(true);
     m_figuresDue.setInterval(60);
     connect(&m_figuresDue, &QTimer::timeout, this, &Explorer::figuresChanged);
@@ -45,23 +65,26 @@ Explorer::Explorer(WorkerLink worker, const Recipe& recipe) : m_worker(std::move
     }
 }
 
-void Explorer::setStack(std::shared_ptr<const OpenStack> stack,
-                        const std::optional<ViewState>& view)
+void Explorer::adopt(const Opened& found)
 {
-    m_stack = std::move(stack);
+    m_player.setPlaying(false);
+    m_stack = found.stack;
     const StackInfo& info = m_stack->source->info();
-    m_request.view = view ? *view : forNewStack(m_request.view, *m_stack->source);
+    const auto* saved = found.parts.find<ViewState>();
+    m_request.view = saved ? *saved : forNewStack(m_request.view, *m_stack->source);
     m_request.view.plane = std::clamp(m_request.view.plane, 0, info.planes - 1);
     m_activeAxis = info.axes.z > 1   ? StackAxis::Slice
                    : info.axes.t > 1 ? StackAxis::Frame
                                      : StackAxis::Channel;
     m_report = {};
+    workspace().setShownLevel(view().level);
     startJob();
     emit changed();
 }
 
-void Explorer::setRecipe(const Recipe& recipe)
+void Explorer::followRecipe()
 {
+    const Recipe& recipe = workspace().recipe();
     const Recipe before = std::exchange(m_request.recipe, recipe);
     Look& look = m_request.view.looks[static_cast<int>(Role::Result)];
     // Limits that were held for other kinds of values would show nothing.
@@ -73,10 +96,12 @@ void Explorer::setRecipe(const Recipe& recipe)
     emit changed();
 }
 
-void Explorer::restart()
+void Explorer::setVisibleView(std::optional<View> view)
 {
-    if (m_stack)
-        startJob();
+    if (view && view != View::Explore)
+        m_player.setPlaying(false);
+    *m_isVisible = view == View::Explore;
+    worker().wake();
 }
 
 void Explorer::setPointer(std::optional<Point> pointer)
@@ -205,7 +230,7 @@ void Explorer::post()
         const std::scoped_lock lock(m_mailbox->mutex);
         m_mailbox->request = m_request;
     }
-    m_worker.wake();
+    worker().wake();
 }
 
 void Explorer::startJob()
@@ -214,12 +239,14 @@ void Explorer::startJob()
     m_failed.reset();
     m_mailbox = std::make_shared<Mailbox>();
     m_mailbox->request = m_request;
-    const auto taken = std::make_shared<ExploreRequest>(m_request); // Only the worker touches it.
+    const auto taken = std::make_shared<ExploreRequest>(m_request); // The worker's own copy.
     const auto deliver = m_generation.guard([this](const ExploreReport& report) {
         m_report = report;
         emit reported();
+        if (m_report.isComplete)
+            emit completed();
     });
-    const ExploreSetup setup{m_stack,
+    const ExploreSetup setup{m_stack, m_panes, m_isVisible,
                              [mailbox = m_mailbox, taken] {
                                  const std::scoped_lock lock(mailbox->mutex);
                                  return *taken = mailbox->request;
@@ -233,14 +260,13 @@ void Explorer::startJob()
     const auto fail =
         m_generation.guard([this](const Failure& failure, const ExploreRequest& request) {
             m_failed = request;
+            m_player.setPlaying(false);
             emit failed(failure);
             post(); // The request may have changed since.
         });
     emit restarted();
-    m_worker.submit({[setup, &controls = m_worker.controls](Workbench& bench) {
-                         return makeExploreJob(bench, controls, setup);
-                     },
-                     [fail, taken](const std::exception& error) { fail(Failure(error), *taken); }});
+    m_slot.start({[setup](Workbench& bench) { return makeExploreJob(bench, setup); },
+                  [fail, taken](const std::exception& error) { fail(Failure(error), *taken); }});
 }
 
 } // namespace slicewise

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/explore/explore_job.h"
-#include "app/worker/generation.h"
+#include "app/explore/player.h"
+#include "app/window/view_controller.h"
 
 #include <QTimer>
 
@@ -9,24 +10,12 @@ namespace slicewise {
 
 enum class StackAxis { Channel, Slice, Frame };
 
-// What Explore is asked to show, and what the worker has found. It lives on the GUI thread.
-class Explorer : public QObject {
+// Explore's controller. It holds what Explore is asked to show, and what the worker has found.
+class Explorer : public ViewController {
     Q_OBJECT
 
 public:
-    struct WorkerLink {
-        const Controls& controls;
-        std::function<void(JobRequest)> submit;
-        std::function<void()> wake;
-    };
-
-    Explorer(WorkerLink worker, const Recipe& recipe);
-
-    // Without a view, it keeps what does not belong to the last stack.
-    void setStack(std::shared_ptr<const OpenStack> stack, const std::optional<ViewState>& view);
-    void setRecipe(const Recipe& recipe);
-    // For a new worker.
-    void restart();
+    explicit Explorer(const ViewServices& services);
 
     template <class Change>
     void edit(Change change)
@@ -45,39 +34,47 @@ public:
     // up the worker's textures, so without this every other frame would repeat a picture.
     void catchUp();
 
-    // Steps and playing follow the axis that was last moved along.
+    // The arrow keys and playing follow the axis that was last moved along.
     void moveTo(StackAxis axis, int place);
     int placeOn(StackAxis axis) const;
     int lengthOf(StackAxis axis) const;
     StackAxis activeAxis() const { return m_activeAxis; }
 
+    Player& player() { return m_player; }
+    const SidePanes& panes(int side) const { return m_panes[side]; }
     const ViewState& view() const { return m_request.view; }
     const ExploreRequest& request() const { return m_request; }
     const ExploreReport& report() const { return m_report; }
     bool isUpToDate() const { return m_report.isComplete && m_report.request == m_request.number; }
-    // One of a single pixel, until there is a stack.
+    // A stack of a single pixel stands in until one is open.
     const StackInfo& stack() const;
 
-    // Of one channel of that frame, counted within it.
+    // The channel is counted within the frame.
     Range<double> limitsOf(int side, const FrameCaption& frame, int channel) const;
     // The frame's other channels are held as they are.
     void holdLimits(int side, const FrameCaption& frame, int channel, Range<double> limits);
     // Holds both sides at this slice's percentiles.
     void holdAutomaticLimits();
 
+    void setVisibleView(std::optional<View> view) override;
+    void addParts(ViewParts& parts) const override { parts.add(view()); }
+
 signals:
     void changed();
     void reported();
-    // After either, but seldom enough that text can be read, and costs the pictures no frames.
+    // Follows changed() and reported(), but so seldom that text can be read and costs no frames.
     void figuresChanged();
-    void restarted();
-    void failed(const slicewise::Failure& failure);
 
 private:
+    void adopt(const Opened& found);
+    void followRecipe();
     void post();
     void startJob();
 
-    WorkerLink m_worker;
+    ExplorePanes m_panes;
+    JobSlot m_slot{worker(), Turn::Early};
+    std::shared_ptr<std::atomic<bool>> m_isVisible = std::make_shared<std::atomic<bool>>(false);
+    Player m_player{*this};
     std::shared_ptr<const OpenStack> m_stack;
     ExploreRequest m_request;
     ExploreReport m_report;
@@ -93,7 +90,7 @@ private:
         ExploreRequest request;
         long answer = -1;
     };
-    // Each job has its own, so none sees another stack's request.
+    // Each job has its own mailbox, so none sees another stack's request.
     std::shared_ptr<Mailbox> m_mailbox;
 };
 

@@ -14,13 +14,13 @@ public:
     explicit Layer(Device& device);
 
     const Recipe& recipe() const { return m_recipe; }
-    // True if it differs. The buffers stay.
+    // Returns true if the recipe differs from the last. The buffers stay.
     bool setRecipe(const Recipe& recipe);
 
-    // If the recipe does not reduce.
+    // compute() serves a recipe that does not reduce.
     Plane compute(const std::vector<Batch>& channels);
 
-    // If it does.
+    // restart(), accumulate() and total() serve a recipe that reduces.
     void restart();
     void accumulate(const std::vector<Batch>& channels);
     Plane total();

@@ -1,5 +1,7 @@
 #include "app/explore/player.h"
 
+#include "app/explore/explorer.h"
+
 #include <utility>
 
 namespace slicewise {
@@ -9,7 +11,6 @@ Player::Player(Explorer& explorer) : m_explorer(explorer)
     m_timer.setTimerType(Qt::PreciseTimer);
     m_timer.setInterval(4);
     connect(&m_timer, &QTimer::timeout, this, &Player::tick);
-    connect(&explorer, &Explorer::failed, this, [this] { setPlaying(false); });
 }
 
 void Player::setPlaying(bool wanted)
@@ -34,11 +35,11 @@ void Player::tick()
         if (m_drawn != shownPlanes(view, m_explorer.stack())[0])
             return;
     }
-    const auto steps = static_cast<std::int64_t>(m_due);
-    m_due -= static_cast<double>(steps);
+    const auto frames = static_cast<std::int64_t>(m_due);
+    m_due -= static_cast<double>(frames);
     const StackAxis axis = m_explorer.activeAxis();
     m_explorer.moveTo(
-        axis, static_cast<int>((m_explorer.placeOn(axis) + steps) % m_explorer.lengthOf(axis)));
+        axis, static_cast<int>((m_explorer.placeOn(axis) + frames) % m_explorer.lengthOf(axis)));
 }
 
 } // namespace slicewise

@@ -1,8 +1,12 @@
 #pragma once
 
-#include "app/explore/explorer.h"
+#include "gpu/core/reading.h"
+
+#include <QTimer>
 
 namespace slicewise {
+
+class Explorer;
 
 // Moves the explorer along its active axis, round and round.
 class Player : public QObject {
@@ -14,7 +18,7 @@ public:
     bool isPlaying() const { return m_timer.isActive(); }
     void setPlaying(bool wanted);
 
-    // Unless it drops frames, it goes on only from a plane that has been on the screen.
+    // Unless frames are dropped, playing goes on only from a plane that has been on the screen.
     void noteDrawn(int plane) { m_drawn = plane; }
 
 signals:

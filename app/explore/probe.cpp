@@ -28,9 +28,10 @@ std::vector<double> Probe::along(Analyst& analyst, const Line& line) const
     const Point from = inPixels(line.from);
     const Point to = inPixels(line.to);
     const double length = std::hypot(to.x - from.x, to.y - from.y);
-    const double steps = std::clamp<double>(std::round(length), 1, Analyst::mostLinePoints - 1);
-    return analyst.line(m_plane, {from.x, from.y, (to.x - from.x) / steps, (to.y - from.y) / steps},
-                        static_cast<int>(steps) + 1);
+    const double intervals = std::clamp<double>(std::round(length), 1, Analyst::mostLinePoints - 1);
+    return analyst.line(m_plane,
+                        {from.x, from.y, (to.x - from.x) / intervals, (to.y - from.y) / intervals},
+                        static_cast<int>(intervals) + 1);
 }
 
 PixelBox Probe::pixelAt(Point point) const

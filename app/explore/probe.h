@@ -9,15 +9,15 @@ class Probe {
 public:
     Probe(const Plane& plane, const Region& extent) : m_plane(plane), m_extent(extent) { }
 
-    // Empty outside the layer.
+    // A patch is empty outside the layer.
     Patch at(Analyst& analyst, Point point) const;
     Patch within(Analyst& analyst, const Region& region) const;
-    // At even steps of about a pixel, with both ends.
+    // The values are about a pixel apart, and include both ends of the line.
     std::vector<double> along(Analyst& analyst, const Line& line) const;
 
     // The nearest pixel.
     PixelBox pixelAt(Point point) const;
-    // In fractions of the layer itself.
+    // Gives a region of the source in fractions of the layer itself.
     Region ownPartOf(const Region& region) const;
 
 private:

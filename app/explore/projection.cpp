@@ -13,23 +13,23 @@ std::optional<Plane> Projection::advance(Layer& layer, const std::vector<int>& p
         stop();
     if (std::exchange(m_planes, planes) != planes || !m_walk) {
         std::vector<int> chosen;
-        int steps = std::numeric_limits<int>::max();
+        int length = std::numeric_limits<int>::max();
         for (const int plane : planes)
-            steps =
-                std::min(steps, m_groups->sizeOf(chosen.emplace_back(m_groups->groupOf(plane))));
+            length =
+                std::min(length, m_groups->sizeOf(chosen.emplace_back(m_groups->groupOf(plane))));
         if (std::exchange(m_chosen, chosen) != chosen || !m_walk) {
             layer.restart();
-            m_walk.emplace(m_supply, m_reader, steps, [this](int step) {
+            m_walk.emplace(m_supply, m_reader, length, [this](int place) {
                 std::vector<int> next = m_chosen;
                 for (int& group : next)
-                    group = m_groups->planeIn(group, step);
+                    group = m_groups->planeIn(group, place);
                 return next;
             });
         }
     }
     if (isDone())
         return std::nullopt;
-    m_walk->advance([&](int /*step*/, const std::vector<Batch>& next) { layer.accumulate(next); });
+    m_walk->advance([&](int /*place*/, const std::vector<Batch>& next) { layer.accumulate(next); });
     if (!isDone() && (done() == 0 || Clock::now() < m_nextPicture))
         return std::nullopt;
     m_nextPicture = Clock::now() + std::chrono::milliseconds(40);

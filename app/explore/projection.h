@@ -14,7 +14,7 @@ public:
     {
     }
 
-    // It starts again if the recipe or the groups differ. Now and then it returns the total so far.
+    // Starts again if the recipe or the groups differ, and now and then returns the total so far.
     std::optional<Plane> advance(Layer& layer, const std::vector<int>& planes);
     void stop() { m_walk.reset(); }
 

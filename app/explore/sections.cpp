@@ -10,7 +10,7 @@ namespace slicewise {
 std::vector<int> PlaneColumn::planesAt(int place) const
 {
     std::vector<int> planes(channels);
-    std::iota(planes.begin(), planes.end(), first + place * step);
+    std::iota(planes.begin(), planes.end(), first + place * stride);
     return planes;
 }
 

@@ -7,10 +7,10 @@
 
 namespace slicewise {
 
-// Planes at even steps, each with the channels that follow it.
+// Evenly spaced planes, each with the channels that follow it.
 struct PlaneColumn {
     int first = 0;
-    int step = 1;
+    int stride = 1;
     int count = 1;
     int channels = 1;
 
@@ -40,8 +40,8 @@ private:
     Buffer m_rowBuffer;
     Buffer m_columnBuffer;
     Shape m_shape;
-    Batch m_rows;    // One from each plane.
-    Batch m_columns; // Likewise, side by side.
+    Batch m_rows;    // One row from each plane.
+    Batch m_columns; // One column from each plane, side by side.
     Recipe m_recipe;
     Point m_crosshair;
     Clock::time_point m_nextPicture;

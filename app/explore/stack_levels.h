@@ -14,7 +14,7 @@ public:
     {
     }
 
-    // Nothing until it has been found.
+    // Returns nothing until the channel's limits have been found.
     std::optional<Range<double>> limitsOf(int channel) const;
     // How far the pass under way has come, if there is one.
     std::optional<double> progress() const
@@ -22,9 +22,9 @@ public:
         return m_walk ? std::optional(m_walk->share()) : std::nullopt;
     }
 
-    // It forgets what it has found if either differs.
+    // Forgets the limits found so far if the recipe or the percentage differs.
     void setQuestion(const Recipe& recipe, double percent);
-    // Works on the first of these channels that it lacks. True if it has just found that.
+    // Works on the first of these channels that has no limits. Returns true on finding them.
     bool advance(Layer& layer, Analyst& analyst, int firstChannel, int channels);
     void pause() { m_walk.reset(); }
 

@@ -36,7 +36,7 @@ inline constexpr int leftSide = 0;
 inline constexpr int rightSide = 1;
 inline constexpr std::array bothSides{leftSide, rightSide};
 
-// In fractions of the source's width and height, so that it means the same in every layer.
+// A place in fractions of the source's width and height, so that it means the same in every layer.
 struct Point {
     double x = 0.5;
     double y = 0.5;
@@ -64,9 +64,9 @@ struct Look {
 // All that Explore shows of a stack and a recipe.
 struct ViewState {
     int plane = 0;
-    int level = 0; // Of a pyramid.
+    int level = 0; // The level of a pyramid that is shown.
     Arrangement arrangement = Arrangement::SideBySide;
-    double wipe = 0.5; // Of the pane's width.
+    double wipe = 0.5; // The divider's place, as a fraction of the pane's width.
     std::optional<Recipe> pinned;
     bool showsDifference = false;
     bool isComposite = false;
@@ -76,7 +76,7 @@ struct ViewState {
     bool showsScaleBar = true;
     Point crosshair;
     Line line;
-    double clippedPercent = 0.1; // At each end, by automatic contrast.
+    double clippedPercent = 0.1; // What automatic contrast clips at each end.
     std::array<Look, 4> looks{{{}, {}, {}, {.colourMap = "blue-red"}}}; // By Role.
     double framesPerSecond = 15;
     bool dropsFrames = false;
@@ -99,9 +99,9 @@ bool canSection(const StackInfo& stack);
 // The view's plane, or in a composite up to four channels with it among them.
 std::vector<int> shownPlanes(const ViewState& view, const StackInfo& stack);
 
-// A projection or a difference has none.
+// A projection or a difference has no sections.
 bool hasSections(const ViewState& view, const Recipe& recipe, int side, const StackInfo& stack);
-// In a wipe or an overlay they are drawn from both sides, and so need both.
+// In a wipe or an overlay the sections are drawn from both sides, so both sides must have them.
 bool sectionsAreShown(const ViewState& view, const Recipe& recipe, int side,
                       const StackInfo& stack);
 

@@ -7,7 +7,7 @@
 
 namespace slicewise {
 
-// Those of resources/colour_maps.txt, by their places in it.
+// The colour maps of resources/colour_maps.txt, by their places in that file.
 inline constexpr Names<int, 9> colourMapNames{{{
     {0, "grey", {"gray"}},
     {1, "inverted"},

@@ -1,6 +1,7 @@
 #include "app/machine/checkup.h"
 
 #include "app/machine/display_probe.h"
+#include "app/machine/qt_application.h"
 #include "app/worker/display_path.h"
 #include "app/worker/gl_context.h"
 #include "gpu/core/error.h"

@@ -13,7 +13,7 @@
 namespace slicewise {
 namespace {
 
-// Each is a name, which options may follow after a colon.
+// Each platform is a name, which options may follow after a colon.
 QStringList platformsToTry()
 {
     QStringList platforms = qEnvironmentVariable("QT_QPA_PLATFORM").split(';', Qt::SkipEmptyParts);
@@ -38,7 +38,7 @@ bool socketAnswers(const QString& path)
     return connect(client, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0;
 }
 
-// This looks where libwayland does, which need not be installed.
+// Looks for the socket where libwayland would, since that library need not be installed.
 std::string compositorProblem()
 {
     if (qEnvironmentVariableIsSet("WAYLAND_SOCKET"))

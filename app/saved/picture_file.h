@@ -9,7 +9,7 @@ namespace slicewise {
 // A PNG of something on screen. It is opened first, so that a bad name fails before any work.
 class PictureFile {
 public:
-    // Unless it is forced, it replaces only an earlier picture of the window.
+    // Unless it is forced, the file replaces only an earlier picture of the window.
     PictureFile(const std::string& path, bool isForced);
     void save(QImage picture);
 

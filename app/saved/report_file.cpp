@@ -3,7 +3,7 @@
 #include "app/io/input_file.h"
 #include "app/report/comparison_report.h"
 #include "app/report/qt_text.h"
-#include "app/saved/comparison_file.h"
+#include "app/saved/saved_json.h"
 #include "gpu/core/error.h"
 
 #include <QFile>

@@ -92,13 +92,14 @@ void ExportQueue::startFirst()
                 emit noted(path, QString::fromStdString(notes));
             emit saved(path);
         })};
-    m_submit({[order, reports](Workbench& bench) {
-                  return std::make_unique<ExportJob>(bench.device, order, reports);
-              },
-              m_generation.guardFailure([this](const Failure& failure) {
-                  finishFirst();
-                  emit failed(failure);
-              })});
+    m_slot.start({[order, reports](Workbench& bench) {
+                      return std::make_unique<ExportJob>(bench.device, order, reports);
+                  },
+                  m_generation.guardFailure([this](const Failure& failure) {
+                      finishFirst();
+                      emit failed(failure);
+                  }),
+                  "The export has stopped, because the GPU has failed."});
 }
 
 void ExportQueue::finishFirst()
@@ -107,7 +108,7 @@ void ExportQueue::finishFirst()
     m_orders.pop_front();
     if (isBusy())
         return startFirst();
-    m_submit({});
+    m_slot.stop();
     emit busyChanged();
 }
 

@@ -2,8 +2,7 @@
 
 #include "app/stream/file_export.h"
 #include "app/stream/open_stack.h"
-#include "app/worker/generation.h"
-#include "app/worker/job.h"
+#include "app/worker/worker.h"
 
 #include <deque>
 
@@ -20,10 +19,10 @@ class ExportQueue : public QObject {
     Q_OBJECT
 
 public:
-    explicit ExportQueue(std::function<void(JobRequest)> submit) : m_submit(std::move(submit)) { }
+    explicit ExportQueue(Worker& worker) : m_slot(worker, Turn::Late) { }
 
     void add(ExportOrder order);
-    // The one under way. It leaves no file.
+    // Stops the export under way, which leaves no file.
     void cancel();
 
     bool isBusy() const { return !m_orders.empty(); }
@@ -43,7 +42,7 @@ private:
     void startFirst();
     void finishFirst();
 
-    std::function<void(JobRequest)> m_submit;
+    JobSlot m_slot;
     std::deque<ExportOrder> m_orders;
     Generation m_generation{*this};
 };

@@ -2,6 +2,7 @@
 
 #include "app/io/input_text.h"
 #include "app/window/settings_check.h"
+#include "app/workspace/view_format.h"
 #include "gpu/recipe/flags.h"
 
 #include <QFileInfo>
@@ -61,10 +62,13 @@ Settings loadSettings()
     QSettings store = openStore();
     readChoice(store, "view", viewNames, settings.view);
     readChoice(store, "theme", themeNames, settings.theme);
-    readChoice(store, "arrangement", arrangementNames, settings.arrangement);
-    settings.showsSections = store.value("orthogonal_views").toBool();
     settings.geometry = store.value("geometry").toByteArray();
-    settings.laneSplit = store.value("lane_split").toByteArray();
+    for (const ViewFormat& format : viewFormats()) {
+        for (const SettingKey& key : format.settings) {
+            if (store.contains(key.name))
+                settings.ofViews[key.name] = store.value(key.name);
+        }
+    }
     try {
         if (store.contains("recipe"))
             settings.recipe = parseRecipe(store.value("recipe").toString().toStdString());
@@ -87,10 +91,9 @@ void saveSettings(const Settings& settings)
     store.setValue("version", 1);
     store.setValue("view", viewNames.nameOf(settings.view).c_str());
     store.setValue("theme", themeNames.nameOf(settings.theme).c_str());
-    store.setValue("arrangement", arrangementNames.nameOf(settings.arrangement).c_str());
-    store.setValue("orthogonal_views", settings.showsSections);
     store.setValue("geometry", settings.geometry);
-    store.setValue("lane_split", settings.laneSplit);
+    for (const QString& key : settings.ofViews.keys())
+        store.setValue(key, settings.ofViews[key]);
     if (settings.recipe)
         store.setValue("recipe", QString::fromStdString(optionText(*settings.recipe)));
     store.remove("recent");

@@ -1,32 +1,30 @@
 #pragma once
 
-#include "app/explore/view_state.h"
 #include "app/io/input.h"
-#include "app/workspace/view.h"
+#include "app/window/theme_names.h"
+#include "app/workspace/view_list.h"
 #include "gpu/recipe/recipe.h"
 
-#include <QByteArray>
-#include <QString>
+#include <QVariantMap>
 
 namespace slicewise {
 
 // What the window remembers from one run to the next.
 struct Settings {
-    View view = View::Compare;
+    View view = firstView;
     Theme theme = Theme::Dark;
     QByteArray geometry;
-    QByteArray laneSplit;
-    Arrangement arrangement = Arrangement::SideBySide;
-    bool showsSections = false;
-    std::vector<Input> recent;    // The latest first.
-    std::optional<Recipe> recipe; // The last one that the user has changed in the window.
-    QString problem;              // A sentence on what in their file could not be used, or nothing.
+    QVariantMap ofViews;          // Under the keys that the views' formats list.
+    std::vector<Input> recent;    // The latest input comes first.
+    std::optional<Recipe> recipe; // The last recipe that the user has changed in the window.
+    QString problem; // A sentence on what in the settings file could not be used, or nothing.
 
-    // Samples are left out.
+    // Adds the input to the recent ones, unless it is a sample.
     void noteOpened(Input input);
 };
 
-// In the user's folder for configuration. What is missing or damaged there keeps its default.
+// The file is in the user's folder for configuration. A missing or damaged setting keeps its
+// default.
 Settings loadSettings();
 void saveSettings(const Settings& settings);
 

@@ -1,10 +1,10 @@
 #include "app/window/settings_check.h"
 
-#include "app/explore/view_state.h"
 #include "app/io/input_text.h"
 #include "app/report/qt_text.h"
 #include "app/saved/saved_text.h"
-#include "app/workspace/view.h"
+#include "app/window/theme_names.h"
+#include "app/workspace/view_format.h"
 #include "gpu/core/error.h"
 
 #include <QFile>
@@ -28,7 +28,7 @@ QByteArray withPlainKeys(QByteArray text)
     return lines.join('\n');
 }
 
-// False if the file needs it and cannot be written.
+// Returns false if the file needs mending and cannot be written.
 bool mendFile(const QString& path)
 {
     QFile file(path);
@@ -43,12 +43,11 @@ bool mendFile(const QString& path)
            && mended.commit();
 }
 
-template <class Value, std::size_t Count>
-void checkChoice(const QSettings& store, const char* key, const Names<Value, Count>& names,
-                 QStringList& problems)
+void checkChoice(const QSettings& store, const SettingKey& key, QStringList& problems)
 {
-    if (store.contains(key) && !names.find(store.value(key).toString().toStdString()))
-        problems << QString("%1 must be one of %2").arg(key, qt(names.joined(", ")));
+    if (key.accepts && store.contains(key.name)
+        && !key.accepts(store.value(key.name).toString().toStdString()))
+        problems << QString("%1 must be one of %2").arg(key.name, qt(key.choices));
 }
 
 void checkRecentOptions(const QSettings& store, QStringList& problems)
@@ -75,11 +74,12 @@ QString checkSettingsFile(const QString& path)
     if (!mendFile(path))
         problems << "the file cannot be read, or needs saving as UTF-8 and cannot be written";
     const QSettings store(path, QSettings::IniFormat);
-    constexpr Names<bool, 2> switchNames{{{{true, "true", {"1"}}, {false, "false", {"0"}}}}};
-    checkChoice(store, "view", viewNames, problems);
-    checkChoice(store, "theme", themeNames, problems);
-    checkChoice(store, "arrangement", arrangementNames, problems);
-    checkChoice(store, "orthogonal_views", switchNames, problems);
+    checkChoice(store, {"view", viewNames}, problems);
+    checkChoice(store, {"theme", themeNames}, problems);
+    for (const ViewFormat& format : viewFormats()) {
+        for (const SettingKey& key : format.settings)
+            checkChoice(store, key, problems);
+    }
     checkRecentOptions(store, problems);
     if (store.status() == QSettings::FormatError)
         problems << "a line is not of the form key=value";

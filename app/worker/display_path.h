@@ -8,8 +8,8 @@ namespace slicewise {
 struct DisplayPath {
     TextureWriterFactory makeWriter = makeHostWriter;
     bool isShared = false; // CUDA writes the textures.
-    std::string reason;    // Why not, in a few words.
-    std::string detail;    // The same in full, with what to try.
+    std::string reason;    // Why CUDA does not write them, in a few words.
+    std::string detail;    // How pictures reach the screen and why, with what to try.
 };
 
 // A real round trip decides, never the name of the platform. Needs a current GL context.

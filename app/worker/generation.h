@@ -1,47 +1,42 @@
 #pragma once
 
-#include "app/io/input.h"
+#include "app/worker/failure.h"
 
 #include <QObject>
 
+#include <mutex>
+
 namespace slicewise {
 
-struct Failure {
-    Failure() = default;
-    explicit Failure(const std::exception& error)
-        : message(messageOf(error)),
-          isUsage(dynamic_cast<const UsageError*>(&error) != nullptr),
-          mayBeRaw(dynamic_cast<const UnknownFormat*>(&error) != nullptr)
-    {
-        if (const auto* several = dynamic_cast<const ChoiceNeeded*>(&error))
-            choices = several->choices;
-    }
-
-    QString message;
-    bool isUsage = false;
-    bool mayBeRaw = false;
-    std::vector<Choice> choices; // If one of them has to be named.
-    Input input;                 // If it could not be opened.
-};
-
-// Numbers the attempts at one kind of work, so that the results of one that has been replaced are
-// dropped. The owner must outlive the threads that report to it.
+// Numbers the attempts at one kind of work, so that the results of a replaced attempt are dropped.
+// A Generation is a member of its owner. Results that come after the owner has gone are dropped
+// too.
 class Generation {
 public:
-    explicit Generation(QObject& owner) : m_owner(owner) { }
+    explicit Generation(QObject& owner) { m_address->owner = &owner; }
+    ~Generation()
+    {
+        const std::scoped_lock lock(m_address->mutex);
+        m_address->owner = nullptr;
+    }
+    Generation(const Generation&) = delete;
+    Generation& operator=(const Generation&) = delete;
 
     void advance() { ++m_number; }
 
-    // Any thread can call the result. The handler runs on the owner's, unless this has advanced.
+    // Any thread can call the returned function. The handler then runs on the owner's thread,
+    // unless the generation has advanced.
     template <class Handler>
     auto guard(Handler handler) const
     {
-        return [this, number = m_number, handler](const auto&... arguments) {
+        return [this, address = m_address, number = m_number, handler](const auto&... arguments) {
             const auto deliver = [this, number, handler, arguments...] {
                 if (m_number == number)
                     handler(arguments...);
             };
-            QMetaObject::invokeMethod(&m_owner, deliver, Qt::QueuedConnection);
+            const std::scoped_lock lock(address->mutex);
+            if (address->owner)
+                QMetaObject::invokeMethod(address->owner, deliver, Qt::QueuedConnection);
         };
     }
 
@@ -54,7 +49,12 @@ public:
     }
 
 private:
-    QObject& m_owner;
+    struct Address {
+        std::mutex mutex;
+        QObject* owner = nullptr;
+    };
+
+    std::shared_ptr<Address> m_address = std::make_shared<Address>();
     int m_number = 0;
 };
 

@@ -1,62 +1,70 @@
 #pragma once
 
-#include "app/worker/job.h"
-#include "gpu/backends/backends.h"
-#include "gpu/core/error.h"
+#include "app/worker/generation.h"
+#include "app/worker/worker_thread.h"
 
-#include <condition_variable>
-#include <thread>
-
-class QOffscreenSurface;
+#include <deque>
 
 namespace slicewise {
 
-struct MachineStatus {
-    Capabilities device;
-    std::string fallbackReason;
-    bool isDisplayShared = false;
-    std::string displayReason;
-    std::string displayDetail;
-};
+// The GUI thread's side of the worker thread. Anybody can ask it for panes and for a JobSlot.
+class Worker : public QObject {
+    Q_OBJECT
 
-// The one thread that owns the device. It has its own GL context, and steps its jobs in turn.
-class Worker {
 public:
-    // These are called on the worker thread, each once at most.
-    struct Startup {
-        std::function<OpenedDevice()> openDevice;
-        std::function<void(const MachineStatus&)> succeeded;
-        std::function<void(const std::exception&)> failed;
-        std::function<void(const std::exception&)> lostDevice; // Every job has stopped, for good.
-    };
+    explicit Worker(DeviceOpener open);
 
-    // The panes must outlive the worker.
-    Worker(std::span<FrameExchange, paneCount> panes, Startup startup);
-    ~Worker();
+    // A job writes pictures into a pane through Workbench::presenterOf, and a widget draws them.
+    // The pane lasts as long as the worker.
+    FrameExchange& addPane() { return m_panes.emplace_back(); }
 
-    // The newest job of a kind replaces any other.
-    void submit(JobKind kind, JobRequest request);
+    // Gives the idle jobs another turn. Call it after changing anything that they read.
+    void wake() { m_thread->wake(); }
+    void noteFrameShown() { ++m_framesShown; }
+    // Starts a new thread on the CPU back end, if the GPU has failed.
+    void switchToCpu();
 
-    // Call after changing the controls.
-    void wake();
+    // Empty until started() has been emitted.
+    const std::optional<MachineStatus>& machine() const { return m_machine; }
+    bool hasLostDevice() const { return m_hasLostDevice; }
+
+signals:
+    void started();
+    void startFailed(const slicewise::Failure& failure);
+    void deviceLost(const slicewise::Failure& failure);
+    // The new thread has no jobs. Slots and panes stay valid.
+    void switchedToCpu();
 
 private:
-    struct Running {
-        JobRequest request;
-        std::unique_ptr<Job> job;
-    };
+    friend class JobSlot;
 
-    void run(const std::stop_token& stop, std::span<FrameExchange> panes, const Startup& startup);
-    void stepJobs(const std::stop_token& stop, Workbench& bench, const Startup& startup);
-    Progress stepOne(Running& running, Workbench& bench, JobKind kind);
+    void startThread(DeviceOpener open);
 
-    std::unique_ptr<QOffscreenSurface> m_surface;
-    std::mutex m_mutex;
-    std::condition_variable_any m_changed;
-    std::array<std::optional<JobRequest>, jobKindCount> m_requests;
-    std::optional<DeviceLost> m_loss; // Only the thread touches it.
-    bool m_isAwake = false;
-    std::jthread m_thread; // Last, so that it stops before anything that it uses goes.
+    std::optional<MachineStatus> m_machine;
+    bool m_hasLostDevice = false;
+    int m_slotsMade = 0;
+    std::atomic<std::uint64_t> m_framesShown = 0;
+    std::deque<FrameExchange> m_panes;
+    const Generation m_lifetime{*this};
+    std::optional<WorkerThread> m_thread; // Last, so that the thread stops before the panes go.
+};
+
+// A place for one job at a time on the worker. The job ends when its slot goes.
+class JobSlot {
+public:
+    // The worker must outlive the slot.
+    JobSlot(Worker& worker, Turn turn) : m_worker(worker), m_key(turn, worker.m_slotsMade++) { }
+    ~JobSlot() { stop(); }
+    JobSlot(const JobSlot&) = delete;
+    JobSlot& operator=(const JobSlot&) = delete;
+
+    // The new job replaces the slot's last one. Neither call waits for the worker.
+    void start(JobRequest request) { m_worker.m_thread->submit(m_key, std::move(request)); }
+    void stop() { start({}); }
+
+private:
+    Worker& m_worker;
+    WorkerThread::SlotKey m_key;
 };
 
 } // namespace slicewise

@@ -1,41 +1,43 @@
 #include "app/workspace/opened.h"
 
-#include "app/saved/comparison_file.h"
-#include "app/worker/job.h"
+#include "app/io/input_file.h"
+#include "app/saved/saved_json.h"
+#include "app/workspace/view_format.h"
 #include "app/workspace/workspace_file.h"
-#include "gpu/recipe/flags.h"
 
 namespace slicewise {
 namespace {
 
-constexpr std::size_t raceInputBytes = 128 << 20;
+// The first view is asked last, so that it can say what is wrong with a file that no view knows.
+Opened openFileOfAView(const QJsonObject& json, const std::string& path)
+{
+    const auto formats = viewFormats();
+    for (auto format = formats.rbegin(); format != formats.rend(); ++format) {
+        if (auto found = format->openFile ? format->openFile(json, path) : std::nullopt)
+            return std::move(*found);
+    }
+    throw InputError(cannotRead(path, "it is no file that slicewise has saved"));
+}
 
 } // namespace
 
 std::shared_ptr<const OpenStack> openStack(const Input& input)
 {
-    return std::make_shared<const OpenStack>(input, raceInputBytes);
+    constexpr std::size_t mostBytesInMemory = 128 << 20;
+    return std::make_shared<const OpenStack>(input, mostBytesInMemory);
 }
 
-Opened openAnything(const Input& input, const std::shared_ptr<const OpenStack>& held)
+Opened openAnything(const Input& input)
 {
     const std::string& path = input.paths[0];
     const auto json = input == path ? readJson(path) : std::nullopt;
-    Opened found{input, nullptr};
-    if (!json) {
-        found.stack = openStack(input);
-    } else if (const auto saved = workspaceFrom(*json, path)) {
+    if (!json)
+        return {input, openStack(input)};
+    if (const auto saved = workspaceFrom(*json, path)) {
         const auto stack = openStack(saved->input);
-        found = {input, stack, saved->recipe, saved->lanes, saved->view, saved->explore};
-    } else {
-        const Recording& recording =
-            found.recording.emplace(readComparison(*json, path), mostLanes, raceInputBytes);
-        found.stack = recording.stack ? recording.stack : held ? held : openStack({});
-        found.recipe = parseRecipe(recording.comparison.recipe);
-        found.lanes = recording.strategies();
-        found.view = View::Compare;
+        return {input, stack, saved->recipe, saved->view, saved->parts};
     }
-    return found;
+    return openFileOfAView(*json, path);
 }
 
 } // namespace slicewise

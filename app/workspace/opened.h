@@ -1,27 +1,24 @@
 #pragma once
 
-#include "app/compare/recording.h"
-#include "app/explore/view_state.h"
-#include "app/workspace/view.h"
+#include "app/stream/open_stack.h"
+#include "app/workspace/view_list.h"
+#include "app/workspace/view_parts.h"
 
 namespace slicewise {
 
-// All that an opening brings. What it lacks stays as it is.
+// All that an opening brings. Whatever it does not bring stays as it is in the window.
 struct Opened {
     Input named;
-    std::shared_ptr<const OpenStack> stack;
+    std::shared_ptr<const OpenStack> stack; // Null if the input has no stack on this machine.
     std::optional<Recipe> recipe = {};
-    std::vector<Strategy> lanes = {};
     std::optional<View> view = {};
-    std::optional<ViewState> explore = {};
-    std::optional<Recording> recording = {};
+    ViewParts parts = {};
 };
 
-// These read files, so they are not for the GUI thread.
+// Both functions read files, so they are not for the GUI thread.
 std::shared_ptr<const OpenStack> openStack(const Input& input);
 
-// A stack, a saved comparison or a saved workspace. Explore needs a stack even beside a recording
-// whose input is not here, so that gets the one already held, or else the sample.
-Opened openAnything(const Input& input, const std::shared_ptr<const OpenStack>& held);
+// Opens a stack, a saved workspace or a view's own file.
+Opened openAnything(const Input& input);
 
 } // namespace slicewise

@@ -12,20 +12,20 @@ namespace {
 
 constexpr int longestSide = 512;
 
-// It reads only the rows that it shows, since the plane may be huge.
-std::vector<double> sampled(const InputFile& file, const RawLayout& layout, int plane, int step)
+// Only the rows that are shown are read, since the plane may be huge.
+std::vector<double> sampled(const InputFile& file, const RawLayout& layout, int plane, int stride)
 {
     const Shape row{layout.width, 1, 1, layout.type};
     const HostStack stored(row, 1);
     const HostStack real({row.width, 1, 1, PixelType::Float64}, 1);
     std::vector<double> values;
-    for (int y = 0; y < layout.height; y += step) {
+    for (int y = 0; y < layout.height; y += stride) {
         file.read(layout.offset + (std::uint64_t(plane) * layout.height + y) * row.bytes(),
                   {stored[0].data, row.bytes()});
         storedTypeOf(layout.type, layout.isBigEndian)
             .decode(stored[0].data, row.width, stored[0].data);
         convertPlane(stored[0], real[0]);
-        for (int x = 0; x < layout.width; x += step)
+        for (int x = 0; x < layout.width; x += stride)
             values.push_back(real[0].row<double>(0)[x]);
     }
     return values;
@@ -33,14 +33,14 @@ std::vector<double> sampled(const InputFile& file, const RawLayout& layout, int 
 
 QImage pictureOf(const InputFile& file, const RawLayout& layout, int plane)
 {
-    const int step = divideUp(std::max(layout.width, layout.height), longestSide);
-    const std::vector<double> values = sampled(file, layout, plane, step);
+    const int stride = divideUp(std::max(layout.width, layout.height), longestSide);
+    const std::vector<double> values = sampled(file, layout, plane, stride);
     std::vector<double> sorted = values;
     std::erase_if(sorted, [](double value) { return !std::isfinite(value); });
     std::ranges::sort(sorted);
     const double low = sorted.empty() ? 0 : sorted[sorted.size() / 200];
     const double high = sorted.empty() ? 0 : sorted[sorted.size() - 1 - sorted.size() / 200];
-    QImage picture(divideUp(layout.width, step), divideUp(layout.height, step),
+    QImage picture(divideUp(layout.width, stride), divideUp(layout.height, stride),
                    QImage::Format_Grayscale8);
     for (int i = 0; i < std::ssize(values); ++i) {
         const double share = (values[i] - low) / (high - low);

@@ -15,7 +15,7 @@ public:
     explicit RawPreview(QObject* parent) : QObject(parent) { m_thread.setMaxThreadCount(1); }
     ~RawPreview() override { m_thread.clear(); }
 
-    // It replaces any request that has not been answered.
+    // A request replaces any other that has not been answered.
     void request(const std::string& path, const RawLayout& layout, int plane);
 
 signals:

@@ -11,8 +11,8 @@ public:
 
     const Recipe& current() const { return m_recipes[m_place]; }
 
-    // Changes of one number or text that follow each other closely, as in a drag, become one step.
-    // False if it is no change.
+    // Changes of one number or text that follow each other closely, as in a drag, are undone
+    // together. Returns false if the recipe is the current one.
     bool push(const Recipe& recipe)
     {
         if (recipe == current())
@@ -25,19 +25,20 @@ public:
         return true;
     }
 
-    bool canStep(int step) const
-    {
-        return m_place + step >= 0 && m_place + step < std::ssize(m_recipes);
-    }
-
-    // -1 undoes, and 1 redoes.
-    void step(int step)
-    {
-        m_place += canStep(step) ? step : 0;
-        m_pushedAt = {};
-    }
+    bool canUndo() const { return m_place > 0; }
+    bool canRedo() const { return m_place + 1 < std::ssize(m_recipes); }
+    // Each returns false if there is nothing to undo or redo.
+    bool undo() { return canUndo() && moveTo(m_place - 1); }
+    bool redo() { return canRedo() && moveTo(m_place + 1); }
 
 private:
+    bool moveTo(int place)
+    {
+        m_place = place;
+        m_pushedAt = {};
+        return true;
+    }
+
     static bool differOnlyInOneNumber(const Recipe& first, const Recipe& second,
                                       const Recipe& third)
     {

@@ -1,11 +1,10 @@
 #include "app/workspace/workspace_file.h"
 
-#include "app/explore/view_state_json.h"
 #include "app/io/input_file.h"
 #include "app/io/input_text.h"
 #include "app/io/output_file.h"
 #include "app/report/qt_text.h"
-#include "app/worker/job.h"
+#include "app/workspace/view_format.h"
 #include "gpu/recipe/flags.h"
 
 #include <QJsonArray>
@@ -20,15 +19,15 @@ namespace fs = std::filesystem;
 constexpr const char* versionKey = "slicewise_workspace";
 constexpr int version = 1;
 
-// Only its folder's links are followed, so that the file keeps its name and its neighbours.
+// Only the links in the path's folder are followed, so the file keeps its name and its neighbours.
 fs::path wholePath(const std::string& path)
 {
     const fs::path whole = fs::absolute(path);
     return fs::weakly_canonical(whole.parent_path()) / whole.filename();
 }
 
-// The relative path serves if both have moved together, and the whole one if only the workspace
-// has.
+// The relative path serves if input and workspace have moved together, and the whole path if only
+// the workspace has.
 std::string findInput(const JsonField& entry, const std::string& workspace)
 {
     entry.refuseKeysBut({"path", "was_at"});
@@ -52,16 +51,17 @@ SavedWorkspace parse(const JsonField& json, const std::string& path)
 {
     if (json[versionKey].whole(1, std::numeric_limits<int>::max()) != version)
         throw Error("it is from a later version of slicewise");
-    json.refuseKeysBut(
-        {versionKey, "input", "input_options", "recipe", "lanes", "view", "explore"});
+    std::vector<std::string_view> keys{versionKey, "input", "input_options", "recipe", "view"};
+    for (const ViewFormat& format : viewFormats())
+        keys.insert(keys.end(), format.workspaceKeys.begin(), format.workspaceKeys.end());
+    json.refuseKeysBut(keys);
     SavedWorkspace saved;
     saved.recipe = parseRecipe(json["recipe"].text());
-    for (const JsonField& lane : json["lanes"].items())
-        saved.lanes.push_back(strategyNamed(lane.text()));
-    if (saved.lanes.size() < 2 || saved.lanes.size() > mostLanes)
-        throw Error("it must have from two to four lanes");
     saved.view = json["view"].choice(viewNames);
-    saved.explore = viewStateFrom(json["explore"]);
+    for (const ViewFormat& format : viewFormats()) {
+        if (format.read)
+            format.read(json, saved.parts);
+    }
     const JsonField options = json["input_options"];
     for (const std::string& name : options.keys())
         setInputOption(saved.input, "--" + qt(name).toLower().toStdString(), options[name].text());
@@ -90,19 +90,17 @@ void saveWorkspace(const std::string& path, const SavedWorkspace& workspace)
     QJsonObject options;
     for (const auto& [name, value] : inputOptionsOf(workspace.input))
         options[qt(name.substr(2))] = qt(value);
-    QJsonArray lanes;
-    for (const Strategy& lane : workspace.lanes)
-        lanes.append(qt(lane.name));
-    const QByteArray json =
-        QJsonDocument(QJsonObject{{versionKey, version},
-                                  {"input", inputs},
-                                  {"input_options", options},
-                                  {"recipe", qt(optionText(workspace.recipe))},
-                                  {"lanes", lanes},
-                                  {"view", qt(viewNames.nameOf(workspace.view))},
-                                  {"explore", viewStateJson(workspace.explore)}})
-            .toJson();
-    file.write(std::as_bytes(std::span(json.data(), json.size())));
+    QJsonObject json{{versionKey, version},
+                     {"input", inputs},
+                     {"input_options", options},
+                     {"recipe", qt(optionText(workspace.recipe))},
+                     {"view", qt(viewNames.nameOf(workspace.view))}};
+    for (const ViewFormat& format : viewFormats()) {
+        if (format.write)
+            format.write(workspace.parts, json);
+    }
+    const QByteArray text = QJsonDocument(json).toJson();
+    file.write(std::as_bytes(std::span(text.data(), text.size())));
     file.commit();
 }
 

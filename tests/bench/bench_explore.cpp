@@ -3,7 +3,9 @@
 //
 //     bench_explore [cpu]
 
-#include "app/worker/gl_context.h"
+#include "app/compare/racer.h"
+#include "app/explore/explorer.h"
+#include "app/machine/qt_application.h"
 #include "gpu/expression/presets.h"
 #include "gpu/recipe/flags.h"
 #include "ui/canvas/image_view.h"
@@ -99,8 +101,9 @@ void measure(const char* title, Explorer& explorer, ImageView& pane,
 }
 
 // From the last key to the picture, with the pause that the editor leaves for more typing.
-void measureStencils(Workspace& workspace, const QWidget& window, ImageView& pane)
+void measureStencils(const Explorer& explorer, const QWidget& window, ImageView& pane)
 {
+    Workspace& workspace = explorer.workspace();
     workspace.setRecipe(parseRecipe("--scale 2"));
     window.findChild<QComboBox*>("stencil")->setCurrentText("your own");
     waitUntil([opened = Clock::now()] { return secondsSince(opened) > 1; }); // The time to type.
@@ -111,7 +114,7 @@ void measureStencils(Workspace& workspace, const QWidget& window, ImageView& pan
         waitUntil([&] {
             return workspace.recipe().stencil && workspace.recipe().stencil->text == preset.text;
         });
-        const long request = workspace.explorer().request().number;
+        const long request = explorer.request().number;
         waitUntil([&] { return pane.frame()->caption.request >= request; });
         fmt::print(" {} {:.0f}", preset.title, 1000 * secondsSince(start));
     }
@@ -132,21 +135,22 @@ int main(int count, char** /*words*/)
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     const auto application = makeApplication<QApplication>();
     applyTheme();
-    Workspace workspace(count > 1 ? Backend::Cpu : Backend::Cuda,
-                        parseRecipe("--scale 2 --edges magnitude"));
+    WindowModel model(count > 1 ? Backend::Cpu : Backend::Cuda,
+                      parseRecipe("--scale 2 --edges magnitude"));
     Settings settings;
     settings.view = View::Explore;
-    MainWindow window(workspace, settings);
-    Explorer& explorer = workspace.explorer();
+    MainWindow window(model, settings);
+    Workspace& workspace = model.workspace();
+    auto& explorer = model.controller<Explorer>();
     auto& pane = *window.findChild<ImageView*>("result");
     workspace.open(input);
-    waitUntil([&] { return workspace.machine().has_value(); });
+    waitUntil([&] { return model.worker().machine().has_value(); });
     const double started = secondsSince(start);
     window.show();
     waitUntil([&] { return pane.frame().has_value(); });
     fmt::print("{}: first picture after {:.2f} s, of which starting Qt, OpenGL and the device took "
                "{:.2f} s\n",
-               workspace.machine()->device.name, secondsSince(start), started);
+               model.worker().machine()->device.name, secondsSince(start), started);
 
     auto* slider = window.findChild<QSlider*>("sliceSlider");
     const auto scrub = [slider](int move) { slider->setValue(std::abs((move + 199) % 398 - 199)); };
@@ -164,7 +168,7 @@ int main(int count, char** /*words*/)
     sendMouse(gradient, QEvent::MouseButtonRelease, 100);
 
     const Recipe kept = workspace.recipe();
-    measureStencils(workspace, window, pane);
+    measureStencils(explorer, window, pane);
     workspace.setRecipe(kept);
 
     const QTemporaryDir folder;
@@ -178,14 +182,14 @@ int main(int count, char** /*words*/)
     const ExportOrder order{workspace.stack(), workspace.recipe(),
                             folder.filePath("edges.npy").toStdString()};
     watch(
-        "Exporting", [&] { workspace.exports().add(order); },
-        [&] { return !workspace.exports().isBusy(); });
+        "Exporting", [&] { model.exports().add(order); },
+        [&] { return !model.exports().isBusy(); });
     const Input next("sample:noise:4096x4096x50:float32");
     watch(
         "Opening 4096² planes", [&] { workspace.open(next); },
         [&] { return workspace.stack()->input == next && explorer.isUpToDate(); });
     watch(
         "Starting a race", [&] { emit workspace.viewRequested(View::Compare); },
-        [&] { return workspace.raceReport().comparison.isComplete(); });
+        [&] { return model.controller<Racer>().report().comparison.isComplete(); });
     return 0;
 }

@@ -3,7 +3,8 @@
 //
 //     bench_lab [noise] [streaming] [live] [timeline]
 
-#include "app/worker/gl_context.h"
+#include "app/compare/racer.h"
+#include "app/machine/qt_application.h"
 #include "gpu/core/error.h"
 #include "gpu/lab/budget.h"
 #include "gpu/lab/ceilings.h"
@@ -93,17 +94,17 @@ void wait(int milliseconds)
     loop.exec();
 }
 
-Comparison raceInWindow(Workspace& workspace)
+Comparison raceInWindow(Racer& racer)
 {
-    workspace.restartRace();
-    workspace.setPaused(false);
-    while (!workspace.raceReport().comparison.isComplete()) {
-        if (workspace.raceReport().hasFailed)
+    racer.restartRace();
+    racer.setPaused(false);
+    while (!racer.report().comparison.isComplete()) {
+        if (racer.report().hasFailed)
             throw Error("The race failed.");
         wait(100);
     }
     wait(2100); // The frame rate is then that of a whole second of racing.
-    return workspace.raceReport().comparison;
+    return racer.report().comparison;
 }
 
 // The two take turns, since the speed of a shared host drifts from one second to the next.
@@ -111,19 +112,21 @@ void compareLiveWithAlone(Device& device, const Workload& work,
                           const std::vector<Strategy>& strategies)
 {
     constexpr int rounds = 3;
-    Workspace workspace(Backend::Cuda, work.recipe());
-    MainWindow window(workspace, Settings());
+    WindowModel model(Backend::Cuda, work.recipe());
+    Workspace& workspace = model.workspace();
+    auto& racer = model.controller<Racer>();
+    MainWindow window(model, Settings());
     window.show();
-    workspace.open(work.input, work.recipe(), strategies);
+    racer.open(work.input, work.recipe(), strategies);
     while (!workspace.stack())
         wait(100);
     std::vector<std::vector<double>> live(strategies.size());
     std::vector<std::vector<double>> alone(strategies.size());
     fmt::print("Live against alone, {}, at", work.input);
     for (int round = 0; round < rounds; ++round) {
-        const Comparison seen = raceInWindow(workspace);
+        const Comparison seen = raceInWindow(racer);
         fmt::print(" {}", window.findChild<QLabel*>("frameRate")->text().toStdString());
-        workspace.setPaused(true);
+        racer.setPaused(true);
         wait(100);
         const Slices slices = workspace.stack()->slicesFor(work.recipe()).part(0, seen.slices);
         for (std::size_t i = 0; i < strategies.size(); ++i) {
@@ -147,7 +150,9 @@ void compareLiveWithAlone(Device& device, const Workload& work,
 void timeTimeline()
 {
     const Workload work{"sample:noise:16x16x1000:float32", "--scale 2 --edges magnitude"};
-    Workspace workspace(Backend::Cuda, work.recipe());
+    WindowModel model(Backend::Cuda, work.recipe());
+    Workspace& workspace = model.workspace();
+    auto& racer = model.controller<Racer>();
     Comparison comparison = race(*openDevice(Backend::Cuda).device, work.recipe(),
                                  named({"round-trip"}), work.read().batch());
     Trace trace = *comparison.lanes[0].trace;
@@ -162,13 +167,13 @@ void timeTimeline()
     const std::string path = folder.filePath("long.json").toStdString();
     ComparisonFile(path, ComparisonFormat::Json).save(comparison);
 
-    Timeline timeline(workspace);
+    Timeline timeline(racer);
     timeline.resize(1600, 300);
     timeline.show();
     workspace.open(path);
     QObject::connect(&workspace, &Workspace::openFailed,
                      [](const Failure& failure) { qFatal("%s", qPrintable(failure.message)); });
-    while (!workspace.recording())
+    while (!racer.recording())
         wait(100);
     wait(300);
     double slowest = 0;

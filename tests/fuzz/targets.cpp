@@ -100,7 +100,7 @@ void workspace(const std::string& bytes)
     const auto saved = workspaceFrom(jsonOf(bytes), "/nowhere/workspace.json");
     if (!saved)
         throw InputError("It is no workspace.");
-    viewStateJson(saved->explore);
+    viewStateJson(*saved->parts.find<ViewState>());
     commandLineFor(saved->input, saved->recipe, "cpu");
     plan(saved->recipe, {40, 30});
 }

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "app/compare/racer.h"
 #include "app/io/helper_pool.h"
-#include "app/worker/gl_context.h"
+#include "app/machine/qt_application.h"
 #include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
@@ -34,15 +35,15 @@ inline Settings settingsFor(View view)
 struct TestWindow {
     TestWindow(
         const Input& input, const std::string& options, View view = View::Compare,
-        Workspace::DeviceOpener open = [] { return openDevice(backendUnderTest()); })
-        : workspace(std::move(open), parseRecipe(options)), window(workspace, settingsFor(view))
+        DeviceOpener open = [] { return openDevice(backendUnderTest()); })
+        : model(std::move(open), parseRecipe(options)), window(model, settingsFor(view))
     {
         // They would cover the pixels that are compared.
-        workspace.explorer().edit([](ViewState& state) { state.showsValues = false; });
+        explorer.edit([](ViewState& state) { state.showsValues = false; });
         window.resize(1280, 720);
         window.show();
         workspace.open(input);
-        const auto isReady = [this] { return workspace.stack() && workspace.machine(); };
+        const auto isReady = [this] { return workspace.stack() && worker.machine(); };
         if (!QTest::qWaitForWindowExposed(&window) || !QTest::qWaitFor(isReady, patience))
             qFatal("The window did not open.");
         activate();
@@ -102,7 +103,7 @@ struct TestWindow {
         activate();
     }
 
-    const Comparison& comparison() const { return workspace.raceReport().comparison; }
+    const Comparison& comparison() const { return racer.report().comparison; }
 
     template <class Widget = QWidget>
     Widget* find(const char* name) const
@@ -122,8 +123,7 @@ struct TestWindow {
     bool settles()
     {
         QTest::qWait(30);
-        const bool isComplete =
-            QTest::qWaitFor([this] { return workspace.explorer().isUpToDate(); }, patience);
+        const bool isComplete = QTest::qWaitFor([this] { return explorer.isUpToDate(); }, patience);
         QTest::qWait(120);
         return isComplete;
     }
@@ -134,7 +134,12 @@ struct TestWindow {
         return frame && frame->caption.slice == slice;
     }
 
-    Workspace workspace;
+    WindowModel model;
+    Worker& worker = model.worker();
+    Workspace& workspace = model.workspace();
+    ExportQueue& exports = model.exports();
+    Racer& racer = model.controller<Racer>();
+    Explorer& explorer = model.controller<Explorer>();
     MainWindow window;
 };
 
@@ -200,7 +205,7 @@ inline std::string drawnDifference(ImageView* view, const Image& plane)
                               20'000)
 
 #define WAIT_FOR_VERDICT(window)                                                                   \
-    QTRY_VERIFY_WITH_TIMEOUT((window).workspace.raceReport().comparison.isComplete(), patience)
+    QTRY_VERIFY_WITH_TIMEOUT((window).racer.report().comparison.isComplete(), patience)
 
 #define WINDOW_TEST_MAIN(Test)                                                                     \
     int main(int count, char** words)                                                              \

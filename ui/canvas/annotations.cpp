@@ -8,7 +8,6 @@
 namespace slicewise {
 namespace {
 
-constexpr int digitsInPixels = 4;
 const QColor shade(0, 0, 0, 150);
 
 struct Unit {
@@ -39,7 +38,7 @@ QString lengthText(double length, const std::string& unit)
 
 ScaleBar scaleBarFor(double unitsPerPixel, const std::string& unit, double room)
 {
-    const double length = roundStepAbove(unitsPerPixel * room / 8);
+    const double length = roundNumberAbove(unitsPerPixel * room / 8);
     const auto* given = std::ranges::find(metricUnits, unit, &Unit::name);
     if (given == metricUnits.end() || (length >= 1 && length < 1000))
         return {length / unitsPerPixel, lengthText(length, unit)};
@@ -63,41 +62,6 @@ void drawScaleBar(QPainter& painter, const ScaleBar& bar, QPointF bottomLeft)
         Qt::white);
     painter.setPen(Qt::white);
     painter.drawText(box.adjusted(0, 2, 0, 0), Qt::AlignHCenter, bar.text);
-}
-
-QSizeF leastPixelForValues(const QFontMetrics& font, const Shape& shape)
-{
-    const char* widest = sizeOf(shape.type) == 1   ? "-000"
-                         : sizeOf(shape.type) == 2 ? "-00000"
-                                                   : "-0.00000";
-    return QSizeF(font.horizontalAdvance(widest) + 2, font.height() * shape.samples + 2);
-}
-
-void drawValues(QPainter& painter, const Patch& patch, const Frame& frame,
-                const PictureStyle& style, const QRectF& place)
-{
-    const Shape& shape = frame.shape;
-    const PixelBox& box = patch.box;
-    if (patch.values.size() != std::size_t(box.width) * box.height * shape.samples)
-        return;
-    const QSizeF pixel(place.width() / shape.width, place.height() / shape.height);
-    const double* value = patch.values.data();
-    for (int y = box.top; y < box.top + box.height; ++y) {
-        for (int x = box.left; x < box.left + box.width; ++x, value += shape.samples) {
-            QStringList lines;
-            int brightness = 0;
-            for (int i = 0; i < shape.samples; ++i) {
-                lines << valueText(value[i], shape.type, digitsInPixels);
-                const int grey =
-                    qGray(style.colourOf(value[i], frame.caption.isComposite ? i : 0).rgb());
-                brightness += frame.caption.isComposite ? grey : grey / shape.samples;
-            }
-            painter.setPen(brightness > 128 ? Qt::black : Qt::white);
-            painter.drawText(
-                QRectF(place.topLeft() + QPointF(x * pixel.width(), y * pixel.height()), pixel),
-                Qt::AlignCenter | Qt::TextDontClip, lines.join('\n'));
-        }
-    }
 }
 
 void drawTag(QPainter& painter, const QString& text, const QRectF& box, Qt::Alignment corner)

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "app/explore/explore_report.h"
-#include "ui/canvas/picture_renderer.h"
+#include "gpu/display/frame.h"
 
 #include <QRectF>
+#include <QString>
 
-class QFontMetrics;
 class QPainter;
 
 namespace slicewise {
@@ -24,11 +23,6 @@ struct ScaleBar {
 // A round length of about a fifth of the room, in a unit that keeps its number short.
 ScaleBar scaleBarFor(double unitsPerPixel, const std::string& unit, double room);
 void drawScaleBar(QPainter& painter, const ScaleBar& bar, QPointF bottomLeft);
-
-// In the widget's pixels. A smaller pixel has no room for its values.
-QSizeF leastPixelForValues(const QFontMetrics& font, const Shape& shape);
-void drawValues(QPainter& painter, const Patch& patch, const Frame& frame,
-                const PictureStyle& style, const QRectF& place);
 
 // White on a dark ground, at the corner of the box that the alignment names.
 void drawTag(QPainter& painter, const QString& text, const QRectF& box, Qt::Alignment corner);

@@ -16,13 +16,13 @@ struct ColourMap {
 
 const std::vector<ColourMap>& allColourMaps();
 
-// Grey if there is none of that name.
+// Returns the grey map if there is no map of that name.
 const ColourMap& colourMapNamed(const std::string& name);
 
-// In a composite. The first two stay apart for colour-blind eyes.
+// A channel's tint in a composite. The first two tints stay apart for colour-blind eyes.
 QColor channelColour(int placeInComposite);
 
-// No colour map has it.
+// No colour map has the colour of NaN.
 inline const QColor nanColour(0x9A, 0x5B, 0x13);
 
 } // namespace slicewise

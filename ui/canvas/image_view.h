@@ -15,7 +15,7 @@ class ImageView : public QOpenGLWidget {
     Q_OBJECT
 
 public:
-    // Both must outlive the view.
+    // The pane and the viewport must outlive the view.
     ImageView(FrameExchange& pane, Viewport& viewport);
     ~ImageView() override;
 
@@ -45,8 +45,8 @@ protected:
               double clipRight = 1);
     virtual void drawPictures() { draw(*m_frame, pictureStyle()); }
     virtual void annotate() { }
-    // For annotate(). While the window is grabbed, a painter on the widget itself would write
-    // behind the picture.
+    // Gives annotate() its painter. While the window is grabbed, a painter on the widget itself
+    // would write behind the picture.
     std::unique_ptr<QPainter> beginAnnotating();
 
     void initializeGL() override;

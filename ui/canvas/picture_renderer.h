@@ -16,7 +16,7 @@ struct PictureStyle {
     std::vector<QColor> tints; // By channel, in place of the map. Colour pictures have their own.
     bool isOverlay = false;
 
-    // Of one channel's value, as the shader has it.
+    // The colour of one channel's value, as the shader has it.
     QColor colourOf(double value, int channel) const;
 };
 

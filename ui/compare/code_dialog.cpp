@@ -105,7 +105,7 @@ QWidget* makeKernelPage(const Recipe& recipe, const Shape& input)
 
 } // namespace
 
-void showCode(QWidget* parent, const Workspace& workspace, CodePage first)
+void showCode(QWidget* parent, const Racer& racer, CodePage first)
 {
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("codeDialog");
@@ -113,9 +113,10 @@ void showCode(QWidget* parent, const Workspace& workspace, CodePage first)
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     auto* pages = new QTabWidget;
     pages->setTabBarAutoHide(true);
-    pages->addTab(makeLoopsPage(workspace.strategies()), tr("The lanes' loops"));
-    if (workspace.recipe().stencil && workspace.stack())
-        pages->addTab(makeKernelPage(workspace.recipe(), workspace.stack()->source->info().shape),
+    pages->addTab(makeLoopsPage(racer.strategies()), tr("The lanes' loops"));
+    if (racer.workspace().recipe().stencil && racer.workspace().stack())
+        pages->addTab(makeKernelPage(racer.workspace().recipe(),
+                                     racer.workspace().stack()->source->info().shape),
                       tr("The stencil's kernel"));
     pages->setCurrentIndex(static_cast<int>(first));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
@@ -123,7 +124,7 @@ void showCode(QWidget* parent, const Workspace& workspace, CodePage first)
     auto* layout = new QVBoxLayout(dialog);
     layout->addWidget(pages);
     layout->addWidget(buttons);
-    const auto count = static_cast<int>(workspace.strategies().size());
+    const auto count = static_cast<int>(racer.strategies().size());
     dialog->resize(QSize(440 * count, 680).boundedTo(parent->screen()->availableSize()));
     dialog->show();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 
 class QWidget;
 
@@ -9,6 +9,6 @@ namespace slicewise {
 enum class CodePage { Loops, Kernel };
 
 // The lanes' loops side by side, with the lines that differ marked, and a stencil's kernel.
-void showCode(QWidget* parent, const Workspace& workspace, CodePage first = CodePage::Loops);
+void showCode(QWidget* parent, const Racer& racer, CodePage first = CodePage::Loops);
 
 } // namespace slicewise

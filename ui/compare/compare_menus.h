@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 
 class QAction;
 class QMenu;
@@ -13,9 +13,9 @@ struct RunActions {
     QList<QAction*> buttons; // Beside the verdict.
 };
 
-// Each adds its items to the menu. The plot is what a PNG is made of.
-void addExportItems(QMenu* menu, Workspace& workspace, QWidget* plot);
-RunActions addRunItems(QMenu* menu, Workspace& workspace);
-void addExperimentItems(QMenu* menu, Workspace& workspace);
+// Each function adds its items to the menu. The plot is what a PNG is made of.
+void addExportItems(QMenu* menu, Racer& racer, QWidget* plot);
+RunActions addRunItems(QMenu* menu, Racer& racer);
+void addExperimentItems(QMenu* menu, Racer& racer);
 
 } // namespace slicewise

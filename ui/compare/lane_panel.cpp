@@ -14,10 +14,10 @@ const QString unknown = "–";
 
 } // namespace
 
-LanePanel::LanePanel(Workspace& workspace, int lane, Viewport& viewport)
-    : m_workspace(workspace),
+LanePanel::LanePanel(Racer& racer, int lane, Viewport& viewport)
+    : m_racer(racer),
       m_lane(lane),
-      m_picture(new ImageView(workspace.pane(firstLanePane + lane), viewport)),
+      m_picture(new ImageView(racer.pane(lane), viewport)),
       m_notice(makeSteadyLabel("notice", "quiet")),
       m_time(makeSteadyLabel("time", "headline")),
       m_position(makeSteadyLabel("position", "quiet")),
@@ -49,10 +49,10 @@ LanePanel::LanePanel(Workspace& workspace, int lane, Viewport& viewport)
     layout->addWidget(m_counts);
     makeLegend();
 
-    connect(&workspace, &Workspace::presented, m_picture, &ImageView::refresh);
-    connect(&workspace, &Workspace::presented, this, &LanePanel::showPosition);
-    connect(&workspace, &Workspace::raceReported, this, &LanePanel::showFigures);
-    connect(&workspace, &Workspace::strategiesChanged, this, &LanePanel::arrange);
+    connect(&racer, &Racer::presented, m_picture, &ImageView::refresh);
+    connect(&racer, &Racer::presented, this, &LanePanel::showPosition);
+    connect(&racer, &Racer::reported, this, &LanePanel::showFigures);
+    connect(&racer, &Racer::strategiesChanged, this, &LanePanel::arrange);
     arrange();
     showFigures();
 }
@@ -65,7 +65,7 @@ QLayout* LanePanel::makeHeader()
     m_time->setFixedWidth(m_time->fontMetrics().horizontalAdvance("00.0 ms"));
     m_unit = makeLabel("unit", "quiet");
     m_unit->setText(tr("a slice"));
-    m_picker = new StrategyPicker(m_workspace, m_lane);
+    m_picker = new StrategyPicker(m_racer, m_lane);
 
     m_header = new QGridLayout;
     m_header->setVerticalSpacing(2);
@@ -101,7 +101,7 @@ void LanePanel::makeLegend()
 // With more than two lanes there is half the width, so the same things take more rows.
 void LanePanel::arrange()
 {
-    const bool isNarrow = m_workspace.strategies().size() > 2;
+    const bool isNarrow = m_racer.strategies().size() > 2;
     const auto place = [](QGridLayout* grid, QWidget* widget, int row, int column,
                           int columns = 1) {
         grid->removeWidget(widget);
@@ -125,20 +125,20 @@ void LanePanel::arrange()
 
 void LanePanel::showPosition()
 {
-    const auto frame = m_workspace.pane(firstLanePane + m_lane).peek();
-    const int slices = m_workspace.raceReport().comparison.slices;
+    const auto frame = m_racer.pane(m_lane).peek();
+    const int slices = m_racer.report().comparison.slices;
     if (!frame || slices == 0)
         return;
     const FrameCaption& at = frame->caption;
     m_position->setText(
-        (m_workspace.strategies().size() > 2 ? tr("Lap %1, %2/%3") : tr("Lap %1, slice %2 of %3"))
+        (m_racer.strategies().size() > 2 ? tr("Lap %1, %2/%3") : tr("Lap %1, slice %2 of %3"))
             .arg(qt(countText(at.lap + 1)), qt(countText(at.slice + 1)), qt(countText(slices))));
     m_progress->setSegments({{(at.slice + 1.0) / slices, laneColour(m_lane)}});
 }
 
 void LanePanel::showFigures()
 {
-    const Comparison& comparison = m_workspace.raceReport().comparison;
+    const Comparison& comparison = m_racer.report().comparison;
     static const LaneResult nothing;
     const LaneResult& lane =
         m_lane < std::ssize(comparison.lanes) ? comparison.lanes[m_lane] : nothing;
@@ -187,7 +187,7 @@ void LanePanel::showFigures()
 
 void LanePanel::showPictureOrWhyNot(const LaneResult& lane)
 {
-    const Recording* recording = m_workspace.recording();
+    const Recording* recording = m_racer.recording();
     const std::string reason = lane.runs() && recording ? recording->whyNoPictures : lane.problem;
     m_notice->setText(qt(reason));
     m_notice->setVisible(!reason.empty());
@@ -196,7 +196,7 @@ void LanePanel::showPictureOrWhyNot(const LaneResult& lane)
         m_position->clear();
         m_progress->setSegments({});
     }
-    const std::vector<DisplayCost>& costs = m_workspace.raceReport().displayCosts;
+    const std::vector<DisplayCost>& costs = m_racer.report().displayCosts;
     if (m_lane >= std::ssize(costs) || costs[m_lane].seconds == 0)
         m_display->clear();
     else

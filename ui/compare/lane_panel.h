@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 #include "ui/canvas/image_view.h"
 #include "ui/widgets/segment_bar.h"
 
@@ -15,7 +15,7 @@ class LanePanel : public QFrame {
     Q_OBJECT
 
 public:
-    LanePanel(Workspace& workspace, int lane, Viewport& viewport);
+    LanePanel(Racer& racer, int lane, Viewport& viewport);
     ImageView* picture() const { return m_picture; }
 
 private:
@@ -34,7 +34,7 @@ private:
     void showFigures();
     void showPictureOrWhyNot(const LaneResult& lane);
 
-    Workspace& m_workspace;
+    Racer& m_racer;
     int m_lane;
     ImageView* m_picture;
     QLabel* m_notice;

@@ -20,8 +20,8 @@
 
 namespace slicewise {
 
-PlotTabs::PlotTabs(Workspace& workspace)
-    : m_workspace(workspace),
+PlotTabs::PlotTabs(Racer& racer)
+    : m_racer(racer),
       m_tabs(new QTabBar),
       m_pages(new QStackedWidget),
       m_sweepChoices(makeSweepChoices()),
@@ -34,12 +34,12 @@ PlotTabs::PlotTabs(Workspace& workspace)
         m_tabs->addTab(title);
         m_pages->addWidget(page);
     };
-    add(tr("Timeline"), new Timeline(workspace));
-    add(tr("Time per slice"), new TimePlot(workspace));
-    add(tr("Memory"), new MemoryPlot(workspace));
-    add(tr("Table"), new StrategyTable(workspace));
-    add(tr("Sweep"), new SweepPlot(workspace));
-    add(tr("Memory map"), new MemoryMap(workspace));
+    add(tr("Timeline"), new Timeline(racer));
+    add(tr("Time per slice"), new TimePlot(racer));
+    add(tr("Memory"), new MemoryPlot(racer));
+    add(tr("Table"), new StrategyTable(racer));
+    add(tr("Sweep"), new SweepPlot(racer));
+    add(tr("Memory map"), new MemoryMap(racer));
     m_tabs->setAccessibleName(tr("Plots"));
     m_tabs->setDrawBase(false);
     m_workload->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -58,16 +58,16 @@ PlotTabs::PlotTabs(Workspace& workspace)
     layout->addLayout(footer);
 
     connect(m_tabs, &QTabBar::currentChanged, this, &PlotTabs::applyTab);
-    connect(&workspace, &Workspace::raceReported, this, &PlotTabs::showCaptions);
+    connect(&racer, &Racer::reported, this, &PlotTabs::showCaptions);
     const auto offerMap = [this] {
-        const bool hasGrids = std::ranges::any_of(m_workspace.strategies(), &Strategy::holdsGrids);
+        const bool hasGrids = std::ranges::any_of(m_racer.strategies(), &Strategy::holdsGrids);
         if (m_tabs->isTabVisible(MapTab) == hasGrids)
             return;
         m_tabs->setTabVisible(MapTab, hasGrids);
         m_tabs->updateGeometry(); // Qt leaves the bar as wide as it was.
         m_tabs->setCurrentIndex(hasGrids ? MapTab : TimelineTab);
     };
-    connect(&workspace, &Workspace::strategiesChanged, this, offerMap);
+    connect(&racer, &Racer::strategiesChanged, this, offerMap);
     offerMap();
     applyTab();
 }
@@ -111,20 +111,19 @@ void PlotTabs::applyTab()
     const int tab = m_tabs->currentIndex();
     m_pages->setCurrentIndex(tab);
     using Kind = Study::Kind;
-    m_workspace.setStudy({tab == TableTab   ? Kind::Survey
-                          : tab == SweepTab ? Kind::Sweep
-                                            : Kind::None,
-                          static_cast<SweepAxis>(m_axis->currentIndex()),
-                          m_sweepsAll->isChecked()});
+    m_racer.setStudy({tab == TableTab   ? Kind::Survey
+                      : tab == SweepTab ? Kind::Sweep
+                                        : Kind::None,
+                      static_cast<SweepAxis>(m_axis->currentIndex()), m_sweepsAll->isChecked()});
     showCaptions();
 }
 
-// They say where the figures come from, which a saved picture of the plot must also do.
+// The captions say where the figures come from, which a saved picture of the plot must also do.
 void PlotTabs::showCaptions()
 {
-    const Comparison& comparison = m_workspace.raceReport().comparison;
+    const Comparison& comparison = m_racer.report().comparison;
     const int tab = m_tabs->currentIndex();
-    const bool isRecording = m_workspace.recording() != nullptr;
+    const bool isRecording = m_racer.recording() != nullptr;
     const QString source =
         isRecording
             ? tr("Recorded on %1, %2").arg(qt(comparison.device), qt(comparison.date).left(10))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 
 #include <QFrame>
 
@@ -19,7 +19,7 @@ class PlotTabs : public QFrame {
 public:
     enum Tab { TimelineTab, TimeTab, MemoryTab, TableTab, SweepTab, MapTab };
 
-    explicit PlotTabs(Workspace& workspace);
+    explicit PlotTabs(Racer& racer);
 
     QStringList titles() const;
     void showTab(int tab);
@@ -29,7 +29,7 @@ private:
     void applyTab();
     void showCaptions();
 
-    Workspace& m_workspace;
+    Racer& m_racer;
     QTabBar* m_tabs;
     QStackedWidget* m_pages;
     QComboBox* m_axis = nullptr;

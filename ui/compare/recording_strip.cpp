@@ -10,8 +10,8 @@
 
 namespace slicewise {
 
-RecordingStrip::RecordingStrip(Workspace& workspace)
-    : m_workspace(workspace), m_text(makeSteadyLabel("recordingText")), m_button(new QToolButton)
+RecordingStrip::RecordingStrip(Racer& racer)
+    : m_racer(racer), m_text(makeSteadyLabel("recordingText")), m_button(new QToolButton)
 {
     setObjectName("recordingStrip");
     m_button->setObjectName("recordingButton");
@@ -22,23 +22,23 @@ RecordingStrip::RecordingStrip(Workspace& workspace)
     hide();
 
     connect(m_button, &QToolButton::clicked, this, [this] {
-        if (m_workspace.recording())
-            m_workspace.restartRace();
-        else if (m_workspace.hasLeftRecording())
-            m_workspace.returnToRecording();
+        if (m_racer.recording())
+            m_racer.restartRace();
+        else if (m_racer.hasLeftRecording())
+            m_racer.returnToRecording();
         else
-            m_workspace.openRecordedPair();
+            m_racer.openRecordedPair();
     });
-    connect(&workspace, &Workspace::started, this, &RecordingStrip::refresh);
-    connect(&workspace, &Workspace::strategiesChanged, this, &RecordingStrip::refresh);
+    connect(&racer.worker(), &Worker::started, this, &RecordingStrip::refresh);
+    connect(&racer, &Racer::strategiesChanged, this, &RecordingStrip::refresh);
 }
 
 void RecordingStrip::refresh()
 {
-    const auto& machine = m_workspace.machine();
-    const Recording* recording = m_workspace.recording();
+    const auto& machine = m_racer.worker().machine();
+    const Recording* recording = m_racer.recording();
     const bool isCpu = machine && machine->device.place == Place::Host;
-    const bool hasLeft = m_workspace.hasLeftRecording();
+    const bool hasLeft = m_racer.hasLeftRecording();
     setVisible(recording || hasLeft || isCpu);
     m_button->setText(recording ? (isCpu ? tr("Race on This CPU") : tr("Measure Here"))
                       : hasLeft ? tr("Back to the Recording")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 
 #include <QFrame>
 
@@ -14,12 +14,12 @@ class RecordingStrip : public QFrame {
     Q_OBJECT
 
 public:
-    explicit RecordingStrip(Workspace& workspace);
+    explicit RecordingStrip(Racer& racer);
 
 private:
     void refresh();
 
-    Workspace& m_workspace;
+    Racer& m_racer;
     QLabel* m_text;
     QToolButton* m_button;
 };

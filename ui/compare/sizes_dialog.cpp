@@ -34,12 +34,12 @@ QLayout* makePair(QWidget* first, QWidget* second)
 
 } // namespace
 
-void askForSizes(QWidget* parent, Workspace& workspace)
+void askForSizes(QWidget* parent, Racer& racer)
 {
-    const StackInfo info = workspace.stack()
-                               ? workspace.stack()->source->info()
+    const StackInfo info = racer.workspace().stack()
+                               ? racer.workspace().stack()->source->info()
                                : StackInfo{"", {100, 100, 1, PixelType::Float32}, 1000};
-    const auto* size = std::get_if<Size>(&workspace.recipe().resize);
+    const auto* size = std::get_if<Size>(&racer.workspace().recipe().resize);
     QSpinBox* inWidth = makeBox("inWidth", tr("Input width"), info.shape.width);
     QSpinBox* inHeight = makeBox("inHeight", tr("Input height"), info.shape.height);
     QSpinBox* outWidth =
@@ -69,8 +69,8 @@ void askForSizes(QWidget* parent, Workspace& workspace)
 
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    QObject::connect(dialog, &QDialog::accepted, &workspace, [=, &workspace] {
-        Recipe recipe = workspace.recipe();
+    QObject::connect(dialog, &QDialog::accepted, &racer, [=, &racer] {
+        Recipe recipe = racer.workspace().recipe();
         recipe.resize = Size{outWidth->value(), outHeight->value()};
         if (outWidth->value() == inWidth->value() && outHeight->value() == inHeight->value())
             recipe.resize = {};
@@ -79,7 +79,7 @@ void askForSizes(QWidget* parent, Workspace& workspace)
                                   .arg(inHeight->value())
                                   .arg(count->value())
                                   .arg(type->currentText());
-        workspace.open(input.toStdString(), recipe, workspace.strategies());
+        racer.open(input.toStdString(), recipe, racer.strategies());
     });
     dialog->open();
 }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 
 class QWidget;
 
 namespace slicewise {
 
 // Asks for sizes, a type and a count, and races the lanes on noise of that kind.
-void askForSizes(QWidget* parent, Workspace& workspace);
+void askForSizes(QWidget* parent, Racer& racer);
 
 } // namespace slicewise

@@ -11,7 +11,7 @@
 
 namespace slicewise {
 
-Standings::Standings(const Workspace& workspace) : m_workspace(workspace)
+Standings::Standings(const Racer& racer) : m_racer(racer)
 {
     setObjectName("standings");
     auto* grid = new QGridLayout(this);
@@ -34,19 +34,19 @@ Standings::Standings(const Workspace& workspace) : m_workspace(workspace)
     grid->setColumnStretch(1, 1);
     grid->setColumnMinimumWidth(2, 8 * digit);
     grid->setColumnMinimumWidth(3, 14 * digit);
-    connect(&workspace, &Workspace::raceReported, this, &Standings::refresh);
+    connect(&racer, &Racer::reported, this, &Standings::refresh);
     refresh();
 }
 
 void Standings::refresh()
 {
-    const Comparison& comparison = m_workspace.raceReport().comparison;
+    const Comparison& comparison = m_racer.report().comparison;
     double longest = 1e-12;
     for (const LaneResult& lane : comparison.lanes)
         longest = std::max(longest, lane.once.median);
     for (std::size_t i = 0; i < m_rows.size(); ++i) {
         const Row& row = m_rows[i];
-        const bool isThere = i < m_workspace.strategies().size();
+        const bool isThere = i < m_racer.strategies().size();
         for (QWidget* cell : std::array<QWidget*, 4>{row.name, row.bar, row.time, row.standing})
             cell->setVisible(isThere);
         static const LaneResult nothing;
@@ -55,7 +55,7 @@ void Standings::refresh()
         QColor faint = colour;
         faint.setAlphaF(0.45F);
         const double setUp = std::min(lane.setupSeconds, lane.once.median);
-        row.name->setText(isThere ? qt(m_workspace.strategies()[i].name) : QString());
+        row.name->setText(isThere ? qt(m_racer.strategies()[i].name) : QString());
         row.bar->setSegments(
             {{setUp / longest, faint}, {(lane.once.median - setUp) / longest, colour}});
         row.time->setText(lane.samples > 0 ? qt(durationText(lane.once.median)) : QString());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 
 #include <QWidget>
 
@@ -15,7 +15,7 @@ class Standings : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Standings(const Workspace& workspace);
+    explicit Standings(const Racer& racer);
 
 private:
     struct Row {
@@ -27,7 +27,7 @@ private:
 
     void refresh();
 
-    const Workspace& m_workspace;
+    const Racer& m_racer;
     std::vector<Row> m_rows;
 };
 

@@ -9,8 +9,8 @@
 
 namespace slicewise {
 
-StrategyPicker::StrategyPicker(Workspace& workspace, int lane)
-    : m_workspace(workspace), m_lane(lane), m_list(new QComboBox), m_menu(new QMenu(this))
+StrategyPicker::StrategyPicker(Racer& racer, int lane)
+    : m_racer(racer), m_lane(lane), m_list(new QComboBox), m_menu(new QMenu(this))
 {
     m_list->setObjectName("strategy");
     m_list->setAccessibleName(tr("Strategy of lane %1").arg(lane + 1));
@@ -31,19 +31,20 @@ StrategyPicker::StrategyPicker(Workspace& workspace, int lane)
     connect(m_list, &QComboBox::activated, this,
             [this](int index) { choose(Strategy(m_listed[index])); });
     connect(m_menu, &QMenu::aboutToShow, this, &StrategyPicker::fillMenu);
-    connect(&workspace, &Workspace::strategiesChanged, this, &StrategyPicker::showStrategy);
+    connect(&racer, &Racer::strategiesChanged, this, &StrategyPicker::showStrategy);
     // A file can finish opening under the open menu, and take away the lane that its items change.
-    connect(&workspace, &Workspace::strategiesChanged, m_menu, &QWidget::hide);
-    connect(&workspace, &Workspace::started, this, &StrategyPicker::showStrategy);
+    connect(&racer, &Racer::strategiesChanged, m_menu, &QWidget::hide);
+    connect(&racer.worker(), &Worker::started, this, &StrategyPicker::showStrategy);
     showStrategy();
 }
 
 void StrategyPicker::showStrategy()
 {
-    if (m_lane >= std::ssize(m_workspace.strategies()))
+    if (m_lane >= std::ssize(m_racer.strategies()))
         return;
-    const Strategy& current = m_workspace.strategies()[m_lane];
-    const bool isRagged = m_workspace.stack() && m_workspace.stack()->source->info().isRagged;
+    const Strategy& current = m_racer.strategies()[m_lane];
+    const bool isRagged =
+        m_racer.workspace().stack() && m_racer.workspace().stack()->source->info().isRagged;
     m_listed =
         allStrategiesWith({allStrategies()[0], isRagged ? gridStrategies()[0] : current, current});
     m_list->clear();
@@ -63,7 +64,7 @@ void StrategyPicker::fillMenu()
 {
     qDeleteAll(m_menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
     m_menu->clear();
-    const Strategy& current = m_workspace.strategies()[m_lane];
+    const Strategy& current = m_racer.strategies()[m_lane];
     for (const Knob& knob : allKnobs()) {
         QMenu* settings = m_menu->addMenu(knob.title);
         settings->setToolTipsVisible(true);
@@ -79,23 +80,23 @@ void StrategyPicker::fillMenu()
     }
     m_menu->addSeparator();
     QAction* remove = m_menu->addAction(tr("Remove This Lane"), this, [this] {
-        std::vector<Strategy> strategies = m_workspace.strategies();
+        std::vector<Strategy> strategies = m_racer.strategies();
         strategies.erase(strategies.begin() + m_lane);
-        m_workspace.setStrategies(std::move(strategies));
+        m_racer.setStrategies(std::move(strategies));
     });
-    remove->setEnabled(m_workspace.strategies().size() > 2);
+    remove->setEnabled(m_racer.strategies().size() > 2);
 }
 
 void StrategyPicker::choose(const Strategy& strategy)
 {
-    std::vector<Strategy> strategies = m_workspace.strategies();
+    std::vector<Strategy> strategies = m_racer.strategies();
     if (std::exchange(strategies[m_lane], strategy) != strategy)
-        m_workspace.setStrategies(std::move(strategies));
+        m_racer.setStrategies(std::move(strategies));
 }
 
 QString StrategyPicker::whyNot(const Strategy& strategy) const
 {
-    return qt(m_workspace.whyUnavailable(strategy));
+    return qt(m_racer.whyUnavailable(strategy));
 }
 
 } // namespace slicewise

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 
 #include <QComboBox>
 #include <QMenu>
@@ -12,7 +12,7 @@ class StrategyPicker : public QWidget {
     Q_OBJECT
 
 public:
-    StrategyPicker(Workspace& workspace, int lane);
+    StrategyPicker(Racer& racer, int lane);
 
 private:
     void showStrategy();
@@ -20,7 +20,7 @@ private:
     void choose(const Strategy& strategy);
     QString whyNot(const Strategy& strategy) const;
 
-    Workspace& m_workspace;
+    Racer& m_racer;
     int m_lane;
     QComboBox* m_list;
     QMenu* m_menu;

@@ -8,7 +8,7 @@
 
 namespace slicewise {
 
-StrategyTable::StrategyTable(const Workspace& workspace) : m_workspace(workspace)
+StrategyTable::StrategyTable(const Racer& racer) : m_racer(racer)
 {
     setObjectName("strategyTable");
     setAccessibleName(tr("Table of all strategies"));
@@ -20,7 +20,7 @@ StrategyTable::StrategyTable(const Workspace& workspace) : m_workspace(workspace
     verticalHeader()->setMinimumSectionSize(1);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 3);
     horizontalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    connect(&workspace, &Workspace::raceReported, this, &StrategyTable::refresh);
+    connect(&racer, &Racer::reported, this, &StrategyTable::refresh);
 }
 
 void StrategyTable::showEvent(QShowEvent* /*event*/)
@@ -32,7 +32,7 @@ void StrategyTable::refresh()
 {
     if (!isVisible())
         return;
-    const Comparison& comparison = m_workspace.raceReport().comparison;
+    const Comparison& comparison = m_racer.report().comparison;
     const std::vector<LaneResult>& lanes = comparison.everyStrategy();
     std::vector<Column> columns;
     QStringList titles;

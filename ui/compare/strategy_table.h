@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 
 #include <QTableWidget>
 
@@ -11,7 +11,7 @@ class StrategyTable : public QTableWidget {
     Q_OBJECT
 
 public:
-    explicit StrategyTable(const Workspace& workspace);
+    explicit StrategyTable(const Racer& racer);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -20,7 +20,7 @@ private:
     void refresh();
     void setCell(int row, int column, const std::string& text, Qt::Alignment alignment);
 
-    const Workspace& m_workspace;
+    const Racer& m_racer;
 };
 
 } // namespace slicewise

@@ -11,10 +11,10 @@ namespace {
 
 class ExploreMenu {
 public:
-    ExploreMenu(QMenu* menu, Workspace& workspace, std::function<void()> showExplore)
+    ExploreMenu(QMenu* menu, Explorer& explorer, std::function<void()> showExplore)
         : m_menu(menu),
-          m_explorer(workspace.explorer()),
-          m_player(workspace.player()),
+          m_explorer(explorer),
+          m_player(explorer.player()),
           m_showExplore(std::move(showExplore))
     {
     }
@@ -33,10 +33,10 @@ public:
         addSwitch(m_menu, tr("Drop Frames to &Keep Time"), {}, &ViewState::dropsFrames);
 
         QMenu* go = m_menu->addMenu(tr("&Go"));
-        const auto step = [&explorer](std::optional<StackAxis> axis, int steps) {
-            return [&explorer, axis, steps] {
+        const auto moveBy = [&explorer](std::optional<StackAxis> axis, int places) {
+            return [&explorer, axis, places] {
                 const StackAxis along = axis.value_or(explorer.activeAxis());
-                const std::int64_t place = std::int64_t(explorer.placeOn(along)) + steps;
+                const std::int64_t place = std::int64_t(explorer.placeOn(along)) + places;
                 const int length = explorer.lengthOf(along);
                 explorer.moveTo(along,
                                 static_cast<int>(axis == StackAxis::Channel
@@ -45,17 +45,17 @@ public:
             };
         };
         constexpr int far = std::numeric_limits<int>::max();
-        add(go, tr("&Next Slice"), {Qt::Key_Right, Qt::Key_Period}, step({}, 1));
-        add(go, tr("&Previous Slice"), {Qt::Key_Left, Qt::Key_Comma}, step({}, -1));
-        add(go, tr("&First Slice"), {Qt::Key_Home}, step({}, -far));
-        add(go, tr("&Last Slice"), {Qt::Key_End}, step({}, far));
+        add(go, tr("&Next Slice"), {Qt::Key_Right, Qt::Key_Period}, moveBy({}, 1));
+        add(go, tr("&Previous Slice"), {Qt::Key_Left, Qt::Key_Comma}, moveBy({}, -1));
+        add(go, tr("&First Slice"), {Qt::Key_Home}, moveBy({}, -far));
+        add(go, tr("&Last Slice"), {Qt::Key_End}, moveBy({}, far));
         go->addSeparator();
-        add(go, tr("Next &Channel"), {Qt::Key_C}, step(StackAxis::Channel, 1));
-        add(go, tr("Previous C&hannel"), {Qt::SHIFT | Qt::Key_C}, step(StackAxis::Channel, -1));
-        add(go, tr("Next &Time Point"), {Qt::Key_PageDown}, step(StackAxis::Frame, 1));
-        add(go, tr("Previous T&ime Point"), {Qt::Key_PageUp}, step(StackAxis::Frame, -1));
-        add(go, tr("Next in &Z"), {Qt::Key_Z}, step(StackAxis::Slice, 1));
-        add(go, tr("P&revious in Z"), {Qt::SHIFT | Qt::Key_Z}, step(StackAxis::Slice, -1));
+        add(go, tr("Next &Channel"), {Qt::Key_C}, moveBy(StackAxis::Channel, 1));
+        add(go, tr("Previous C&hannel"), {Qt::SHIFT | Qt::Key_C}, moveBy(StackAxis::Channel, -1));
+        add(go, tr("Next &Time Point"), {Qt::Key_PageDown}, moveBy(StackAxis::Frame, 1));
+        add(go, tr("Previous T&ime Point"), {Qt::Key_PageUp}, moveBy(StackAxis::Frame, -1));
+        add(go, tr("Next in &Z"), {Qt::Key_Z}, moveBy(StackAxis::Slice, 1));
+        add(go, tr("P&revious in Z"), {Qt::SHIFT | Qt::Key_Z}, moveBy(StackAxis::Slice, -1));
         return play;
     }
 
@@ -131,9 +131,10 @@ private:
         const auto edit = [&explorer = m_explorer](auto change) {
             return [&explorer, change] { explorer.edit(change); };
         };
-        const auto wipeBy = [&](double step) {
-            return edit(
-                [step](ViewState& view) { view.wipe = std::clamp(view.wipe + step, 0.0, 1.0); });
+        const auto wipeBy = [&](double distance) {
+            return edit([distance](ViewState& view) {
+                view.wipe = std::clamp(view.wipe + distance, 0.0, 1.0);
+            });
         };
         add(menu, tr("Wipe to the Left"), {Qt::Key_BracketLeft}, wipeBy(-0.05));
         add(menu, tr("Wipe to the Right"), {Qt::Key_BracketRight}, wipeBy(0.05));
@@ -141,9 +142,9 @@ private:
             add(menu, tr("Crosshair and Line %1").arg(tr(to.name)), {Qt::CTRL | to.key},
                 edit([to](ViewState& view) {
                     for (Point* point : {&view.crosshair, &view.line.from, &view.line.to}) {
-                        const double step = 0.01 / std::max(view.zoom, 1.0);
-                        *point = {std::clamp(point->x + to.x * step, 0.0, 1.0),
-                                  std::clamp(point->y + to.y * step, 0.0, 1.0)};
+                        const double distance = 0.01 / std::max(view.zoom, 1.0);
+                        *point = {std::clamp(point->x + to.x * distance, 0.0, 1.0),
+                                  std::clamp(point->y + to.y * distance, 0.0, 1.0)};
                     }
                 }));
         }
@@ -197,10 +198,10 @@ private:
 
 } // namespace
 
-ExploreActions addExploreItems(QMenu* menu, Workspace& workspace,
+ExploreActions addExploreItems(QMenu* menu, Explorer& explorer,
                                const std::function<void()>& showExplore)
 {
-    ExploreMenu items(menu, workspace, showExplore);
+    ExploreMenu items(menu, explorer, showExplore);
     ExploreActions actions;
     actions.play = items.addMoving();
     actions.arrangements = items.addArrangements();

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/explore/explorer.h"
 
 class QAction;
 class QMenu;
 
 namespace slicewise {
 
-// Those that Explore also has buttons for.
+// The menu items that Explore also has buttons for.
 struct ExploreActions {
     QAction* play = nullptr;
     QList<QAction*> arrangements;
@@ -15,7 +15,7 @@ struct ExploreActions {
 };
 
 // Fills the Explore menu. Each of its items first calls showExplore.
-ExploreActions addExploreItems(QMenu* menu, Workspace& workspace,
+ExploreActions addExploreItems(QMenu* menu, Explorer& explorer,
                                const std::function<void()>& showExplore);
 
 } // namespace slicewise

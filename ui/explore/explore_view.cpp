@@ -1,5 +1,6 @@
 #include "ui/explore/explore_view.h"
 
+#include "app/explore/explore_format.h"
 #include "ui/explore/layer_text.h"
 #include "ui/explore/levels_panel.h"
 #include "ui/explore/profile_plot.h"
@@ -8,6 +9,7 @@
 #include "ui/explore/timing_strip.h"
 #include "ui/widgets/controls.h"
 
+#include <QAction>
 #include <QGridLayout>
 #include <QLabel>
 #include <QToolButton>
@@ -19,14 +21,23 @@ enum Row { Titles, Pictures, Profiles, Histograms };
 
 } // namespace
 
-ExploreView::ExploreView(Workspace& workspace, Viewport& viewport, const ExploreActions& actions,
-                         const QList<QAction*>& otherActions)
-    : m_explorer(workspace.explorer()),
+std::unique_ptr<ViewPage> makeExplorePage(const ViewHost& host)
+{
+    return std::make_unique<ExploreView>(host);
+}
+
+ExploreView::ExploreView(const ViewHost& host)
+    : m_explorer(host.model.controller<Explorer>()),
       m_card(new QFrame),
       m_grid(new QGridLayout(m_card)),
       m_readOut(makeSteadyLabel("readOut")),
       m_difference(makeLabel("difference"))
 {
+    const ExploreActions actions =
+        addExploreItems(host.addMenu(tr("E&xplore")), m_explorer, host.showView);
+    m_play = actions.play;
+    Viewport& viewport = host.viewport;
+
     m_card->setProperty("role", "card");
     m_grid->setContentsMargins(10, 8, 10, 8);
     m_grid->setHorizontalSpacing(16);
@@ -34,10 +45,10 @@ ExploreView::ExploreView(Workspace& workspace, Viewport& viewport, const Explore
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(8);
-    layout->addLayout(makeTools(actions, otherActions));
+    layout->addLayout(makeTools(actions, host.pictureActions));
     layout->addWidget(m_card, 1);
     for (const int side : bothSides)
-        addSide(side, workspace, viewport);
+        addSide(side, viewport);
     layout->addWidget(new StackControls(m_explorer, actions.play));
     auto* figures = new QHBoxLayout;
     figures->addWidget(m_readOut, 1);
@@ -50,17 +61,42 @@ ExploreView::ExploreView(Workspace& workspace, Viewport& viewport, const Explore
     connect(&viewport, &Viewport::changed, this, [this, &viewport] {
         m_explorer.setFraming(viewport.zoom(), {viewport.centre().x(), viewport.centre().y()});
     });
+    connect(&m_explorer.workspace(), &Workspace::opened, this, [this, &viewport] {
+        const ViewState& view = m_explorer.view();
+        viewport.show(view.zoom, {view.centre.x, view.centre.y});
+    });
     // A projection stays as it is while the slices pass, so the player must hear of it otherwise.
-    connect(&m_explorer, &Explorer::reported, this, [this, &workspace] {
-        if (workspace.player().isPlaying())
+    connect(&m_explorer, &Explorer::reported, this, [this] {
+        if (m_explorer.player().isPlaying())
             mainPicture()->update();
     });
     for (const Side& side : m_sides) {
         connect(side.pane, &ImageView::frameSwapped, this,
-                [this, &workspace] { workspace.player().noteDrawn(m_explorer.report().plane); });
+                [this] { m_explorer.player().noteDrawn(m_explorer.report().plane); });
     }
     arrange();
     showFigures();
+}
+
+// Explorer::figuresChanged needs this long to have brought the text up to date.
+std::chrono::milliseconds ExploreView::settlingTime() const
+{
+    return std::chrono::milliseconds(70);
+}
+
+void ExploreView::setCurrent(bool isCurrent)
+{
+    m_play->setEnabled(isCurrent); // Other views have their own use for Space.
+}
+
+void ExploreView::restoreSettings(const QVariantMap& settings)
+{
+    m_explorer.edit([&](ViewState& view) { restoreLayout(settings, view); });
+}
+
+void ExploreView::rememberSettings(QVariantMap& settings) const
+{
+    rememberLayout(m_explorer.view(), settings);
 }
 
 QLayout* ExploreView::makeTools(const ExploreActions& actions, const QList<QAction*>& otherActions)
@@ -81,7 +117,7 @@ QLayout* ExploreView::makeTools(const ExploreActions& actions, const QList<QActi
     return row;
 }
 
-void ExploreView::addSide(int side, Workspace& workspace, Viewport& viewport)
+void ExploreView::addSide(int side, Viewport& viewport)
 {
     Side& own = m_sides[side];
     own.title = makeLabel(side == leftSide ? "sourceTitle" : "resultTitle", "title");
@@ -93,9 +129,9 @@ void ExploreView::addSide(int side, Workspace& workspace, Viewport& viewport)
 
     own.pictures = new QWidget;
     own.pictures->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
-    own.pane = new PaneView(workspace, viewport, side);
-    own.sections = {new SectionView(workspace, viewport, side, *own.pane, Qt::Vertical),
-                    new SectionView(workspace, viewport, side, *own.pane, Qt::Horizontal)};
+    own.pane = new PaneView(m_explorer, viewport, side);
+    own.sections = {new SectionView(m_explorer, viewport, side, *own.pane, Qt::Vertical),
+                    new SectionView(m_explorer, viewport, side, *own.pane, Qt::Horizontal)};
     own.grid = new QGridLayout(own.pictures);
     own.grid->setContentsMargins({});
     own.grid->setSpacing(4);
@@ -107,7 +143,7 @@ void ExploreView::addSide(int side, Workspace& workspace, Viewport& viewport)
     m_grid->addLayout(header, Titles, side);
     m_grid->addWidget(own.pictures, Pictures, side);
     m_grid->addWidget(own.profile, Profiles, side);
-    m_grid->addWidget(new LevelsPanel(workspace, side), Histograms, side);
+    m_grid->addWidget(new LevelsPanel(m_explorer, side), Histograms, side);
     m_grid->setColumnStretch(side, 1);
 }
 
@@ -122,7 +158,7 @@ void ExploreView::arrange()
         m_grid->addWidget(m_sides[rightSide].pictures, Pictures, isSideBySide ? 1 : 0, 1,
                           isSideBySide ? 1 : 2);
     }
-    // In the stack's own proportions, so that the sections fit when the slice does.
+    // The sections get the stack's own proportions, so that they fit when the slice does.
     const double height = static_cast<double>(stack.shape.height) / stack.shape.width;
     const auto shareOf = [&](double side) {
         return qRound(100 * std::clamp(depthOf(stack) / side, 0.2, 1.0));

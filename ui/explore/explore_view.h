@@ -2,6 +2,7 @@
 
 #include "ui/explore/explore_actions.h"
 #include "ui/explore/pane_view.h"
+#include "ui/shell/view_page.h"
 
 class QGridLayout;
 class QLabel;
@@ -9,17 +10,20 @@ class QLabel;
 namespace slicewise {
 
 // The source and its result, with linked pan and zoom, and the means to judge them.
-class ExploreView : public QWidget {
+class ExploreView : public ViewPage {
     Q_OBJECT
 
 public:
-    ExploreView(Workspace& workspace, Viewport& viewport, const ExploreActions& actions,
-                const QList<QAction*>& otherActions);
+    explicit ExploreView(const ViewHost& host);
 
-    // The one that keys zoom.
-    ImageView* mainPicture() const { return m_sides[rightSide].pane; }
+    ImageView* mainPicture() const override { return m_sides[rightSide].pane; }
     // The pictures with their captions and colour bars.
-    QWidget* card() const { return m_card; }
+    QWidget* subject() override { return m_card; }
+    std::chrono::milliseconds settlingTime() const override;
+    void setCurrent(bool isCurrent) override;
+    void prepareToPaint() override { m_explorer.catchUp(); }
+    void restoreSettings(const QVariantMap& settings) override;
+    void rememberSettings(QVariantMap& settings) const override;
 
 private:
     struct Side {
@@ -33,11 +37,12 @@ private:
     };
 
     QLayout* makeTools(const ExploreActions& actions, const QList<QAction*>& otherActions);
-    void addSide(int side, Workspace& workspace, Viewport& viewport);
+    void addSide(int side, Viewport& viewport);
     void arrange();
     void showFigures();
 
     Explorer& m_explorer;
+    QAction* m_play = nullptr;
     QWidget* m_card;
     QGridLayout* m_grid;
     std::array<Side, 2> m_sides{};

@@ -6,7 +6,7 @@ namespace slicewise {
 
 QString titleOf(Role role);
 
-// Its size and type, and whatever else it is worth saying of one side now.
+// One side's size and type, and whatever else is worth saying of that side now.
 QString captionOf(const Explorer& explorer, int side);
 
 // The position and the values under the pointer, or nothing.

@@ -18,14 +18,16 @@ PictureStyle styleOf(const Explorer& explorer, int side, const Frame& frame)
     return style;
 }
 
-LayerView::LayerView(Workspace& workspace, Viewport& viewport, int side, int (*paneOf)(int))
-    : ImageView(workspace.pane(paneOf(side)), viewport),
-      m_workspace(workspace),
+LayerView::LayerView(Explorer& explorer, Viewport& viewport, int side,
+                     FrameExchange* SidePanes::*pane)
+    : ImageView(*(explorer.panes(side).*pane), viewport),
+      m_explorer(explorer),
       m_side(side),
-      m_leftPane(workspace.pane(paneOf(leftSide)))
+      m_leftPane(*(explorer.panes(leftSide).*pane)),
+      m_isSection(pane != &SidePanes::slice)
 {
-    connect(&explorer(), &Explorer::changed, this, qOverload<>(&QWidget::update));
-    connect(&explorer(), &Explorer::reported, this, [this] {
+    connect(&explorer, &Explorer::changed, this, qOverload<>(&QWidget::update));
+    connect(&explorer, &Explorer::reported, this, [this] {
         if (showsBothSides())
             update();
         refresh();
@@ -41,8 +43,7 @@ PictureStyle LayerView::pictureStyle() const
 PictureStyle LayerView::styleFor(int side, const Frame& frame) const
 {
     Frame styled = frame;
-    if (const auto slice = m_workspace.pane(layerPane(side)).peek();
-        slice && &m_leftPane != &m_workspace.pane(layerPane(leftSide)))
+    if (const auto slice = m_explorer.panes(side).slice->peek(); slice && m_isSection)
         styled.caption.limits = slice->caption.limits;
     return styleOf(explorer(), side, styled);
 }

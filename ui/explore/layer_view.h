@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/explore/explorer.h"
 #include "ui/canvas/image_view.h"
 
 namespace slicewise {
@@ -14,13 +14,13 @@ class LayerView : public ImageView {
     Q_OBJECT
 
 public:
-    // paneOf gives each side's pane.
-    LayerView(Workspace& workspace, Viewport& viewport, int side, int (*paneOf)(int side));
+    // The pane is the one of a side's three that the view draws.
+    LayerView(Explorer& explorer, Viewport& viewport, int side, FrameExchange* SidePanes::*pane);
 
     PictureStyle pictureStyle() const override;
 
 protected:
-    Explorer& explorer() const { return m_workspace.explorer(); }
+    Explorer& explorer() const { return m_explorer; }
     int side() const { return m_side; }
     bool showsBothSides() const;
 
@@ -35,9 +35,10 @@ protected:
 private:
     PictureStyle styleFor(int side, const Frame& frame) const;
 
-    Workspace& m_workspace;
+    Explorer& m_explorer;
     int m_side;
     FrameExchange& m_leftPane;
+    bool m_isSection;
 };
 
 // Lines that can be seen on any picture.

@@ -13,9 +13,9 @@
 
 namespace slicewise {
 
-LevelsPanel::LevelsPanel(Workspace& workspace, int side)
-    : m_explorer(workspace.explorer()),
-      m_pane(workspace.pane(layerPane(side))),
+LevelsPanel::LevelsPanel(Explorer& explorer, int side)
+    : m_explorer(explorer),
+      m_pane(*explorer.panes(side).slice),
       m_side(side),
       m_histogram(new HistogramSlider(
           "histogram", tr("Histogram"),

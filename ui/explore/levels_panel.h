@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/explore/explorer.h"
 
 #include <QWidget>
 
@@ -18,7 +18,7 @@ class LevelsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    LevelsPanel(Workspace& workspace, int side);
+    LevelsPanel(Explorer& explorer, int side);
 
 private:
     void layOut();

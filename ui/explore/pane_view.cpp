@@ -1,6 +1,7 @@
 #include "ui/explore/pane_view.h"
 
 #include "ui/explore/layer_text.h"
+#include "ui/explore/pixel_values.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -19,12 +20,12 @@ Point withinSource(Point point)
 
 } // namespace
 
-PaneView::PaneView(Workspace& workspace, Viewport& viewport, int side)
-    : LayerView(workspace, viewport, side, layerPane)
+PaneView::PaneView(Explorer& explorer, Viewport& viewport, int side)
+    : LayerView(explorer, viewport, side, &SidePanes::slice)
 {
     setObjectName(side == leftSide ? "source" : "result");
     setMouseTracking(true);
-    connect(&explorer(), &Explorer::reported, this, [this] {
+    connect(&explorer, &Explorer::reported, this, [this] {
         if (hasRoomForValues())
             update();
     });
@@ -180,7 +181,7 @@ void PaneView::mouseReleaseEvent(QMouseEvent* event)
     if (m_dragged == Handle::Picture && hasCrosshair()
         && (event->position() - m_pressedAt).manhattanLength() < 3)
         move(Handle::Crosshair, event->position());
-    // Not before, since the plots take room, and the picture would move under the pointer.
+    // The profile opens only now: its plots take room, so the picture would move under the pointer.
     if (std::exchange(m_dragged, Handle::Picture) == Handle::LineEnd)
         explorer().edit([](ViewState& view) { view.showsProfile = true; });
 }

@@ -10,9 +10,9 @@ class PaneView : public LayerView {
     Q_OBJECT
 
 public:
-    PaneView(Workspace& workspace, Viewport& viewport, int side);
+    PaneView(Explorer& explorer, Viewport& viewport, int side);
 
-    // Nothing if it shows none.
+    // Returns nothing if the pane shows no scale bar.
     std::optional<ScaleBar> scaleBar() const;
 
     using LayerView::sourcePlacement;

@@ -13,7 +13,7 @@ class ProfilePlot : public QWidget {
 public:
     ProfilePlot(Explorer& explorer, int side);
 
-    // In real units if there are any, and else in the source's pixels.
+    // The length is in real units if there are any, and else in the source's pixels.
     QString lineLength() const;
 
 protected:

@@ -13,9 +13,10 @@ double depthOf(const StackInfo& stack)
     return stack.axes.z * (voxel.x > 0 && voxel.z > 0 ? voxel.z / voxel.x : 1) / stack.shape.width;
 }
 
-SectionView::SectionView(Workspace& workspace, Viewport& viewport, int side, PaneView& pane,
+SectionView::SectionView(Explorer& explorer, Viewport& viewport, int side, PaneView& pane,
                          Qt::Orientation direction)
-    : LayerView(workspace, viewport, side, direction == Qt::Vertical ? xzPane : yzPane),
+    : LayerView(explorer, viewport, side,
+                direction == Qt::Vertical ? &SidePanes::xz : &SidePanes::yz),
       m_pane(pane),
       m_isXz(direction == Qt::Vertical)
 {

@@ -14,7 +14,7 @@ class SectionView : public LayerView {
 
 public:
     // The direction is the one in which the slices follow each other.
-    SectionView(Workspace& workspace, Viewport& viewport, int side, PaneView& pane,
+    SectionView(Explorer& explorer, Viewport& viewport, int side, PaneView& pane,
                 Qt::Orientation direction);
 
 protected:

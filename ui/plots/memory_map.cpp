@@ -34,8 +34,7 @@ QString arrayText(const GridArray& array)
 
 } // namespace
 
-MemoryMap::MemoryMap(const Workspace& workspace)
-    : Plot(workspace, "memoryMap", tr("Map of the grids' arrays"))
+MemoryMap::MemoryMap(const Racer& racer) : Plot(racer, "memoryMap", tr("Map of the grids' arrays"))
 {
 }
 

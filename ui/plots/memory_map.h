@@ -10,7 +10,7 @@ class MemoryMap : public Plot {
     Q_OBJECT
 
 public:
-    explicit MemoryMap(const Workspace& workspace);
+    explicit MemoryMap(const Racer& racer);
 
     std::vector<MapBand> bands() const;
 

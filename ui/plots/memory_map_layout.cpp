@@ -29,12 +29,13 @@ std::vector<MapBand> layOutMemoryMap(std::span<const LaneResult> lanes, const QR
     constexpr double betweenBands = 5;
     // Between allocations.
     const double gap = std::min(4.0, area.width() / 8 / static_cast<double>(mostArrays));
-    const double step = area.height() / static_cast<double>(std::max<std::size_t>(bands.size(), 1));
+    const double bandHeight =
+        area.height() / static_cast<double>(std::max<std::size_t>(bands.size(), 1));
     const double perByte = (area.width() - gap * static_cast<double>(mostArrays)) / widest;
-    const double perRow = (step - betweenBands) / tallest;
+    const double perRow = (bandHeight - betweenBands) / tallest;
     double top = area.top();
     for (MapBand& band : bands) {
-        band.place = {area.left(), top, area.width(), step - betweenBands};
+        band.place = {area.left(), top, area.width(), bandHeight - betweenBands};
         double left = area.left();
         for (auto& [array, pixels, padding] : band.arrays) {
             const double height = array.rows * perRow;
@@ -44,7 +45,7 @@ std::vector<MapBand> layOutMemoryMap(std::span<const LaneResult> lanes, const QR
                        static_cast<double>(array.pitch - array.rowBytes) * perByte, height};
             left = padding.right() + (band.kind == Arrays::Separate ? gap : 0);
         }
-        top += step;
+        top += bandHeight;
     }
     return bands;
 }

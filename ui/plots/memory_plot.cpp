@@ -10,25 +10,25 @@
 namespace slicewise {
 namespace {
 
-// Steps that fall within one pixel become one upright line.
+// Changes that fall within one pixel become one upright line.
 template <class ToY>
-QList<QLineF> staircase(const std::vector<MemoryStep>& steps, double end, const TimeAxis& axis,
+QList<QLineF> staircase(const std::vector<MemoryStep>& changes, double end, const TimeAxis& axis,
                         ToY toY)
 {
     QList<QLineF> lines;
     const double last = std::min(end, axis.start + axis.length);
     if (last <= axis.start)
         return lines;
-    auto step = std::ranges::upper_bound(steps, axis.start, {}, &MemoryStep::at);
-    QPointF at(axis.left, toY(step == steps.begin() ? 0 : (step - 1)->bytes));
-    while (step != steps.end() && step->at <= last) {
-        const double x = axis.toPixel(step->at);
+    auto change = std::ranges::upper_bound(changes, axis.start, {}, &MemoryStep::at);
+    QPointF at(axis.left, toY(change == changes.begin() ? 0 : (change - 1)->bytes));
+    while (change != changes.end() && change->at <= last) {
+        const double x = axis.toPixel(change->at);
         lines.append({at, {x, at.y()}});
         Range<double> reach{at.y(), at.y()};
         do {
-            at = {x, toY(step->bytes)};
+            at = {x, toY(change->bytes)};
             reach = {std::min(reach.low, at.y()), std::max(reach.high, at.y())};
-        } while (++step != steps.end() && axis.toPixel(step->at) < x + 1);
+        } while (++change != changes.end() && axis.toPixel(change->at) < x + 1);
         lines.append({x, reach.low, x, reach.high});
     }
     lines.append({at, {axis.toPixel(last), at.y()}});
@@ -37,17 +37,17 @@ QList<QLineF> staircase(const std::vector<MemoryStep>& steps, double end, const 
 
 } // namespace
 
-MemoryPlot::MemoryPlot(const Workspace& workspace)
-    : TracePlot(workspace, "memoryPlot", tr("Plot of memory over time"), 9)
+MemoryPlot::MemoryPlot(const Racer& racer)
+    : TracePlot(racer, "memoryPlot", tr("Plot of memory over time"), 9)
 {
     setToolTip(tr("Bytes in use through one pass. The wheel zooms, and a drag pans."));
 }
 
 void MemoryPlot::lanesChanged()
 {
-    m_steps.clear();
+    m_changes.clear();
     for (const TracedLane& lane : lanes())
-        m_steps.push_back(memoryOverTime(*lane.trace));
+        m_changes.push_back(memoryOverTime(*lane.trace));
 }
 
 void MemoryPlot::paintEvent(QPaintEvent* /*event*/)
@@ -58,10 +58,10 @@ void MemoryPlot::paintEvent(QPaintEvent* /*event*/)
     // A band for each lane, on its own scale: a batch can be a hundred times a slice.
     std::vector<Key> keys;
     const QRectF area = place();
-    const double band = area.height() / static_cast<double>(m_steps.size());
-    for (std::size_t i = 0; i < m_steps.size(); ++i) {
+    const double band = area.height() / static_cast<double>(m_changes.size());
+    for (std::size_t i = 0; i < m_changes.size(); ++i) {
         const TracedLane& lane = lanes()[i];
-        const std::uint64_t peak = std::ranges::max(m_steps[i], {}, &MemoryStep::bytes).bytes;
+        const std::uint64_t peak = std::ranges::max(m_changes[i], {}, &MemoryStep::bytes).bytes;
         const double floor = area.top() + band * static_cast<double>(i + 1);
         const auto toY = [&](std::uint64_t bytes) {
             return floor
@@ -73,7 +73,7 @@ void MemoryPlot::paintEvent(QPaintEvent* /*event*/)
         drawLevel(painter, area, toY(peak), qt(bytesText(peak)));
         drawLevel(painter, area, floor, band > 3 * fontMetrics().height() ? "0" : "");
         painter.setPen(QPen(laneColour(lane.index), 2));
-        painter.drawLines(staircase(m_steps[i], lane.trace->seconds, axis(), toY));
+        painter.drawLines(staircase(m_changes[i], lane.trace->seconds, axis(), toY));
     }
     drawLegend(painter, keys);
 }

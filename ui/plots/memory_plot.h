@@ -9,14 +9,14 @@ class MemoryPlot : public TracePlot {
     Q_OBJECT
 
 public:
-    explicit MemoryPlot(const Workspace& workspace);
+    explicit MemoryPlot(const Racer& racer);
 
 protected:
     void lanesChanged() override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    std::vector<std::vector<MemoryStep>> m_steps; // By traced lane.
+    std::vector<std::vector<MemoryStep>> m_changes; // By traced lane.
 };
 
 } // namespace slicewise

@@ -7,13 +7,12 @@
 
 namespace slicewise {
 
-Plot::Plot(const Workspace& workspace, const char* name, const QString& title)
-    : m_workspace(workspace)
+Plot::Plot(const Racer& racer, const char* name, const QString& title) : m_racer(racer)
 {
     setObjectName(name);
     setAccessibleName(title);
     setMinimumHeight(120);
-    connect(&workspace, &Workspace::raceReported, this, qOverload<>(&QWidget::update));
+    connect(&racer, &Racer::reported, this, qOverload<>(&QWidget::update));
 }
 
 QRectF Plot::area(int marginDigits) const
@@ -66,7 +65,7 @@ void Plot::drawMark(QPainter& painter, const QRectF& area, double x, const QStri
 void Plot::drawNotice(QPainter& painter, const QString& whenRecorded) const
 {
     painter.setPen(quietTextColour());
-    const bool hasStopped = m_workspace.raceReport().hasFailed || m_workspace.isPaused();
+    const bool hasStopped = m_racer.report().hasFailed || m_racer.isPaused();
     painter.drawText(rect(), Qt::AlignCenter,
                      isRecording() ? whenRecorded
                      : hasStopped  ? tr("The race is not running.")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/compare/racer.h"
 
 #include <QWidget>
 
@@ -16,20 +16,20 @@ protected:
         QString text;
     };
 
-    Plot(const Workspace& workspace, const char* name, const QString& title);
+    Plot(const Racer& racer, const char* name, const QString& title);
 
-    const Comparison& comparison() const { return m_workspace.raceReport().comparison; }
-    bool isRecording() const { return m_workspace.recording() != nullptr; }
+    const Comparison& comparison() const { return m_racer.report().comparison; }
+    bool isRecording() const { return m_racer.recording() != nullptr; }
     QRectF area(int marginDigits = 8) const;
 
     void drawLegend(QPainter& painter, const std::vector<Key>& keys) const;
     void drawLevel(QPainter& painter, const QRectF& area, double y, const QString& label) const;
     void drawMark(QPainter& painter, const QRectF& area, double x, const QString& label) const;
-    // In place of a plot that has no data.
+    // Writes a notice in place of a plot that has no data.
     void drawNotice(QPainter& painter, const QString& whenRecorded) const;
 
 private:
-    const Workspace& m_workspace;
+    const Racer& m_racer;
 };
 
 } // namespace slicewise

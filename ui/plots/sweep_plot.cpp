@@ -40,8 +40,7 @@ std::vector<QColor> coloursOf(const Comparison& comparison)
 
 } // namespace
 
-SweepPlot::SweepPlot(const Workspace& workspace)
-    : Plot(workspace, "sweepPlot", tr("Plot of the sweep"))
+SweepPlot::SweepPlot(const Racer& racer) : Plot(racer, "sweepPlot", tr("Plot of the sweep"))
 {
     setToolTip(tr("The strip along the bottom has the colour of each clear winner"));
 }

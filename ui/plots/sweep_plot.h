@@ -10,7 +10,7 @@ class SweepPlot : public Plot {
     Q_OBJECT
 
 public:
-    explicit SweepPlot(const Workspace& workspace);
+    explicit SweepPlot(const Racer& racer);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -9,8 +9,7 @@
 
 namespace slicewise {
 
-TimePlot::TimePlot(const Workspace& workspace)
-    : Plot(workspace, "timePlot", tr("Plot of time per slice"))
+TimePlot::TimePlot(const Racer& racer) : Plot(racer, "timePlot", tr("Plot of time per slice"))
 {
     setToolTip(tr("Each band holds the middle 80% of a lane's slots"));
 }

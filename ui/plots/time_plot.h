@@ -9,7 +9,7 @@ class TimePlot : public Plot {
     Q_OBJECT
 
 public:
-    explicit TimePlot(const Workspace& workspace);
+    explicit TimePlot(const Racer& racer);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -47,13 +47,13 @@ TimePlotLayout layOutTimePlot(const Comparison& comparison, const QRectF& area)
     layout.seconds = std::clamp(std::ceil(comparison.elapsed), 1.0, historySeconds);
     if (tallest == 0)
         return layout;
-    const double step = roundStepAbove(tallest / 4);
-    const auto steps = static_cast<int>(std::ceil(tallest / step));
+    const double spacing = roundNumberAbove(tallest / 4);
+    const auto intervals = static_cast<int>(std::ceil(tallest / spacing));
     const auto yOf = [&](double seconds) {
-        return area.bottom() - area.height() * std::min(1.0, seconds / (steps * step));
+        return area.bottom() - area.height() * std::min(1.0, seconds / (intervals * spacing));
     };
-    for (int i = 0; i <= steps; ++i)
-        layout.ticks.push_back({yOf(i * step), i * step});
+    for (int i = 0; i <= intervals; ++i)
+        layout.ticks.push_back({yOf(i * spacing), i * spacing});
 
     for (const LaneResult& lane : comparison.lanes) {
         const auto [low, high] = spreadOf(lane.history);

@@ -10,10 +10,7 @@
 
 namespace slicewise {
 
-Timeline::Timeline(const Workspace& workspace)
-    : TracePlot(workspace, "timeline", tr("Timeline"), 32)
-{
-}
+Timeline::Timeline(const Racer& racer) : TracePlot(racer, "timeline", tr("Timeline"), 32) { }
 
 void Timeline::lanesChanged()
 {

@@ -9,7 +9,7 @@ class Timeline : public TracePlot {
     Q_OBJECT
 
 public:
-    explicit Timeline(const Workspace& workspace);
+    explicit Timeline(const Racer& racer);
 
     // The tooltip there, if any.
     QString describe(QPointF point) const;

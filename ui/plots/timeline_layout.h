@@ -39,7 +39,7 @@ private:
     };
 
     std::vector<Span> m_spans;
-    std::vector<Totals> m_before; // Each span, and the end.
+    std::vector<Totals> m_before; // The totals before each span, and at the end.
 };
 
 } // namespace slicewise

@@ -10,13 +10,12 @@
 
 namespace slicewise {
 
-TracePlot::TracePlot(const Workspace& workspace, const char* name, const QString& title,
-                     int marginDigits)
-    : Plot(workspace, name, title), m_marginDigits(marginDigits)
+TracePlot::TracePlot(const Racer& racer, const char* name, const QString& title, int marginDigits)
+    : Plot(racer, name, title), m_marginDigits(marginDigits)
 {
     setCursor(Qt::OpenHandCursor);
-    connect(&workspace, &Workspace::strategiesChanged, this, [this] { m_isHeld = false; });
-    connect(&workspace, &Workspace::raceReported, this, &TracePlot::takeLanes);
+    connect(&racer, &Racer::strategiesChanged, this, [this] { m_isHeld = false; });
+    connect(&racer, &Racer::reported, this, &TracePlot::takeLanes);
 }
 
 TimeAxis TracePlot::axis() const
@@ -41,7 +40,7 @@ void TracePlot::takeLanes()
     m_lanes = std::move(lanes);
     lanesChanged();
     constexpr int slicesInView = 3;
-    showStretch(0, slowest > 0 ? roundStepAbove(slicesInView * slowest) : 1);
+    showStretch(0, slowest > 0 ? roundNumberAbove(slicesInView * slowest) : 1);
 }
 
 void TracePlot::showStretch(double start, double length)
@@ -62,12 +61,12 @@ bool TracePlot::drawFrame(QPainter& painter) const
         return false;
     }
     // Marks count from the first one, since three digits cannot tell late ones apart.
-    const double step = roundStepAbove(m_length * 110 / std::max(place().width(), 110.0));
-    const double first = std::ceil(m_start / step) * step;
-    for (int i = 0; first + i * step <= m_start + m_length; ++i) {
-        const std::string label =
-            i == 0 || first == 0 ? durationText(first + i * step) : "+" + durationText(i * step);
-        drawMark(painter, place(), axis().toPixel(first + i * step), qt(label));
+    const double spacing = roundNumberAbove(m_length * 110 / std::max(place().width(), 110.0));
+    const double first = std::ceil(m_start / spacing) * spacing;
+    for (int i = 0; first + i * spacing <= m_start + m_length; ++i) {
+        const std::string label = i == 0 || first == 0 ? durationText(first + i * spacing)
+                                                       : "+" + durationText(i * spacing);
+        drawMark(painter, place(), axis().toPixel(first + i * spacing), qt(label));
     }
     return true;
 }

@@ -22,12 +22,12 @@ protected:
         bool operator==(const TracedLane&) const = default;
     };
 
-    TracePlot(const Workspace& workspace, const char* name, const QString& title, int marginDigits);
+    TracePlot(const Racer& racer, const char* name, const QString& title, int marginDigits);
 
     const std::vector<TracedLane>& lanes() const { return m_lanes; }
     QRectF place() const { return area(m_marginDigits); }
     virtual void lanesChanged() = 0;
-    // False if there is nothing to plot, which it then says.
+    // Returns false, and draws a notice, if there is nothing to plot.
     bool drawFrame(QPainter& painter) const;
 
     void showEvent(QShowEvent* event) override;

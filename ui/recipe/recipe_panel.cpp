@@ -1,5 +1,6 @@
 #include "ui/recipe/recipe_panel.h"
 
+#include "app/explore/explorer.h"
 #include "app/machine/stencil_warm_up.h"
 #include "app/report/qt_text.h"
 #include "ui/compare/code_dialog.h"
@@ -27,8 +28,8 @@ QSpinBox* makeSideBox(int value)
 
 } // namespace
 
-RecipePanel::RecipePanel(Workspace& workspace)
-    : m_workspace(workspace), m_form(new QFormLayout(this))
+RecipePanel::RecipePanel(WindowModel& model)
+    : m_model(model), m_workspace(model.workspace()), m_form(new QFormLayout(this))
 {
     m_form->setContentsMargins({});
     m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
@@ -38,7 +39,7 @@ RecipePanel::RecipePanel(Workspace& workspace)
     addFilters();
     addEdges();
     addOutput();
-    connect(&workspace, &Workspace::opened, this, &RecipePanel::showWhatApplies);
+    connect(&m_workspace, &Workspace::opened, this, &RecipePanel::showWhatApplies);
     showWhatApplies();
 }
 
@@ -93,12 +94,12 @@ void RecipePanel::addFilters()
     });
     for (const auto signal : {&QComboBox::highlighted, &QComboBox::currentIndexChanged}) {
         connect(editor->presets(), signal, this, [this] {
-            if (m_workspace.machine())
-                warmUpStencils(m_workspace.machine()->device);
+            if (m_model.worker().machine())
+                warmUpStencils(m_model.worker().machine()->device);
         });
     }
     connect(editor, &StencilEditor::codeWanted, this,
-            [this] { showCode(window(), m_workspace, CodePage::Kernel); });
+            [this] { showCode(window(), m_model.controller<Racer>(), CodePage::Kernel); });
 }
 
 void RecipePanel::addEdges()
@@ -129,12 +130,13 @@ void RecipePanel::addEdges()
         m_threshold->setValue(value);
         applyThreshold();
     });
-    connect(&m_workspace.explorer(), &Explorer::figuresChanged, this, &RecipePanel::showGradient);
+    connect(&m_model.controller<Explorer>(), &Explorer::figuresChanged, this,
+            &RecipePanel::showGradient);
 }
 
 void RecipePanel::showGradient()
 {
-    const auto& gradient = m_workspace.explorer().report().gradient;
+    const auto& gradient = m_model.controller<Explorer>().report().gradient;
     if (const bool isShown = gradient && m_workspace.recipe().thresholds();
         m_gradient->isHidden() == isShown)
         m_form->setRowVisible(m_gradient, isShown);
@@ -187,9 +189,8 @@ void RecipePanel::addPyramid()
 
     connect(levels, &QSpinBox::valueChanged, this,
             [this](int count) { edit([&](Recipe& recipe) { recipe.pyramid = count; }); });
-    connect(m_shownLevel, &QSpinBox::valueChanged, this, [this](int level) {
-        m_workspace.explorer().edit([&](ViewState& view) { view.level = level - 1; });
-    });
+    connect(m_shownLevel, &QSpinBox::valueChanged, this,
+            [this](int level) { m_workspace.setShownLevel(level - 1); });
 }
 
 void RecipePanel::addHeading(const QString& title)
@@ -289,7 +290,7 @@ void RecipePanel::showWhatApplies()
     m_form->setRowVisible(m_shownLevel, recipe.pyramid > 1);
     const QSignalBlocker blocker(m_shownLevel);
     m_shownLevel->setRange(1, recipe.pyramid);
-    m_shownLevel->setValue(m_workspace.explorer().view().level + 1);
+    m_shownLevel->setValue(m_workspace.shownLevel() + 1);
 }
 
 } // namespace slicewise

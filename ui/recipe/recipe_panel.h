@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/window/window_model.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -18,7 +18,7 @@ class RecipePanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit RecipePanel(Workspace& workspace);
+    explicit RecipePanel(WindowModel& model);
 
 private:
     void addResize();
@@ -42,6 +42,7 @@ private:
     void showWhatApplies();
     void showGradient();
 
+    WindowModel& m_model;
     Workspace& m_workspace;
     QFormLayout* m_form;
     QCheckBox* m_gray = nullptr;

@@ -10,8 +10,9 @@
 
 namespace slicewise {
 
-Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText")), m_raw(new QToolButton)
+Banner::Banner(WindowModel& model) : m_text(makeLabel("bannerText")), m_raw(new QToolButton)
 {
+    Workspace& workspace = model.workspace();
     setObjectName("banner");
     m_text->setWordWrap(true);
     m_text->setMinimumWidth(1); // A long path has no place to wrap, and would widen the window.
@@ -31,7 +32,7 @@ Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText")), m_raw(ne
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
     connect(&workspace, &Workspace::opening, this, &QWidget::hide);
     connect(&workspace, &Workspace::openFailed, this, [this](const Failure& failure) {
-        if (!failure.choices.empty()) // A dialog offers them.
+        if (!failure.choices.empty()) // A dialog offers the choices.
             return;
         say(Kind::OpenError, failure.message);
         m_raw->setVisible(failure.mayBeRaw);
@@ -39,18 +40,23 @@ Banner::Banner(Workspace& workspace) : m_text(makeLabel("bannerText")), m_raw(ne
     });
     connect(m_raw, &QToolButton::clicked, this,
             [this, &workspace] { (new RawDialog(window(), workspace, m_refused))->open(); });
-    connect(&workspace, &Workspace::saveFailed, this,
-            [this](const Failure& failure) { say(Kind::OpenError, failure.message); });
+    const auto sayNotSaved = [this](const Failure& failure) {
+        say(Kind::OpenError, failure.message);
+    };
+    connect(&workspace, &Workspace::saveFailed, this, sayNotSaved);
+    connect(&model.exports(), &ExportQueue::failed, this, sayNotSaved);
     connect(&workspace, &Workspace::inputChanged, this, [this](const Failure& failure) {
         say(Kind::OpenError,
             tr("%1 Open it again, or the view may mix old and new planes.").arg(failure.message));
     });
-    connect(&workspace, &Workspace::jobFailed, this,
-            [this](const Failure& failure) { say(Kind::JobError, failure.message); });
-    connect(&workspace, &Workspace::jobsRestarted, this, [this] {
-        if (m_kind == Kind::JobError)
-            hide();
-    });
+    for (const auto& controller : model.controllers()) {
+        connect(controller.get(), &ViewController::failed, this,
+                [this](const Failure& failure) { say(Kind::JobError, failure.message); });
+        connect(controller.get(), &ViewController::restarted, this, [this] {
+            if (m_kind == Kind::JobError)
+                hide();
+        });
+    }
     connect(&workspace, &Workspace::opened, this, [this, &workspace] {
         const StackInfo& info = workspace.stack()->source->info();
         QStringList warnings;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/window/window_model.h"
 
 #include <QLabel>
 #include <QToolButton>
@@ -12,7 +12,7 @@ class Banner : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Banner(Workspace& workspace);
+    explicit Banner(WindowModel& model);
 
 private:
     enum class Kind { Warning, OpenError, JobError };

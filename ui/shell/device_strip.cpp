@@ -8,7 +8,7 @@
 
 namespace slicewise {
 
-DeviceStrip::DeviceStrip(Workspace& workspace)
+DeviceStrip::DeviceStrip(Worker& worker)
 {
     setObjectName("deviceStrip");
     QLabel* text = makeLabel("deviceText");
@@ -22,13 +22,13 @@ DeviceStrip::DeviceStrip(Workspace& workspace)
     layout->addWidget(useCpu);
     hide();
 
-    connect(&workspace, &Workspace::deviceLost, this, [this, text](const Failure& failure) {
+    connect(&worker, &Worker::deviceLost, this, [this, text](const Failure& failure) {
         text->setText(failure.message + tr(" The workspace can still be saved."));
         show();
     });
-    connect(useCpu, &QToolButton::clicked, this, [this, &workspace] {
+    connect(useCpu, &QToolButton::clicked, this, [this, &worker] {
         hide();
-        workspace.switchToCpu();
+        worker.switchToCpu();
     });
 }
 

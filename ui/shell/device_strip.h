@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/worker/worker.h"
 
 #include <QFrame>
 
@@ -11,7 +11,7 @@ class DeviceStrip : public QFrame {
     Q_OBJECT
 
 public:
-    explicit DeviceStrip(Workspace& workspace);
+    explicit DeviceStrip(Worker& worker);
 };
 
 } // namespace slicewise

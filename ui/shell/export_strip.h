@@ -7,7 +7,7 @@
 namespace slicewise {
 
 // An export's size, progress and time left, the way to cancel it, and afterwards what it clipped.
-// With none of these to show, it is hidden.
+// With none of these to show, the strip is hidden.
 class ExportStrip : public QFrame {
     Q_OBJECT
 

@@ -1,5 +1,6 @@
 #include "ui/shell/file_dialogs.h"
 
+#include "app/io/input_text.h"
 #include "app/report/qt_text.h"
 #include "ui/shell/raw_dialog.h"
 #include "ui/widgets/controls.h"
@@ -20,11 +21,11 @@ QFileDialog* makeDialog(QWidget* parent, const QString& title, const QString& st
     return dialog;
 }
 
-// Without a slash at its end. Nothing for a sample.
+// The input's folder, without a slash at its end. A sample has none.
 QString folderOf(const Workspace& workspace)
 {
-    const QString path = workspace.stack() ? qt(workspace.stack()->input.paths[0]) : "";
-    return path.startsWith("sample:") ? "" : QDir::cleanPath(path).section('/', 0, -2);
+    const std::string path = workspace.stack() ? workspace.stack()->input.paths[0] : "";
+    return isSample(path) ? "" : QDir::cleanPath(qt(path)).section('/', 0, -2);
 }
 
 // A file's name is text, whatever markup it holds. Cancel is the default answer.
@@ -40,7 +41,7 @@ void askBefore(QWidget* parent, const QString& question, const QString& action,
     box->open();
 }
 
-// It leaves the question about an existing file to us, since its own renders markup in the name.
+// We ask about an existing file ourselves, since Qt's question renders markup in the file's name.
 QFileDialog* makeSaveDialog(QWidget* parent, const QString& title, const QString& name,
                             const QString& filter = {})
 {
@@ -76,8 +77,10 @@ constexpr std::array exportKinds{
     ExportKind{"New folder of PNGs (*)", "/"},
 };
 
-void askForExportsName(QWidget* parent, Workspace& workspace, const ExportOrder& order)
+void askForExportsName(QWidget* parent, WindowModel& model, const ExportOrder& order)
 {
+    Workspace& workspace = model.workspace();
+    ExportQueue& exports = model.exports();
     QString size;
     try {
         size = qt(sizeText(planOutput(
@@ -93,7 +96,7 @@ void askForExportsName(QWidget* parent, Workspace& workspace, const ExportOrder&
         filters << tr(kind.filter);
     dialog->setNameFilters(filters);
     dialog->setLabelText(QFileDialog::Accept, tr("Export"));
-    QObject::connect(dialog, &QFileDialog::fileSelected, &workspace, [=, &workspace](QString path) {
+    QObject::connect(dialog, &QFileDialog::fileSelected, &exports, [=, &exports](QString path) {
         static const QRegularExpression known(R"(\.(tiff?|npy|mat|png)$)",
                                               QRegularExpression::CaseInsensitiveOption);
         const ExportKind kind =
@@ -103,12 +106,11 @@ void askForExportsName(QWidget* parent, Workspace& workspace, const ExportOrder&
         if (!path.contains(known))
             path += kind.ending;
         const bool isTiff = path.section('.', -1).startsWith("tif", Qt::CaseInsensitive);
-        saveOrAsk(parent, path, workspace.exports().willWrite(path.toStdString()),
-                  [=, &workspace](bool replaces) {
-                      workspace.exports().add(
-                          {order.stack,
-                           order.recipe,
-                           {path.toStdString(), replaces, kind.deflates && isTiff, true}});
+        saveOrAsk(parent, path, exports.willWrite(path.toStdString()),
+                  [=, &exports](bool replaces) {
+                      exports.add({order.stack,
+                                   order.recipe,
+                                   {path.toStdString(), replaces, kind.deflates && isTiff, true}});
                   });
     });
     dialog->open();
@@ -160,15 +162,14 @@ void askForRawFile(QWidget* parent, Workspace& workspace)
     dialog->open();
 }
 
-void askWhereToExport(QWidget* parent, Workspace& workspace)
+void askWhereToExport(QWidget* parent, WindowModel& model)
 {
-    const ExportOrder order{workspace.stack(), workspace.recipe()};
+    const ExportOrder order{model.workspace().stack(), model.workspace().recipe()};
     const std::vector<std::string>& missing = order.stack->source->info().missing;
     if (missing.empty())
-        return askForExportsName(parent, workspace, order);
+        return askForExportsName(parent, model, order);
     askBefore(parent, tr("The input is incomplete. %1").arg(qt(missing[0])),
-              tr("Export What There Is"),
-              [=, &workspace] { askForExportsName(parent, workspace, order); });
+              tr("Export What There Is"), [=, &model] { askForExportsName(parent, model, order); });
 }
 
 QString nameBesideInput(const Workspace& workspace, const QString& ending)
@@ -179,7 +180,7 @@ QString nameBesideInput(const Workspace& workspace, const QString& ending)
                                            QRegularExpression::CaseInsensitiveOption);
     const std::string& path = workspace.stack()->input.paths[0];
     QString name = shortNameOf(path);
-    if (path.starts_with("sample:"))
+    if (isSample(path))
         name = name.section(':', -1);
     else if (!QFileInfo(qt(path)).isDir())
         name.remove(format);

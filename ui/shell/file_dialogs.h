@@ -1,18 +1,18 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "app/window/window_model.h"
 
 class QWidget;
 
 namespace slicewise {
 
-// None of these blocks.
+// None of these dialogs blocks the window.
 void askForFiles(QWidget* parent, Workspace& workspace);
 void askForFolder(QWidget* parent, Workspace& workspace);
 void askForRawFile(QWidget* parent, Workspace& workspace);
 
 // Says how large the result is, and exports it.
-void askWhereToExport(QWidget* parent, Workspace& workspace);
+void askWhereToExport(QWidget* parent, WindowModel& model);
 
 // The input's name with another ending, in its folder.
 QString nameBesideInput(const Workspace& workspace, const QString& ending);

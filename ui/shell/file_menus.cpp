@@ -75,28 +75,30 @@ void addOpening(QMenu* menu, QWidget* parent, Workspace& workspace, Settings& se
 
 } // namespace
 
-QMenu* addFileItems(QMenu* menu, Workspace& workspace, Settings& settings,
-                    const WindowState& window)
+QMenu* addFileItems(QMenu* menu, WindowModel& model, Settings& settings, const WindowState& window)
 {
+    Workspace& workspace = model.workspace();
     QWidget* parent = menu->parentWidget()->window();
     addOpening(menu, parent, workspace, settings);
     menu->addSeparator();
-    QAction* save = addItem(
-        menu, tr("&Save Workspace..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_S}, [=, &workspace] {
-            askWhereToSave(
-                parent, tr("Workspace (*.json)"), nameBesideInput(workspace, "_workspace.json"),
-                [=, &workspace](const std::string& path) { workspace.save(path, window.view()); });
-        });
+    QAction* save = addItem(menu, tr("&Save Workspace..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_S},
+                            [=, &model, &workspace] {
+                                askWhereToSave(parent, tr("Workspace (*.json)"),
+                                               nameBesideInput(workspace, "_workspace.json"),
+                                               [=, &model](const std::string& path) {
+                                                   model.saveWorkspace(path, window.view());
+                                               });
+                            });
     QMenu* exports = menu->addMenu(tr("&Export"));
     QAction* result = addItem(exports, tr("&Result as a Stack..."), {Qt::CTRL | Qt::Key_E},
-                              [parent, &workspace] { askWhereToExport(parent, workspace); });
+                              [parent, &model] { askWhereToExport(parent, model); });
     result->setIcon(themedIcon("export"));
     result->setToolTip(tr("Export the result as a stack (Ctrl+E)"));
     QAction* picture = addItem(
         exports, tr("&View as PNG..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_E}, [=, &workspace] {
             askWhereToSave(parent, tr("PNG (*.png)"), nameBesideInput(workspace, "_view.png"),
                            [image = window.picture(), &workspace](const std::string& path) {
-                               workspace.save(path, image);
+                               workspace.savePicture(path, image);
                            });
         });
     exports->addSeparator();
@@ -106,17 +108,18 @@ QMenu* addFileItems(QMenu* menu, Workspace& workspace, Settings& settings,
     return exports;
 }
 
-void addEditItems(QMenu* menu, Workspace& workspace, const WindowState& window)
+void addEditItems(QMenu* menu, WindowModel& model, const WindowState& window)
 {
+    Workspace& workspace = model.workspace();
     QAction* undo = addItem(menu, tr("&Undo Recipe Change"), {Qt::CTRL | Qt::Key_Z},
-                            [&workspace] { workspace.stepHistory(-1); });
+                            [&workspace] { workspace.undo(); });
     QAction* redo = addItem(menu, tr("&Redo Recipe Change"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z},
-                            [&workspace] { workspace.stepHistory(1); });
+                            [&workspace] { workspace.redo(); });
     undo->setIcon(themedIcon("undo"));
     redo->setIcon(themedIcon("redo"));
     const auto enable = [=, &workspace] {
-        undo->setEnabled(workspace.canStepHistory(-1));
-        redo->setEnabled(workspace.canStepHistory(1));
+        undo->setEnabled(workspace.canUndo());
+        redo->setEnabled(workspace.canRedo());
     };
     QObject::connect(&workspace, &Workspace::recipeChanged, menu, enable);
     enable();
@@ -131,16 +134,17 @@ void addEditItems(QMenu* menu, Workspace& workspace, const WindowState& window)
         QApplication::clipboard()->setImage(window.picture());
         say(tr("Copied the view"));
     });
-    QAction* command = addItem(
-        menu, tr("Copy as &Command Line"), {Qt::CTRL | Qt::SHIFT | Qt::Key_C}, [say, &workspace] {
-            const std::string backend =
-                workspace.machine() ? workspace.machine()->device.backend : "auto";
-            const QString line =
-                qt(commandLineFor(workspace.stack()->input, workspace.recipe(), backend,
-                                  !workspace.stack()->source->info().missing.empty()));
-            QApplication::clipboard()->setText(line);
-            say(tr("Copied: %1").arg(line));
-        });
+    QAction* command =
+        addItem(menu, tr("Copy as &Command Line"), {Qt::CTRL | Qt::SHIFT | Qt::Key_C},
+                [say, &model, &workspace] {
+                    const auto& machine = model.worker().machine();
+                    const std::string backend = machine ? machine->device.backend : "auto";
+                    const QString line =
+                        qt(commandLineFor(workspace.stack()->input, workspace.recipe(), backend,
+                                          !workspace.stack()->source->info().missing.empty()));
+                    QApplication::clipboard()->setText(line);
+                    say(tr("Copied: %1").arg(line));
+                });
     enableOnceOpen(workspace, {picture, command});
 }
 

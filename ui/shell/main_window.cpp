@@ -1,8 +1,5 @@
 #include "ui/shell/main_window.h"
 
-#include "ui/compare/compare_view.h"
-#include "ui/compare/plot_tabs.h"
-#include "ui/explore/explore_view.h"
 #include "ui/shell/banner.h"
 #include "ui/shell/device_strip.h"
 #include "ui/shell/export_strip.h"
@@ -11,12 +8,10 @@
 #include "ui/shell/status_line.h"
 #include "ui/shell/view_menus.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/menu_items.h"
 #include "ui/widgets/theme.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
-#include <QActionGroup>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QDropEvent>
@@ -25,8 +20,6 @@
 #include <QMimeData>
 #include <QPushButton>
 #include <QScreen>
-#include <QSplitter>
-#include <QStackedWidget>
 #include <QTabBar>
 
 namespace slicewise {
@@ -57,176 +50,119 @@ bool isForFocusedControl(const QKeyEvent& event)
 
 } // namespace
 
-MainWindow::MainWindow(Workspace& workspace, Settings settings)
-    : m_workspace(workspace), m_settings(std::move(settings))
+MainWindow::MainWindow(WindowModel& model, Settings settings)
+    : m_model(model), m_settings(std::move(settings))
 {
-    const WindowState state{[this] { return m_settings.view; },
-                            [this] {
-                                return (m_settings.view == View::Explore ? m_explore->card()
-                                                                         : m_compare)
-                                    ->grab()
-                                    .toImage();
-                            }};
-    m_exportMenu = addFileItems(menuBar()->addMenu(tr("&File")), workspace, m_settings, state);
-    addEditItems(menuBar()->addMenu(tr("E&dit")), workspace, state);
-    addViewMenu();
-    m_exploreActions = addExploreItems(menuBar()->addMenu(tr("E&xplore")), workspace, [this] {
-        if (m_settings.view != View::Explore)
-            showView(View::Explore);
-    });
-    m_runActions = addRunItems(menuBar()->addMenu(tr("&Run")), workspace);
-    addExperimentItems(menuBar()->addMenu(tr("&Experiments")), workspace);
-    addHelpItems(menuBar()->addMenu(tr("&Help")), this);
+    addMenusAndViews();
     layOut();
-    addPlotItems();
-    showView(m_settings.view);
+    connect(m_views, &ViewSwitcher::viewShown, this, &MainWindow::reportVisibility);
+    m_views->showView(m_settings.view);
     setAcceptDrops(true);
     if (!restoreGeometry(m_settings.geometry) || width() < minimumSizeHint().width())
         resize(QSize(1360, 920).boundedTo(screen()->availableSize()));
-    m_compare->findChild<QSplitter*>()->restoreState(m_settings.laneSplit);
-    workspace.explorer().edit([this](ViewState& view) {
-        view.arrangement = m_settings.arrangement;
-        view.showsSections = m_settings.showsSections;
-    });
+    for (ViewPage* page : m_views->pages())
+        page->restoreSettings(m_settings.ofViews);
 
-    connect(&workspace, &Workspace::opened, this, [this] {
-        const Recording* recording = m_workspace.recording();
-        setWindowTitle(
-            shortNameOf(recording ? recording->comparison.input : m_workspace.stack()->input.name())
-            + " - slicewise");
-        const ViewState view = m_workspace.explorer().view();
-        m_viewport.show(view.zoom, {view.centre.x, view.centre.y});
-    });
-    connect(&workspace, &Workspace::viewRequested, this, [this](View view) {
-        showView(view);
-        m_workspace.setPaused(false);
-    });
+    connect(&model.workspace(), &Workspace::opened, this, &MainWindow::showTitle);
+    connect(&model.workspace(), &Workspace::viewRequested, m_views, &ViewSwitcher::showView);
 }
 
 MainWindow::~MainWindow()
 {
-    delete centralWidget(); // Its pictures use the viewport, which would otherwise go first.
+    delete centralWidget(); // The pictures use the viewport, which would otherwise go first.
 }
 
 Settings MainWindow::settings() const
 {
     Settings now = m_settings;
+    now.view = m_views->currentView();
     now.theme = currentTheme();
     now.geometry = saveGeometry();
-    now.laneSplit = m_compare->findChild<QSplitter*>()->saveState();
-    now.arrangement = m_workspace.explorer().view().arrangement;
-    now.showsSections = m_workspace.explorer().view().showsSections;
-    if (m_workspace.isRecipeEdited())
-        now.recipe = m_workspace.recipe();
+    for (const ViewPage* page : m_views->pages())
+        page->rememberSettings(now.ofViews);
+    if (m_model.workspace().isRecipeEdited())
+        now.recipe = m_model.workspace().recipe();
     return now;
 }
 
-void MainWindow::addViewMenu()
+void MainWindow::addMenusAndViews()
 {
-    QMenu* menu = menuBar()->addMenu(tr("&View"));
-    m_viewActions = {
-        addItem(menu, tr("&Compare"), {Qt::CTRL | Qt::Key_1}, [this] { showView(View::Compare); }),
-        addItem(menu, tr("&Explore"), {Qt::CTRL | Qt::Key_2}, [this] { showView(View::Explore); }),
-    };
-    auto* exclusive = new QActionGroup(this);
-    for (QAction* action : m_viewActions)
-        exclusive->addAction(action)->setCheckable(true);
-    m_plotMenu = menu->addMenu(tr("Pl&ot"));
+    const WindowState state{[this] { return m_views->currentView(); },
+                            [this] { return m_views->currentPage().subject()->grab().toImage(); }};
+    QMenu* exportMenu = addFileItems(menuBar()->addMenu(tr("&File")), m_model, m_settings, state);
+    addEditItems(menuBar()->addMenu(tr("E&dit")), m_model, state);
 
-    menu->addSeparator();
-    m_zoomActions = addZoomItems(menu, m_viewport, [this] { return mainPicture(); });
-    menu->addSeparator();
-    addThemeItem(menu);
-}
+    QMenu* viewMenu = menuBar()->addMenu(tr("&View"));
+    m_views = new ViewSwitcher(viewMenu);
+    const QList<QAction*> zoomActions =
+        addZoomItems(viewMenu, m_viewport, [this] { return m_views->currentPage().mainPicture(); });
+    viewMenu->addSeparator();
+    addThemeItem(viewMenu);
 
-void MainWindow::addPlotItems()
-{
-    PlotTabs* plots = m_compare->plots();
-    addExportItems(m_exportMenu, m_workspace, plots);
-    for (int tab = 0; tab < plots->titles().size(); ++tab) {
-        addItem(m_plotMenu, plots->titles()[tab], {Qt::ALT | Qt::Key(Qt::Key_1 + tab)},
-                [this, plots, tab] {
-                    showView(View::Compare);
-                    plots->showTab(tab);
-                });
-    }
+    m_views->addPages(
+        {m_model, m_viewport, exportMenu, zoomActions + exportMenu->actions().first(1)}, menuBar());
+    addHelpItems(menuBar()->addMenu(tr("&Help")), this);
 }
 
 void MainWindow::layOut()
 {
-    m_compare = new CompareView(m_workspace, m_viewport, m_runActions.buttons);
-    m_explore = new ExploreView(m_workspace, m_viewport, m_exploreActions,
-                                m_zoomActions + m_exportMenu->actions().first(1));
-    m_views = new QStackedWidget;
-    m_views->addWidget(m_compare);
-    m_views->addWidget(m_explore);
-
     auto* stage = new QVBoxLayout;
     stage->setContentsMargins(12, 10, 12, 10);
     stage->setSpacing(10);
-    stage->addWidget(new DeviceStrip(m_workspace));
-    stage->addWidget(new Banner(m_workspace));
-    stage->addWidget(new ExportStrip(m_workspace.exports()));
+    stage->addWidget(new DeviceStrip(m_model.worker()));
+    stage->addWidget(new Banner(m_model));
+    stage->addWidget(new ExportStrip(m_model.exports()));
     stage->addWidget(m_views, 1);
 
     setCentralWidget(new QWidget);
     auto* layout = new QHBoxLayout(centralWidget());
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(new Sidebar(m_workspace, m_viewActions));
+    layout->addWidget(new Sidebar(m_model, *m_views));
     layout->addLayout(stage, 1);
 
-    m_status = new StatusLine(m_workspace);
-    setStatusBar(m_status);
+    auto* status = new StatusLine(m_model, *m_views);
+    setStatusBar(status);
     for (ImageView* picture : findChildren<ImageView*>()) {
-        m_status->countFramesOf(picture);
-        connect(picture, &ImageView::frameSwapped, &m_workspace, &Workspace::noteFrameShown);
+        status->countFramesOf(picture);
+        connect(picture, &ImageView::frameSwapped, &m_model.worker(), &Worker::noteFrameShown);
     }
     // A button that kept the focus after a click would take Space from the race.
     for (QAbstractButton* button : findChildren<QAbstractButton*>())
         button->setFocusPolicy(Qt::TabFocus);
 }
 
-void MainWindow::showView(View view)
+void MainWindow::showTitle()
 {
-    m_settings.view = view;
-    m_views->setCurrentIndex(static_cast<int>(view));
-    m_viewActions[static_cast<int>(view)]->setChecked(true);
-    for (QAction* action : m_runActions.onlyInCompare)
-        action->setEnabled(view == View::Compare);
-    m_exploreActions.play->setEnabled(view == View::Explore); // Space pauses the race there.
-    m_status->setView(view);
-    mainPicture()->setFocus();
-    reportVisibility();
+    std::string name = m_model.workspace().stack()->input.name();
+    for (const ViewPage* page : m_views->pages()) {
+        if (std::string own = page->nameInTitle(); !own.empty())
+            name = std::move(own);
+    }
+    setWindowTitle(shortNameOf(name) + " - slicewise");
 }
 
 void MainWindow::reportVisibility()
 {
-    m_workspace.setVisibleView(m_isOnScreen && !isMinimized() ? std::optional(m_settings.view)
-                                                              : std::nullopt);
-}
-
-ImageView* MainWindow::mainPicture() const
-{
-    return m_settings.view == View::Compare ? m_compare->mainPicture() : m_explore->mainPicture();
+    m_model.setVisibleView(m_isOnScreen && !isMinimized() ? std::optional(m_views->currentView())
+                                                          : std::nullopt);
 }
 
 bool MainWindow::event(QEvent* event)
 {
     switch (event->type()) {
     case QEvent::Show:
-    case QEvent::Hide: // The window system hides it too, as when it moves to another desktop.
+    case QEvent::Hide: // The window system also hides a window that moves to another desktop.
         m_isOnScreen = event->type() == QEvent::Show;
         [[fallthrough]];
     case QEvent::WindowStateChange:
         reportVisibility();
         break;
     case QEvent::WindowActivate: // The user may come back from a program that wrote the input.
-        m_workspace.checkInput();
+        m_model.workspace().checkInput();
         break;
     case QEvent::UpdateRequest:
-        if (m_settings.view == View::Explore)
-            m_workspace.explorer().catchUp();
+        m_views->currentPage().prepareToPaint();
         break;
     case QEvent::ShortcutOverride:
         if (isForFocusedControl(*static_cast<QKeyEvent*>(event))) {
@@ -242,7 +178,7 @@ bool MainWindow::event(QEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!m_workspace.exports().isBusy())
+    if (!m_model.exports().isBusy())
         return;
     event->ignore();
     auto* question = new QMessageBox(QMessageBox::NoIcon, tr("Quit"),
@@ -252,8 +188,8 @@ void MainWindow::closeEvent(QCloseEvent* event)
         question->addButton(tr("Quit"), QMessageBox::DestructiveRole), &QAbstractButton::clicked,
         this,
         [this] {
-            while (m_workspace.exports().isBusy())
-                m_workspace.exports().cancel();
+            while (m_model.exports().isBusy())
+                m_model.exports().cancel();
             close();
         },
         Qt::QueuedConnection);
@@ -273,7 +209,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     Input input;
     input.paths = droppedFiles(*event);
-    m_workspace.open(input);
+    m_model.workspace().open(input);
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }

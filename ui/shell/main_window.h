@@ -2,30 +2,24 @@
 
 #include "app/window/settings.h"
 #include "ui/canvas/viewport.h"
-#include "ui/compare/compare_menus.h"
-#include "ui/explore/explore_actions.h"
+#include "ui/shell/view_switcher.h"
 
 #include <QMainWindow>
 
-class QStackedWidget;
-
 namespace slicewise {
 
-class CompareView;
-class ExploreView;
-class ImageView;
-class StatusLine;
-
+// The frame round the views: menus, sidebar, messages and status line. It knows no view by name.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    // The workspace must outlive the window.
-    MainWindow(Workspace& workspace, Settings settings);
+    // The model must outlive the window.
+    MainWindow(WindowModel& model, Settings settings);
     ~MainWindow() override;
 
-    // As they are now.
+    // The settings as they are now.
     Settings settings() const;
+    const ViewPage& pageOf(View view) const { return m_views->pageOf(view); }
 
 protected:
     bool event(QEvent* event) override;
@@ -34,27 +28,16 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void addViewMenu();
-    void addPlotItems();
+    void addMenusAndViews();
     void layOut();
-    void showView(View view);
+    void showTitle();
     void reportVisibility();
-    ImageView* mainPicture() const;
 
-    Workspace& m_workspace;
+    WindowModel& m_model;
     Settings m_settings;
     bool m_isOnScreen = false;
     Viewport m_viewport;
-    QList<QAction*> m_viewActions; // By View.
-    RunActions m_runActions;
-    QList<QAction*> m_zoomActions;
-    ExploreActions m_exploreActions;
-    QMenu* m_exportMenu = nullptr;
-    QMenu* m_plotMenu = nullptr;
-    QStackedWidget* m_views = nullptr;
-    CompareView* m_compare = nullptr;
-    ExploreView* m_explore = nullptr;
-    StatusLine* m_status = nullptr;
+    ViewSwitcher* m_views = nullptr;
 };
 
 } // namespace slicewise

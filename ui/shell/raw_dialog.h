@@ -20,7 +20,7 @@ class RawDialog : public QDialog {
     Q_OBJECT
 
 public:
-    // It deletes itself when it closes.
+    // The dialog deletes itself when it closes.
     RawDialog(QWidget* parent, Workspace& workspace, Input input);
 
 private:

@@ -1,8 +1,8 @@
 #include "ui/shell/run_window.h"
 
 #include "app/machine/display_probe.h"
+#include "app/machine/qt_application.h"
 #include "app/saved/picture_file.h"
-#include "app/worker/gl_context.h"
 #include "gpu/core/error.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/theme.h"
@@ -13,10 +13,6 @@
 
 namespace slicewise {
 namespace {
-
-// Time for the status line to have counted a whole second of frames.
-constexpr std::chrono::milliseconds screenshotDelay(2100);
-constexpr std::chrono::milliseconds figuresDelay(70); // And for Explore to have written its text.
 
 void showSampleIfNothingOpens(Workspace& workspace, const WindowRequest& request)
 {
@@ -65,12 +61,14 @@ void runWindow(const WindowRequest& request)
     Settings settings = screenshot ? Settings() : loadSettings();
     settings.view = request.view.value_or(settings.view);
     applyTheme(request.theme.value_or(settings.theme));
-    Workspace workspace(request.device, withDefaultSteps(request.recipe));
+    WindowModel model(request.device, withDefaultSteps(request.recipe));
+    Workspace& workspace = model.workspace();
+    const Worker& worker = model.worker();
     const bool resumes =
         !request.recipe.hasSteps() && settings.recipe && *settings.recipe != workspace.recipe();
     if (resumes)
         workspace.setRecipe(*settings.recipe);
-    MainWindow window(workspace, settings);
+    MainWindow window(model, settings);
     if (resumes)
         sayOnceOpen(
             QObject::tr("This is your recipe from last time. Ctrl+Z gives the default one."),
@@ -85,47 +83,37 @@ void runWindow(const WindowRequest& request)
         fatal = fatal.value_or(failure);
         QApplication::exit();
     };
-    QObject::connect(&workspace, &Workspace::startFailed, stop);
-    QObject::connect(&workspace, &Workspace::started, [&] {
-        if (const std::string& reason = workspace.machine()->fallbackReason; !reason.empty())
+    QObject::connect(&worker, &Worker::startFailed, stop);
+    QObject::connect(&worker, &Worker::started, [&] {
+        if (const std::string& reason = worker.machine()->fallbackReason; !reason.empty())
             request.printMessage("Using the CPU back end. " + reason);
-        window.show(); // Not before: without OpenGL, showing it could crash.
+        window.show(); // Shown any earlier, the window could crash for want of OpenGL.
     });
 
     QImage picture;
     if (screenshot) {
         QObject::connect(&workspace, &Workspace::openFailed, stop);
-        QObject::connect(&workspace, &Workspace::jobFailed, stop);
-        QObject::connect(&workspace, &Workspace::deviceLost, stop);
+        QObject::connect(&worker, &Worker::deviceLost, stop);
         const auto grab = [&] {
             picture = window.grab().toImage();
             QApplication::exit();
         };
-        QObject::connect(
-            &workspace, &Workspace::resultCompleted, &window,
-            [&, grab](View view) {
-                QTimer::singleShot(view == View::Compare ? screenshotDelay : figuresDelay, &window,
-                                   grab);
-            },
-            Qt::SingleShotConnection);
+        for (const auto& view : viewNames.entries) {
+            const ViewController* controller = &model.controllerOf(view.value);
+            const auto grabSoon = [&window, grab, page = &window.pageOf(view.value)] {
+                QTimer::singleShot(page->settlingTime(), &window, grab);
+            };
+            QObject::connect(controller, &ViewController::failed, stop);
+            QObject::connect(controller, &ViewController::completed, &window, grabSoon,
+                             Qt::SingleShotConnection);
+        }
     } else {
         showSampleIfNothingOpens(workspace, request);
     }
-    // A CPU's race does not answer the question that a newcomer has about their GPU.
-    if (!request.namesInput && request.input == Input() && !request.recipe.hasSteps() && !resumes
-        && settings.view == View::Compare) {
-        QObject::connect(
-            &workspace, &Workspace::started, &window,
-            [&] {
-                if (workspace.machine()->fallbackReason.empty())
-                    workspace.open(request.input);
-                else
-                    workspace.openRecordedPair();
-            },
-            Qt::SingleShotConnection);
-    } else {
+    if (!request.namesInput && request.input == Input() && !request.recipe.hasSteps() && !resumes)
+        model.controllerOf(settings.view).openIntroduction();
+    else
         workspace.open(request.input);
-    }
     QApplication::exec();
 
     if (fatal && fatal->isUsage)

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "app/io/input.h"
-#include "app/workspace/view.h"
+#include "app/window/theme_names.h"
+#include "app/workspace/view_list.h"
 #include "gpu/backends/backends.h"
 #include "gpu/recipe/recipe.h"
 
@@ -10,9 +11,9 @@ namespace slicewise {
 struct WindowRequest {
     Input input;
     bool namesInput = false;
-    Recipe recipe; // Without steps, it is the one that the user has last changed, or the default.
+    Recipe recipe; // A recipe without steps stands for the user's last one, or the default.
     DeviceChoice device;
-    std::optional<View> view; // These two are remembered if they are not given.
+    std::optional<View> view; // The last view and theme are used if none is given.
     std::optional<Theme> theme;
     std::string screenshot; // If given: save the window there at its first full result, and return.
     bool isForced = false;  // The screenshot may replace any file.

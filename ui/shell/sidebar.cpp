@@ -29,65 +29,9 @@ QWidget* makeViewSwitch(const QList<QAction*>& actions)
     return viewSwitch;
 }
 
-} // namespace
-
-Sidebar::Sidebar(Workspace& workspace, const QList<QAction*>& viewActions)
-    : m_workspace(workspace),
-      m_compareAction(viewActions[static_cast<int>(View::Compare)]),
-      m_name(makeSteadyLabel("stackName", "title")),
-      m_summary(makeSteadyLabel("stackSummary", "quiet"))
+StackSummary summaryOf(const OpenStack& stack)
 {
-    auto* contents = new QWidget;
-    contents->setObjectName("sidebarContents");
-    auto* layout = new QVBoxLayout(contents);
-    layout->setContentsMargins(sidebarMargin, sidebarMargin, sidebarMargin, sidebarMargin);
-    layout->addWidget(makeViewSwitch(viewActions));
-    layout->addWidget(m_name);
-    layout->addWidget(m_summary);
-    layout->addWidget(new RecipePanel(workspace));
-    connect(&workspace, &Workspace::recipeReplaced, this, [this, layout] {
-        auto* old = findChild<RecipePanel*>();
-        delete layout->replaceWidget(old, new RecipePanel(m_workspace));
-        delete old;
-    });
-    layout->addStretch();
-
-    setObjectName("sidebar");
-    setWidget(contents);
-    setWidgetResizable(true);
-    setFocusPolicy(Qt::NoFocus);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(fontMetrics().horizontalAdvance('0') * 28 + 2 * sidebarMargin);
-    connect(&workspace, &Workspace::opened, this, &Sidebar::showStack);
-    connect(&workspace, &Workspace::strategiesChanged, this, &Sidebar::showStack);
-    connect(m_compareAction, &QAction::toggled, this, &Sidebar::showStack);
-}
-
-void Sidebar::showName(const std::string& name)
-{
-    m_name->setText(m_name->fontMetrics().elidedText(shortNameOf(name), Qt::ElideMiddle,
-                                                     width() - 2 * sidebarMargin));
-    m_name->setToolTip(plainToolTip(qt(name)));
-}
-
-// Beside a recording whose input is absent, the open stack is only Explore's.
-void Sidebar::showStack()
-{
-    if (const Recording* recording = m_workspace.recording();
-        recording && !recording->stack && m_compareAction->isChecked()) {
-        const Comparison& saved = recording->comparison;
-        showName(saved.input);
-        m_summary->setText(
-            (saved.stack ? qt(describe(saved.stack->shape)) + '\n' : "")
-            + qt(countText(saved.stack ? saved.stack->planes : saved.slicesInStack, "slice"))
-            + tr(", not on this machine"));
-        return;
-    }
-    if (!m_workspace.stack())
-        return;
-    const OpenStack& stack = *m_workspace.stack();
     const StackInfo& info = stack.source->info();
-    showName(stack.input.name());
     QStringList lines{
         qt(describe(info.shape) + (info.isRagged ? " and others" : "")),
         qt(countText(info.planes, "slice") + ", " + bytesText(stackBytes(*stack.source)))};
@@ -100,7 +44,55 @@ void Sidebar::showStack()
         lines << tr("%1, one of %2").arg(qt(info.chosen), QString::number(info.choices.size()));
     if (info.array && info.array->isGuess)
         lines << tr("Axes guessed: %1").arg(qt(info.array->letters));
-    m_summary->setText(lines.join('\n'));
+    return {stack.input.name(), lines.join('\n')};
+}
+
+} // namespace
+
+Sidebar::Sidebar(WindowModel& model, const ViewSwitcher& views)
+    : m_workspace(model.workspace()),
+      m_views(views),
+      m_name(makeSteadyLabel("stackName", "title")),
+      m_summary(makeSteadyLabel("stackSummary", "quiet"))
+{
+    auto* contents = new QWidget;
+    contents->setObjectName("sidebarContents");
+    auto* layout = new QVBoxLayout(contents);
+    layout->setContentsMargins(sidebarMargin, sidebarMargin, sidebarMargin, sidebarMargin);
+    layout->addWidget(makeViewSwitch(views.viewActions()));
+    layout->addWidget(m_name);
+    layout->addWidget(m_summary);
+    layout->addWidget(new RecipePanel(model));
+    connect(&m_workspace, &Workspace::recipeReplaced, this, [this, layout, &model] {
+        auto* old = findChild<RecipePanel*>();
+        delete layout->replaceWidget(old, new RecipePanel(model));
+        delete old;
+    });
+    layout->addStretch();
+
+    setObjectName("sidebar");
+    setWidget(contents);
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFixedWidth(fontMetrics().horizontalAdvance('0') * 28 + 2 * sidebarMargin);
+    connect(&m_workspace, &Workspace::opened, this, &Sidebar::showStack);
+    connect(&views, &ViewSwitcher::viewShown, this, &Sidebar::showStack);
+    for (const ViewPage* page : views.pages())
+        connect(page, &ViewPage::captionsChanged, this, &Sidebar::showStack);
+}
+
+void Sidebar::showStack()
+{
+    std::optional<StackSummary> summary = m_views.currentPage().stackSummary();
+    if (!summary && m_workspace.stack())
+        summary = summaryOf(*m_workspace.stack());
+    if (!summary)
+        return;
+    m_name->setText(m_name->fontMetrics().elidedText(shortNameOf(summary->name), Qt::ElideMiddle,
+                                                     width() - 2 * sidebarMargin));
+    m_name->setToolTip(plainToolTip(qt(summary->name)));
+    m_summary->setText(summary->details);
 }
 
 } // namespace slicewise

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
+#include "ui/shell/view_switcher.h"
 
 #include <QLabel>
 #include <QScrollArea>
@@ -12,14 +12,13 @@ class Sidebar : public QScrollArea {
     Q_OBJECT
 
 public:
-    Sidebar(Workspace& workspace, const QList<QAction*>& viewActions);
+    Sidebar(WindowModel& model, const ViewSwitcher& views);
 
 private:
-    void showName(const std::string& name);
     void showStack();
 
     Workspace& m_workspace;
-    QAction* m_compareAction;
+    const ViewSwitcher& m_views;
     QLabel* m_name;
     QLabel* m_summary;
 };

@@ -6,8 +6,9 @@
 
 namespace slicewise {
 
-StatusLine::StatusLine(Workspace& workspace)
-    : m_workspace(workspace),
+StatusLine::StatusLine(WindowModel& model, const ViewSwitcher& views)
+    : m_worker(model.worker()),
+      m_views(views),
       m_device(makeLabel("device")),
       m_display(makeSteadyLabel("display")),
       m_pace(makeLabel("pace")),
@@ -27,14 +28,20 @@ StatusLine::StatusLine(Workspace& workspace)
     addPermanentWidget(m_pace);
     addPermanentWidget(m_frameRate);
 
-    connect(&workspace, &Workspace::started, this, &StatusLine::showMachine);
-    connect(&workspace, &Workspace::raceReported, this, &StatusLine::showPace);
-    connect(&workspace, &Workspace::pausedChanged, this, &StatusLine::showPace);
+    connect(&m_worker, &Worker::started, this, &StatusLine::showMachine);
+    connect(&views, &ViewSwitcher::viewShown, this, &StatusLine::showPace);
+    for (const ViewPage* page : views.pages()) {
+        connect(page, &ViewPage::paceChanged, this, &StatusLine::showPace);
+        connect(page, &ViewPage::captionsChanged, this, &StatusLine::showMachine);
+    }
+    const Workspace& workspace = model.workspace();
+    const auto saySaved = [this](const QString& path) {
+        showMessage(tr("Saved %1").arg(path), 4000);
+    };
+    connect(&workspace, &Workspace::saved, this, saySaved);
+    connect(&model.exports(), &ExportQueue::saved, this, saySaved);
     connect(&workspace, &Workspace::opening, this,
             [this](const QString& input) { showMessage(tr("Opening %1...").arg(input)); });
-    connect(&workspace, &Workspace::strategiesChanged, this, &StatusLine::showMachine);
-    connect(&workspace, &Workspace::saved, this,
-            [this](const QString& path) { showMessage(tr("Saved %1").arg(path), 4000); });
     connect(&workspace, &Workspace::opened, this, &QStatusBar::clearMessage);
     connect(&workspace, &Workspace::openFailed, this, &QStatusBar::clearMessage);
     m_counting.start();
@@ -48,12 +55,6 @@ void StatusLine::countFramesOf(ImageView* picture)
             [this] { m_frames += std::exchange(m_hasNewPicture, false) ? 1 : 0; });
 }
 
-void StatusLine::setView(View view)
-{
-    m_view = view;
-    showPace();
-}
-
 void StatusLine::timerEvent(QTimerEvent* /*event*/)
 {
     const double seconds = static_cast<double>(std::max<qint64>(m_counting.restart(), 1)) / 1000;
@@ -63,9 +64,9 @@ void StatusLine::timerEvent(QTimerEvent* /*event*/)
 
 void StatusLine::showMachine()
 {
-    if (!m_workspace.machine())
+    if (!m_worker.machine())
         return;
-    const MachineStatus& machine = *m_workspace.machine();
+    const MachineStatus& machine = *m_worker.machine();
     const bool fellBack = !machine.fallbackReason.empty();
     // The first sentence gives the cause, and the tooltip what to do about it.
     const QString cause = qt(machine.fallbackReason).section(". ", 0, 0);
@@ -76,23 +77,17 @@ void StatusLine::showMachine()
     m_display->setText(machine.isDisplayShared
                            ? tr("Display: shared with OpenGL, no pixels copied")
                            : tr("Display: host copy, as %1").arg(qt(machine.displayReason)));
-    if (machine.isDisplayShared && !m_workspace.recording()
-        && std::ranges::any_of(m_workspace.strategies(), &Strategy::readsBack))
-        m_display->setText(tr("Display: shared with OpenGL, except in lanes that read back"));
+    for (const ViewPage* page : m_views.pages()) {
+        if (const QString text = page->sharedDisplayText();
+            machine.isDisplayShared && !text.isEmpty())
+            m_display->setText(text);
+    }
     m_display->setToolTip(plainToolTip(qt(machine.displayDetail)));
 }
 
 void StatusLine::showPace()
 {
-    const double slowdown = m_workspace.raceReport().slowdown;
-    if (m_view == View::Compare && m_workspace.isPaused())
-        m_pace->setText(tr("Paused"));
-    else if (m_view == View::Compare && slowdown == 1)
-        m_pace->setText(tr("Shown in real time"));
-    else if (m_view == View::Compare && slowdown > 0)
-        m_pace->setText(tr("Shown %1x slower").arg(qt(countText(std::llround(slowdown)))));
-    else
-        m_pace->clear();
+    m_pace->setText(m_views.currentPage().paceText());
 }
 
 } // namespace slicewise

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/workspace/workspace.h"
 #include "ui/canvas/image_view.h"
+#include "ui/shell/view_switcher.h"
 
 #include <QElapsedTimer>
 #include <QLabel>
@@ -14,11 +14,10 @@ class StatusLine : public QStatusBar {
     Q_OBJECT
 
 public:
-    explicit StatusLine(Workspace& workspace);
+    StatusLine(WindowModel& model, const ViewSwitcher& views);
 
     // The frame rate counts the times that the window reached the screen with a new picture in it.
     void countFramesOf(ImageView* picture);
-    void setView(View view);
 
 protected:
     void timerEvent(QTimerEvent* event) override;
@@ -27,8 +26,8 @@ private:
     void showMachine();
     void showPace();
 
-    Workspace& m_workspace;
-    View m_view = View::Compare;
+    const Worker& m_worker;
+    const ViewSwitcher& m_views;
     QLabel* m_device;
     QLabel* m_display;
     QLabel* m_pace;

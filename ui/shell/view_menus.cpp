@@ -14,22 +14,28 @@ namespace slicewise {
 QList<QAction*> addZoomItems(QMenu* menu, Viewport& viewport,
                              const std::function<ImageView*()>& mainPicture)
 {
-    constexpr double zoomStep = 1.5;
+    constexpr double zoomFactor = 1.5;
+    const auto onPicture = [mainPicture](auto act) {
+        return [mainPicture, act] {
+            if (ImageView* picture = mainPicture())
+                act(*picture);
+        };
+    };
     addItem(menu, tr("Zoom &In"), {Qt::Key_Plus, Qt::Key_Equal},
-            [mainPicture] { mainPicture()->zoomBy(zoomStep); });
+            onPicture([](ImageView& picture) { picture.zoomBy(zoomFactor); }));
     addItem(menu, tr("Zoom O&ut"), {Qt::Key_Minus},
-            [mainPicture] { mainPicture()->zoomBy(1 / zoomStep); });
+            onPicture([](ImageView& picture) { picture.zoomBy(1 / zoomFactor); }));
     QList<QAction*> buttons{
         addItem(menu, tr("&Fit"), {Qt::Key_F}, [&viewport] { viewport.fit(); }),
         addItem(menu, tr("&Actual Size"), {Qt::CTRL | Qt::Key_0},
-                [mainPicture] { mainPicture()->showActualSize(); }),
+                onPicture([](ImageView& picture) { picture.showActualSize(); })),
     };
     buttons[0]->setIcon(themedIcon("fit"));
     buttons[1]->setIcon(themedIcon("actual-size"));
     QMenu* pan = menu->addMenu(tr("&Pan"));
     for (const Direction& to : directions)
         addItem(pan, tr("Pan %1").arg(tr(to.name)), {Qt::SHIFT | to.key},
-                [mainPicture, to] { mainPicture()->panBy(QPointF(to.x, to.y) / 8); });
+                onPicture([to](ImageView& picture) { picture.panBy(QPointF(to.x, to.y) / 8); }));
     return buttons;
 }
 

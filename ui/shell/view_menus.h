@@ -13,8 +13,8 @@ namespace slicewise {
 class ImageView;
 class Viewport;
 
-// Zooming and panning act on whichever picture is the main one at the time. Returns the items that
-// Explore has buttons for.
+// Zooming and panning act on whichever picture is the main one at the time, if any. Returns the
+// items that a view may have buttons for.
 QList<QAction*> addZoomItems(QMenu* menu, Viewport& viewport,
                              const std::function<ImageView*()>& mainPicture);
 void addThemeItem(QMenu* menu);

@@ -18,20 +18,20 @@ QToolButton* makeToolButton(QAction* action);
 // A label that never takes its text for mark-up. The role selects a style from the theme.
 QLabel* makeLabel(const char* name, const char* role = "");
 
-// The same, for text that changes: its length never moves anything else.
+// A plain label for text that changes: the text's length never moves anything else.
 QLabel* makeSteadyLabel(const char* name, const char* role = "");
 
 // Gives a control its tooltip, and its title for screen readers.
 void nameControl(QWidget* control, const char* name, const QString& title, const QString& help);
 
-// The same, as a row of a form. A check box needs no label.
+// Names a control, and adds it as a row of a form. A check box needs no label.
 void addField(QFormLayout* form, const char* name, const QString& label, QWidget* control,
               const QString& help);
 
 // A small square of colour, for legends.
 QWidget* makeSwatch(std::function<QColor()> colour);
 
-// For what is not a QObject.
+// Translates text in code that belongs to no QObject.
 inline QString tr(const char* text)
 {
     return QObject::tr(text);

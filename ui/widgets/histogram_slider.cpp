@@ -121,7 +121,7 @@ void HistogramSlider::paintEvent(QPaintEvent* /*event*/)
     }
 }
 
-// To as many digits as a pixel can tell apart.
+// Rounds the value to as many digits as a pixel can tell apart.
 void HistogramSlider::moveHandle(double value)
 {
     const double pixel = (m_axis.high - m_axis.low) / plotArea().width();
@@ -170,11 +170,11 @@ void HistogramSlider::keyPressEvent(QKeyEvent* event)
 {
     if (!isArrow(event) || m_handles.empty())
         return QWidget::keyPressEvent(event);
-    const double step = (m_axis.high - m_axis.low) / 50;
+    const double nudge = (m_axis.high - m_axis.low) / 50;
     if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)
         m_handle = event->key() == Qt::Key_Up ? static_cast<int>(m_handles.size()) - 1 : 0;
     else
-        moveHandle(m_handles[m_handle] + (event->key() == Qt::Key_Left ? -step : step));
+        moveHandle(m_handles[m_handle] + (event->key() == Qt::Key_Left ? -nudge : nudge));
     update();
 }
 

@@ -55,7 +55,7 @@ TypedValue readTyped(const QString& text, const NumberRules& rules)
 
 void showProblemAt(const QWidget* box, const QString& problem)
 {
-    // Later, because the key or click that ends the editing would also hide the tip.
+    // The tip comes late, because the key or click that ends the editing would also hide it.
     QTimer::singleShot(200, box, [box, problem] {
         QToolTip::showText(box->mapToGlobal(box->rect().bottomLeft()), problem);
     });
@@ -72,12 +72,12 @@ WholeNumberBox::WholeNumberBox(int least, int most, int value)
     setValue(value);
 }
 
-NumberBox::NumberBox(double least, double most, double step, double value)
+NumberBox::NumberBox(double least, double most, double increment, double value)
 {
     constexpr int everyDecimal = 323;
     setDecimals(everyDecimal);
     setRange(least, most);
-    setSingleStep(step);
+    setSingleStep(increment);
     setValue(value);
 }
 

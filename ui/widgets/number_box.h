@@ -20,7 +20,7 @@ struct NumberRules {
     Percent percent = Percent::IsHundredth;
 };
 
-// It reads what the command line does, whatever the locale.
+// Reads numbers as the command line does, whatever the locale.
 TypedValue readTyped(const QString& text, const NumberRules& rules);
 void showProblemAt(const QWidget* box, const QString& problem);
 
@@ -88,10 +88,10 @@ public:
     WholeNumberBox(int least, int most, int value);
 };
 
-// It keeps every digit, and shows 2 and not 2.000000. With no decimals it takes whole numbers.
+// A box that keeps every digit, and shows 2, not 2.000000. With no decimals it takes whole numbers.
 class NumberBox : public TypedBox<QDoubleSpinBox, double> {
 public:
-    NumberBox(double least, double most, double step, double value);
+    NumberBox(double least, double most, double increment, double value);
 
     QString textFromValue(double value) const override;
     void stepBy(int steps) override;

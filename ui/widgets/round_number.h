@@ -5,8 +5,8 @@
 
 namespace slicewise {
 
-// 1, 2 or 5 times a power of ten.
-inline double roundStepAbove(double least)
+// The smallest number of the form 1, 2 or 5 times a power of ten that is not below the least.
+inline double roundNumberAbove(double least)
 {
     const double power = std::pow(10.0, std::floor(std::log10(least)));
     for (const double multiple : {1, 2, 5}) {

@@ -39,7 +39,7 @@ QByteArray resource(const QString& name)
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-// It takes its colour when it is drawn, so that it follows the theme.
+// An icon that takes its colour when it is drawn, so that it follows the theme.
 class ThemedIcon final : public QIconEngine {
 public:
     explicit ThemedIcon(QByteArray svg) : m_svg(std::move(svg)) { }
@@ -132,7 +132,7 @@ QColor phaseColour(Phase phase)
 
 QColor laneColour(int lane)
 {
-    // Only a sweep has more than four, and it shows no phases.
+    // Only a sweep has more than four lanes, and a sweep shows no phases.
     constexpr std::array<QRgb, 12> onDark{0xCC79A7, 0xF0E442, 0xE8EAED, 0x9D9DF5,
                                           0xE69F00, 0x56B4E9, 0x009E73, 0xD55E00,
                                           0x0072B2, 0x7A828E, 0xB6DB8F, 0xFFB6A0};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/report/qt_text.h"
-#include "app/workspace/view.h"
+#include "app/window/theme_names.h"
 #include "gpu/core/reading.h"
 
 #include <QColor>

@@ -4,6 +4,7 @@
 #include "app/report/comparison_report.h"
 #include "app/report/qt_text.h"
 #include "app/saved/comparison_file.h"
+#include "app/saved/saved_json.h"
 #include "app/window/settings_check.h"
 #include "app/workspace/workspace_file.h"
 #include "gpu/recipe/flags.h"

@@ -19,9 +19,9 @@ private slots:
     void onlyTheRangeOfEachFrameGoesToTheHost()
     {
         TestWindow window("sample:phantom", "--scale 2 --edges magnitude");
-        QTRY_VERIFY_WITH_TIMEOUT(window.workspace.raceReport().comparison.isComplete(), patience);
-        if (!window.workspace.machine()->isDisplayShared && qgetenv("SLICEWISE_REQUIRE_GPU") != "1")
-            QSKIP(window.workspace.machine()->displayDetail.c_str());
+        QTRY_VERIFY_WITH_TIMEOUT(window.racer.report().comparison.isComplete(), patience);
+        if (!window.worker.machine()->isDisplayShared && qgetenv("SLICEWISE_REQUIRE_GPU") != "1")
+            QSKIP(window.worker.machine()->displayDetail.c_str());
         VERIFY_CONTAINS(window.text("display"), "shared with OpenGL");
 
         // The digests were made from real downloads, which shows that such copies are seen.
@@ -48,7 +48,7 @@ private slots:
         QVERIFY(log.largestDownload <= sizeof(double) * (Bins::most + 2));
         QCOMPARE(log.counts.allocations, 0U);
 
-        window.workspace.setStrategies(
+        window.racer.setStrategies(
             {strategyNamed("preallocated+display=read-back"), strategyNamed("preallocated")});
         window.press(Qt::Key_1, Qt::ControlModifier);
         WAIT_FOR_VERDICT(window);

@@ -18,8 +18,8 @@ const std::string options = "--scale 2 --edges magnitude";
 bool standsStill(TestWindow& window)
 {
     QTest::qWait(500); // For what was already under way.
-    const QSignalSpy reports(&window.workspace, &Workspace::raceReported);
-    const auto serial = [&] { return window.workspace.pane(firstLanePane + 1).peek()->serial; };
+    const QSignalSpy reports(&window.racer, &Racer::reported);
+    const auto serial = [&] { return window.racer.pane(1).peek()->serial; };
     const std::uint64_t before = serial();
     QTest::qWait(700);
     return reports.isEmpty() && serial() == before;
@@ -50,7 +50,7 @@ private slots:
                        : "Each pass: 24 allocations, 24 frees, 0 B up, 0 B down");
         VERIFY_CONTAINS(window.laneText(1, "counts"), ": 0 allocations, 0 frees");
 
-        const LaneResult& lane = window.workspace.raceReport().comparison.lanes[0];
+        const LaneResult& lane = window.racer.report().comparison.lanes[0];
         QCOMPARE(window.laneText(0, "time"), qt(durationText(lane.wall.median / 12)));
         QCOMPARE(window.text("standingName"), "per-iteration");
         QCOMPARE(window.text("onceTime"), qt(durationText(lane.once.median)));
@@ -71,7 +71,7 @@ private slots:
         if (m_device->capabilities().place == Place::Host)
             QCOMPARE(window.text("display"),
                      "Display: host copy, as the CPU back end computes there");
-        else if (window.workspace.machine()->isDisplayShared)
+        else if (window.worker.machine()->isDisplayShared)
             VERIFY_CONTAINS(window.text("display"), "shared with OpenGL");
         else
             VERIFY_CONTAINS(window.text("display"),
@@ -106,7 +106,7 @@ private slots:
         const Folder folder;
         ComparisonFile(folder.path("uneven.json"), ComparisonFormat::Json).save(uneven);
         window.workspace.open(folder.path("uneven.json"));
-        QTRY_VERIFY_WITH_TIMEOUT(window.workspace.recording(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(window.racer.recording(), patience);
         const auto placeOf = [&](int lane) { return window.laneText(lane, "position"); };
         QTest::qWait(500);
         QTRY_VERIFY_WITH_TIMEOUT(placeOf(0) != placeOf(1), patience);
@@ -114,8 +114,7 @@ private slots:
         window.press(Qt::Key_G, Qt::ControlModifier);
         QTRY_COMPARE(placeOf(0), placeOf(1));
         Stack soFar = readStack(input);
-        soFar.erase(soFar.begin() + window.workspace.pane(firstLanePane).peek()->caption.slice + 1,
-                    soFar.end());
+        soFar.erase(soFar.begin() + window.racer.pane(0).peek()->caption.slice + 1, soFar.end());
         const Image sum = run(*m_device, options + " --reduce sum", soFar).at(0);
         TRY_VERIFY_DRAWN(window.lanePicture(0), sum);
         TRY_VERIFY_DRAWN(window.lanePicture(1), sum);
@@ -174,7 +173,7 @@ private slots:
         TestWindow window(input, options);
         window.choose(window.lane(0)->findChild<QComboBox*>(), "fastest");
         WAIT_FOR_VERDICT(window);
-        QCOMPARE(window.workspace.raceReport().comparison.lanes[0].strategy.name, "fastest");
+        QCOMPARE(window.racer.report().comparison.lanes[0].strategy.name, "fastest");
         VERIFY_CONTAINS(window.text("headline"), "Results are identical.");
     }
 
@@ -190,7 +189,7 @@ private slots:
         QTRY_VERIFY(window.find("banner")->isVisible());
         VERIFY_CONTAINS(window.text("bannerText"), "Edges need 3 x 3 pixels");
         QTRY_COMPARE(window.text("headline"), "The race has stopped.");
-        window.workspace.restartRace();
+        window.racer.restartRace();
         QVERIFY(!window.find("banner")->isVisible());
         QTRY_VERIFY(window.find("banner")->isVisible());
         window.choose(window.find<QComboBox>("border"), "zero");

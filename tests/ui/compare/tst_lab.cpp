@@ -43,8 +43,8 @@ private slots:
         window.press(Qt::Key_Space);
         for (int i = 0; i < 3; ++i)
             window.press(Qt::Key_L, Qt::ControlModifier);
-        QCOMPARE(window.workspace.strategies().size(), 4U);
-        QCOMPARE(window.workspace.strategies()[2].name, isGpu() ? "streamed" : "fastest");
+        QCOMPARE(window.racer.strategies().size(), 4U);
+        QCOMPARE(window.racer.strategies()[2].name, isGpu() ? "streamed" : "fastest");
         const Image first = run(*m_device, options, readStack(input))[0];
         for (int lane = 0; lane < 4; ++lane)
             TRY_VERIFY_DRAWN(window.lanePicture(lane), first);
@@ -72,19 +72,19 @@ private slots:
     void theKnobsCloseWhenTheirLaneGoes()
     {
         TestWindow window(input, options);
-        const std::vector<Strategy> pair = window.workspace.strategies();
-        window.workspace.addLane();
+        const std::vector<Strategy> pair = window.racer.strategies();
+        window.racer.addLane();
         auto* menu = window.lane(2)->findChild<QMenu*>("knobs");
         menu->popup({});
         QVERIFY(menu->isVisible());
-        window.workspace.setStrategies(pair);
+        window.racer.setStrategies(pair);
         QVERIFY(!menu->isVisible());
     }
 
     void aLaneThatCannotRunSaysWhy()
     {
         TestWindow window(input, options);
-        window.workspace.setStrategies(
+        window.racer.setStrategies(
             {strategyNamed("graph+allocate=pool"), strategyNamed("fastest")});
         WAIT_FOR_VERDICT(window);
         VERIFY_CONTAINS(window.laneText(0, "notice"),
@@ -217,7 +217,7 @@ private slots:
             window.trigger(experiment.title);
             QTRY_COMPARE_WITH_TIMEOUT(window.comparison().input, experiment.input, patience);
             WAIT_FOR_VERDICT(window);
-            QVERIFY(window.workspace.strategies() == experiment.strategies);
+            QVERIFY(window.racer.strategies() == experiment.strategies);
             VERIFY_CONTAINS(window.text("headline"), "Results are identical.");
             qInfo("%s %s", qPrintable(window.text("headline")), qPrintable(window.text("advice")));
         }

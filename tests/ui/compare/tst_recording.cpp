@@ -1,4 +1,5 @@
 #include "app/report/comparison_report.h"
+#include "app/saved/saved_json.h"
 #include "gpu/core/error.h"
 #include "gpu/lab/verdict.h"
 #include "tests/support/files.h"
@@ -54,7 +55,7 @@ private slots:
 
         QVERIFY(QFile::remove(qt(stack)));
         window.workspace.open(m_folder.path("saved.json"));
-        QTRY_VERIFY(window.workspace.recording());
+        QTRY_VERIFY(window.racer.recording());
         VERIFY_CONTAINS(window.text("recordingText"), qt("Recording: measured on " + live.device
                                                          + " (CPU) on " + live.date.substr(0, 10)));
         QCOMPARE(comparisonTable(window.comparison()), comparisonTable(live));
@@ -80,7 +81,7 @@ private slots:
 
         for (const bool byUndo : {true, false}) {
             window.choose(window.find<QComboBox>("edges"), "threshold");
-            QVERIFY(!window.workspace.recording());
+            QVERIFY(!window.racer.recording());
             QCOMPARE(window.text("stackName"), qt(input));
             if (byUndo)
                 window.press(Qt::Key_Z, Qt::ControlModifier);
@@ -112,10 +113,10 @@ private slots:
         TestWindow window("sample:noise:9x9x2:uint8", "--scale 2");
         window.window.hide(); // As at the start, while a GPU is still being opened.
         window.workspace.open(builtInRecording);
-        QTRY_VERIFY(window.workspace.recording());
+        QTRY_VERIFY(window.racer.recording());
         std::optional<bool> hadPicture;
-        connect(&window.workspace, &Workspace::resultCompleted, [&] {
-            const auto frame = window.workspace.pane(firstLanePane).peek();
+        connect(&window.racer, &Racer::completed, [&] {
+            const auto frame = window.racer.pane(0).peek();
             hadPicture = hadPicture.value_or(frame && frame->shape.width == 1024);
         });
         window.window.show();
@@ -131,15 +132,15 @@ private slots:
         single.lanes.resize(1);
         ComparisonFile(m_folder.path("single.json"), ComparisonFormat::Json).save(single);
         window.workspace.open(m_folder.path("single.json"));
-        QTRY_VERIFY_WITH_TIMEOUT(window.workspace.recording(), patience);
-        QCOMPARE(window.workspace.strategies().size(), 1U);
+        QTRY_VERIFY_WITH_TIMEOUT(window.racer.recording(), patience);
+        QCOMPARE(window.racer.strategies().size(), 1U);
 
         QSignalSpy saved(&window.workspace, &Workspace::saved);
-        window.workspace.save(m_folder.path("work.json"), View::Compare);
+        window.model.saveWorkspace(m_folder.path("work.json"), View::Compare);
         QTRY_COMPARE(saved.size(), 1);
         window.workspace.open(m_folder.path("work.json"));
-        QTRY_VERIFY_WITH_TIMEOUT(!window.workspace.recording(), patience);
-        QCOMPARE(window.workspace.strategies().size(), 2U);
+        QTRY_VERIFY_WITH_TIMEOUT(!window.racer.recording(), patience);
+        QCOMPARE(window.racer.strategies().size(), 2U);
     }
 
     void withoutAGpuARecordingIsOneClickAway()
@@ -148,20 +149,20 @@ private slots:
             QSKIP("A race at the recording's size would take minutes.");
         TestWindow window(input, options);
         QTest::mouseClick(window.find<QToolButton>("recordingButton"), Qt::LeftButton);
-        QTRY_VERIFY(window.workspace.recording());
+        QTRY_VERIFY(window.racer.recording());
         VERIFY_CONTAINS(window.text("recordingText"), "Recording: measured on NVIDIA");
         VERIFY_CONTAINS(window.text("workload"), "Recorded on NVIDIA");
         VERIFY_CONTAINS(window.text("headline"), "Results are identical.");
         QCOMPARE(window.comparison().everyStrategy().size(), 8U);
         QVERIFY(!window.comparison().sweep.points.empty());
         VERIFY_CONTAINS(window.text("headline"), "faster than per-iteration");
-        QCOMPARE(window.workspace.strategies().size(), 2U);
+        QCOMPARE(window.racer.strategies().size(), 2U);
         QTRY_VERIFY_WITH_TIMEOUT(window.lanePicture(1)->frame()
                                      && window.lanePicture(1)->frame()->caption.slice > 0,
                                  patience);
 
         window.choose(window.lane(0)->findChild<QComboBox*>(), "round-trip");
-        QVERIFY(window.workspace.recording());
+        QVERIFY(window.racer.recording());
         QVERIFY(window.comparison().lanes[0].counts.bytesDownloaded > 0);
 
         QTest::mouseClick(window.find<QToolButton>("recordingButton"), Qt::LeftButton);

@@ -138,12 +138,12 @@ private slots:
             QCOMPARE(drawn[i], i + 1);
 
         window.trigger("Drop Frames");
-        const int before = window.workspace.explorer().view().plane;
+        const int before = window.explorer.view().plane;
         QThread::msleep(300); // As if drawing were slow.
-        QTRY_VERIFY(window.workspace.explorer().view().plane > before + 1);
-        QVERIFY(window.workspace.explorer().view().plane >= before + 300);
+        QTRY_VERIFY(window.explorer.view().plane > before + 1);
+        QVERIFY(window.explorer.view().plane >= before + 300);
         window.press(Qt::Key_Space);
-        QVERIFY(!window.workspace.player().isPlaying());
+        QVERIFY(!window.explorer.player().isPlaying());
     }
 
     void contrastFollowsTheStackTheSliceOrTheUser()
@@ -296,7 +296,7 @@ private slots:
         QVERIFY(window.settles());
         drag(window.source, placeOf(window.source, 3, 2), placeOf(window.source, 3, 6),
              Qt::ShiftModifier);
-        QTRY_COMPARE(window.workspace.explorer().report().layers[leftSide].profile,
+        QTRY_COMPARE(window.explorer.report().layers[leftSide].profile,
                      std::vector<double>({43, 63, 83, 103, 123}));
         auto* plot = window.find<ProfilePlot>("sourceProfile");
         QVERIFY(std::abs(plot->lineLength().remove(" µm").toDouble() - 2) < 0.03);
@@ -313,8 +313,8 @@ private slots:
         QTest::mouseClick(window.source, Qt::LeftButton, {}, placeOf(window.source, 15, 8));
         auto* xz = window.find<ImageView>("sourceXZ");
         auto* yz = window.find<ImageView>("resultYZ");
-        window.workspace.explorer().holdLimits(leftSide, {}, 0, {8160, 8180});
-        window.workspace.explorer().holdLimits(rightSide, {}, 0, {8000, 8200});
+        window.explorer.holdLimits(leftSide, {}, 0, {8160, 8180});
+        window.explorer.holdLimits(rightSide, {}, 0, {8000, 8200});
         QVERIFY(window.settles());
         TRY_VERIFY_COLOUR(colourAt(xz, 5, 1), grey(0.25));
         TRY_VERIFY_COLOUR(colourAt(yz, 1, 6), grey(75 / 200.0));
@@ -330,9 +330,9 @@ private slots:
     {
         Explore window(m_hyperstack, "--reduce max --along z");
         const auto clickMovesIt = [&](int column) {
-            const Point before = window.workspace.explorer().view().crosshair;
+            const Point before = window.explorer.view().crosshair;
             QTest::mouseClick(window.result, Qt::LeftButton, {}, placeOf(window.result, column, 2));
-            return window.workspace.explorer().view().crosshair != before;
+            return window.explorer.view().crosshair != before;
         };
         window.press(Qt::Key_H, Qt::ShiftModifier);
         QVERIFY(window.settles());
@@ -348,8 +348,8 @@ private slots:
         const std::string input = "sample:noise:40x30x3000:uint8";
         TestWindow window(input, "--reduce mean", View::Explore);
         QSet<int> counts;
-        connect(&window.workspace.explorer(), &Explorer::reported, &window.window,
-                [&] { counts << window.workspace.explorer().report().layers[rightSide].reduced; });
+        connect(&window.explorer, &Explorer::reported, &window.window,
+                [&] { counts << window.explorer.report().layers[rightSide].reduced; });
         QVERIFY(window.settles());
         QVERIFY(counts.size() > 1);
         VERIFY_CONTAINS(window.text("resultCaption"), "mean of 3,000 slices");
@@ -372,7 +372,7 @@ private slots:
             window.press(Qt::Key_Right);
             QVERIFY(window.settles());
         }
-        QVERIFY(window.workspace.explorer().report().cost.framesWithoutAllocation >= 3);
+        QVERIFY(window.explorer.report().cost.framesWithoutAllocation >= 3);
         QTRY_COMPARE(window.text("allocateTime"), "allocate 0");
         QVERIFY(window.text("computeTime").endsWith('s'));
         window.find<QDoubleSpinBox>("scale")->setValue(120);

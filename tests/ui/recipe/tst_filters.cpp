@@ -79,7 +79,7 @@ private slots:
                      .at(0)
                      .cursor.selectedText(),
                  "sin");
-        window.workspace.stepHistory(-1); // "2" alone may have been taken on the way.
+        window.workspace.undo(); // "2" alone may have been taken on the way.
         TRY_VERIFY_DRAWN(window.find<ImageView>("result"), resultOf(options));
         window.find<QPlainTextEdit>("stencilText")->setPlainText("2*I(0,");
         QTRY_VERIFY(window.find("stencilMistake")->isVisible());
@@ -163,7 +163,7 @@ private slots:
         QCOMPARE(window.find<ImageView>("result")->frame()->caption.extent.left, 1.0 / 40);
 
         const Folder folder;
-        window.workspace.save(folder.path("kept.json"), View::Compare);
+        window.model.saveWorkspace(folder.path("kept.json"), View::Compare);
         QTRY_VERIFY(QFile::exists(qt(folder.path("kept.json"))));
         window.workspace.setRecipe({});
         window.find<QSpinBox>("shownLevel")->setValue(1);
@@ -186,7 +186,7 @@ private slots:
         for (int lap = 0; lap < 6; ++lap) {
             window.press(lap % 2 ? Qt::Key_End : Qt::Key_Home);
             QVERIFY(window.settles());
-            QCOMPARE(window.workspace.explorer().report().cost.allocations, 0U);
+            QCOMPARE(window.explorer.report().cost.allocations, 0U);
         }
     }
 
@@ -221,10 +221,10 @@ private slots:
         }
 
         const Folder folder;
-        window.workspace.save(folder.path("grids.json"), ComparisonFormat::Json);
+        window.racer.save(folder.path("grids.json"), ComparisonFormat::Json);
         QTRY_VERIFY(QFile::exists(qt(folder.path("grids.json"))));
         window.workspace.open(folder.path("grids.json"));
-        QTRY_VERIFY(window.workspace.recording());
+        QTRY_VERIFY(window.racer.recording());
         QVERIFY(map->bands().at(1).arrays.at(5).array == bands[1].arrays[5].array);
     }
 };

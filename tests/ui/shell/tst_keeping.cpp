@@ -41,9 +41,9 @@ private slots:
         QCOMPARE(window.find<QComboBox>("edges")->currentText(), "magnitude");
         QTRY_VERIFY(window.text("resultCaption").startsWith("512 x 512 float32, 0 to"));
 
-        window.workspace.open("sample:ragged", window.workspace.recipe(), {});
+        window.racer.open("sample:ragged", window.workspace.recipe(), {});
         QTRY_COMPARE(window.workspace.stack()->source->info().planes, 12);
-        window.workspace.stepHistory(-1); // The same recipe again was no step.
+        window.workspace.undo(); // The same recipe again left nothing to undo.
         QCOMPARE(window.find<QComboBox>("edges")->currentText(), "none");
     }
 
@@ -79,7 +79,7 @@ private slots:
     void aPictureOfTheViewHasWhatIsWrittenOnItsPanes()
     {
         TestWindow window(hyperstack("cells.tif"), "", View::Explore);
-        window.workspace.explorer().edit([](ViewState& view) {
+        window.explorer.edit([](ViewState& view) {
             view.showsSections = view.showsProfile = view.showsScaleBar = true;
         });
         QVERIFY(window.settles());
@@ -100,14 +100,14 @@ private slots:
         {
             TestWindow window(input, "--scale 2", View::Explore);
             QVERIFY(window.settles());
-            window.workspace.setStrategies({strategyNamed("fastest"),
-                                            strategyNamed("preallocated+rows=packed"),
-                                            strategyNamed("fastest")});
+            window.racer.setStrategies({strategyNamed("fastest"),
+                                        strategyNamed("preallocated+rows=packed"),
+                                        strategyNamed("fastest")});
             for (const Qt::Key key : {Qt::Key_P, Qt::Key_W, Qt::Key_BracketLeft, Qt::Key_L,
                                       Qt::Key_N, Qt::Key_End, Qt::Key_Plus})
                 window.press(key);
             window.choose(window.find<QComboBox>("method"), "bilinear");
-            view = viewStateJson(window.workspace.explorer().view());
+            view = viewStateJson(window.explorer.view());
             QSignalSpy saved(&window.workspace, &Workspace::saved);
             window.trigger("Save Workspace");
             window.nameFile(m_folder->path("old/work.json"));
@@ -116,10 +116,10 @@ private slots:
         QVERIFY(QDir(qt(m_folder->path(""))).rename("old", "new"));
         TestWindow window(m_folder->path("new/work.json"), "--edges thin");
         QVERIFY(window.settles() && window.find("result")->isVisible());
-        QCOMPARE(viewStateJson(window.workspace.explorer().view()), view);
+        QCOMPARE(viewStateJson(window.explorer.view()), view);
         QCOMPARE(view["zoom"].toDouble(), 1.5);
         QCOMPARE(window.find<QComboBox>("method")->currentText(), "bilinear");
-        QCOMPARE(window.workspace.strategies().at(1).name, "preallocated+rows=packed");
+        QCOMPARE(window.racer.strategies().at(1).name, "preallocated+rows=packed");
         QCOMPARE(window.text("sliceCaption") + window.text("sourceTitle"), "Slice 3 of 3Pinned");
         QCOMPARE(window.workspace.stack()->source->info().planes, 6);
 
@@ -135,7 +135,7 @@ private slots:
     {
         const QByteArray file = contentsOf(FIXTURES "/workspace_v1.json");
         TestWindow window(FIXTURES "/workspace_v1.json", "");
-        QCOMPARE(viewStateJson(window.workspace.explorer().view()),
+        QCOMPARE(viewStateJson(window.explorer.view()),
                  QJsonDocument::fromJson(file)["explore"].toObject());
         QCOMPARE(optionText(window.workspace.recipe()),
                  "--scale 2 --method bicubic --edges magnitude");
@@ -161,10 +161,11 @@ private slots:
             window.choose(window.find<QComboBox>("edges"), "thin");
             saveSettings(window.window.settings());
         }
-        Workspace workspace(Backend::Cpu, {});
+        WindowModel model(Backend::Cpu, {});
+        const Workspace& workspace = model.workspace();
         QCOMPARE(loadSettings().theme, Theme::Light);
         QVERIFY(loadSettings().recipe == parseRecipe("--edges thin"));
-        MainWindow window(workspace, loadSettings());
+        MainWindow window(model, loadSettings());
         window.show();
         QCOMPARE(window.size(), QSize(1300, 750));
         QVERIFY(window.findChild<QWidget*>("result")->isVisible()

@@ -173,7 +173,7 @@ private slots:
     void controlEExportsTheResult()
     {
         TestWindow window(m_folder.save("in.tif", m_stack), "--scale 2", View::Explore);
-        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        QSignalSpy saved(&window.exports, &ExportQueue::saved);
         window.press(Qt::Key_E, Qt::ControlModifier);
         QCOMPARE(window.window.findChild<QFileDialog*>()->windowTitle(),
                  "Export 4 planes of 24 x 18 uint16, 3.46 kB");
@@ -186,10 +186,10 @@ private slots:
     void anExportSaysWhatItClippedUntilThatIsDismissed()
     {
         TestWindow window("sample:noise:5x4x3:uint8", "--stencil 300 --type uint8", View::Explore);
-        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        QSignalSpy saved(&window.exports, &ExportQueue::saved);
         for (const Recipe& recipe : {window.workspace.recipe(), Recipe()}) {
             const std::string path = m_folder.path(recipe.stencil ? "clipped.npy" : "whole.npy");
-            window.workspace.exports().add({window.workspace.stack(), recipe, {path}});
+            window.exports.add({window.workspace.stack(), recipe, {path}});
         }
         QTRY_COMPARE(saved.size(), 2);
         QVERIFY(window.find("exportNotes")->isVisible());
@@ -202,9 +202,9 @@ private slots:
     {
         const Folder folder;
         TestWindow window("sample:noise:300x300x100000:uint8", "", View::Explore);
-        QSignalSpy saved(&window.workspace, &Workspace::saved);
-        window.workspace.exports().add({window.workspace.stack(), {}, {folder.path("long/")}});
-        window.workspace.exports().add(
+        QSignalSpy saved(&window.exports, &ExportQueue::saved);
+        window.exports.add({window.workspace.stack(), {}, {folder.path("long/")}});
+        window.exports.add(
             {std::make_shared<OpenStack>(m_first, 0), {}, {folder.path("short.npy")}});
         QTRY_VERIFY_WITH_TIMEOUT(window.text("exportStatus").contains("left, then 1 more"),
                                  patience);
@@ -221,8 +221,8 @@ private slots:
         const Folder folder;
         TestWindow window(folder.save("<b>z_0.5.ome.tif", m_stack), "--scale 2", View::Explore);
         const std::string result = folder.path("<b>z_0.5_result.tif");
-        ExportQueue& exporter = window.workspace.exports();
-        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        ExportQueue& exporter = window.exports;
+        QSignalSpy saved(&window.exports, &ExportQueue::saved);
         exporter.add({std::make_shared<OpenStack>("sample:noise:300x300x100000:uint8", 0),
                       {},
                       {folder.path("long/")}});
@@ -255,7 +255,7 @@ private slots:
         window.trigger("Copy as Command Line");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), " --partial ");
 
-        QSignalSpy saved(&window.workspace, &Workspace::saved);
+        QSignalSpy saved(&window.exports, &ExportQueue::saved);
         window.trigger("Result as a Stack");
         QVERIFY(!window.window.findChild<QFileDialog*>());
         VERIFY_CONTAINS(answer(window, "Export What There Is"), "3 of 4 planes");

@@ -1,6 +1,7 @@
 // SLICEWISE_ACTION_SECONDS makes it go on for that long, and SLICEWISE_ACTION_SEED takes other
 // turns.
 
+#include "app/saved/saved_json.h"
 #include "gpu/display/gl.h"
 #include "tests/support/files.h"
 #include "tests/ui/window_test.h"
@@ -90,7 +91,7 @@ class TestRandomActions : public QObject {
         case 1:
             return window.window.resize(1000 + below(500), 700 + below(300));
         case 2:
-            return workspace.setStrategies({anyStrategy(), anyStrategy()});
+            return window.racer.setStrategies({anyStrategy(), anyStrategy()});
         case 3:
             return workspace.setRecipe(
                 parseRecipe(std::string(oneOf({"", "--scale 2", "--size 99x301", "--scale 1e6"}))
@@ -104,9 +105,9 @@ class TestRandomActions : public QObject {
         case 5:
             return window.press(Qt::Key(Qt::Key_1 + below(6)), Qt::AltModifier);
         case 6:
-            if (workspace.exports().isBusy())
-                return workspace.exports().cancel();
-            return workspace.exports().add(
+            if (window.exports.isBusy())
+                return window.exports.cancel();
+            return window.exports.add(
                 {workspace.stack(), workspace.recipe(), m_folder.path("out.tif"), true});
         case 7:
             return window.press(oneOf({Qt::Key_H, Qt::Key_Left, Qt::Key_Down}), Qt::ShiftModifier);
@@ -123,13 +124,13 @@ class TestRandomActions : public QObject {
     void measure(TestWindow& window, Holdings& holdings)
     {
         Workspace& workspace = window.workspace;
-        while (workspace.exports().isBusy())
-            workspace.exports().cancel();
+        while (window.exports.isBusy())
+            window.exports.cancel();
         window.window.resize(1280, 720);
         window.press(Qt::Key_1, Qt::AltModifier);
         QSignalSpy opened(&workspace, &Workspace::opened);
-        workspace.open("sample:noise:40x30x20:uint8", parseRecipe("--scale 2"),
-                       std::vector(mostLanes, strategyNamed("fastest")));
+        window.racer.open("sample:noise:40x30x20:uint8", parseRecipe("--scale 2"),
+                          std::vector(mostLanes, strategyNamed("fastest")));
         QVERIFY(opened.wait(patience));
         WAIT_FOR_VERDICT(window);
         VERIFY_CONTAINS(window.text("headline"), "Results are identical.");
@@ -177,7 +178,8 @@ private slots:
         // By the second round, most caches and textures have grown as far as they will.
         const Holdings& early = rounds[1];
         const Holdings& late = rounds.back();
-        QVERIFY(late.glObjects <= early.glObjects + paneCount * FrameExchange::slotCount);
+        const auto panes = window.window.findChildren<ImageView*>().size();
+        QVERIFY(late.glObjects <= early.glObjects + panes * FrameExchange::slotCount);
         QVERIFY(late.qtObjects <= early.qtObjects + 20);
         QVERIFY(late.deviceMegabytes <= early.deviceMegabytes + 150);
         // A sanitizer holds on to what is freed.

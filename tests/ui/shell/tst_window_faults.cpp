@@ -82,12 +82,12 @@ private slots:
         for (const int milliseconds : {0, 20, 300}) {
             TestWindow window("sample:noise:500x500x100000:uint8", "--size 64x64 --edges thin",
                               milliseconds == 20 ? View::Explore : View::Compare);
-            window.workspace.setStudy({Study::Kind::Sweep});
-            window.workspace.exports().add(
+            window.racer.setStudy({Study::Kind::Sweep});
+            window.exports.add(
                 {window.workspace.stack(), window.workspace.recipe(), folder.path("out.tif")});
             window.workspace.open("sample:ragged");
             QTest::qWait(milliseconds);
-            QVERIFY(window.workspace.exports().isBusy());
+            QVERIFY(window.exports.isBusy());
         }
         QCOMPARE(folder.names(), QStringList());
     }
@@ -126,8 +126,8 @@ private slots:
             QVERIFY(settings.recent.empty() && settings.view == View::Compare
                     && settings.theme == Theme::Dark);
             VERIFY_CONTAINS(settings.problem, "slicewise.conf");
-            Workspace workspace(backendUnderTest(), {});
-            const MainWindow window(workspace, settings);
+            WindowModel model(backendUnderTest(), {});
+            const MainWindow window(model, settings);
             QVERIFY(window.width() > 600);
             saveSettings(window.settings());
             QCOMPARE(loadSettings().geometry, window.settings().geometry);
@@ -171,10 +171,11 @@ private slots:
             return breaksTheGpu() ? openDevice(Backend::Cuda)
                                   : OpenedDevice{std::make_unique<FragileDevice>(), {}};
         });
-        window.workspace.setStrategies({strategyNamed("graph"), strategyNamed("preallocated")});
+        window.racer.setStrategies({strategyNamed("graph"), strategyNamed("preallocated")});
         WAIT_FOR_VERDICT(window);
-        const QSignalSpy losses(&window.workspace, &Workspace::deviceLost);
-        const QSignalSpy failures(&window.workspace, &Workspace::jobFailed);
+        const QSignalSpy losses(&window.worker, &Worker::deviceLost);
+        const QSignalSpy raceFailures(&window.racer, &Racer::failed);
+        const QSignalSpy exploreFailures(&window.explorer, &Explorer::failed);
         loseTheDevice();
         window.workspace.setRecipe(parseRecipe("--scale 3"));
         QTRY_VERIFY(window.find("deviceStrip")->isVisible());
@@ -184,12 +185,12 @@ private slots:
         const Recipe recipe = parseRecipe("--edges magnitude");
         window.press(Qt::Key_2, Qt::ControlModifier);
         window.workspace.setRecipe(recipe);
-        window.workspace.exports().add({window.workspace.stack(), recipe, folder.path("out.tif")});
+        window.exports.add({window.workspace.stack(), recipe, folder.path("out.tif")});
         QTRY_VERIFY(window.text("bannerText").contains("export has stopped"));
-        window.workspace.save(folder.path("kept.json"), View::Explore);
+        window.model.saveWorkspace(folder.path("kept.json"), View::Explore);
         QTRY_COMPARE(folder.names(), QStringList{"kept.json"});
         QCOMPARE(losses.size(), 1);
-        QCOMPARE(failures.size(), 0);
+        QCOMPARE(raceFailures.size() + exploreFailures.size(), 0);
 
         window.find<QAbstractButton>("useCpu")->click();
         TRY_VERIFY_DRAWN(window.find<ImageView>("result"),

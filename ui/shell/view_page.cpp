@@ -1,0 +1,10 @@
+#include "ui/shell/view_page.h"
+
+namespace slicewise {
+
+QWidget* ViewPage::subject()
+{
+    return this;
+}
+
+} // namespace slicewise
