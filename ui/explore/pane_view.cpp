@@ -9,7 +9,7 @@
 namespace slicewise {
 namespace {
 
-constexpr double reach = 8; // So near to a handle, the pointer takes it.
+constexpr double handleReach = 8; // So near to a handle, the pointer takes it.
 const QColor lineColour(0x56, 0xB4, 0xE9);
 
 Point withinSource(Point point)
@@ -95,10 +95,10 @@ void PaneView::annotate()
     if (hasCrosshair()) {
         const QPointF at = toWidget(view.crosshair);
         drawOutlined(*painter,
-                     {{seen.left(), at.y(), at.x() - reach, at.y()},
-                      {at.x() + reach, at.y(), seen.right(), at.y()},
-                      {at.x(), seen.top(), at.x(), at.y() - reach},
-                      {at.x(), at.y() + reach, at.x(), seen.bottom()}},
+                     {{seen.left(), at.y(), at.x() - handleReach, at.y()},
+                      {at.x() + handleReach, at.y(), seen.right(), at.y()},
+                      {at.x(), seen.top(), at.x(), at.y() - handleReach},
+                      {at.x(), at.y() + handleReach, at.x(), seen.bottom()}},
                      crosshairColour);
     }
     if (hasLine) {
@@ -126,14 +126,14 @@ PaneView::Handle PaneView::handleAt(QPointF position) const
 {
     const ViewState& view = explorer().view();
     const auto isNear = [&](Point point) {
-        return QLineF(toWidget(point), position).length() <= reach;
+        return QLineF(toWidget(point), position).length() <= handleReach;
     };
     if (view.showsProfile && (isNear(view.line.from) || isNear(view.line.to)))
         return isNear(view.line.to) ? Handle::LineEnd : Handle::LineStart;
     if (hasCrosshair() && isNear(view.crosshair))
         return Handle::Crosshair;
     if (showsBothSides() && view.arrangement == Arrangement::Wipe
-        && std::abs(position.x() - view.wipe * width()) <= reach)
+        && std::abs(position.x() - view.wipe * width()) <= handleReach)
         return Handle::Wipe;
     return Handle::Picture;
 }
