@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/io/helper_pool.h"
+#include "app/io/helper/helper_pool.h"
 #include "gpu/core/error.h"
 #include "ui/run_window.h"
 

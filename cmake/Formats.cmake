@@ -19,3 +19,6 @@ endfunction()
 
 find_plain_library(Gdcm gdcmImageReader.h "gdcm-3.0;gdcm-3.2" gdcmMSFF gdcmDSED gdcmDICT gdcmCommon)
 find_plain_library(Nifti nifti2_io.h nifti nifti2)
+
+set(FORMAT_LIBRARIES Gdcm Nifti PkgConfig::Deflate PkgConfig::Hdf5 PkgConfig::Lzf PkgConfig::Matio
+    PkgConfig::Zstd TIFF::TIFF ZLIB::ZLIB)

@@ -84,6 +84,7 @@ function(slicewise_pytest path)
         ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
 endfunction()
 
+add_subdirectory(app/formats)
 add_subdirectory(app/io)
 add_subdirectory(app/stream)
 add_subdirectory(ui)

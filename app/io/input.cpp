@@ -1,7 +1,7 @@
 #include "app/io/input.h"
 
-#include "app/io/helper_pool.h"
-#include "app/io/readers/formats.h"
+#include "app/formats/format.h"
+#include "app/io/helper/helper_pool.h"
 #include "app/io/selection.h"
 
 #include <fmt/core.h>

@@ -1,10 +1,10 @@
 #include "app/io/plane_writer.h"
 
+#include "app/formats/common/output_bytes.h"
 #include "app/io/input.h"
 #include "app/io/input_file.h"
 #include "app/io/letters.h"
 #include "app/io/output_file.h"
-#include "app/io/writers/writers.h"
 #include "gpu/core/error.h"
 
 #include <fmt/core.h>

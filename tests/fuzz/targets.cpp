@@ -1,9 +1,9 @@
 #include "tests/fuzz/targets.h"
 
-#include "app/io/imagej_description.h"
+#include "app/formats/format.h"
+#include "app/formats/tiff/imagej_description.h"
+#include "app/formats/tiff/ome_xml.h"
 #include "app/io/input_text.h"
-#include "app/io/readers/formats.h"
-#include "app/io/readers/ome_xml.h"
 #include "app/report/comparison_report.h"
 #include "app/workspace/command_line.h"
 #include "app/workspace/comparison_file.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/helper_pool.h"
+#include "app/io/helper/helper_pool.h"
 #include "app/workspace/gl_context.h"
 #include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"

@@ -1,4 +1,4 @@
-#include "app/io/hdf5_handle.h"
+#include "app/formats/hdf5/hdf5_handle.h"
 #include "tests/app/cli/command.h"
 
 using namespace slicewise;

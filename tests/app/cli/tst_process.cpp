@@ -1,4 +1,4 @@
-#include "app/io/helper_pool.h"
+#include "app/io/helper/helper_pool.h"
 #include "tests/app/cli/command.h"
 
 #include <QStandardPaths>

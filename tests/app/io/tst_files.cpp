@@ -1,5 +1,5 @@
-#include "app/io/helper_pool.h"
-#include "app/io/writers/mat_frame.h"
+#include "app/formats/mat/mat_frame.h"
+#include "app/io/helper/helper_pool.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 

@@ -1,0 +1,35 @@
+#include "app/formats/common/output_bytes.h"
+#include "app/formats/npy/npy_header.h"
+#include "app/io/output_file.h"
+
+namespace slicewise {
+namespace {
+
+class NpyWriter final : public PlaneWriter {
+public:
+    explicit NpyWriter(const OutputRequest& request) : m_file(request.path, request.replaces)
+    {
+        const Shape& shape = request.stack.shape;
+        std::vector<std::uint64_t> axes{std::uint64_t(request.stack.planes),
+                                        std::uint64_t(shape.height), std::uint64_t(shape.width)};
+        if (shape.samples > 1)
+            axes.push_back(shape.samples);
+        m_file.write(bytesOf(npyHeaderText(
+            shape.type, axes, request.stack.record ? recordText(*request.stack.record) : "")));
+    }
+
+    void write(const Batch& planes) override { m_file.write(bytesOf(planes)); }
+    void commit() override { m_file.commit(); }
+
+private:
+    OutputFile m_file;
+};
+
+} // namespace
+
+std::unique_ptr<PlaneWriter> openNpyWriter(const OutputRequest& request)
+{
+    return std::make_unique<NpyWriter>(request);
+}
+
+} // namespace slicewise

@@ -1,0 +1,400 @@
+#include "app/formats/tiff/tiff_page.h"
+
+#include "app/formats/tiff/tiff_chain.h"
+#include "app/formats/tiff/tiff_checksum.h"
+#include "app/io/convert.h"
+#include "app/io/parallel.h"
+#include "gpu/core/arithmetic.h"
+#include "gpu/core/host_stack.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace slicewise {
+namespace {
+
+StoredType storedTypeOfPage(const TiffHandle& tiff, int compression)
+{
+    using enum StoredType::Kind;
+    if (compression == COMPRESSION_SGILOG || compression == COMPRESSION_SGILOG24)
+        TIFFSetField(tiff.get(), TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
+    const auto format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+    if (format == SAMPLEFORMAT_COMPLEXINT || format == SAMPLEFORMAT_COMPLEXIEEEFP)
+        tiff.file().fail("it holds complex numbers");
+    const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+    const bool libtiffSwaps = bits <= 32 || bits == 64;
+    const StoredType type{format == SAMPLEFORMAT_IEEEFP ? Float
+                          : format == SAMPLEFORMAT_INT  ? Signed
+                                                        : Unsigned,
+                          bits, !libtiffSwaps && TIFFIsByteSwapped(tiff.get())};
+    if (!type.pixelType())
+        tiff.file().fail(fmt::format("its {}-bit samples are not supported", type.bits));
+    return type;
+}
+
+const char* otherColoursOf(int photometric, int compression)
+{
+    switch (photometric) {
+    case PHOTOMETRIC_SEPARATED:
+        return "CMYK";
+    case PHOTOMETRIC_YCBCR:
+        return compression == COMPRESSION_JPEG ? nullptr : "YCbCr";
+    case PHOTOMETRIC_CIELAB:
+    case PHOTOMETRIC_ICCLAB:
+    case PHOTOMETRIC_ITULAB:
+        return "Lab";
+    case PHOTOMETRIC_LOGLUV:
+        return "XYZ";
+    default:
+        return nullptr;
+    }
+}
+
+double bestRatioOf(int compression)
+{
+    switch (compression) {
+    case COMPRESSION_NONE:
+        return 1;
+    case COMPRESSION_PACKBITS:
+        return 64;
+    case COMPRESSION_DEFLATE:
+    case COMPRESSION_ADOBE_DEFLATE:
+        return bestDeflateRatio;
+    case COMPRESSION_LZW:
+    case COMPRESSION_JPEG:
+        return 4096;
+    default:
+        return 1e5; // A constant plane can be a few bytes.
+    }
+}
+
+std::uint32_t tileCount(TIFF* tiff)
+{
+    return TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+}
+
+// GDAL and slide scanners leave out tiles that are empty.
+bool isLeftOut(TIFF* tiff, std::uint32_t tile)
+{
+    int hasFailed = 0;
+    return TIFFGetStrileOffsetWithErr(tiff, tile, &hasFailed) == 0 && !hasFailed
+           && TIFFGetStrileByteCount(tiff, tile) == 0;
+}
+
+} // namespace
+
+TiffPage::TiffPage(TiffHandle& tiff, const PageRules& rules)
+    : m_tiff(tiff),
+      m_compression(tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE)),
+      m_type(storedTypeOfPage(tiff, m_compression)),
+      m_leftOutValue(rules.leftOutValue)
+{
+    const InputFile& file = tiff.file();
+    if (constexpr int firstEer = 65000; m_compression >= firstEer && m_compression <= firstEer + 2)
+        file.fail("it holds electron events (EER), which are not supported");
+    if (!TIFFIsCODECConfigured(m_compression))
+        file.fail(fmt::format("libtiff cannot decode its compression, number {}", m_compression));
+    if (tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1)
+        file.fail("its pages are volumes (ImageDepth), which is not supported");
+    const int samples = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+    using enum PageRules::Samples;
+    if (samples > maxSamples || rules.samples == Channels
+        || (rules.samples == AsTagged && !isOnePicture()))
+        m_bands = samples;
+    m_shape = m_stored = file.checkedShape(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
+                                           tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
+                                           samples / m_bands, *m_type.pixelType());
+    chooseColours(rules.appliesColourTags);
+    if (rules.countsDecodedBytes && m_compression != COMPRESSION_NONE)
+        shortenStripsToFile();
+}
+
+bool TiffPage::isOnePicture() const
+{
+    const int samples = m_tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+    const int photometric = m_tiff.field<std::uint16_t>(
+        TIFFTAG_PHOTOMETRIC, samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+    if (photometric > PHOTOMETRIC_RGB) {
+        std::array<char, 1024> whyNot{};
+        return photometric == PHOTOMETRIC_PALETTE || photometric == PHOTOMETRIC_YCBCR
+               || (m_type.bits == 8 && TIFFRGBAImageOK(m_tiff.get(), whyNot.data()));
+    }
+    const int colours = photometric == PHOTOMETRIC_RGB ? 3 : 1;
+    if (samples != colours + 1)
+        return samples == colours;
+    // libtiff makes up the tag where it is missing, as it often is for RGBA.
+    if (!readRawTags(m_tiff, TIFFCurrentDirOffset(m_tiff.get())).contains(TIFFTAG_EXTRASAMPLES))
+        return colours == 3;
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    TIFFGetField(m_tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    return count == 1 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
+}
+
+void TiffPage::shortenStripsToFile()
+{
+    const std::uint64_t size = m_tiff.file().size();
+    auto* lengths = m_tiff.field<std::uint64_t*>(TIFFTAG_STRIPBYTECOUNTS, nullptr);
+    for (std::uint32_t i = 0; lengths && i < tileCount(m_tiff.get()); ++i) {
+        if (const std::uint64_t offset = TIFFGetStrileOffset(m_tiff.get(), i); offset < size)
+            lengths[i] = std::min(2 * lengths[i], size - offset); // Noise grows under LZW.
+    }
+}
+
+Palette TiffPage::readPalette() const
+{
+    std::array<const std::uint16_t*, 3> colours{};
+    if (!TIFFGetField(m_tiff.get(), TIFFTAG_COLORMAP, &colours[0], &colours[1], &colours[2]))
+        m_tiff.file().fail("its palette is missing");
+    Palette palette(std::size_t(1) << m_type.bits);
+    // Some programs write entries of 8 bits, where TIFF has 16.
+    const bool isNarrow = std::ranges::all_of(colours, [&](const std::uint16_t* entries) {
+        return *std::max_element(entries, entries + palette.size()) <= UINT8_MAX;
+    });
+    for (std::size_t i = 0; i < palette.size(); ++i) {
+        for (int colour = 0; colour < 3; ++colour)
+            palette[i][colour] = colours[colour][i] >> (isNarrow ? 0 : 8);
+    }
+    return palette;
+}
+
+void TiffPage::chooseColours(bool appliesColourTags)
+{
+    const int photometric =
+        m_tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    m_otherColours = otherColoursOf(photometric, m_compression);
+    std::array<char, 1024> whyNot{};
+    m_isConverted = m_otherColours && m_type.bits == 8 && m_stored.samples >= 3
+                    && TIFFRGBAImageOK(m_tiff.get(), whyNot.data());
+    if (photometric == PHOTOMETRIC_YCBCR && m_compression == COMPRESSION_JPEG)
+        TIFFSetField(m_tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+
+    const bool applies = appliesColourTags && m_type.kind == StoredType::Kind::Unsigned;
+    m_isInverted = applies && photometric == PHOTOMETRIC_MINISWHITE;
+    m_showsInverted = !appliesColourTags && photometric == PHOTOMETRIC_MINISWHITE;
+    if (m_isConverted)
+        m_shape = {m_stored.width, m_stored.height, 3, PixelType::UInt8};
+    if (photometric != PHOTOMETRIC_PALETTE || m_type.bits > 8)
+        return;
+    Palette palette = readPalette();
+    const PaletteKind kind = kindOfPalette(palette);
+    m_showsInverted = kind == PaletteKind::FallingRamp;
+    if (applies && !isRamp(kind)) {
+        m_palette = std::move(palette);
+        m_shape.samples = kind == PaletteKind::Greys ? 1 : 3;
+    }
+}
+
+void TiffPage::requireRoom() const
+{
+    constexpr double mostlyLeftOut = 1e5;
+    const double bytes = static_cast<double>(m_stored.elements()) * m_bands * m_type.bits / 8;
+    const double ratio = bestRatioOf(m_compression) * (m_otherColours ? 3 : 1); // Subsampled.
+    const bool mayBeSparse = TIFFIsTiled(m_tiff.get()) || isLeftOut(m_tiff.get(), 0)
+                             || isLeftOut(m_tiff.get(), tileCount(m_tiff.get()) - 1);
+    m_tiff.file().requireRoomFor(bytes, mayBeSparse ? mostlyLeftOut : ratio);
+}
+
+bool TiffPage::isWithinFile() const
+{
+    const std::uint64_t size = m_tiff.file().size();
+    for (std::uint32_t i = 0, count = tileCount(m_tiff.get()); i < count; ++i) {
+        int isMissing = 0;
+        const std::uint64_t offset = TIFFGetStrileOffsetWithErr(m_tiff.get(), i, &isMissing);
+        if (isMissing || offset > size || TIFFGetStrileByteCount(m_tiff.get(), i) > size - offset)
+            return false;
+    }
+    // libtiff shortens a single strip that would end beyond the file.
+    const auto offset = plainOffset();
+    return !offset || m_stored.elements() * (m_type.bits / 8) <= size - *offset;
+}
+
+std::optional<std::uint64_t> TiffPage::plainOffset() const
+{
+    TIFF* tiff = m_tiff.get();
+    if (m_compression != COMPRESSION_NONE || TIFFIsTiled(tiff) || m_otherColours || m_bands > 1
+        || !m_palette.empty() || m_isInverted || !m_type.isWhole() || isLeftOut(tiff, 0)
+        || m_tiff.field<std::uint16_t>(TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) != FILLORDER_MSB2LSB)
+        return std::nullopt;
+    const Tiling strips = tiling();
+    const std::uint64_t first = TIFFGetStrileOffset(tiff, 0);
+    bool isOnePiece = strips.layers == 1;
+    for (std::uint32_t i = 1; isOnePiece && i < tileCount(tiff); ++i)
+        isOnePiece = TIFFGetStrileOffset(tiff, i) == first + i * strips.bytes;
+    return isOnePiece ? std::optional(first) : std::nullopt;
+}
+
+StoredType TiffPage::plainType() const
+{
+    return {m_type.kind, m_type.bits, TIFFIsByteSwapped(m_tiff.get()) != 0};
+}
+
+int TiffPage::parts() const
+{
+    constexpr std::size_t bytesPerPart = 4 << 20;
+    if (m_compression == COMPRESSION_NONE || !m_palette.empty() || m_isInverted || m_isConverted)
+        return 1;
+    const std::size_t rows = divideUp<std::size_t>(m_stored.height, tiling().height);
+    return static_cast<int>(
+        std::clamp<std::size_t>(std::min(m_stored.bytes() / bytesPerPart, rows), 1, usableCores()));
+}
+
+void TiffPage::read(const Plane& destination, int band, int part, int parts)
+{
+    if (m_isConverted)
+        return readAsRgb(destination);
+    if (!m_palette.empty()) {
+        const HostStack indices(m_stored, 1);
+        readSamples(indices[0], band, part, parts);
+        return expandPalette(indices[0], destination);
+    }
+    readSamples(destination, band, part, parts);
+    if (m_isInverted)
+        invert(destination);
+}
+
+// A strip is a tile as wide as the page.
+TiffPage::Tiling TiffPage::tiling() const
+{
+    TIFF* tiff = m_tiff.get();
+    const std::uint32_t height = m_stored.height;
+    const int samples = m_stored.samples * m_bands;
+    const bool isPlanar =
+        m_tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
+    Tiling tiles{std::uint64_t(m_stored.width),
+                 std::min(height, m_tiff.field(TIFFTAG_ROWSPERSTRIP, height)), 0, 0,
+                 isPlanar ? samples : 1};
+    if (TIFFIsTiled(tiff)) {
+        tiles.width = m_tiff.field(TIFFTAG_TILEWIDTH, 0U);
+        tiles.height = m_tiff.field(TIFFTAG_TILELENGTH, 0U);
+    }
+    tiles.bytes = TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
+    tiles.rowBytes = TIFFIsTiled(tiff) ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff);
+    if (tiles.width == 0 || tiles.height == 0 || tiles.bytes <= 0
+        || std::uint64_t(tiles.rowBytes) * 8 < tiles.width * (samples / tiles.layers) * m_type.bits)
+        m_tiff.file().fail("its strips or tiles have no valid size");
+    return tiles;
+}
+
+void TiffPage::readSamples(const Plane& destination, int band, int part, int parts)
+{
+    TIFF* tiff = m_tiff.get();
+    const Tiling tiles = tiling();
+    const std::uint64_t width = m_stored.width;
+    const std::uint64_t height = m_stored.height;
+    const std::size_t sampleBytes = sizeOf(m_stored.type);
+    const int together = m_stored.samples * m_bands / tiles.layers;
+    const bool picksBand = m_bands > 1 && tiles.layers == 1;
+    const int firstLayer = picksBand ? 0 : band;
+    const int layers = m_bands > 1 ? 1 : tiles.layers;
+    const bool isDirect = !TIFFIsTiled(tiff) && layers == 1 && !picksBand && m_type.isWhole()
+                          && destination.pitch == std::size_t(tiles.rowBytes);
+    const std::unique_ptr<std::byte[]> tile(new std::byte[isDirect ? 0 : tiles.bytes]);
+    std::vector<std::byte> allBands(picksBand ? width * together * sampleBytes : 0);
+
+    const auto copyRow = [&](const std::byte* from, std::uint64_t pixels, std::byte* to) {
+        if (!picksBand)
+            return m_type.decode(from, pixels * together, to, layers);
+        m_type.decode(from, pixels * together, allBands.data());
+        reorder(&allBands[band * sampleBytes], {0, std::size_t(together)}, to, {0, 1},
+                {static_cast<int>(pixels), 1}, sampleBytes);
+    };
+    for (int layer = 0; layer < layers; ++layer) {
+        for (std::uint64_t top = part * tiles.height; top < height; top += parts * tiles.height) {
+            const auto rows = static_cast<int>(std::min(tiles.height, height - top));
+            for (std::uint64_t left = 0; left < width; left += tiles.width) {
+                std::byte* corner = destination.row(static_cast<int>(top))
+                                    + (left * m_stored.samples + layer) * sampleBytes;
+                readTile(tiles,
+                         TIFFIsTiled(tiff) ? TIFFComputeTile(tiff, left, top, 0, firstLayer + layer)
+                                           : TIFFComputeStrip(tiff, top, firstLayer + layer),
+                         isDirect ? corner : tile.get(), rows * tiles.rowBytes);
+                for (int y = 0; !isDirect && y < rows; ++y) {
+                    copyRow(&tile[y * tiles.rowBytes], std::min(tiles.width, width - left),
+                            corner + y * destination.pitch);
+                }
+            }
+        }
+    }
+}
+
+void TiffPage::readTile(const Tiling& tiles, std::uint32_t number, std::byte* to, tmsize_t wanted)
+{
+    TIFF* tiff = m_tiff.get();
+    if (isLeftOut(tiff, number)) {
+        std::memset(to, 0, wanted);
+        visitType(m_stored.type, [&](auto pixel) {
+            if (m_leftOutValue != 0 && m_type.isWhole()) {
+                std::fill_n(reinterpret_cast<decltype(pixel)*>(to), wanted / sizeof pixel,
+                            convertPixel<decltype(pixel)>(m_leftOutValue));
+            }
+        });
+        return;
+    }
+    const tmsize_t got = TIFFIsTiled(tiff) ? TIFFReadEncodedTile(tiff, number, to, tiles.bytes)
+                                           : TIFFReadEncodedStrip(tiff, number, to, wanted);
+    if (got < wanted) {
+        m_tiff.fail(m_compression == COMPRESSION_JPEG && m_type.bits > 8
+                        ? "libtiff cannot decode its JPEG pages of over 8 bits"
+                        : "a page is damaged");
+    }
+    // Some writers fill up the last strip, and a run of PackBits may then pass the last row.
+    const std::string damage = m_tiff.takeDamage();
+    if (m_compression != COMPRESSION_PACKBITS || got == tiles.bytes)
+        refuseDamage(damage);
+    if ((m_compression == COMPRESSION_DEFLATE || m_compression == COMPRESSION_ADOBE_DEFLATE)
+        && !hasRightChecksum(m_tiff, number, {to, std::size_t(got)}, tiles.rowBytes,
+                             m_stored.samples * m_bands / tiles.layers))
+        refuseDamage("its deflate checksum is wrong");
+}
+
+void TiffPage::refuseDamage(const std::string& damage) const
+{
+    if (!damage.empty())
+        m_tiff.file().fail(fmt::format("a page is damaged ({})", damage));
+}
+
+void TiffPage::readAsRgb(const Plane& destination)
+{
+    std::array<char, 1024> whyNot{};
+    TIFFRGBAImage image{};
+    if (!TIFFRGBAImageBegin(&image, m_tiff.get(), 1, whyNot.data()))
+        m_tiff.file().fail(
+            fmt::format("its {} colours cannot be read ({})", m_otherColours, whyNot.data()));
+    const std::unique_ptr<TIFFRGBAImage, void (*)(TIFFRGBAImage*)> ends(&image, TIFFRGBAImageEnd);
+    image.req_orientation = image.orientation; // Rows stay in the order of the file.
+    const HostStack rgba({m_shape.width, m_shape.height, 4, PixelType::UInt8}, 1);
+    if (!TIFFRGBAImageGet(&image, rgba[0].row<std::uint32_t>(0), m_shape.width, m_shape.height))
+        m_tiff.fail("a page is damaged");
+    if (m_compression != COMPRESSION_PACKBITS)
+        refuseDamage(m_tiff.takeDamage());
+    reorder(rgba[0].data, {rgba[0].pitch, 4, 1}, destination.data, {destination.pitch, 3, 1},
+            m_shape, 1);
+}
+
+void TiffPage::expandPalette(const Plane& indices, const Plane& destination) const
+{
+    for (int y = 0; y < m_shape.height; ++y) {
+        auto* to = destination.row<std::uint8_t>(y);
+        for (int x = 0; x < m_stored.rowElements(); x += m_stored.samples)
+            to = std::copy_n(m_palette[indices.row<std::uint8_t>(y)[x]].begin(), m_shape.samples,
+                             to);
+    }
+}
+
+void TiffPage::invert(const Plane& plane) const
+{
+    visitType(m_shape.type, [&](auto pixel) {
+        using Pixel = decltype(pixel);
+        const auto white = static_cast<Pixel>(~std::uint64_t(0) >> (64 - m_type.bits));
+        for (int y = 0; y < m_shape.height; ++y) {
+            auto* row = plane.row<Pixel>(y);
+            for (int x = 0; x < m_shape.rowElements(); x += m_shape.samples)
+                row[x] = static_cast<Pixel>(white - row[x]);
+        }
+    });
+}
+
+} // namespace slicewise

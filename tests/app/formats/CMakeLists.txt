@@ -1,0 +1,7 @@
+slicewise_test(tst_arrays LINK PkgConfig::Hdf5 PkgConfig::Matio ZLIB::ZLIB)
+slicewise_test(tst_corpus_files)
+slicewise_test(tst_tiff LINK TIFF::TIFF)
+slicewise_pytest(test_dicom_conventions)
+slicewise_pytest(test_hdf5_conventions)
+slicewise_pytest(test_other_conventions)
+slicewise_pytest(test_tiff_conventions)
