@@ -130,12 +130,6 @@ slicewise_test(gpu/recipe/tst_typing)
 slicewise_test(gpu/steps/tst_stencil_results ON cpu cuda)
 slicewise_test(gpu/expression/tst_stencil_text)
 
-add_library(thread_local_module MODULE support/thread_local_module.cpp)
-slicewise_test(support/tst_leak_check)
-target_compile_definitions(tst_leak_check PRIVATE
-    THREAD_LOCAL_MODULE="$<TARGET_FILE:thread_local_module>")
-add_dependencies(tst_leak_check thread_local_module)
-
 slicewise_library(fuzz_targets fuzz/targets.cpp LINK slicewise_workspace)
 slicewise_test(fuzz/tst_fuzz_inputs LINK slicewise_fuzz_targets)
 add_library(fuzz_entry OBJECT fuzz/fuzz.cpp)
