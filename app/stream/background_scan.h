@@ -16,10 +16,10 @@ public:
     BackgroundScan(const BackgroundScan&) = delete;
     BackgroundScan& operator=(const BackgroundScan&) = delete;
 
-    // For a few milliseconds.
+    // Visits planes for a few milliseconds.
     void advance(const std::function<void(int step, const std::vector<Batch>& planes)>& visit);
 
-    // It goes on from where it is, and round, until it has been everywhere again.
+    // The scan goes on from where it is, and round, until it has been everywhere again.
     void repeat() { m_done = 0; }
 
     int done() const { return m_done; }

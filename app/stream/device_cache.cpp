@@ -1,7 +1,7 @@
 #include "app/stream/device_cache.h"
 
 #include <algorithm>
-#include <utility>
+#include <numeric>
 
 namespace slicewise {
 
@@ -23,31 +23,35 @@ DeviceCache::DeviceCache(Device& device, SourcePointer source, int leastPlanes)
     }
     const std::size_t fitting =
         std::min(std::min(device.freeBytes() / 8, mostBytes) / m_slotBytes, mostPlanes);
-    m_slots.resize(std::min<std::size_t>(std::max<std::size_t>(fitting, leastPlanes), info.planes));
-    m_bytes = m_buffer.reserveBytes(m_slots.size() * m_slotBytes);
+    m_freeSlots.resize(
+        std::min<std::size_t>(std::max<std::size_t>(fitting, leastPlanes), info.planes));
+    std::iota(m_freeSlots.rbegin(), m_freeSlots.rend(), 0);
+    m_bytes = m_buffer.reserveBytes(m_freeSlots.size() * m_slotBytes);
 }
 
 std::optional<Batch> DeviceCache::find(int plane)
 {
-    const auto found = m_slotOfPlane.find(plane);
-    return found == m_slotOfPlane.end() ? std::nullopt : std::optional(use(found->second));
+    const std::size_t* slot = m_slotOfPlane.find(plane);
+    return slot ? std::optional(batchIn(*slot, plane)) : std::nullopt;
 }
 
 Batch DeviceCache::put(int plane, const Batch& pixels)
 {
-    const std::size_t slot = std::ranges::min_element(m_slots, {}, &Slot::usedAt) - m_slots.begin();
-    m_slotOfPlane.erase(std::exchange(m_slots[slot].plane, plane));
-    const Batch target = use(slot);
-    m_queue->copy(pixels, target);
+    if (const auto held = find(plane))
+        return *held;
+    if (m_freeSlots.empty())
+        m_freeSlots.push_back(m_slotOfPlane.takeStalest().value());
+    const Batch target = batchIn(m_freeSlots.back(), plane);
+    m_queue->copy(pixels, target); // If the upload fails, its slot stays free.
     m_queue->wait();
-    m_slotOfPlane[plane] = slot;
+    m_slotOfPlane.put(plane, m_freeSlots.back());
+    m_freeSlots.pop_back();
     return target;
 }
 
-Batch DeviceCache::use(std::size_t slot)
+Batch DeviceCache::batchIn(std::size_t slot, int plane) const
 {
-    m_slots[slot].usedAt = ++m_uses;
-    const Shape shape = m_source->shape(m_slots[slot].plane);
+    const Shape shape = m_source->shape(plane);
     const std::size_t pitch = m_memory->pitchFor(shape.rowBytes(), Layout::Pitched);
     return {{m_bytes + slot * m_slotBytes, shape, pitch, Place::Device}, 1, pitch * shape.height};
 }

@@ -8,13 +8,13 @@ namespace slicewise {
 // Brings planes to where kernels run, through the caches on the host and the device.
 class DevicePlanes {
 public:
-    // The stack must outlive it. No more than so many planes are taken at once.
+    // The stack must outlive this object. No more than mostTogether planes are taken at once.
     DevicePlanes(Device& device, const OpenStack& stack, int mostTogether);
 
-    // Has them read, after those of readers with lower numbers. It replaces this one's last list.
+    // Replaces the reader's list of planes to read. Readers with lower numbers are served first.
     void order(int reader, std::vector<int> planes);
 
-    // Nothing if they did not come in time. They are valid until the next call of any kind.
+    // Nothing if the planes did not come in time. They are valid until the next call of any kind.
     std::optional<std::vector<Batch>> take(const std::vector<int>& planes,
                                            std::chrono::milliseconds patience);
 

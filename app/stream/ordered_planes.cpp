@@ -8,7 +8,8 @@ namespace {
 
 std::size_t slotBytesFor(const PlaneSource& source)
 {
-    constexpr std::uint64_t batchBytes = 2 << 20; // They are still in the cache when they are used.
+    // A batch this small is still in the processor's cache when it is used.
+    constexpr std::uint64_t batchBytes = 2 << 20;
     constexpr std::size_t alignment = 4096;
     return roundUp(std::max(largestPlaneBytes(source), std::min(batchBytes, stackBytes(source))),
                    alignment);
@@ -29,62 +30,58 @@ double OrderedPlanes::bytesFor(const PlaneSource& source)
 OrderedPlanes::OrderedPlanes(Device& device, SourcePointer source, MemoryKind kind)
     : m_source(std::move(source)),
       m_slotBytes(slotBytesFor(*m_source)),
+      m_readerCount(std::min(readersFor(*m_source), m_source->info().planes)),
       m_queue(device.queue()),
       m_memory(device.memory(kind))
 {
-    const int readers = std::min(readersFor(*m_source), m_source->info().planes);
     m_slots.resize(slotCountFor(*m_source));
     while (m_buffers.size() < m_slots.size())
         m_buffers.emplace_back(*m_memory, *m_queue, Place::Host, Lifetime::Long)
             .reserveBytes(m_slotBytes);
-    for (int i = 0; i < readers; ++i)
-        m_readers.emplace_back([this](const std::stop_token& stop) { readInTurn(stop); });
+    const auto lock = m_readAhead.lock();
+    m_readAhead.wake(m_readerCount);
 }
 
 std::optional<Batch> OrderedPlanes::next(std::chrono::milliseconds patience)
 {
-    std::unique_lock lock(m_mutex);
-    Slot& slot = m_slots[m_taken % m_slots.size()];
-    if (!m_changed.wait_for(lock, patience, [&] { return slot.planes.has_value(); }))
+    auto lock = m_readAhead.lock();
+    Slot& slot = m_slots[m_batchesTaken % m_slots.size()];
+    if (!m_readAhead.waitFor(lock, patience, [&] { return slot.planes.has_value(); }))
         return std::nullopt;
     if (slot.error)
         std::rethrow_exception(slot.error);
-    ++m_taken;
+    ++m_batchesTaken;
     return std::exchange(slot.planes, std::nullopt);
 }
 
 void OrderedPlanes::release()
 {
-    const std::scoped_lock lock(m_mutex);
-    ++m_released;
-    m_changed.notify_all();
+    const auto lock = m_readAhead.lock();
+    ++m_batchesReleased;
+    m_readAhead.wake(m_readerCount);
 }
 
-void OrderedPlanes::readInTurn(const std::stop_token& stop)
+std::optional<ReadAhead::Job> OrderedPlanes::claimNextBatch()
 {
-    std::unique_lock lock(m_mutex);
-    while (m_changed.wait(lock, stop, [this] { return m_claimed - m_released < m_slots.size(); })
-           && !stop.stop_requested() && m_nextPlane < m_source->info().planes) {
-        const std::size_t slot = m_claimed++ % m_slots.size();
-        const int first = m_nextPlane;
-        const Shape shape = m_source->shape(first);
-        const Batch planes{
-            {m_buffers[slot].reserveBytes(m_slotBytes), shape, shape.rowBytes(), Place::Host},
-            countAlike(*m_source, first, m_slotBytes),
-            shape.bytes()};
-        m_nextPlane += planes.count;
-        lock.unlock();
-        std::exception_ptr error;
-        try {
-            for (int i = 0; i < planes.count && !stop.stop_requested(); ++i)
-                m_source->read(first + i, planes[i]);
-        } catch (const std::exception&) {
-            error = std::current_exception();
-        }
-        lock.lock();
+    if (m_batchesClaimed - m_batchesReleased == m_slots.size()
+        || m_nextPlane == m_source->info().planes)
+        return std::nullopt;
+    const std::size_t slot = m_batchesClaimed++ % m_slots.size();
+    const int first = m_nextPlane;
+    const Shape shape = m_source->shape(first);
+    const Batch planes{
+        {m_buffers[slot].reserveBytes(m_slotBytes), shape, shape.rowBytes(), Place::Host},
+        countAlike(*m_source, first, m_slotBytes),
+        shape.bytes()};
+    m_nextPlane += planes.count;
+    const auto read = [this, first, planes](const std::stop_token& stop) {
+        for (int i = 0; i < planes.count && !stop.stop_requested(); ++i)
+            m_source->read(first + i, planes[i]);
+    };
+    const auto finish = [this, slot, planes](const std::exception_ptr& error) {
         m_slots[slot] = {planes, error};
-        m_changed.notify_all();
-    }
+    };
+    return ReadAhead::Job{read, finish};
 }
 
 } // namespace slicewise

@@ -19,38 +19,27 @@ PlaneCache::PlaneCache(SourcePointer source, std::optional<std::size_t> budget)
 
 void PlaneCache::want(std::vector<int> planes, int reader)
 {
-    const std::scoped_lock lock(m_mutex);
+    const auto lock = m_readAhead.lock();
     m_wishes[reader] = std::move(planes);
     m_wanted.clear();
     for (const auto& [number, wishes] : m_wishes)
         m_wanted.insert(m_wanted.end(), wishes.begin(), wishes.end());
-    if (!nextWanted())
-        return;
-    while (std::ssize(m_readers) < std::min<std::ptrdiff_t>(m_readerCount, std::ssize(m_wanted)))
-        m_readers.emplace_back([this](const std::stop_token& stop) { readWanted(stop); });
-    m_changed.notify_all();
+    if (nextWanted())
+        m_readAhead.wake(std::min(m_readerCount, static_cast<int>(m_wanted.size())));
 }
 
 SharedPlane PlaneCache::find(int plane, std::chrono::milliseconds patience)
 {
-    std::unique_lock lock(m_mutex);
-    const auto hasCome = [&] {
-        const auto found = m_entries.find(plane);
-        return found != m_entries.end() && (found->second.pixels || found->second.error);
-    };
-    if (!hasCome() && (patience.count() == 0 || !m_changed.wait_for(lock, patience, hasCome)))
+    auto lock = m_readAhead.lock();
+    const auto hasCome = [&] { return m_ready.contains(plane) || m_failed.contains(plane); };
+    if (!m_readAhead.waitFor(lock, patience, hasCome))
         return nullptr;
-    Entry& entry = m_entries[plane];
-    if (const std::exception_ptr error = entry.error) {
-        m_entries.erase(plane);
-        std::erase(m_wanted, plane);
-        for (auto& [reader, wishes] : m_wishes)
-            std::erase(wishes, plane);
-        std::rethrow_exception(error);
-    }
-    m_byAge.erase(entry.usedAt);
-    m_byAge[entry.usedAt = ++m_uses] = plane;
-    return entry.pixels;
+    if (const auto* pixels = m_ready.find(plane))
+        return *pixels;
+    std::erase(m_wanted, plane);
+    for (auto& [reader, wishes] : m_wishes)
+        std::erase(wishes, plane);
+    std::rethrow_exception(m_failed.extract(plane).mapped());
 }
 
 SharedPlane PlaneCache::get(int plane)
@@ -80,69 +69,65 @@ std::vector<int> PlaneCache::pathFrom(int plane, int step) const
 
 int PlaneCache::planesAhead() const
 {
-    const std::scoped_lock lock(m_mutex);
+    const auto lock = m_readAhead.lock();
     return static_cast<int>(
         std::min<std::size_t>(std::max(8, 2 * m_readerCount), m_budget / 4 / m_planeBytes));
 }
 
 std::size_t PlaneCache::heldBytes() const
 {
-    const std::scoped_lock lock(m_mutex);
+    const auto lock = m_readAhead.lock();
     return m_heldBytes;
 }
 
-void PlaneCache::readWanted(const std::stop_token& stop)
+std::optional<ReadAhead::Job> PlaneCache::claimWanted()
 {
-    std::unique_lock lock(m_mutex);
-    while (m_changed.wait(lock, stop, [this] { return nextWanted().has_value(); })
-           && !stop.stop_requested()) {
-        const int plane = *nextWanted();
-        const Shape shape = m_source->shape(plane);
-        m_entries[plane] = {};
-        Entry entry{makeRoomFor(shape), nullptr};
-        m_heldBytes += shape.bytes();
-        lock.unlock();
-        try {
-            if (!entry.pixels)
-                entry.pixels = returnedWhenDropped({shape, 1});
-            m_source->read(plane, (*entry.pixels)[0]);
-        } catch (const std::exception&) {
-            entry = {nullptr, std::current_exception()};
-        }
-        lock.lock();
-        if (entry.error)
+    const std::optional<int> next = nextWanted();
+    if (!next)
+        return std::nullopt;
+    const int plane = *next;
+    const Shape shape = m_source->shape(plane);
+    std::shared_ptr<HostStack>& pixels = m_beingRead[plane] = makeRoomFor(shape);
+    m_heldBytes += shape.bytes();
+    const auto read = [this, plane, shape, &pixels](const std::stop_token&) {
+        if (!pixels)
+            pixels = returnedWhenDropped({shape, 1});
+        m_source->read(plane, (*pixels)[0]);
+    };
+    const auto finish = [this, plane, shape, &pixels](const std::exception_ptr& error) {
+        if (error) {
+            m_failed[plane] = error;
             m_heldBytes -= shape.bytes();
-        else
-            m_byAge[entry.usedAt = ++m_uses] = plane;
-        m_entries[plane] = std::move(entry);
-        m_changed.notify_all();
-    }
+        } else {
+            m_ready.put(plane, std::move(pixels));
+        }
+        m_beingRead.erase(plane);
+    };
+    return ReadAhead::Job{read, finish};
 }
 
 std::optional<int> PlaneCache::nextWanted() const
 {
-    const auto next =
-        std::ranges::find_if(m_wanted, [this](int plane) { return !m_entries.contains(plane); });
+    const auto next = std::ranges::find_if(m_wanted, [this](int plane) {
+        return !m_ready.contains(plane) && !m_beingRead.contains(plane)
+               && !m_failed.contains(plane);
+    });
     return next == m_wanted.end() ? std::nullopt : std::optional(*next);
 }
 
-// Returns memory of that shape that nobody uses any more, if it has found some.
+// Returns the memory of a dropped plane of that shape, if nobody else uses it.
 std::shared_ptr<HostStack> PlaneCache::makeRoomFor(const Shape& shape)
 {
     followFreeMemory();
+    const auto isUnwanted = [this](int plane) { return std::ranges::count(m_wanted, plane) == 0; };
     std::shared_ptr<HostStack> spare;
-    for (auto old = m_byAge.begin();
-         old != m_byAge.end() && m_heldBytes + shape.bytes() > m_budget;) {
-        if (std::ranges::count(m_wanted, old->second) > 0) {
-            ++old;
-            continue;
-        }
-        std::shared_ptr<HostStack> pixels =
-            std::move(m_entries.extract(old->second).mapped().pixels);
+    while (m_heldBytes + shape.bytes() > m_budget) {
+        std::shared_ptr<HostStack> pixels = m_ready.takeStalest(isUnwanted).value_or(nullptr);
+        if (!pixels)
+            break;
         m_heldBytes -= pixels->shape().bytes();
         if (pixels.use_count() == 1 && pixels->shape() == shape)
             spare = std::move(pixels);
-        old = m_byAge.erase(old);
     }
     return spare;
 }

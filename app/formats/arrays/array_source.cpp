@@ -1,9 +1,9 @@
 #include "app/formats/arrays/array_source.h"
 
 #include "gpu/core/host_machine.h"
+#include "gpu/core/lru.h"
 
 #include <algorithm>
-#include <list>
 #include <mutex>
 #include <numeric>
 
@@ -116,16 +116,13 @@ private:
     Bytes cached(const Slab& slab) const
     {
         const std::scoped_lock lock(m_mutex);
-        const auto found = std::ranges::find(m_blocks, slab, &std::pair<Slab, Bytes>::first);
-        if (found != m_blocks.end()) {
-            m_blocks.splice(m_blocks.begin(), m_blocks, found);
-            return found->second;
-        }
+        if (const Bytes* found = m_blocks.find(slab.start))
+            return *found;
         // The channels may lie in blocks of their own, and are read in turn.
         const std::size_t fitting = m_budget / (productOf(m_block) * m_sampleBytes);
         const std::size_t most = std::min<std::size_t>(info().axes.c, 4 * fitting);
-        m_blocks.resize(std::min(m_blocks.size(), most - 1));
-        return m_blocks.emplace_front(slab, load(slab)).second;
+        m_blocks.trimTo(most - 1);
+        return m_blocks.put(slab.start, load(slab));
     }
 
     void decode(const std::byte* stored, const Strides& strides, const Plane& destination) const
@@ -154,7 +151,7 @@ private:
     Extents m_block;
     std::size_t m_budget = 0;
     mutable std::mutex m_mutex;
-    mutable std::list<std::pair<Slab, Bytes>> m_blocks; // The latest first.
+    mutable Lru<Extents, Bytes> m_blocks; // By where each block starts.
 };
 
 } // namespace

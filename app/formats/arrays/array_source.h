@@ -23,32 +23,30 @@ struct ArrayLayout {
 struct Slab {
     Extents start;
     Extents lengths;
-
-    bool operator==(const Slab&) const = default;
 };
 
 class ArrayStore {
 public:
     virtual ~ArrayStore() = default;
-    // Without gaps, in the array's own order and type. Any thread may call this.
+    // Writes the slab without gaps, in the array's order and type. Any thread may call this.
     virtual void read(const Slab& slab, std::byte* to) const = 0;
 };
 
-// The file only names it in errors.
+// The file serves only to name the array in errors.
 NewSource openArray(const char* format, const FilePointer& file, const ArrayLayout& layout,
                     std::unique_ptr<ArrayStore> store);
 
-// One that lies in the file from this offset on. If it is cut off, its whole planes open.
+// An array that lies in the file from this offset on. If it is cut off, its whole planes open.
 NewSource openFileArray(const char* format, const FilePointer& file, std::uint64_t offset,
                         ArrayLayout layout);
 
-// One whose values, in C order, are those of these planes. It keeps what else their info says.
+// An array whose values, in C order, are those of these planes. The rest of their info is kept.
 NewSource openPlanesAsArray(const FilePointer& file, SourcePointer planes, const ArrayAxes& axes);
 
-// In samples, by axis.
+// The stride of each axis, in samples.
 Extents stridesOf(const Extents& lengths, bool isColumnMajor);
 
-// From the fastest to the slowest, in the order in which planes are counted.
+// The axes along which planes are counted, from the fastest to the slowest.
 std::vector<std::size_t> planeAxesOf(const ArrayLayout& layout);
 
 } // namespace slicewise

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "app/io/plane_source.h"
+#include "gpu/core/lru.h"
 
-#include <algorithm>
 #include <functional>
-#include <list>
 #include <mutex>
 
 namespace slicewise {
@@ -14,28 +13,25 @@ class FileSet {
 public:
     explicit FileSet(std::function<SourcePointer(int)> open) : m_open(std::move(open)) { }
 
-    // Any thread may call this.
+    // Opens the file unless it is still open. Any thread may call this.
     SourcePointer at(int file) const
     {
         constexpr std::size_t mostOpen = 16;
         std::unique_lock lock(m_mutex);
-        const auto found = std::ranges::find(m_recent, file, &std::pair<int, SourcePointer>::first);
-        if (found != m_recent.end()) {
-            m_recent.splice(m_recent.begin(), m_recent, found);
-            return found->second;
-        }
+        if (const SourcePointer* found = m_recent.find(file))
+            return *found;
         lock.unlock();
         SourcePointer source = m_open(file);
         lock.lock();
-        m_recent.resize(std::min(m_recent.size(), mostOpen - 1));
-        m_recent.emplace_front(file, source);
+        m_recent.put(file, source);
+        m_recent.trimTo(mostOpen);
         return source;
     }
 
 private:
     std::function<SourcePointer(int)> m_open;
     mutable std::mutex m_mutex;
-    mutable std::list<std::pair<int, SourcePointer>> m_recent;
+    mutable Lru<int, SourcePointer> m_recent;
 };
 
 } // namespace slicewise

@@ -2,6 +2,7 @@
 #include "app/stream/device_cache.h"
 #include "app/stream/file_export.h"
 #include "app/stream/plane_cache.h"
+#include "gpu/core/lru.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 
@@ -62,6 +63,24 @@ class TestCaches : public QObject {
 
 private slots:
     void initTestCase() { openOrSkip(m_device); }
+
+    void theLeastRecentlyUsedValueGoesFirst()
+    {
+        Lru<int, std::unique_ptr<char>> letters;
+        for (int key = 0; key < 5; ++key)
+            letters.put(key, std::make_unique<char>('a' + key));
+        QCOMPARE(**letters.find(0), 'a');
+        letters.put(1, std::make_unique<char>('B'));
+        QVERIFY(letters.contains(2) && !letters.find(5));
+
+        QCOMPARE(*letters.takeStalest([](int key) { return key != 2; }).value(), 'd');
+        QVERIFY(!letters.takeStalest([](int) { return false; }));
+        QCOMPARE(*letters.takeStalest().value(), 'c');
+        letters.trimTo(2);
+        QCOMPARE(*letters.takeStalest().value(), 'a');
+        QCOMPARE(*letters.takeStalest().value(), 'B');
+        QVERIFY(letters.size() == 0 && !letters.takeStalest());
+    }
 
     void aClosedStackGivesItsMemoryBack()
     {
@@ -135,8 +154,6 @@ private slots:
 
     void theDeviceCacheReplacesItsStalestPlane()
     {
-        if (backendUnderTest() != Backend::Cuda)
-            QSKIP("The CPU back end has only the host cache.");
         const auto source = std::make_shared<CountingSource>(10, 9000);
         DeviceCache cache(*m_device, source, 1);
         const HostStack plane(source->shape(0), 1);
