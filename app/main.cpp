@@ -1,6 +1,5 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/io/helper/helper_pool.h"
 #include "gpu/core/error.h"
 #include "ui/run_window.h"
 
@@ -42,12 +41,12 @@ int runOrSayWhatTheInputIs(const Arguments& arguments)
 } // namespace
 } // namespace slicewise
 
+// A helper process does not come here: see app/io/helper/helper_main.cpp.
 int main(int count, char** words)
 {
     using namespace slicewise;
     std::signal(SIGXFSZ, SIG_IGN); // A limit on file size then gives an error, and not a kill.
     std::signal(SIGPIPE, SIG_IGN); // A reader that has left, such as head, must not stop the work.
-    prepareHelpers();
     try {
         const auto arguments = parseArguments(count, words);
         return arguments ? runOrSayWhatTheInputIs(*arguments) : 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/io/helper/helper_pool.h"
 #include "app/workspace/gl_context.h"
 #include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
@@ -205,7 +204,6 @@ inline std::string drawnDifference(ImageView* view, const Image& plane)
 #define WINDOW_TEST_MAIN(Test)                                                                     \
     int main(int count, char** words)                                                              \
     {                                                                                              \
-        slicewise::prepareHelpers();                                                               \
         const auto application = slicewise::makeApplication<QApplication>();                       \
         slicewise::applyTheme();                                                                   \
         Test test;                                                                                 \

@@ -1,4 +1,3 @@
-#include "app/io/helper/helper_pool.h"
 #include "tests/app/cli/command.h"
 
 #include <QStandardPaths>
@@ -14,8 +13,6 @@ class TestAbuse : public QObject {
     Finished run(const QString& line) const { return shell(m_folder->path(""), line); }
 
 private slots:
-    void initTestCase() { prepareHelpers(); }
-
     void init() { m_folder.emplace().write("old.npy", "precious"); }
 
     void cleanup()

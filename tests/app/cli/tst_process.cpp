@@ -1,4 +1,3 @@
-#include "app/io/helper/helper_pool.h"
 #include "tests/app/cli/command.h"
 
 #include <QStandardPaths>
@@ -30,11 +29,7 @@ class TestProcess : public QObject {
     }
 
 private slots:
-    void initTestCase()
-    {
-        prepareHelpers();
-        openOrSkip(m_device);
-    }
+    void initTestCase() { openOrSkip(m_device); }
     void init()
     {
         m_folder.emplace().save("in.tif", m_stack, Axes{2, 3, 2}, {0.5, 0.25, 3, "µm", 1.5});

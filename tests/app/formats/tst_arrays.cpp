@@ -1,5 +1,4 @@
 #include "app/formats/hdf5/hdf5_handle.h"
-#include "app/io/helper/helper_pool.h"
 #include "app/io/input_text.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
@@ -89,8 +88,6 @@ class TestArrays : public QObject {
     Folder m_folder;
 
 private slots:
-    void initTestCase() { prepareHelpers(); }
-
     void aGuessAboutColourIsStatedAndCanBeOverridden()
     {
         const std::string thin = m_folder.write("thin.npy", npyOf("(64, 64, 1)", 4096));

@@ -1,4 +1,3 @@
-#include "app/io/helper/helper_pool.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 
@@ -14,11 +13,7 @@ class TestCorpusFiles : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase()
-    {
-        prepareHelpers();
-        requireCorpus();
-    }
+    void initTestCase() { requireCorpus(); }
 
     void givesItsTrueValues_data()
     {

@@ -1,5 +1,4 @@
 #include "app/formats/mat/mat_frame.h"
-#include "app/io/helper/helper_pool.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 
@@ -35,8 +34,6 @@ class TestFiles : public QObject {
     Folder m_folder;
 
 private slots:
-    void initTestCase() { prepareHelpers(); }
-
     void whatIsWrittenIsReadBack_data()
     {
         QTest::addColumn<QString>("name");

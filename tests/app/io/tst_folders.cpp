@@ -1,4 +1,3 @@
-#include "app/io/helper/helper_pool.h"
 #include "tests/support/environment.h"
 #include "tests/support/files.h"
 
@@ -69,8 +68,6 @@ class TestFolders : public QObject {
     std::string path() const { return m_folder->path(""); }
 
 private slots:
-    void initTestCase() { prepareHelpers(); }
-
     void init() { m_folder.emplace(); }
 
     void filesComeInNaturalOrderAndClutterIsSkipped()
