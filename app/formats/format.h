@@ -1,73 +1,87 @@
 #pragma once
 
+// What a format tells the rest of the program about itself. formats.cpp lists all formats.
+
 #include "app/io/input.h"
 #include "app/io/input_file.h"
+#include "app/io/plane_writer.h"
 
 #include <string_view>
 
 namespace slicewise {
 
-class HelperPool;
-using Helpers = std::shared_ptr<HelperPool>;
-
+// A file that is being recognised or opened.
 struct Opening {
-    Opening(FilePointer opened, ReadOptions readOptions, Helpers pool = nullptr);
+    Opening(FilePointer opened, ReadOptions readOptions);
 
     FilePointer file;
-    std::string start; // Its first bytes.
+    std::string start; // The file's first 1,024 bytes, or all of a shorter file.
     ReadOptions options;
-    Helpers helpers;
 };
 
-// Each returns null if the file is not of its format, and throws InputError if it is but is broken.
-using FormatOpener = NewSource (*)(const Opening& opening);
+enum class Match {
+    No,
+    Perhaps, // If the reader then fails, the file only looked like one of this format.
+    Yes,
+};
 
-NewSource openTiff(const Opening& opening);
-NewSource openOmeCompanion(const Opening& opening);
-NewSource openNpy(const Opening& opening);
-NewSource openPicture(const Opening& opening);
-NewSource openMat(const Opening& opening);
-NewSource openHdf5(const Opening& opening);
-NewSource openDicom(const Opening& opening);
-NewSource openNifti(const Opening& opening);
-NewSource openMrc(const Opening& opening);
-NewSource openRaw(const Opening& opening);
-NewSource refuseMatVersion4(const Opening& opening);
+// When a format is tried. Within one turn, the order is that of the list.
+enum class Turn {
+    First, // The format's files may also bear the mark of another format.
+    Usual,
+    Last, // The format's mark is short, or it has none.
+};
 
-// A version 7.3 file of hdf5storage's or h5py's, whose classes matio cannot read. Only for helpers.
-NewSource openForeignMat(const Opening& opening);
+// One kind of output.
+struct Writer {
+    std::string title;                // Names it in the export dialog, which omits it if empty.
+    std::vector<std::string> endings; // In lower case, the usual one first. A folder has none.
+    std::string onlyFor = {};         // Completes "in .png for", if it is not for any stack.
+    OutputFormat kind = OutputFormat::Other;
+    bool canDeflate = false; // --compress applies.
+    bool alwaysCompresses = false;
+    bool holdsRaggedStacks = false;
+    bool keepsChannelsApart = false;
+    // Throws UsageError if the output cannot hold the stack.
+    std::unique_ptr<PlaneWriter> (*open)(const OutputRequest&) = nullptr;
+    // A sentence on what the format, or its usual reader, makes of the stack. It may be empty.
+    std::string (*note)(const OutputRequest&) = nullptr;
 
-// Runs an opener, and all reading, in helper processes. library names it if it crashes there.
-NewSource openIsolated(FormatOpener open, const Opening& opening, const char* library);
+    bool writesFolder() const { return endings.empty(); }
+};
 
-// Throws UnknownFormat if no opener takes it.
-NewSource openFile(const std::string& path, const ReadOptions& options, const Helpers& helpers);
-// The same, but a DICOM file's frames stay as they are stored, for its series to arrange.
-NewSource openFileAsStored(const std::string& path, const ReadOptions& options,
-                           const Helpers& helpers);
-NewSource openFiles(const std::string& name, const std::vector<std::string>& paths,
-                    const ReadOptions& options, const Helpers& helpers);
-NewSource openFolder(const std::string& path, const ReadOptions& options, const Helpers& helpers);
+struct Format {
+    std::string name;                      // Names the format to a helper process.
+    std::string title = {};                // Names it in messages, which omit it if empty.
+    std::vector<std::string> endings = {}; // In lower case. They never decide how a file is read.
+    std::string mimeType = {};             // As resources/desktop/slicewise.desktop lists it.
+    bool mayBeGzipped = false;             // The reader takes all bytes through Opening::file.
+    Turn turn = Turn::Usual;
+    // Runs in the program itself, so it must not use a library that may crash.
+    Match (*recognise)(const Opening&) = nullptr;
+    // Opens a file that was recognised. Throws InputError if the file is broken.
+    NewSource (*read)(const Opening&) = nullptr;
+    // The reader's library, if that may abort or loop. Reading then runs in helper processes.
+    std::string fragileLibrary = {};
+    std::vector<Writer> writers = {};
+    // What a writer runs in a helper process, by calling a HelperPool of this format's name.
+    std::string (*writerHelper)(const std::string& request) = nullptr;
 
-// The name is what follows "sample:".
-NewSource openSample(std::string_view name);
+    // The endings, and each with ".gz" if the format may be gzipped.
+    std::vector<std::string> allEndings() const;
+};
 
-// Returns the index of the one that is named. If none is, it is the usual one, and without one of
-// those it throws ChoiceNeeded, which lists them.
-std::size_t choose(const std::vector<Choice>& choices, const std::string& wanted,
-                   std::optional<std::size_t> usual, const std::string& path);
+const std::vector<Format>& allFormats();
 
-// Notes which series is read. Unless the user has named it, a warning names the others.
-void offerSeries(StackInfo& info, const std::vector<Choice>& choices, std::size_t chosen,
-                 const std::string& wanted, const std::string& path);
+// Null if no format has the name.
+const Format* formatNamed(std::string_view name);
 
-// "1 plane", "12 planes"
-std::string planeCountText(std::size_t planes);
+// "a, b or c"
+std::string alternativesText(std::vector<std::string> words);
 
-// "a, b, c", or "a, b and more".
-std::string firstFewOf(std::span<const std::string> names, std::size_t most = 20);
-
-// "IRdata (128 x 128 x 9 single), Mask (128 x 128 double)"
-std::string describe(const std::vector<Choice>& choices);
+inline Match matchIf(bool isOfFormat)
+{
+    return isOfFormat ? Match::Yes : Match::No;
+}
 
 } // namespace slicewise

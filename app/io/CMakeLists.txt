@@ -2,6 +2,7 @@ set(formats ${PROJECT_SOURCE_DIR}/app/formats)
 slicewise_library(io *.cpp */*.cpp ${formats}/*.cpp ${formats}/*/*.cpp
     LINK slicewise_core fmt::fmt Qt6::Gui)
 target_link_libraries(slicewise_io PRIVATE ${FORMAT_LIBRARIES} TBB::tbb)
+target_link_options(slicewise_io INTERFACE LINKER:--wrap=main) # See helper/helper_main.cpp.
 target_compile_definitions(slicewise_io PRIVATE QT_NO_KEYWORDS) # oneTBB has an emit of its own.
 target_precompile_headers(slicewise_io PRIVATE
     <QString> <fmt/format.h> <algorithm> <filesystem> <functional> <map> <mutex> <set> <span>)

@@ -1,7 +1,9 @@
 #include "app/io/input.h"
 
-#include "app/formats/format.h"
+#include "app/formats/samples/samples.h"
+#include "app/io/file_sets/folder.h"
 #include "app/io/helper/helper_pool.h"
+#include "app/io/helper/isolated_source.h"
 #include "app/io/selection.h"
 
 #include <fmt/core.h>
@@ -15,7 +17,7 @@ namespace {
 NewSource openWhole(const Input& input)
 {
     const std::string& first = input.paths.at(0);
-    const auto helpers = std::make_shared<HelperPool>();
+    const auto helpers = std::make_shared<HelperPool>(readingTask);
     if (input.paths.size() > 1)
         return openFiles(input.name(), input.paths, input.options, helpers);
     if (constexpr std::string_view prefix = "sample:"; first.starts_with(prefix))

@@ -59,7 +59,7 @@ struct ChoiceNeeded : UsageError {
     std::vector<Choice> choices;
 };
 
-// It may still be a raw file.
+// No format recognises the file. It may still be a raw file.
 struct UnknownFormat : InputError {
     using InputError::InputError;
 };
@@ -75,5 +75,26 @@ SourcePointer openSource(const Input& input);
 
 // Throws InputError if one of the files has been written to since its stamp was taken.
 void requireUnchanged(const std::vector<FileStamp>& stamps);
+
+// "*.tif *.tiff *.png ...": the usual names of the files that can be read, for a dialog's filter.
+std::string inputPatterns();
+
+// One choice of the export dialog.
+struct OutputFilter {
+    std::string text;   // "NumPy array (*.npy)"
+    std::string ending; // ".npy", or "/" for a folder.
+    bool deflates = false;
+};
+
+std::vector<OutputFilter> outputFilters();
+
+struct NamedOutput {
+    std::string path;
+    bool deflates = false;
+};
+
+// The output for a name that was typed under a filter. An output's ending in the name overrules the
+// filter, but the filter for a folder gives way only to a single file of the same format.
+NamedOutput nameOutput(std::string typed, const OutputFilter& filter);
 
 } // namespace slicewise

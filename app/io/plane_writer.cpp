@@ -1,24 +1,53 @@
 #include "app/io/plane_writer.h"
 
-#include "app/formats/common/output_bytes.h"
-#include "app/io/input.h"
-#include "app/io/input_file.h"
+#include "app/formats/format.h"
 #include "app/io/letters.h"
 #include "app/io/output_file.h"
 #include "gpu/core/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
-#include <array>
+#include <algorithm>
 
 namespace slicewise {
 namespace {
 
 namespace fs = std::filesystem;
 
+[[noreturn]] void refuseEnding(const std::string& path)
+{
+    std::vector<std::string> usual;
+    std::vector<std::string> others;
+    for (const Format& format : allFormats()) {
+        for (const Writer& writer : format.writers) {
+            const std::string ending = writer.writesFolder() ? "/" : writer.endings[0];
+            if (writer.onlyFor.empty())
+                usual.push_back(ending);
+            else
+                others.push_back(fmt::format("in {} for {}", ending, writer.onlyFor));
+        }
+    }
+    std::ranges::sort(usual);
+    throw UsageError(fmt::format("The output \"{}\" must end in {}, {}.", path,
+                                 alternativesText(usual), alternativesText(others)));
+}
+
+const Writer& writerFor(const std::string& path)
+{
+    const std::string ending = lowered(fs::path(path).extension().string());
+    for (const Format& format : allFormats()) {
+        for (const Writer& writer : format.writers) {
+            if (writer.writesFolder() ? ending.empty() && !path.empty()
+                                      : std::ranges::count(writer.endings, ending) > 0)
+                return writer;
+        }
+    }
+    refuseEnding(path);
+}
+
 // What compression will gain is not known, so only a hopeless output is refused.
-void requireRoom(const OutputRequest& request, OutputFormat format)
+void requireRoom(const OutputRequest& request, const Writer& writer)
 {
     const auto needed =
         static_cast<double>(request.pixelBytes) / (isCompressed(request) ? bestDeflateRatio : 1);
@@ -32,7 +61,7 @@ void requireRoom(const OutputRequest& request, OutputFormat format)
                     fmt::format("it needs at least {:.0f} MB, and the disk has {} MB free",
                                 needed / 1e6, space.available / 1'000'000));
     }
-    if (rlimit limit{}; format != OutputFormat::PngFolder && getrlimit(RLIMIT_FSIZE, &limit) == 0
+    if (rlimit limit{}; !writer.writesFolder() && getrlimit(RLIMIT_FSIZE, &limit) == 0
                         && needed > static_cast<double>(limit.rlim_cur)) {
         failToWrite(request.path,
                     fmt::format("File too large: it needs at least {:.0f} bytes, and ulimit -f "
@@ -65,64 +94,42 @@ private:
 
 OutputFormat outputFormatOf(const std::string& path)
 {
-    const std::string ending = lowered(fs::path(path).extension().string());
-    if (ending == ".npy")
-        return OutputFormat::Npy;
-    if (ending == ".tif" || ending == ".tiff")
-        return OutputFormat::Tiff;
-    if (ending == ".mat")
-        return OutputFormat::Mat;
-    if (ending == ".png")
-        return OutputFormat::Png;
-    if (ending.empty() && !path.empty())
-        return OutputFormat::PngFolder;
-    throw UsageError("The output \"" + path
-                     + "\" must end in .npy or .tif, in .mat, in .png for one "
-                       "plane, or in / for a folder of PNGs.");
+    return writerFor(path).kind;
 }
 
 bool isCompressed(const OutputRequest& request)
 {
-    const OutputFormat format = outputFormatOf(request.path);
-    return request.deflates || format == OutputFormat::Png || format == OutputFormat::PngFolder;
+    return writerFor(request.path).alwaysCompresses || request.deflates;
 }
 
 std::vector<std::string> notesOnFormat(const OutputRequest& request)
 {
-    const OutputFormat format = outputFormatOf(request.path);
+    const Writer& writer = writerFor(request.path);
     const StackInfo& stack = request.stack;
-    const bool isPng = format == OutputFormat::Png || format == OutputFormat::PngFolder;
     std::vector<std::string> notes;
-    if (const std::string note = format == OutputFormat::Tiff ? imageJNote(request) : "";
-        !note.empty())
+    if (const std::string note = writer.note ? writer.note(request) : ""; !note.empty())
         notes.push_back(note);
-    if (stack.axes.c > 1 && (isPng || format == OutputFormat::Npy || stack.isRagged)) {
+    if (stack.axes.c > 1 && (!writer.keepsChannelsApart || stack.isRagged)) {
         notes.push_back(
             fmt::format("This output cannot keep the {} channels apart: their planes take turns. "
                         "A .tif or .mat of one size keeps them, and --channel picks one.",
                         stack.axes.c));
     }
-    if (isPng && stack.showsInverted && stack.shape.type == PixelType::UInt16)
-        notes.emplace_back("The input's lowest value is white, which a PNG of 16 bits cannot say, "
-                           "so it holds 65535 minus each value.");
     return notes;
 }
 
 std::unique_ptr<PlaneWriter> openWriter(const OutputRequest& request)
 {
-    const OutputFormat format = outputFormatOf(request.path);
-    if (request.deflates && format != OutputFormat::Tiff)
+    const Writer& writer = writerFor(request.path);
+    if (request.deflates && !writer.canDeflate)
         throw UsageError("--compress is for .tif outputs.");
-    if (request.stack.isRagged && (format == OutputFormat::Npy || format == OutputFormat::Mat)) {
+    if (request.stack.isRagged && !writer.holdsRaggedStacks) {
         throw UsageError("The planes differ in size, and \"" + request.path
                          + "\" cannot hold that. Save them as .tif, or make them even with --size "
                            "and no --pyramid.");
     }
-    requireRoom(request, format);
-    constexpr std::array openers{openTiffWriter, openNpyWriter, openMatWriter, openPngWriter,
-                                 openPngFolderWriter};
-    return std::make_unique<WriterOfUnchangedInput>(openers[static_cast<int>(format)](request),
-                                                    request.inputs);
+    requireRoom(request, writer);
+    return std::make_unique<WriterOfUnchangedInput>(writer.open(request), request.inputs);
 }
 
 } // namespace slicewise

@@ -6,7 +6,8 @@
 
 namespace slicewise {
 
-enum class OutputFormat { Tiff, Npy, Mat, Png, PngFolder };
+// The outputs that planning an export tells apart. A writer needs no value of its own.
+enum class OutputFormat { Tiff, Npy, Mat, Png, PngFolder, Other };
 
 struct OutputRequest {
     std::string path;
@@ -22,12 +23,12 @@ struct OutputRequest {
 class PlaneWriter {
 public:
     virtual ~PlaneWriter() = default;
-    // They are on the host, without gaps.
+    // The planes are on the host, without gaps.
     virtual void write(const Batch& planes) = 0;
     virtual void commit() = 0;
 };
 
-// By the ending of the name: one without is a folder. Throws UsageError for an unknown one.
+// Goes by the ending, and a name without one is a folder. Throws UsageError for an unknown ending.
 OutputFormat outputFormatOf(const std::string& path);
 
 // A compressed output's planned size is only an upper limit.

@@ -27,16 +27,17 @@ void require(bool holds, const char* promise)
         throw std::logic_error(promise);
 }
 
-void readAsFile(FormatOpener open, const std::string& bytes, const ReadOptions& options = {})
+void readAsFile(const char* formatName, const std::string& bytes, const ReadOptions& options = {})
 {
     const Descriptor file(memfd_create("fuzz", 0));
     require(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes),
             "the file is written");
-    const NewSource source =
-        open({std::make_shared<const InputFile>("/proc/self/fd/" + std::to_string(file.get())),
-              options});
-    if (!source)
+    const Format& format = *formatNamed(formatName);
+    const Opening opening(
+        std::make_shared<const InputFile>("/proc/self/fd/" + std::to_string(file.get())), options);
+    if (format.recognise(opening) == Match::No)
         throw InputError("It is of another format.");
+    const NewSource source = format.read(opening);
     const StackInfo& info = source->info();
     require(info.planes > 0 && info.axes.product() == info.planes, "the axes hold the planes");
     require(info.shape.bytes() <= 64 * bytes.size(), "a plane is no larger than its file allows");
@@ -74,7 +75,7 @@ void raw(const std::string& bytes)
     for (const auto& [name, value] : inputOptionsOf(input))
         setInputOption(again, name, value);
     require(again == input, "what is written is read");
-    readAsFile(openRaw, std::string(4096, 'x'), input.options);
+    readAsFile("raw", std::string(4096, 'x'), input.options);
 }
 
 void stencil(const std::string& bytes)
@@ -122,8 +123,8 @@ void comparison(const std::string& bytes)
 } // namespace
 
 const std::map<std::string, FuzzTarget> fuzzTargets{
-    {"npy", [](const std::string& bytes) { readAsFile(openNpy, bytes); }},
-    {"mrc", [](const std::string& bytes) { readAsFile(openMrc, bytes); }},
+    {"npy", [](const std::string& bytes) { readAsFile("npy", bytes); }},
+    {"mrc", [](const std::string& bytes) { readAsFile("mrc", bytes); }},
     {"imagej", imageJ},
     {"ome", ome},
     {"raw", raw},

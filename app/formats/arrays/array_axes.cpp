@@ -1,5 +1,6 @@
 #include "app/formats/arrays/array_axes.h"
 
+#include "app/formats/common/choices.h"
 #include "app/io/letters.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,10 @@
 // Sorts DICOM frames into series, and opens one of them.
 
+#include "app/formats/dicom/dicom_series.h"
+
 #include "app/formats/arrays/arranged_planes.h"
+#include "app/formats/common/choices.h"
 #include "app/formats/dicom/dicom_volume.h"
-#include "app/io/file_sets/folder.h"
 
 #include <QCryptographicHash>
 #include <QFile>

@@ -1,7 +1,7 @@
+#include "app/formats/dicom/dicom_format.h"
 #include "app/formats/dicom/dicom_pixels.h"
 #include "app/formats/dicom/dicom_tags.h"
 #include "app/formats/dicom/dicom_values.h"
-#include "app/formats/format.h"
 #include "app/io/selection.h"
 #include "app/io/stored_type.h"
 
@@ -68,7 +68,7 @@ public:
         const HostStack frame(m_stored, 1);
         try {
             readStored(index, frame[0]);
-        } catch (const gdcm::Exception&) { // Its text names only a line of GDCM's.
+        } catch (const gdcm::Exception&) { // The exception's text names only a line of GDCM's.
             failToDecode();
         }
         dropUnusedBits(frame[0], m_storedBits, m_bitsBelow);
@@ -252,7 +252,7 @@ private:
     mutable std::unique_ptr<char[]> m_frames;
 };
 
-NewSource openDicomHere(const Opening& opening)
+NewSource openDicom(const Opening& opening)
 {
     std::shared_ptr<DicomSource> source;
     try {
@@ -281,19 +281,27 @@ bool startsWithElement(std::string_view start)
                    && length > 2));
 }
 
-} // namespace
-
-NewSource openDicom(const Opening& opening)
+Match recogniseDicom(const Opening& opening)
 {
     constexpr std::size_t markAt = 128;
     const std::string_view start = opening.start;
     if (start.size() > markAt && start.substr(markAt, 4) == "DICM")
-        return openIsolated(openDicomHere, opening, "GDCM");
-    try {
-        return startsWithElement(start) ? openIsolated(openDicomHere, opening, "GDCM") : nullptr;
-    } catch (const InputError&) {
-        return nullptr; // It only looked like one.
-    }
+        return Match::Yes;
+    return startsWithElement(start) ? Match::Perhaps : Match::No;
+}
+
+} // namespace
+
+Format dicomFormat()
+{
+    return {.name = "dicom",
+            .title = "DICOM",
+            .endings = {".dcm"},
+            .mimeType = "application/dicom",
+            .turn = Turn::First, // The 128 bytes before the mark may be a TIFF header.
+            .recognise = recogniseDicom,
+            .read = openDicom,
+            .fragileLibrary = "GDCM"};
 }
 
 } // namespace slicewise

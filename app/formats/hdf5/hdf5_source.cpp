@@ -1,4 +1,6 @@
+#include "app/formats/common/choices.h"
 #include "app/formats/hdf5/hdf5_attributes.h"
+#include "app/formats/hdf5/hdf5_format.h"
 #include "app/formats/hdf5/hdf5_links.h"
 #include "app/formats/hdf5/hdf5_volumes.h"
 #include "app/io/mapped_planes.h"
@@ -34,7 +36,7 @@ void noteLinks(StackInfo& info, const Hdf5Links& links, const std::string& path)
     }
 }
 
-// As Fiji's and ilastik's plug-ins write it, with x last.
+// The voxel size as Fiji's and ilastik's plug-ins write it, with x last.
 Calibration elementSizeOf(hid_t dataSet)
 {
     std::vector<double> sizes = numbersIn(dataSet, "element_size_um");
@@ -45,7 +47,8 @@ Calibration elementSizeOf(hid_t dataSet)
     return {sizes[0], sizes[1], sizes[2], "µm"};
 }
 
-// By netCDF's convention. A scaled no-data value could be a true one, so it becomes NaN.
+// Scales the values by netCDF's convention. A scaled no-data value could be a true one, so it
+// becomes NaN.
 NewSource unpacked(NewSource source, hid_t dataSet)
 {
     const auto numberOr = [&](const char* name, std::optional<double> absent) {
@@ -83,7 +86,19 @@ NewSource openDataSet(const Opening& opening, hid_t file, const std::vector<List
     return withAxes(source, layout.axes, opening);
 }
 
-NewSource openHdf5Here(const Opening& opening)
+// A block of the user's own may come before the mark.
+Match recogniseHdf5(const Opening& opening)
+{
+    constexpr std::string_view mark = "\x89HDF\r\n\x1A\n";
+    constexpr std::uint64_t longestUserBlock = 1 << 20;
+    for (std::uint64_t at = 0; at <= longestUserBlock; at = std::max<std::uint64_t>(512, 2 * at)) {
+        if (opening.file->textUpTo(at, mark.size()) == mark)
+            return Match::Yes;
+    }
+    return Match::No;
+}
+
+NewSource openHdf5(const Opening& opening)
 {
     const Hdf5Handle file = openWithFilters(*opening.file);
     const Hdf5Listing listing = listOrFail(file, *opening.file);
@@ -147,16 +162,15 @@ NewSource openForeignMat(const Opening& opening)
     return withAxes(source, layout.axes, opening);
 }
 
-// A block of the user's own may come before the mark.
-NewSource openHdf5(const Opening& opening)
+Format hdf5Format()
 {
-    constexpr std::string_view mark = "\x89HDF\r\n\x1A\n";
-    constexpr std::uint64_t longestUserBlock = 1 << 20;
-    for (std::uint64_t at = 0; at <= longestUserBlock; at = std::max<std::uint64_t>(512, 2 * at)) {
-        if (opening.file->textUpTo(at, mark.size()) == mark)
-            return openIsolated(openHdf5Here, opening, "the HDF5 library");
-    }
-    return nullptr;
+    return {.name = "hdf5",
+            .title = "HDF5",
+            .endings = {".h5", ".hdf5", ".ims"},
+            .mimeType = "application/x-hdf",
+            .recognise = recogniseHdf5,
+            .read = openHdf5,
+            .fragileLibrary = "the HDF5 library"};
 }
 
 } // namespace slicewise

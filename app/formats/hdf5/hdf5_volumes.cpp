@@ -1,5 +1,6 @@
 #include "app/formats/hdf5/hdf5_volumes.h"
 
+#include "app/formats/common/choices.h"
 #include "app/formats/common/units.h"
 #include "app/formats/hdf5/hdf5_attributes.h"
 

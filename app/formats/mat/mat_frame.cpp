@@ -121,8 +121,20 @@ std::uint64_t addEmptyDataSet(const std::string& path, const StackInfo& stack)
     return H5Dget_offset(set.get());
 }
 
-// In a helper, since HDF5 may abort when it cannot write.
-std::string makeFrame(const std::string& request)
+MatFrame frameFor(const StackInfo& stack, mat_ft version)
+{
+    std::string problem;
+    MatFrame frame;
+    Message::read(HelperPool("mat").call(Message::of(stack, version)), problem, frame.head,
+                  frame.tail);
+    if (!problem.empty())
+        throw OutputError("Could not start a MAT file: " + problem + ".");
+    return frame;
+}
+
+} // namespace
+
+std::string makeMatFrame(const std::string& request)
 {
     try {
         StackInfo stack;
@@ -146,19 +158,6 @@ std::string makeFrame(const std::string& request)
         return Message::of(std::string(error.what()), std::string(), std::string());
     }
 }
-
-MatFrame frameFor(const StackInfo& stack, mat_ft version)
-{
-    std::string problem;
-    MatFrame frame;
-    Message::read(HelperPool().call(makeFrame, Message::of(stack, version)), problem, frame.head,
-                  frame.tail);
-    if (!problem.empty())
-        throw OutputError("Could not start a MAT file: " + problem + ".");
-    return frame;
-}
-
-} // namespace
 
 MatFrame matFrameV5(const StackInfo& stack)
 {

@@ -15,4 +15,7 @@ struct MatFrame {
 MatFrame matFrameV5(const StackInfo& stack);
 MatFrame matFrameV73(const StackInfo& stack);
 
+// What those two functions run in a helper process, since HDF5 may abort when it cannot write.
+std::string makeMatFrame(const std::string& request);
+
 } // namespace slicewise

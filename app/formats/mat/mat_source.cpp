@@ -1,5 +1,8 @@
 #include "app/formats/arrays/array_axes.h"
 #include "app/formats/common/zlib_stream.h"
+#include "app/formats/hdf5/hdf5_format.h"
+#include "app/formats/mat/mat_format.h"
+#include "app/formats/mat/mat_frame.h"
 #include "app/formats/mat/mat_names.h"
 
 #include <QString>
@@ -67,7 +70,7 @@ struct Element {
     bool isCompressed;
 };
 
-// Fails if one is cut off, since matio would read its missing part as zeros.
+// Fails if a variable is cut off, since matio would read its missing part as zeros.
 std::vector<Element> elementsOf(const InputFile& file)
 {
     constexpr std::uint64_t headerBytes = 128;
@@ -104,7 +107,7 @@ public:
 
     const std::vector<ListedArray>& arrays() const { return m_arrays; }
 
-    // Returns its type, and what is best read together.
+    // Makes this array the one to read. Returns its type, and what is best read together.
     ArrayLayout select(std::size_t index)
     {
         m_place = m_places[index];
@@ -113,7 +116,7 @@ public:
         ArrayLayout layout{{lengthsOf(array)}, storedTypeIn(array), true, true};
         m_sampleBytes = layout.type.bits / 8;
         if (Mat_GetVersion(m_mat.get()) == MAT_FT_MAT73) {
-            // Its chunks run across planes, and matio does not tell how far.
+            // The array's chunks run across planes, and matio does not tell how far.
             constexpr double blockBytes = 64 << 20;
             layout.chunk.assign(array.rank, 1);
             const double planeBytes = double(array.dims[0]) * array.dims[1] * m_sampleBytes;
@@ -270,8 +273,27 @@ private:
     bool m_readsWhole = false;
 };
 
-NewSource openMatHere(const Opening& opening)
+// The version that a file of version 5 or later states, or 0.
+int matVersionOf(std::string_view start)
 {
+    constexpr std::size_t versionAt = 124;
+    if (start.size() < versionAt + 4)
+        return 0;
+    const std::string_view order = start.substr(versionAt + 2, 2);
+    return order == "IM" || order == "MI" ? numberAt<std::uint16_t>(start, versionAt, order == "MI")
+                                          : 0;
+}
+
+Match recogniseMat(const Opening& opening)
+{
+    const int version = matVersionOf(opening.start);
+    return matchIf(version == MAT_FT_MAT5 || version == MAT_FT_MAT73);
+}
+
+NewSource openMat(const Opening& opening)
+{
+    if (matVersionOf(opening.start) == MAT_FT_MAT5)
+        elementsOf(*opening.file); // Only to refuse a file that is cut off.
     if (NewSource source = openForeignMat(opening))
         return source;
     auto file = std::make_unique<MatFile>(opening);
@@ -295,24 +317,8 @@ NewSource openMatHere(const Opening& opening)
     return withAxes(source, layout.axes, opening);
 }
 
-} // namespace
-
-NewSource openMat(const Opening& opening)
-{
-    constexpr std::size_t versionAt = 124;
-    if (opening.start.size() < versionAt + 4)
-        return nullptr;
-    const std::string_view order = std::string_view(opening.start).substr(versionAt + 2, 2);
-    const auto version = numberAt<std::uint16_t>(opening.start, versionAt, order == "MI");
-    if ((order != "IM" && order != "MI") || (version != MAT_FT_MAT5 && version != MAT_FT_MAT73))
-        return nullptr;
-    if (version == MAT_FT_MAT5)
-        elementsOf(*opening.file);
-    return openIsolated(openMatHere, opening, "matio");
-}
-
-// It has no mark, only its first variable's type, rows, columns, complexity and name.
-NewSource refuseMatVersion4(const Opening& opening)
+// Version 4 has no mark, only its first variable's type, rows, columns, complexity and name.
+Match recogniseMatVersion4(const Opening& opening)
 {
     constexpr std::uint32_t nameAt = 20;
     constexpr std::uint32_t longestName = 64;
@@ -324,12 +330,38 @@ NewSource refuseMatVersion4(const Opening& opening)
         if (type <= 52 && type % 10 <= 2 && number(1) > 0 && number(2) > 0 && number(3) <= 1
             && number(4) > 1 && number(4) <= longestName
             && opening.start.find('\0', nameAt) == nameAt + number(4) - 1
-            && QChar::isLetter(static_cast<unsigned char>(opening.start[nameAt]))) {
-            opening.file->fail(
-                "it is a MAT file of version 4, which is not supported. Save it with -v7");
-        }
+            && QChar::isLetter(static_cast<unsigned char>(opening.start[nameAt])))
+            return Match::Yes;
     }
-    return nullptr;
+    return Match::No;
+}
+
+NewSource refuseMatVersion4(const Opening& opening)
+{
+    opening.file->fail("it is a MAT file of version 4, which is not supported. Save it with -v7");
+}
+
+} // namespace
+
+Format matFormat()
+{
+    return {.name = "mat",
+            .title = "MATLAB",
+            .endings = {".mat"},
+            .mimeType = "application/x-matlab-data",
+            .recognise = recogniseMat,
+            .read = openMat,
+            .fragileLibrary = "matio",
+            .writers = {matWriter()},
+            .writerHelper = makeMatFrame};
+}
+
+Format matVersion4Format()
+{
+    return {.name = "mat4",
+            .turn = Turn::Last,
+            .recognise = recogniseMatVersion4,
+            .read = refuseMatVersion4};
 }
 
 } // namespace slicewise

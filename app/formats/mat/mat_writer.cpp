@@ -1,4 +1,5 @@
 #include "app/formats/common/output_bytes.h"
+#include "app/formats/mat/mat_format.h"
 #include "app/formats/mat/mat_frame.h"
 #include "app/io/convert.h"
 #include "app/io/output_file.h"
@@ -45,11 +46,20 @@ private:
     HostStack m_columns;
 };
 
-} // namespace
-
 std::unique_ptr<PlaneWriter> openMatWriter(const OutputRequest& request)
 {
     return std::make_unique<MatWriter>(request);
+}
+
+} // namespace
+
+Writer matWriter()
+{
+    return {.title = "MATLAB file",
+            .endings = {".mat"},
+            .kind = OutputFormat::Mat,
+            .keepsChannelsApart = true,
+            .open = openMatWriter};
 }
 
 } // namespace slicewise

@@ -2,6 +2,7 @@
 
 #include "app/formats/arrays/arranged_planes.h"
 #include "app/formats/arrays/array_source.h"
+#include "app/formats/mrc/mrc_format.h"
 #include "app/io/mapped_planes.h"
 
 #include <fmt/core.h>
@@ -130,7 +131,7 @@ NewSource withNibblesUnpacked(NewSource packed, int width)
                           mode == 3 || mode == 4 ? ": it holds complex numbers" : ""));
 }
 
-// Its header is an older MRC one, with counts of times and wavelengths, and a voxel in microns.
+// DeltaVision's header is an older MRC one, with times, wavelengths and a voxel in microns.
 NewSource openDeltaVision(const Opening& opening, const Header& header)
 {
     enum Field { Times = 180, Sequence = 182, Wavelengths = 196 };
@@ -167,31 +168,48 @@ NewSource openDeltaVision(const Opening& opening, const Header& header)
     return arrangePlanes(std::move(source), axes, file.path());
 }
 
-} // namespace
+// Nothing unless the file bears DeltaVision's mark.
+std::optional<Header> deltaVisionHeaderOf(const Opening& opening)
+{
+    constexpr std::size_t markAt = 96;
+    constexpr std::uint16_t deltaVisionMark = 0xC0A0;
+    for (const bool isBigEndian : {false, true}) {
+        if (const Header header{opening.start, isBigEndian};
+            header.isSane()
+            && numberAt<std::uint16_t>(header.bytes, markAt, isBigEndian) == deltaVisionMark)
+            return header;
+    }
+    return std::nullopt;
+}
+
+// The header in the likelier byte order. Real files carry odd stamps, and small numbers can look
+// sane both ways.
+Header mrcHeaderOf(const Opening& opening)
+{
+    const Header stamped{opening.start, opening.start[4 * MachineStamp] == 0x11};
+    const Header other{opening.start, !stamped.isBigEndian};
+    return !stamped.isConvincing(*opening.file) || (other.hasAxisOrder() && other.isSane())
+               ? other
+               : stamped;
+}
+
+Match recogniseMrc(const Opening& opening)
+{
+    if (opening.start.size() < headerBytes)
+        return Match::No;
+    const Header header = mrcHeaderOf(opening);
+    return matchIf(deltaVisionHeaderOf(opening) || header.hasMark()
+                   || header.isConvincing(*opening.file));
+}
 
 NewSource openMrc(const Opening& opening)
 {
-    if (opening.start.size() < headerBytes)
-        return nullptr;
+    if (const auto header = deltaVisionHeaderOf(opening))
+        return openDeltaVision(opening, *header);
     const InputFile& file = *opening.file;
-    for (const bool isBigEndian : {false, true}) {
-        constexpr std::size_t markAt = 96;
-        constexpr std::uint16_t deltaVisionMark = 0xC0A0;
-        if (const Header own{opening.start, isBigEndian};
-            own.isSane()
-            && numberAt<std::uint16_t>(own.bytes, markAt, isBigEndian) == deltaVisionMark)
-            return openDeltaVision(opening, own);
-    }
-    Header header{opening.start, opening.start[4 * MachineStamp] == 0x11};
-    // Real files carry odd stamps, and small numbers can look sane both ways.
-    if (const Header other{opening.start, !header.isBigEndian};
-        !header.isConvincing(file) || (other.hasAxisOrder() && other.isSane()))
-        header = other;
-    if (!header.isConvincing(file)) {
-        if (header.hasMark())
-            file.fail("its MRC header is damaged");
-        return nullptr;
-    }
+    const Header header = mrcHeaderOf(opening);
+    if (!header.isConvincing(file))
+        file.fail("its MRC header is damaged");
     if (!header.type())
         refuseMode(file, header.integer(Mode));
 
@@ -216,6 +234,20 @@ NewSource openMrc(const Opening& opening)
             file.path(), name(0), name(1), name(2)));
     }
     return source;
+}
+
+} // namespace
+
+Format mrcFormat()
+{
+    return {.name = "mrc",
+            .title = "MRC",
+            .endings = {".mrc", ".mrcs", ".map", ".rec", ".st", ".dv"},
+            .mimeType = "image/x-mrc",
+            .mayBeGzipped = true,
+            .turn = Turn::Last,
+            .recognise = recogniseMrc,
+            .read = openMrc};
 }
 
 } // namespace slicewise

@@ -2,7 +2,7 @@
 // infinity into 0.
 
 #include "app/formats/arrays/array_source.h"
-#include "app/formats/format.h"
+#include "app/formats/nifti/nifti_format.h"
 #include "app/io/letters.h"
 
 #include <QString>
@@ -17,7 +17,7 @@ namespace {
 
 using NiftiHeader = std::unique_ptr<nifti_image, void (*)(nifti_image*)>;
 
-// Both kinds start with their own length. 0 if it is neither.
+// The headers of both versions start with their own length. 0 if the file starts with neither.
 int versionOf(std::string_view start)
 {
     for (const bool isBigEndian : {false, true}) {
@@ -134,16 +134,25 @@ Calibration calibrationOf(const nifti_image& header)
             header.nt > 1 ? size(4) * second : 0};
 }
 
-} // namespace
+// The opened file, or the .hdr file beside an .img file. Null if there is neither.
+FilePointer headerFileOf(const Opening& opening)
+{
+    return versionOf(opening.start) > 0 ? opening.file
+                                        : partnerOf(opening.file->path(), ".img", ".hdr");
+}
+
+Match recogniseNifti(const Opening& opening)
+{
+    const FilePointer headerFile = headerFileOf(opening);
+    return matchIf(headerFile && versionOf(Opening(headerFile, {}).start) > 0);
+}
 
 NewSource openNifti(const Opening& opening)
 {
-    FilePointer headerFile = opening.file;
-    if (versionOf(opening.start) == 0)
-        headerFile = partnerOf(opening.file->path(), ".img", ".hdr");
+    const FilePointer headerFile = headerFileOf(opening);
     const std::string start = headerFile ? Opening(headerFile, {}).start : "";
     if (versionOf(start) == 0)
-        return nullptr;
+        opening.file->fail("its header has changed since it was opened");
     const NiftiHeader header = readHeader(*headerFile, start);
     const bool isOneFile =
         start.substr(versionOf(start) == 1 ? offsetof(nifti_1_header, magic) : 4, 2) == "n+";
@@ -167,6 +176,20 @@ NewSource openNifti(const Opening& opening)
     source->info().calibration = calibrationOf(*header);
     source->info().files = {headerFile->path(), data->path()};
     return source;
+}
+
+} // namespace
+
+Format niftiFormat()
+{
+    return {.name = "nifti",
+            .title = "NIfTI",
+            .endings = {".nii", ".hdr"},
+            .mimeType = "image/x-nifti",
+            .mayBeGzipped = true,
+            .turn = Turn::Last,
+            .recognise = recogniseNifti,
+            .read = openNifti};
 }
 
 } // namespace slicewise

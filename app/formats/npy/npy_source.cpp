@@ -1,12 +1,17 @@
 #include "app/formats/arrays/array_axes.h"
+#include "app/formats/npy/npy_format.h"
 #include "app/formats/npy/npy_header.h"
 
 namespace slicewise {
+namespace {
+
+Match recogniseNpy(const Opening& opening)
+{
+    return matchIf(opening.start.starts_with(npyMagic));
+}
 
 NewSource openNpy(const Opening& opening)
 {
-    if (!opening.start.starts_with(npyMagic))
-        return nullptr;
     const NpyHeader header = readNpyHeader(*opening.file);
     const std::optional<OutputRecord> record = parseRecord(header.comment);
     const ArrayAxes axes = nameAxes(header.shape, Convention::NumPy, opening,
@@ -17,6 +22,20 @@ NewSource openNpy(const Opening& opening)
                                      {axes, header.type, header.isFortranOrder});
     source->info().record = record;
     return withAxes(source, axes, opening);
+}
+
+} // namespace
+
+Format npyFormat()
+{
+    return {.name = "npy",
+            .title = "NumPy",
+            .endings = {".npy"},
+            .mimeType = "application/x-numpy-data",
+            .mayBeGzipped = true,
+            .recognise = recogniseNpy,
+            .read = openNpy,
+            .writers = {npyWriter()}};
 }
 
 } // namespace slicewise

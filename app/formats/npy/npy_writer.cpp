@@ -1,4 +1,5 @@
 #include "app/formats/common/output_bytes.h"
+#include "app/formats/npy/npy_format.h"
 #include "app/formats/npy/npy_header.h"
 #include "app/io/output_file.h"
 
@@ -25,11 +26,19 @@ private:
     OutputFile m_file;
 };
 
-} // namespace
-
 std::unique_ptr<PlaneWriter> openNpyWriter(const OutputRequest& request)
 {
     return std::make_unique<NpyWriter>(request);
+}
+
+} // namespace
+
+Writer npyWriter()
+{
+    return {.title = "NumPy array",
+            .endings = {".npy"},
+            .kind = OutputFormat::Npy,
+            .open = openNpyWriter};
 }
 
 } // namespace slicewise

@@ -2,7 +2,7 @@
 
 #include "app/formats/common/jpeg_damage.h"
 #include "app/formats/common/palette.h"
-#include "app/formats/format.h"
+#include "app/formats/pictures/picture_formats.h"
 
 #include <QBuffer>
 #include <QFile>
@@ -242,24 +242,65 @@ private:
     std::pair<std::size_t, std::size_t> m_transparency;
 };
 
-bool isBmp(std::string_view start)
+Match recognisePng(const Opening& opening)
+{
+    return matchIf(opening.start.starts_with("\x89PNG"));
+}
+
+Match recogniseJpeg(const Opening& opening)
+{
+    return matchIf(opening.start.starts_with("\xFF\xD8\xFF"));
+}
+
+Match recogniseBmp(const Opening& opening)
 {
     constexpr std::array<std::uint32_t, 7> headerSizes{12, 40, 52, 56, 64, 108, 124};
-    return start.starts_with("BM")
-           && std::ranges::count(headerSizes, numberAt<std::uint32_t>(start, 14)) > 0;
+    return matchIf(opening.start.starts_with("BM")
+                   && std::ranges::count(headerSizes, numberAt<std::uint32_t>(opening.start, 14))
+                          > 0);
+}
+
+NewSource openPicture(const Opening& opening, const char* format)
+{
+    [[maybe_unused]] static const bool isSet =
+        (QImageReader::setAllocationLimit(allocationLimitMegabytes), true);
+    return std::make_shared<PictureSource>(opening, format);
 }
 
 } // namespace
 
-NewSource openPicture(const Opening& opening)
+Format pngFormat()
 {
-    [[maybe_unused]] static const bool isSet =
-        (QImageReader::setAllocationLimit(allocationLimitMegabytes), true);
-    const char* format = opening.start.starts_with("\x89PNG")        ? "png"
-                         : opening.start.starts_with("\xFF\xD8\xFF") ? "jpeg"
-                         : isBmp(opening.start)                      ? "bmp"
-                                                                     : nullptr;
-    return format ? std::make_shared<PictureSource>(opening, format) : nullptr;
+    return {.name = "png",
+            .title = "PNG",
+            .endings = {".png"},
+            .mimeType = "image/png",
+            .turn = Turn::Last,
+            .recognise = recognisePng,
+            .read = [](const Opening& opening) { return openPicture(opening, "png"); },
+            .writers = {pngWriter(), pngFolderWriter()}};
+}
+
+Format jpegFormat()
+{
+    return {.name = "jpeg",
+            .title = "JPEG",
+            .endings = {".jpg", ".jpeg"},
+            .mimeType = "image/jpeg",
+            .turn = Turn::Last,
+            .recognise = recogniseJpeg,
+            .read = [](const Opening& opening) { return openPicture(opening, "jpeg"); }};
+}
+
+Format bmpFormat()
+{
+    return {.name = "bmp",
+            .title = "BMP",
+            .endings = {".bmp"},
+            .mimeType = "image/bmp",
+            .turn = Turn::Last,
+            .recognise = recogniseBmp,
+            .read = [](const Opening& opening) { return openPicture(opening, "bmp"); }};
 }
 
 } // namespace slicewise

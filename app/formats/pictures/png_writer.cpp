@@ -1,5 +1,6 @@
 #include "app/formats/common/output_bytes.h"
 #include "app/formats/pictures/output_folder.h"
+#include "app/formats/pictures/picture_formats.h"
 #include "app/io/convert.h"
 #include "app/io/output_file.h"
 #include "app/io/parallel.h"
@@ -127,8 +128,6 @@ private:
     int m_written = 0;
 };
 
-} // namespace
-
 std::unique_ptr<PlaneWriter> openPngWriter(const OutputRequest& request)
 {
     if (request.stack.planes > 1) {
@@ -143,6 +142,40 @@ std::unique_ptr<PlaneWriter> openPngWriter(const OutputRequest& request)
 std::unique_ptr<PlaneWriter> openPngFolderWriter(const OutputRequest& request)
 {
     return std::make_unique<PngFolderWriter>(checked(request));
+}
+
+std::string pngNote(const OutputRequest& request)
+{
+    if (!request.stack.showsInverted || request.stack.shape.type != PixelType::UInt16)
+        return {};
+    return "The input's lowest value is white, which a PNG of 16 bits cannot say, so it holds "
+           "65535 minus each value.";
+}
+
+} // namespace
+
+Writer pngWriter()
+{
+    return {.title = "",
+            .endings = {".png"},
+            .onlyFor = "one plane",
+            .kind = OutputFormat::Png,
+            .alwaysCompresses = true,
+            .holdsRaggedStacks = true,
+            .open = openPngWriter,
+            .note = pngNote};
+}
+
+Writer pngFolderWriter()
+{
+    return {.title = "New folder of PNGs",
+            .endings = {},
+            .onlyFor = "a folder of PNGs",
+            .kind = OutputFormat::PngFolder,
+            .alwaysCompresses = true,
+            .holdsRaggedStacks = true,
+            .open = openPngFolderWriter,
+            .note = pngNote};
 }
 
 } // namespace slicewise

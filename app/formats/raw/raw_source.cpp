@@ -1,9 +1,15 @@
 #include "app/formats/arrays/array_source.h"
-#include "app/formats/format.h"
+#include "app/formats/raw/raw_format.h"
 
 #include <fmt/core.h>
 
 namespace slicewise {
+namespace {
+
+Match recogniseRaw(const Opening& opening)
+{
+    return matchIf(opening.options.raw.has_value());
+}
 
 NewSource openRaw(const Opening& opening)
 {
@@ -18,6 +24,17 @@ NewSource openRaw(const Opening& opening)
                                                       opening.file->path(), unused));
     }
     return source;
+}
+
+} // namespace
+
+Format rawFormat()
+{
+    return {.name = "raw",
+            .endings = {".raw"},
+            .turn = Turn::First,
+            .recognise = recogniseRaw,
+            .read = openRaw};
 }
 
 } // namespace slicewise

@@ -1,4 +1,4 @@
-#include "app/formats/format.h"
+#include "app/formats/samples/samples.h"
 
 #include "gpu/core/arithmetic.h"
 #include "gpu/core/error.h"

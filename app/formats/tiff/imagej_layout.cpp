@@ -1,6 +1,7 @@
 // Makes of a stack the pages that ImageJ can open.
 
-#include "app/formats/common/output_bytes.h"
+#include "app/formats/tiff/tiff_format.h"
+#include "app/formats/tiff/tiff_writer.h"
 #include "app/io/convert.h"
 #include "app/io/parallel.h"
 #include "gpu/core/error.h"
@@ -81,13 +82,12 @@ private:
     HostStack m_channels;
 };
 
-} // namespace
-
 std::unique_ptr<PlaneWriter> openTiffWriter(const OutputRequest& request)
 {
     return std::make_unique<ImageJWriter>(request);
 }
 
+// Empty if ImageJ opens the TIFF with its values.
 std::string imageJNote(const OutputRequest& request)
 {
     const std::string others = " Fiji's Bio-Formats importer, tifffile and MATLAB open it.";
@@ -102,6 +102,20 @@ std::string imageJNote(const OutputRequest& request)
         return "ImageJ changes 32-bit integers beyond 16,777,216 as it opens them. tifffile and "
                "MATLAB open them as they are.";
     return {};
+}
+
+} // namespace
+
+Writer tiffWriter()
+{
+    return {.title = "TIFF stack",
+            .endings = {".tif", ".tiff"},
+            .kind = OutputFormat::Tiff,
+            .canDeflate = true,
+            .holdsRaggedStacks = true,
+            .keepsChannelsApart = true,
+            .open = openTiffWriter,
+            .note = imageJNote};
 }
 
 } // namespace slicewise

@@ -1,8 +1,10 @@
 #include "app/formats/tiff/ome_source.h"
 
 #include "app/formats/arrays/arranged_planes.h"
+#include "app/formats/common/choices.h"
 #include "app/formats/tiff/ome_xml.h"
 #include "app/formats/tiff/plane_order.h"
+#include "app/formats/tiff/tiff_format.h"
 #include "app/formats/tiff/tiff_pages.h"
 #include "app/io/file_sets/file_set.h"
 #include "app/io/parallel.h"
@@ -304,6 +306,23 @@ std::string xmlIn(const FilePointer& file)
     return file->text(0, file->size());
 }
 
+Match recogniseOmeCompanion(const Opening& opening)
+{
+    return matchIf(looksLikeOme(opening.start));
+}
+
+NewSource openOmeCompanion(const Opening& opening)
+{
+    const auto document = parseOme(xmlIn(opening.file));
+    std::string problem = "is damaged, or describes no TIFF files.";
+    if (document && !document->images.empty() && !document->images[0].runs.empty()) {
+        if (NewSource source = openImage(opening, *document, "", false, problem))
+            return source;
+    }
+    problem.pop_back();
+    opening.file->fail("its OME metadata " + problem);
+}
+
 } // namespace
 
 NewSource openOmeTiff(const Opening& opening, const std::string& description, std::string& warning)
@@ -334,18 +353,13 @@ NewSource openOmeTiff(const Opening& opening, const std::string& description, st
     return source;
 }
 
-NewSource openOmeCompanion(const Opening& opening)
+Format omeCompanionFormat()
 {
-    if (!looksLikeOme(opening.start))
-        return nullptr;
-    const auto document = parseOme(xmlIn(opening.file));
-    std::string problem = "is damaged, or describes no TIFF files.";
-    if (document && !document->images.empty() && !document->images[0].runs.empty()) {
-        if (NewSource source = openImage(opening, *document, "", false, problem))
-            return source;
-    }
-    problem.pop_back();
-    opening.file->fail("its OME metadata " + problem);
+    return {.name = "ome-companion",
+            .endings = {".ome"},
+            .turn = Turn::Last,
+            .recognise = recogniseOmeCompanion,
+            .read = openOmeCompanion};
 }
 
 } // namespace slicewise

@@ -1,5 +1,7 @@
 #include "app/formats/tiff/tiff_series.h"
 
+#include "app/formats/common/choices.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -2,11 +2,13 @@
 
 #include "app/formats/arrays/arranged_planes.h"
 #include "app/formats/arrays/array_axes.h"
+#include "app/formats/common/choices.h"
 #include "app/formats/common/units.h"
 #include "app/formats/tiff/ome_source.h"
 #include "app/formats/tiff/ome_xml.h"
 #include "app/formats/tiff/tiff_block.h"
 #include "app/formats/tiff/tiff_conventions.h"
+#include "app/formats/tiff/tiff_format.h"
 #include "app/formats/tiff/tiff_series.h"
 #include "app/io/selection.h"
 
@@ -318,14 +320,16 @@ private:
     int m_lostPages = 0;
 };
 
-} // namespace
+Match recogniseTiff(const Opening& opening)
+{
+    using namespace std::string_view_literals;
+    return matchIf(
+        std::ranges::any_of(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
+                            [&](auto magic) { return opening.start.starts_with(magic); }));
+}
 
 NewSource openTiff(const Opening& opening)
 {
-    using namespace std::string_view_literals;
-    if (std::ranges::none_of(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv},
-                             [&](auto magic) { return opening.start.starts_with(magic); }))
-        return nullptr;
     TiffHandle tiff(opening.file);
     const TiffTags tags(tiff);
     const std::string description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
@@ -344,6 +348,19 @@ NewSource openTiff(const Opening& opening)
             opening.file->path()));
     }
     return source;
+}
+
+} // namespace
+
+Format tiffFormat()
+{
+    return {.name = "tiff",
+            .title = "TIFF",
+            .endings = {".tif", ".tiff", ".btf", ".stk", ".lsm", ".svs"},
+            .mimeType = "image/tiff",
+            .recognise = recogniseTiff,
+            .read = openTiff,
+            .writers = {tiffWriter()}};
 }
 
 } // namespace slicewise

@@ -1,6 +1,8 @@
 // Not through libtiff, which puts each page's tags between the planes and compresses on one thread.
 // ImageJ reads an uncompressed stack as one unbroken block, and would show such planes shifted.
 
+#include "app/formats/tiff/tiff_writer.h"
+
 #include "app/formats/common/output_bytes.h"
 #include "app/formats/tiff/imagej_description.h"
 #include "app/formats/tiff/tiff_directory.h"

@@ -1,5 +1,7 @@
 // Makes one stack of a folder, or of the files that the user has named.
 
+#include "app/formats/common/choices.h"
+#include "app/formats/dicom/dicom_series.h"
 #include "app/io/file_sets/folder_series.h"
 #include "app/io/file_sets/joined_parts.h"
 #include "app/io/file_sets/named_axes.h"

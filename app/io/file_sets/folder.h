@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/formats/format.h"
+#include "app/formats/open_file.h"
 #include "app/io/file_sets/file_names.h"
+#include "app/io/input_file.h"
 #include "app/io/selection.h"
 
 namespace slicewise {
@@ -18,14 +19,14 @@ struct Member {
     FileName name;
     std::function<NewSource()> open;
     StackInfo info;
-    std::vector<Shape> shapes;       // Of each plane, if it is ragged.
-    std::vector<Position> positions; // Of each plane, if it is irregular.
+    std::vector<Shape> shapes;       // Of each plane, if the file is ragged.
+    std::vector<Position> positions; // Of each plane, if the file is irregular.
 };
 
-// The planes of each in turn, along Z. Types and samples widen to what holds them all.
+// Each member's planes in turn, along Z. Types and samples widen to what holds them all.
 NewSource concatenate(const std::string& name, std::vector<Member> members);
 
-// Each follows the last along that axis. Without one it is Z, or time if they have frames.
+// Each member follows the last along the axis. The default is Z, or time if they have frames.
 NewSource joinMembers(const std::string& name, std::vector<Member> members,
                       std::optional<JoinAxis> axis);
 
@@ -33,8 +34,11 @@ NewSource joinMembers(const std::string& name, std::vector<Member> members,
 NewSource joinInGrid(const std::string& name, std::vector<Member> members,
                      const std::vector<Position>& cells);
 
-// One series among these DICOM files, arranged by the places of its frames.
-NewSource joinDicomSeries(const std::string& name, std::vector<Member> members,
-                          const ReadOptions& options, const Helpers& helpers);
+// One stack of the files that the user has named. The name is what messages call them.
+NewSource openFiles(const std::string& name, const std::vector<std::string>& paths,
+                    const ReadOptions& options, const Helpers& helpers);
+
+// One stack of a folder's files.
+NewSource openFolder(const std::string& path, const ReadOptions& options, const Helpers& helpers);
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #include "app/io/file_sets/survey.h"
 
+#include "app/formats/format.h"
 #include "app/io/parallel.h"
 
 #include <fmt/format.h>
@@ -98,10 +99,13 @@ Survey survey(const std::vector<FileName>& names, const ReadOptions& options,
 
 bool looksLikeAnImage(const UnreadFile& file)
 {
-    static const std::set<std::string> endings{
-        ".tif", ".png",    ".jpg", ".bmp", ".npy", ".mat",  ".h5",  ".hdf5", ".dcm",
-        ".nii", ".nii.gz", ".mrc", ".map", ".dv",  ".lsm",  ".stk", ".ims",  ".raw",
-        ".gif", ".webp",   ".jp2", ".pgm", ".ppm", ".heic", ".exr"};
+    static const std::set<std::string> endings = [] {
+        // No format reads these pictures, but a user should hear that they are left out.
+        std::set<std::string> all{".exr", ".gif", ".heic", ".jp2", ".pgm", ".ppm", ".webp"};
+        for (const Format& format : allFormats())
+            std::ranges::copy(format.allEndings(), std::inserter(all, all.end()));
+        return all;
+    }();
     return !file.isOfNoFormat || endings.contains(file.name.ending);
 }
 

@@ -24,7 +24,8 @@ Survey survey(const std::vector<FileName>& names, const ReadOptions& options,
 void noteUnread(StackInfo& info, const std::vector<UnreadFile>& unread,
                 const std::vector<FileName>& joined, bool wereNamed);
 
-// A user would miss such a file.
+// Whether a user would miss the file: a format has recognised it, or its ending is that of an
+// image.
 bool looksLikeAnImage(const UnreadFile& file);
 
 } // namespace slicewise

@@ -1,35 +1,36 @@
 #include "app/io/helper/helper_pool.h"
 
+#include "app/io/descriptor.h"
+
 #include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 
 #include <array>
 #include <csignal>
-#include <cstring>
 #include <optional>
+#include <thread>
 
 namespace slicewise {
 namespace {
 
-[[noreturn]] void failToStart()
+constexpr std::string_view helperFlag = "--helper";
+
+[[noreturn]] void failToStart(const std::string& cause)
 {
-    throw Error("Could not start a helper process: " + lastSystemError() + ".");
+    throw Error("Could not start a helper process: " + cause + ".");
 }
 
-struct Sockets {
-    Descriptor ours;
-    Descriptor theirs;
-};
-
-Sockets makeSockets()
+void checkStart(int errorNumber)
 {
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-        failToStart();
-    return {Descriptor(ends[0]), Descriptor(ends[1])};
+    if (errorNumber != 0)
+        failToStart(std::generic_category().message(errorNumber));
 }
 
 template <class Call>
@@ -73,104 +74,110 @@ std::optional<std::string> receiveText(int socket)
     return receiveAll(socket, text.data(), length) ? std::optional(std::move(text)) : std::nullopt;
 }
 
-// One byte with a descriptor attached.
-struct Parcel {
-    char byte = 0;
-    iovec data{&byte, 1};
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-    msghdr message{nullptr, 0, &data, 1, control.data(), control.size(), 0};
-
-    cmsghdr* header() { return CMSG_FIRSTHDR(&message); }
-};
-
-[[noreturn]] void serve(int socket)
+sigset_t setOf(std::initializer_list<int> signals)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL); // A library may be stuck in a loop.
-    for (HelperPool::Function function = nullptr; receiveAll(socket, &function, sizeof function);) {
-        const auto request = receiveText(socket);
-        if (!request || !sendText(socket, function(*request)))
-            break;
-    }
+    sigset_t set;
+    sigemptyset(&set);
+    for (const int number : signals)
+        sigaddset(&set, number);
+    return set;
+}
+
+// Starts this program again, with the socket as its standard input. Other descriptors stay open,
+// because compute-sanitizer has its own among them and ends a process that closes them.
+pid_t spawnHelper(std::string task, const Descriptor& socket)
+{
+    posix_spawn_file_actions_t files;
+    checkStart(posix_spawn_file_actions_init(&files));
+    const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)>
+        filesOwner(&files, posix_spawn_file_actions_destroy);
+    checkStart(posix_spawn_file_actions_adddup2(&files, socket.get(), STDIN_FILENO));
+    for (const int output : {STDOUT_FILENO, STDERR_FILENO}) // What a library prints helps no user.
+        checkStart(posix_spawn_file_actions_addopen(&files, output, "/dev/null", O_WRONLY, 0));
+
+    posix_spawnattr_t signals;
+    checkStart(posix_spawnattr_init(&signals));
+    const std::unique_ptr<posix_spawnattr_t, int (*)(posix_spawnattr_t*)> signalsOwner(
+        &signals, posix_spawnattr_destroy);
+    // Ctrl+C reaches the helpers too, and the program must not take their end for a crash.
+    const sigset_t blocked = setOf({SIGINT, SIGTERM, SIGHUP, SIGXFSZ});
+    const sigset_t fatal = setOf({SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGPROF});
+    posix_spawnattr_setsigmask(&signals, &blocked);
+    posix_spawnattr_setsigdefault(&signals, &fatal);
+    posix_spawnattr_setflags(&signals, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+    std::string name = "slicewise";
+    std::string flag(helperFlag);
+    const std::array<char*, 4> words{name.data(), flag.data(), task.data(), nullptr};
+    pid_t process = 0;
+    // This path leads to the running build even after an upgrade has replaced the program's file.
+    checkStart(posix_spawn(&process, "/proc/self/exe", &files, &signals, words.data(), environ));
+    return process;
+}
+
+// Runs on a thread of its own, since a library may be stuck in a loop. PR_SET_PDEATHSIG would not
+// do: it fires when the thread that has started the helper ends.
+[[noreturn]] void exitWithThePool()
+{
+    pollfd socket{STDIN_FILENO, POLLRDHUP, 0};
+    while (poll(&socket, 1, -1) < 0 && errno == EINTR) { }
     _exit(0);
-}
-
-// Keeps one socket and drops the standard streams. Other descriptors stay open, because
-// compute-sanitizer has its own among them and ends a process that closes them.
-int detach(Sockets sockets)
-{
-    // The socket has a standard stream's number if the program was started without that stream.
-    const int socket = fcntl(sockets.theirs.get(), F_DUPFD, STDERR_FILENO + 1);
-    close(sockets.ours.release());
-    close(sockets.theirs.release());
-    const int nowhere = open("/dev/null", O_RDWR); // What a library prints helps no user.
-    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-        dup2(nowhere, standard);
-    return socket;
-}
-
-// Forks a helper for each socket that it is sent, until the program has gone.
-[[noreturn]] void forkOnRequest(int socket) noexcept
-{
-    const rlimit noCoreFiles{0, 0};
-    setrlimit(RLIMIT_CORE, &noCoreFiles);
-    for (const int ignored : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGXFSZ})
-        std::signal(ignored, SIG_IGN);
-    for (const int fatal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGPROF})
-        std::signal(fatal, SIG_DFL);
-    while (true) {
-        Parcel parcel;
-        const ssize_t count = recvmsg(socket, &parcel.message, 0);
-        if (count == 0 || (count < 0 && errno != EINTR))
-            _exit(0);
-        if (count < 0 || !parcel.header())
-            continue;
-        int received = -1;
-        std::memcpy(&received, CMSG_DATA(parcel.header()), sizeof received);
-        if (fork() == 0) {
-            close(socket);
-            serve(received);
-        }
-        close(received);
-    }
-}
-
-const Descriptor& forker()
-{
-    static const Descriptor socket = [] {
-        Sockets sockets = makeSockets();
-        const pid_t child = fork();
-        if (child == 0)
-            forkOnRequest(detach(std::move(sockets)));
-        if (child < 0)
-            failToStart();
-        return std::move(sockets.ours);
-    }();
-    return socket;
 }
 
 } // namespace
 
-void prepareHelpers()
-{
-    try {
-        forker();
-    } catch (const Error&) { // Most inputs need no helper, and the first that does tries again.
+class HelperPool::Helper {
+public:
+    explicit Helper(const std::string& task)
+    {
+        std::array<int, 2> ends{};
+        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+            failToStart(lastSystemError());
+        m_socket = Descriptor(ends[0]);
+        m_process = spawnHelper(task, Descriptor(ends[1]));
     }
+
+    ~Helper()
+    {
+        dismiss();
+        while (waitpid(m_process, nullptr, 0) < 0 && errno == EINTR) { }
+    }
+
+    Helper(const Helper&) = delete;
+    Helper& operator=(const Helper&) = delete;
+
+    // The greeting tells a helper that could not start from one that a file has crashed.
+    void awaitGreeting() const
+    {
+        if (!receiveText(m_socket.get()))
+            failToStart("it ended at once. If slicewise has been updated, start it again");
+    }
+
+    // Nothing if the helper has ended.
+    std::optional<std::string> ask(const std::string& request) const
+    {
+        return sendText(m_socket.get(), request) ? receiveText(m_socket.get()) : std::nullopt;
+    }
+
+    void dismiss() const { shutdown(m_socket.get(), SHUT_RDWR); }
+
+private:
+    Descriptor m_socket;
+    pid_t m_process = 0;
+};
+
+HelperPool::HelperPool(std::string task) : m_task(std::move(task)) { }
+
+HelperPool::~HelperPool()
+{
+    for (const auto& helper : m_idle) // They then end side by side, and not one after another.
+        helper->dismiss();
 }
 
-void limitHelperTime(double seconds)
+std::string HelperPool::call(const std::string& request)
 {
-    const auto microseconds = static_cast<long>(seconds * 1e6);
-    const itimerval once{{0, 0}, {microseconds / 1'000'000, microseconds % 1'000'000}};
-    setitimer(ITIMER_PROF, &once, nullptr);
-}
-
-std::string HelperPool::call(Function function, const std::string& request)
-{
-    Descriptor helper = takeHelper();
-    std::optional<std::string> reply;
-    if (sendAll(helper.get(), &function, sizeof function) && sendText(helper.get(), request))
-        reply = receiveText(helper.get());
+    std::unique_ptr<Helper> helper = takeHelper();
+    std::optional<std::string> reply = helper->ask(request);
     if (!reply)
         throw HelperCrashed();
     const std::scoped_lock lock(m_mutex);
@@ -178,24 +185,46 @@ std::string HelperPool::call(Function function, const std::string& request)
     return std::move(*reply);
 }
 
-Descriptor HelperPool::takeHelper()
+std::unique_ptr<HelperPool::Helper> HelperPool::takeHelper()
 {
-    const std::scoped_lock lock(m_mutex);
-    if (!m_idle.empty()) {
-        Descriptor helper = std::move(m_idle.back());
+    if (const std::scoped_lock lock(m_mutex); !m_idle.empty()) {
+        std::unique_ptr<Helper> helper = std::move(m_idle.back());
         m_idle.pop_back();
         return helper;
     }
-    const int toForker = forker().get(); // First, or a late forker would inherit these sockets.
-    Sockets sockets = makeSockets();
-    Parcel parcel;
-    auto* header = reinterpret_cast<cmsghdr*>(parcel.control.data());
-    *header = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
-    const int sent = sockets.theirs.get();
-    std::memcpy(CMSG_DATA(header), &sent, sizeof sent);
-    if (sendmsg(toForker, &parcel.message, MSG_NOSIGNAL) != 1)
-        failToStart();
-    return std::move(sockets.ours);
+    auto helper = std::make_unique<Helper>(m_task);
+    helper->awaitGreeting();
+    return helper;
+}
+
+std::string_view helperTaskIn(int count, char** words)
+{
+    struct stat input { };
+    const bool isHelper = count == 3 && words[1] == helperFlag && fstat(STDIN_FILENO, &input) == 0
+                          && S_ISSOCK(input.st_mode);
+    return isHelper ? words[2] : "";
+}
+
+void serveAsHelper(std::string (*answer)(const std::string& request))
+{
+    prctl(PR_SET_NAME, "slicewise"); // Lists of processes would otherwise say "exe".
+    const rlimit noCoreFiles{0, 0};
+    setrlimit(RLIMIT_CORE, &noCoreFiles);
+    std::thread(exitWithThePool).detach();
+    for (std::string reply = "ready"; sendText(STDIN_FILENO, std::exchange(reply, {}));) {
+        const auto request = receiveText(STDIN_FILENO);
+        if (!request)
+            break;
+        reply = answer(*request);
+    }
+    _exit(0);
+}
+
+void limitHelperTime(double seconds)
+{
+    const auto microseconds = static_cast<long>(seconds * 1e6);
+    const itimerval once{{0, 0}, {microseconds / 1'000'000, microseconds % 1'000'000}};
+    setitimer(ITIMER_PROF, &once, nullptr);
 }
 
 } // namespace slicewise

@@ -1,41 +1,49 @@
 #pragma once
 
-#include "app/io/descriptor.h"
 #include "gpu/core/error.h"
 
+#include <memory>
 #include <mutex>
 #include <vector>
 
 namespace slicewise {
 
-// Helpers are forked from a small process, which this starts. Call it before there are threads or
-// large buffers. Otherwise the first helper does.
-void prepareHelpers();
-
-// In a helper: ends it if the call under way takes more processor time than this. Waiting for a
-// slow disk does not count.
-void limitHelperTime(double seconds);
-
 struct HelperCrashed : Error {
     HelperCrashed() : Error("A helper process stopped.") { }
 };
 
-// Processes for libraries that may abort on a damaged file. They are copies of this program, so
-// they know its functions by address. They end with the pool.
+// Processes for libraries that may abort or loop on a damaged file. Each is this same program,
+// started as "slicewise --helper TASK" (see helper_main.cpp). The helpers end with the pool.
 class HelperPool {
 public:
-    // It must not throw, and may keep things in static variables.
-    using Function = std::string (*)(const std::string& request);
+    explicit HelperPool(std::string task);
+    ~HelperPool();
 
-    // Any thread may call this. It takes the helper that was used last, or starts one if all are
-    // busy. Throws HelperCrashed.
-    std::string call(Function function, const std::string& request);
+    // Asks the helper that was used last, or starts one if all are busy. Any thread may call this.
+    // Throws HelperCrashed, or Error if no helper can be started.
+    std::string call(const std::string& request);
 
 private:
-    Descriptor takeHelper();
+    class Helper;
 
+    std::unique_ptr<Helper> takeHelper();
+
+    std::string m_task;
     std::mutex m_mutex;
-    std::vector<Descriptor> m_idle;
+    std::vector<std::unique_ptr<Helper>> m_idle;
 };
+
+// The rest is the helper's side.
+
+// The task for which a pool has started this process. Empty if the process is no helper.
+std::string_view helperTaskIn(int count, char** words);
+
+// Answers the pool's requests, and ends the process when the pool or its program has gone. answer
+// must not throw, and may keep things in static variables.
+[[noreturn]] void serveAsHelper(std::string (*answer)(const std::string& request));
+
+// Ends this helper if the request under way takes more processor time than this. Waiting for a
+// slow disk does not count.
+void limitHelperTime(double seconds);
 
 } // namespace slicewise

@@ -1,4 +1,5 @@
-#include "app/formats/format.h"
+#include "app/io/helper/isolated_source.h"
+
 #include "app/io/helper/helper_pool.h"
 #include "app/io/helper/message.h"
 #include "gpu/core/host_machine.h"
@@ -12,7 +13,7 @@
 namespace slicewise {
 namespace {
 
-enum class Answer { Done, NotOfThisFormat, ChoiceNeeded, UsageError, NoPicture, InputError };
+enum class Answer { Done, ChoiceNeeded, UsageError, NoPicture, InputError };
 
 constexpr int onlyInfo = -1;
 
@@ -32,7 +33,8 @@ private:
     rlimit m_before{};
 };
 
-// Far more than it takes to inflate the whole file, which is the most that one request may need.
+// A request's time limit: far more than it takes to inflate the whole file, which is the most that
+// one request may need.
 double secondsFor(const std::string& path)
 {
     std::error_code gone;
@@ -40,18 +42,18 @@ double secondsFor(const std::string& path)
     return 20 + (gone ? 0 : static_cast<double>(bytes) / 1e6);
 }
 
-// In a helper. It keeps the file of the last request open.
+// Runs in a helper, which keeps the file of the last request open.
 std::string answerOrThrow(const std::string& request, std::string& path)
 {
     static std::uint64_t openNumber = 0;
     static NewSource source;
     static FilePointer file;
     std::uint64_t number = 0;
-    FormatOpener open = nullptr;
+    std::string format;
     std::string folder;
     ReadOptions options;
     int index = 0;
-    Message::read(request, number, open, folder, path, options, index);
+    Message::read(request, number, format, folder, path, options, index);
     std::error_code gone;
     std::filesystem::current_path(folder, gone);
     limitHelperTime(secondsFor(path));
@@ -62,13 +64,11 @@ std::string answerOrThrow(const std::string& request, std::string& path)
         const Opening opening(file, options);
         const HeaderMemoryLimit limit(opening.file->size());
         try {
-            source = open(opening);
+            source = formatNamed(format)->read(opening);
         } catch (const std::bad_alloc&) {
             opening.file->fail("its header claims more than the file can hold");
         }
     }
-    if (!source)
-        return Message::of(Answer::NotOfThisFormat);
     if (index == onlyInfo)
         return Message::of(Answer::Done, source->info());
     if (index >= source->info().planes)
@@ -81,47 +81,18 @@ std::string answerOrThrow(const std::string& request, std::string& path)
         .append(reinterpret_cast<const char*>(plane[0].data), plane.shape().bytes());
 }
 
-std::string answer(const std::string& request)
-{
-    std::string path;
-    try {
-        return answerOrThrow(request, path);
-    } catch (const ChoiceNeeded& error) {
-        return Message::of(Answer::ChoiceNeeded, std::string(error.what()), error.choices);
-    } catch (const UsageError& error) {
-        return Message::of(Answer::UsageError, std::string(error.what()));
-    } catch (const NoPicture& error) {
-        return Message::of(Answer::NoPicture, std::string(error.what()));
-    } catch (const InputError& error) {
-        return Message::of(Answer::InputError, std::string(error.what()));
-    } catch (const std::bad_alloc&) {
-        return Message::of(Answer::InputError, cannotRead(path, "there is not enough memory"));
-    } catch (const std::exception& error) {
-        return Message::of(Answer::InputError, cannotRead(path, error.what()));
-    }
-}
-
 class IsolatedSource final : public PlaneSource {
 public:
-    IsolatedSource(FormatOpener open, const Opening& opening, const char* library)
-        : m_open(open),
+    IsolatedSource(const Format& format, const Opening& opening, Helpers helpers)
+        : m_format(format),
           m_path(opening.file->path()),
           m_options(opening.options),
-          m_helpers(opening.helpers),
-          m_library(library)
+          m_helpers(std::move(helpers))
     {
         std::error_code gone;
         m_folder = std::filesystem::current_path(gone);
-    }
-
-    bool readInfo()
-    {
-        const std::string reply = ask(onlyInfo);
-        Answer kind{};
-        const std::string_view rest = Message::read(reply, kind);
-        if (kind == Answer::Done)
-            Message::read(rest, info());
-        return kind == Answer::Done;
+        Answer done{};
+        Message::read(ask(onlyInfo), done, info());
     }
 
     void read(int index, const Plane& destination) const override
@@ -130,11 +101,9 @@ public:
         const auto lock =
             info().isSerial ? std::unique_lock(m_mutex) : std::unique_lock<std::mutex>();
         const std::string reply = ask(index);
-        Answer kind{};
+        Answer done{};
         Shape shape;
-        std::string_view pixels = Message::read(reply, kind);
-        if (kind == Answer::Done)
-            pixels = Message::read(pixels, shape);
+        const std::string_view pixels = Message::read(reply, done, shape);
         if (!(shape == destination.shape) || pixels.size() != shape.bytes())
             throw InputError(cannotRead(m_path, "it has changed since it was opened"));
         for (int y = 0; y < shape.height; ++y)
@@ -142,20 +111,21 @@ public:
     }
 
 private:
+    // Returns an answer that is Done, and throws the error that any other answer holds.
     std::string ask(int index) const
     {
         std::string reply;
         try {
             reply = m_helpers->call(
-                answer, Message::of(m_number, m_open, m_folder, m_path, m_options, index));
+                Message::of(m_number, m_format.name, m_folder, m_path, m_options, index));
         } catch (const HelperCrashed&) {
             throw InputError(cannotRead(
                 m_path, fmt::format("{} crashed or got stuck on it, so it is probably damaged",
-                                    m_library)));
+                                    m_format.fragileLibrary)));
         }
         Answer kind{};
         std::string_view rest = Message::read(reply, kind);
-        if (kind == Answer::Done || kind == Answer::NotOfThisFormat)
+        if (kind == Answer::Done)
             return reply;
         std::string message;
         rest = Message::read(rest, message);
@@ -177,21 +147,39 @@ private:
     }
 
     std::uint64_t m_number = nextNumber();
-    FormatOpener m_open;
+    const Format& m_format;
     std::string m_folder;
     std::string m_path;
     ReadOptions m_options;
     Helpers m_helpers;
-    const char* m_library;
     mutable std::mutex m_mutex;
 };
 
 } // namespace
 
-NewSource openIsolated(FormatOpener open, const Opening& opening, const char* library)
+NewSource openIsolated(const Format& format, const Opening& opening, const Helpers& helpers)
 {
-    auto source = std::make_shared<IsolatedSource>(open, opening, library);
-    return source->readInfo() ? source : nullptr;
+    return std::make_shared<IsolatedSource>(format, opening, helpers);
+}
+
+std::string answerReadRequest(const std::string& request)
+{
+    std::string path;
+    try {
+        return answerOrThrow(request, path);
+    } catch (const ChoiceNeeded& error) {
+        return Message::of(Answer::ChoiceNeeded, std::string(error.what()), error.choices);
+    } catch (const UsageError& error) {
+        return Message::of(Answer::UsageError, std::string(error.what()));
+    } catch (const NoPicture& error) {
+        return Message::of(Answer::NoPicture, std::string(error.what()));
+    } catch (const InputError& error) {
+        return Message::of(Answer::InputError, std::string(error.what()));
+    } catch (const std::bad_alloc&) {
+        return Message::of(Answer::InputError, cannotRead(path, "there is not enough memory"));
+    } catch (const std::exception& error) {
+        return Message::of(Answer::InputError, cannotRead(path, error.what()));
+    }
 }
 
 } // namespace slicewise

@@ -17,7 +17,7 @@ public:
         return std::move(message.m_written);
     }
 
-    // Returns the bytes that follow them.
+    // Fills in the values, and returns the bytes that follow them.
     template <class... Values>
     static std::string_view read(std::string_view bytes, Values&... values)
     {

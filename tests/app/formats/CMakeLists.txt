@@ -1,5 +1,8 @@
 slicewise_test(tst_arrays LINK PkgConfig::Hdf5 PkgConfig::Matio ZLIB::ZLIB)
 slicewise_test(tst_corpus_files)
+slicewise_test(tst_format_list)
+set_source_files_properties(tst_format_list.cpp PROPERTIES
+    COMPILE_DEFINITIONS DESKTOP_FILES="${PROJECT_SOURCE_DIR}/resources/desktop")
 slicewise_test(tst_tiff LINK TIFF::TIFF)
 slicewise_pytest(test_dicom_conventions)
 slicewise_pytest(test_hdf5_conventions)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/formats/format.h"
+
+namespace slicewise {
+
+// MRC and CCP4 maps, and DeltaVision stacks.
+Format mrcFormat();
+
+} // namespace slicewise

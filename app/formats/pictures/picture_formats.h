@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/formats/format.h"
+
+namespace slicewise {
+
+Format pngFormat();
+Format jpegFormat();
+Format bmpFormat();
+
+Writer pngWriter();
+Writer pngFolderWriter();
+
+} // namespace slicewise
