@@ -7,6 +7,7 @@
 #include <QDateTime>
 #include <QFile>
 #include <QRegularExpression>
+#include <QXmlStreamReader>
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -69,28 +70,47 @@ Calibration imarisCalibration(hid_t file, const Extents& lengths, std::size_t ti
             times > 1 ? double(timeOf(1).msecsTo(timeOf(times))) / 1000 / double(times - 1) : 0};
 }
 
+struct ViewerVoxel {
+    QString unit;
+    QStringList sides;
+};
+
+// The first voxel in a BigDataViewer XML file. Its fields are empty if the file states none.
+ViewerVoxel viewerVoxelIn(const std::filesystem::path& path)
+{
+    constexpr qint64 mostBytes = 1 << 20;
+    QFile file(path);
+    QXmlStreamReader xml(file.open(QIODevice::ReadOnly) ? file.read(mostBytes) : QByteArray());
+    while (!xml.atEnd() && xml.name() != u"voxelSize")
+        xml.readNext();
+    ViewerVoxel voxel;
+    while (xml.readNextStartElement()) {
+        if (xml.name() == u"unit")
+            voxel.unit = xml.readElementText();
+        else if (xml.name() == u"size")
+            voxel.sides = xml.readElementText().simplified().split(' ');
+        else
+            xml.skipCurrentElement();
+    }
+    return voxel;
+}
+
 // The voxel's size is in the XML file of the same name, and each level's factors in the HDF5 file.
 Calibration viewerCalibration(const std::string& path, hid_t file, int setup, int level)
 {
-    QFile xml(std::filesystem::path(path).replace_extension(".xml"));
-    constexpr qint64 mostBytes = 1 << 20;
-    static const QRegularExpression voxel(
-        R"(<voxelSize>\s*<unit>([^<]*)</unit>\s*<size>\s*(\S+)\s+(\S+)\s+([^<\s]+))");
-    const auto found =
-        voxel.match(xml.open(QIODevice::ReadOnly) ? QString::fromUtf8(xml.read(mostBytes)) : "");
+    const ViewerVoxel voxel = viewerVoxelIn(std::filesystem::path(path).replace_extension(".xml"));
     const Hdf5Handle levels(
         H5Dopen2(file, fmt::format("s{:02}/resolutions", setup).c_str(), H5P_DEFAULT));
     std::vector<double> factors(std::max<hssize_t>(
         0, H5Sget_simple_extent_npoints(Hdf5Handle(H5Dget_space(levels.get())).get())));
-    if (!found.hasMatch() || found.captured(1).startsWith("pixel")
-        || std::ssize(factors) / 3 <= level
+    if (voxel.sides.size() < 3 || voxel.unit.startsWith("pixel") || std::ssize(factors) / 3 <= level
         || H5Dread(levels.get(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, factors.data())
                < 0)
         return {};
     const auto side = [&](int axis) {
-        return found.captured(2 + axis).toDouble() * factors[3 * level + axis];
+        return voxel.sides[axis].toDouble() * factors[3 * level + axis];
     };
-    return {side(0), side(1), side(2), usualUnit(found.captured(1).toStdString())};
+    return {side(0), side(1), side(2), usualUnit(voxel.unit.toStdString())};
 }
 
 // Without a volume for each time and channel, all alike, the data sets are offered one by one.

@@ -13,12 +13,10 @@
 namespace slicewise {
 namespace {
 
-// The text is ASCII, with other characters as Java writes them: \u00B5.
+// ImageJ reads a description as Java properties: Latin-1, with any character also as in \u00B5.
 std::string unescaped(std::string_view text)
 {
-    QString unit = QString::fromUtf8(text.data(), std::ssize(text));
-    if (unit.contains(QChar::ReplacementCharacter))
-        unit = QString::fromLatin1(text.data(), std::ssize(text));
+    QString unit = QString::fromLatin1(text.data(), std::ssize(text));
     for (qsizetype at = 0; (at = unit.indexOf("\\u", at)) >= 0; ++at)
         unit.replace(at, 6, QChar(unit.mid(at + 2, 4).toUShort(nullptr, 16)));
     return usualUnit(unit.toStdString());

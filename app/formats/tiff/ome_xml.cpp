@@ -73,11 +73,8 @@ bool looksLikeOme(std::string_view text)
 
 std::optional<OmeDocument> parseOme(const std::string& xml)
 {
-    // As text, so that a µ in Latin-1 does not spoil the whole document.
-    QString text = QString::fromStdString(xml);
-    if (text.contains(QChar::ReplacementCharacter))
-        text = QString::fromLatin1(xml.c_str());
-    QXmlStreamReader reader(text.trimmed());
+    // Given bytes, the reader obeys the declared encoding, and without one takes UTF-8.
+    QXmlStreamReader reader(QByteArray::fromStdString(xml).trimmed());
     OmeDocument document;
     OmeImage* image = nullptr;
     bool hasChannel = false;

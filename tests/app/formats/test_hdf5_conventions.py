@@ -99,14 +99,19 @@ def test_imaris_has_channels_times_and_no_padding(path):
     )
 
 
-def test_bigdataviewer_is_unsigned(path):
+@pytest.mark.parametrize(
+    ("encoding", "unit"), [("UTF-8", "micron"), ("UTF-8", "µm"), ("ISO-8859-1", "µm")]
+)
+def test_bigdataviewer_is_unsigned(path, encoding, unit):
     data = pixels(2, 2, 3, 5, 6, below=65536)
     with h5py.File(path, "w") as file:
         file["s00/resolutions"] = [[1.0, 1, 1]]
         for t, c in np.ndindex(2, 2):
             file[f"t{t:05}/s{c:02}/0/cells"] = data[t, c].view("int16")
     path.with_suffix(".xml").write_text(
-        "<voxelSize>\n<unit>micron</unit>\n<size>0.4 0.4 2</size></voxelSize>"
+        f'<?xml version="1.0" encoding="{encoding}"?>\n<SpimData><voxelSize>\n'
+        f"<unit>{unit}</unit>\n<size>0.4 0.4 2</size></voxelSize></SpimData>",
+        encoding=encoding,
     )
     assert_planes(planes_of(path), data.swapaxes(1, 2))
     assert_planes(planes_of(path, "--variable", "t00001/s00/0/cells"), data[1, 0])

@@ -281,6 +281,39 @@ private slots:
         QCOMPARE(voxelText(openSource(path)->info().calibration), "0.2 x 0.3 µm");
     }
 
+    void omeIsInItsDeclaredEncoding_data()
+    {
+        QTest::addColumn<QByteArray>("start");
+        QTest::addColumn<QByteArray>("micro");
+        const auto row = [](const char* name, const QByteArray& start, const QByteArray& micro) {
+            QTest::newRow(name) << start << micro;
+        };
+        row("no declaration", "", "\xC2\xB5");
+        row("UTF-8", "\n<?xml version='1.0' encoding='UTF-8'?>", "\xC2\xB5");
+        row("byte order mark", "\xEF\xBB\xBF<?xml version='1.0'?>", "\xC2\xB5");
+        row("Latin-1", "<?xml version='1.0' encoding='ISO-8859-1'?>", "\xB5");
+        row("Windows", "<?xml version='1.0' encoding='windows-1252'?>", "\xB5");
+        row("ASCII", "<?xml version='1.0' encoding='US-ASCII'?>", "&#181;");
+    }
+
+    void omeIsInItsDeclaredEncoding()
+    {
+        QFETCH(QByteArray, start);
+        QFETCH(QByteArray, micro);
+        const QByteArray xml =
+            start + "<OME><Image><Pixels SizeX='1' SizeY='1' PhysicalSizeX='2' PhysicalSizeXUnit='"
+            + micro + "m' PhysicalSizeY='3'><TiffData/></Pixels></Image></OME>";
+        const SourcePointer source = openSource(write("a", pagesOf({0}, xml.toStdString())));
+        QCOMPARE(voxelText(source->info().calibration), "2 x 3 µm");
+    }
+
+    void anImageJDescriptionIsLatin1()
+    {
+        const std::string path = write(
+            "a", pagesOf({0, 1}, "ImageJ=1.54\nimages=2\nslices=2\nunit=\xB5m\nspacing=1.5\n"));
+        QCOMPARE(voxelText(openSource(path)->info().calibration), "? x ? x 1.5 µm");
+    }
+
     void omeFilesAreFoundBesideEachOther()
     {
         const auto xml = [](const char* uuid) {
