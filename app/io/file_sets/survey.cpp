@@ -1,6 +1,7 @@
 #include "app/io/file_sets/survey.h"
 
 #include "app/formats/format.h"
+#include "app/io/helper/helper_pool.h"
 #include "app/io/parallel.h"
 
 #include <fmt/format.h>
@@ -77,6 +78,9 @@ Survey survey(const std::vector<FileName>& names, const ReadOptions& options,
             unread[i] = {names[i], error.what()};
         }
     };
+    // If the first file needs a helper, the others probably do too. A stray one later needs just
+    // one.
+    helpers->expectCallers(std::min(static_cast<int>(names.size()), usableCores()));
     int done = 0;
     for (bool hasFirst = false; !hasFirst && done < std::ssize(names); ++done) {
         open(done);
@@ -84,6 +88,7 @@ Survey survey(const std::vector<FileName>& names, const ReadOptions& options,
         if (hasFirst && members[done]->info.files.size() > 1)
             covered.insert(members[done]->info.files.begin(), members[done]->info.files.end());
     }
+    helpers->expectCallers(1);
     inParallel(static_cast<int>(names.size()) - done, [&](int i) { open(done + i); });
 
     Survey found;

@@ -146,16 +146,12 @@ public:
     Helper(const Helper&) = delete;
     Helper& operator=(const Helper&) = delete;
 
-    // The greeting tells a helper that could not start from one that a file has crashed.
-    void awaitGreeting() const
-    {
-        if (!receiveText(m_socket.get()))
-            failToStart("it ended at once. If slicewise has been updated, start it again");
-    }
-
     // Nothing if the helper has ended.
-    std::optional<std::string> ask(const std::string& request) const
+    std::optional<std::string> ask(const std::string& request)
     {
+        // The greeting tells a helper that could not start from one that a file has crashed.
+        if (!std::exchange(m_hasGreeted, true) && !receiveText(m_socket.get()))
+            failToStart("it ended at once. If slicewise has been updated, start it again");
         return sendText(m_socket.get(), request) ? receiveText(m_socket.get()) : std::nullopt;
     }
 
@@ -164,6 +160,7 @@ public:
 private:
     Descriptor m_socket;
     pid_t m_process = 0;
+    bool m_hasGreeted = false;
 };
 
 HelperPool::HelperPool(std::string task) : m_task(std::move(task)) { }
@@ -185,15 +182,21 @@ std::string HelperPool::call(const std::string& request)
     return std::move(*reply);
 }
 
+void HelperPool::expectCallers(int count)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_expectedCallers = std::max(1, count);
+}
+
 std::unique_ptr<HelperPool::Helper> HelperPool::takeHelper()
 {
-    if (const std::scoped_lock lock(m_mutex); !m_idle.empty()) {
-        std::unique_ptr<Helper> helper = std::move(m_idle.back());
-        m_idle.pop_back();
-        return helper;
+    const std::scoped_lock lock(m_mutex);
+    if (m_idle.empty()) {
+        for (int left = std::exchange(m_expectedCallers, 1); left > 0; --left)
+            m_idle.push_back(std::make_unique<Helper>(m_task));
     }
-    auto helper = std::make_unique<Helper>(m_task);
-    helper->awaitGreeting();
+    std::unique_ptr<Helper> helper = std::move(m_idle.back());
+    m_idle.pop_back();
     return helper;
 }
 

@@ -23,6 +23,10 @@ public:
     // Throws HelperCrashed, or Error if no helper can be started.
     std::string call(const std::string& request);
 
+    // The next call that has to start a helper starts this many, since they start side by side in
+    // about the time of one. Most of that time goes on loading libraries.
+    void expectCallers(int count);
+
 private:
     class Helper;
 
@@ -30,6 +34,7 @@ private:
 
     std::string m_task;
     std::mutex m_mutex;
+    int m_expectedCallers = 1;
     std::vector<std::unique_ptr<Helper>> m_idle;
 };
 

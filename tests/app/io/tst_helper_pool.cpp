@@ -100,6 +100,25 @@ private slots:
         QVERIFY(!std::filesystem::exists("/proc/" + process));
     }
 
+    void expectedHelpersStartTogetherAndEndEvenIfUnused()
+    {
+        const auto countChildren = [] {
+            const QByteArray parent = "\nPPid:\t" + QByteArray::number(getpid()) + '\n';
+            return std::ranges::count_if(
+                QDir("/proc").entryList({"[0-9]*"}), [&](const QString& process) {
+                    return contentsOf("/proc/" + process.toStdString() + "/status")
+                        .contains(parent);
+                });
+        };
+        std::optional<HelperPool> helpers(std::in_place, "test");
+        helpers->expectCallers(3);
+        QCOMPARE(countChildren(), 0);
+        QCOMPARE(helpers->call("answer"), "answer");
+        QCOMPARE(countChildren(), 3);
+        helpers.reset();
+        QCOMPARE(countChildren(), 0);
+    }
+
     void aStuckHelperEndsWithAProgramThatIsKilled()
     {
         const QByteArray process = outputOfCopy("killed");
