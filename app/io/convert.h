@@ -22,7 +22,7 @@ PixelType commonType(PixelType first, PixelType second);
 // Between host planes of one size. The target's type must hold the values. If it has more samples,
 // grey is repeated and a missing alpha is opaque.
 void convertPlane(const Plane& from, const Plane& to, const Rescale& rescale = {});
-// The same, with any change to each row's values on the way.
+// Converts a plane, with any change to each row's values on the way.
 void convertPlane(const Plane& from, const Plane& to,
                   const std::function<void(std::span<double>)>& change);
 

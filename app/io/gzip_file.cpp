@@ -79,7 +79,7 @@ private:
         }
     }
 
-    // It goes on while it can without more room, so that the last read also checks the checksum.
+    // Inflating goes on once the bytes are full, so that the last read also checks the checksum.
     std::size_t inflateInto(std::span<std::byte> bytes) const
     {
         z_stream& stream = m_inflater->stream;

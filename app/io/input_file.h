@@ -51,7 +51,7 @@ using FilePointer = std::shared_ptr<const InputFile>;
 
 inline constexpr double bestDeflateRatio = 1032;
 
-// Its contents are those of the file inside the gzip file.
+// A file whose contents are those of the file inside the gzip file.
 FilePointer openGzip(const std::string& path);
 
 std::string cannotRead(const std::string& path, const std::string& cause);

@@ -28,7 +28,7 @@ using NewSource = std::shared_ptr<PlaneSource>; // Whoever opens it may still ad
 // How many planes from this one on have its shape and fit in mostBytes together. At least one.
 int countAlike(const PlaneSource& source, int first, std::size_t mostBytes);
 
-// Those that countAlike() finds, read in parallel.
+// The planes that countAlike() finds, read in parallel.
 HostStack readPlanesAlike(const PlaneSource& source, int first, std::size_t mostBytes);
 
 std::size_t largestPlaneBytes(const PlaneSource& source);

@@ -19,7 +19,7 @@ struct StoredType {
     // The type that such samples are read as, if they can be read.
     std::optional<PixelType> pixelType() const;
 
-    // They are that type already, but for their byte order, so they can be decoded in place.
+    // Whether the samples are pixelType() but for their byte order, and can be decoded in place.
     bool isWhole() const;
 
     // Writes count samples of pixelType(), each toStep samples after the last.

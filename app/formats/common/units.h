@@ -10,7 +10,7 @@ std::string usualUnit(const std::string& unit);
 // How many of the second unit of length make the first, or 0 if either is unknown.
 double lengthOf(const std::string& unit, const std::string& inUnit);
 
-// 0 if it is no unit of time.
+// The seconds in one such unit, or 0 if it is no unit of time.
 double secondsIn(const std::string& unit);
 
 } // namespace slicewise

@@ -5,7 +5,7 @@
 
 namespace slicewise {
 
-// Invalid if the file is damaged. It registers the filters for which HDF5 has no plug-in.
+// Registers the filters for which HDF5 has no plug-in. A damaged file gives an invalid handle.
 Hdf5Handle openWithFilters(const InputFile& file);
 
 class Hdf5DataSet final : public ArrayStore {
@@ -26,7 +26,7 @@ private:
     }
 
     FilePointer m_file;
-    Hdf5Handle m_set; // It keeps its file open.
+    Hdf5Handle m_set; // An open data set keeps its file open.
     Hdf5Handle m_creation;
     PixelType m_type;
     bool m_isReversed;

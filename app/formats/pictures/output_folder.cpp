@@ -64,7 +64,7 @@ void OutputFolder::commit()
         failToWrite(m_path, error.message());
     }
     flushFolder(m_target.parent_path());
-    m_temporary = old; // It goes with this object.
+    m_temporary = old; // The old folder is removed with this object.
 }
 
 void OutputFolder::requireReplaceable() const

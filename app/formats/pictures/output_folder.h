@@ -8,7 +8,7 @@ namespace slicewise {
 // A folder that appears whole, at commit(), or not at all. Every failure is an OutputError.
 class OutputFolder {
 public:
-    // It replaces an empty folder, or if asked to, one with nothing but files that isOurs() knows.
+    // Replaces an empty folder, or if asked to, one with nothing but files that isOurs() knows.
     OutputFolder(std::string path, bool replaces, bool (*isOurs)(const std::string& name));
     ~OutputFolder();
     OutputFolder(const OutputFolder&) = delete;

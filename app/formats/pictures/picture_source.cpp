@@ -99,10 +99,10 @@ private:
         setSize(numberAt<std::uint32_t>(start, 16, true), numberAt<std::uint32_t>(start, 20, true),
                 depth, bestDeflateRatio);
         if (tail.find("IEND") == std::string_view::npos)
-            decoded(); // It is cut off, or something follows it.
+            decoded(); // The PNG is cut off, or other bytes follow its end.
     }
 
-    // Those before the pixels.
+    // Reads the chunks that come before the pixels.
     void readPngChunks(bool isIndexed)
     {
         constexpr std::uint64_t framing = 12; // A chunk's length, name and checksum.

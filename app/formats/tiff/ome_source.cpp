@@ -175,7 +175,7 @@ private:
             try {
                 m_pages[file] =
                     listPages(std::make_shared<const InputFile>(m_paths[file]), omeRules).pages;
-            } catch (const InputError&) { // It is named below.
+            } catch (const InputError&) { // The file is named below, as one without pages.
             }
         });
         for (std::size_t file = 0; file < m_paths.size(); ++file) {

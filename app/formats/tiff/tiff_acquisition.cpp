@@ -51,7 +51,7 @@ Acquisition readLsm(const TiffTags& tags)
     return lsm;
 }
 
-// Its settings are lines of MATLAB, whose names have changed from version to version.
+// ScanImage's settings are lines of MATLAB, whose names have changed from version to version.
 Acquisition readScanImage(const TiffTags& tags, const QString& settings)
 {
     const auto text = [&](const char* names) {
@@ -179,7 +179,7 @@ Acquisition readMetaMorph(const TiffTags& tags)
     return stack;
 }
 
-// Its section [Dimension] lists them, the slowest first.
+// Olympus lists the axes in the section [Dimension], the slowest first.
 Acquisition readOlympus(const TiffTags& tags)
 {
     Acquisition sis;

@@ -8,7 +8,7 @@ namespace {
 
 class TagTable {
 public:
-    // It is empty if it is cut off.
+    // A table that is cut off counts as empty.
     TagTable(TiffHandle& tiff, toff_t page)
         : m_isBigEndian(TIFFIsBigEndian(tiff.get())), m_wide(TIFFIsBigTIFF(tiff.get()) ? 8 : 4)
     {

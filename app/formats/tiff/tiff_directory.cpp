@@ -117,7 +117,7 @@ std::string TiffDirectory::encode(std::uint64_t at, std::uint64_t strips, std::u
     const std::size_t countBytes = isBig ? 8 : 2;
     const std::uint64_t valuesAt = at + countBytes + entries.size() * (4 + 2 * wide) + wide;
     std::string table;
-    std::string values; // Those too long for their entry.
+    std::string values; // The values that are too long for their entry.
     const auto put = [&](std::uint64_t number, std::size_t bytes) {
         append(table, number);
         table.resize(table.size() - sizeof number + bytes);

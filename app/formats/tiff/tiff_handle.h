@@ -10,7 +10,7 @@ namespace slicewise {
 // it at a time.
 class TiffHandle {
 public:
-    // It is on the page at that offset, or the first. libtiff is shown a header that starts there,
+    // Opens the page at that offset, or the first. libtiff is shown a header that starts there,
     // because both of its ways to another page walk the whole chain, and stop at a million pages.
     explicit TiffHandle(FilePointer file, toff_t page = 0);
     TiffHandle(const TiffHandle&) = delete;

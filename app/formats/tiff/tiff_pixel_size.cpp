@@ -106,7 +106,7 @@ std::optional<Calibration> instrumentsSize(const TiffTags& tags)
                         "^PixelWidth=", "^PixelHeight=", "m");
     if (tags.has(ZeissSem))
         return zeissSemSize(tags.text(ZeissSem));
-    if (tags.has(Tescan)) // Its text follows a preview's bytes.
+    if (tags.has(Tescan)) // The tag's text follows a preview's bytes.
         return statedIn(QString::fromLatin1(QByteArray::fromStdString(tags.bytes(Tescan))),
                         "PixelSizeX=", "PixelSizeY=", "m");
     if (tags.has(OlympusSis))

@@ -13,7 +13,7 @@ namespace {
 
 using Pages = std::vector<PageEntry>;
 
-// The same picture, but smaller by at least this factor.
+// Whether small is the picture of large, but smaller by at least this factor.
 bool isShrunk(const Shape& small, const Shape& large, int factor)
 {
     const double scale = double(large.width) / small.width;

@@ -310,7 +310,7 @@ private:
     const Opening& m_opening;
     const TiffTags& m_tags;
     std::optional<ImageJDescription> m_imageJ;
-    QJsonObject m_tifffile; // It describes its arrays in JSON.
+    QJsonObject m_tifffile; // tifffile describes its arrays in JSON.
     std::optional<OutputRecord> m_record;
     std::optional<Acquisition> m_acquisition;
     PageRules m_rules;

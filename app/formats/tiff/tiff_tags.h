@@ -31,7 +31,7 @@ enum VendorTag {
     Hamamatsu = 65420,
 };
 
-// Those of a file's first page, which say by which convention it was written.
+// The tags of a file's first page, which say by which convention the file was written.
 class TiffTags {
 public:
     explicit TiffTags(TiffHandle& tiff)

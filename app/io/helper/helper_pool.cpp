@@ -167,7 +167,7 @@ HelperPool::HelperPool(std::string task) : m_task(std::move(task)) { }
 
 HelperPool::~HelperPool()
 {
-    for (const auto& helper : m_idle) // They then end side by side, and not one after another.
+    for (const auto& helper : m_idle) // Helpers then end side by side, and not one after another.
         helper->dismiss();
 }
 
