@@ -7,6 +7,9 @@
 #include "gpu/core/error.h"
 #include "gpu/core/host_stack.h"
 
+#include <limits>
+#include <utility>
+
 namespace slicewise {
 namespace {
 
