@@ -19,5 +19,6 @@ endforeach()
 # Only the files below touch each pixel. The rest are quicker to build with less optimisation.
 target_compile_options(slicewise_io PRIVATE -O1)
 set_source_files_properties(
-    convert.cpp stored_type.cpp ${formats}/samples/samples.cpp ${formats}/pictures/picture_source.cpp
+    convert.cpp stored_type.cpp
+    ${formats}/samples/samples.cpp ${formats}/pictures/picture_source.cpp
     PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
