@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/compare/racer.h"
-#include "app/io/helper_pool.h"
 #include "app/machine/qt_application.h"
 #include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
@@ -210,7 +209,6 @@ inline std::string drawnDifference(ImageView* view, const Image& plane)
 #define WINDOW_TEST_MAIN(Test)                                                                     \
     int main(int count, char** words)                                                              \
     {                                                                                              \
-        slicewise::prepareHelpers();                                                               \
         const auto application = slicewise::makeApplication<QApplication>();                       \
         slicewise::applyTheme();                                                                   \
         Test test;                                                                                 \
