@@ -14,47 +14,81 @@ LIBRARIES = {
     "MEX": r"mex\.h",
     "oneTBB": "oneapi/",
     "OpenGL": "GL/",
-    "POSIX": r"sys/|dlfcn\.h|fcntl\.h|malloc\.h|sched\.h|unistd\.h",
+    "POSIX": r"sys/|dlfcn\.h|fcntl\.h|malloc\.h|poll\.h|sched\.h|spawn\.h|unistd\.h",
     "Qt": "Q",
     "slicewise": r"slicewise\.h",
     "xcb": "xcb/",
     "xxHash": "xxhash",
 }
 
-# Beside itself, gpu/core and standard C++. An entry is a library, a folder or one header.
+# What each folder may use beside itself, gpu/core and standard C++. The first pattern that matches
+# a file's folder or the file itself applies. An entry is a library, or a pattern for a folder or a
+# header. NAME stands for the same name on both sides, and * for any one name.
+STEP_HEADERS = "gpu/steps/* gpu/analysis/operations.h gpu/expression"
+BEHIND_VIEWS = "app/io app/report app/saved app/stream app/window app/worker app/workspace"
 MAY_USE = {
     "gpu/core": "",
+    "gpu/cpu": "Highway oneTBB POSIX",
+    "gpu/cuda": "CUDA POSIX",
+    "gpu/expression": "",
+    "gpu/recipe": "gpu/expression CLI11",
+    "gpu/steps": "gpu/recipe",
+    "gpu/steps/*": f"{STEP_HEADERS} gpu/recipe",
+    "gpu/steps/*/cpu": f"{STEP_HEADERS} gpu/steps/*/cpu gpu/cpu Highway",
+    "gpu/steps/*/cuda": f"{STEP_HEADERS} gpu/steps/*/cuda gpu/cuda CUDA",
+    "gpu/engine/fusion.cpp": "gpu/steps/*",
+    "gpu/engine": "gpu/recipe",
     "gpu/analysis": "",
-    "gpu/stencil": "",
-    "gpu/lab": "fmt POSIX xxHash",
-    "gpu/options": "gpu/stencil CLI11",
-    "gpu/cuda": "gpu/stencil CUDA POSIX",
-    "gpu/cpu": "gpu/stencil Highway oneTBB POSIX",
+    "gpu/analysis/cpu": "gpu/analysis gpu/cpu",
+    "gpu/analysis/cuda": "gpu/analysis gpu/cuda",
+    "gpu/lab": "gpu/engine gpu/lab/grids gpu/recipe fmt POSIX xxHash",
+    "gpu/lab/grids": "gpu/engine gpu/lab fmt",
     "gpu/backends": "gpu/cpu gpu/cuda",
-    "gpu/api": "gpu/backends gpu/options",
-    "gpu/display": "OpenGL",
-    "gpu/interop": "gpu/cuda gpu/display CUDA",
-    "app/io": "app/io/readers/formats.h app/io/writers/writers.h fmt formats oneTBB POSIX Qt",
-    "app/io/readers": "app/io fmt formats POSIX Qt",
-    "app/io/writers": "app/io fmt formats Qt",
+    "gpu/api": "gpu/backends gpu/engine gpu/recipe",
+    "gpu/display": "gpu/engine OpenGL",
+    "gpu/display/interop": "gpu/cuda gpu/display CUDA",
+    "app": "app/cli ui/shell/run_window.h",
+    "app/io": "app/formats app/formats/samples app/io/* fmt formats oneTBB POSIX Qt",
+    "app/io/*": "app/formats app/formats/common app/formats/dicom/dicom_series.h app/io app/io/*"
+    " fmt POSIX Qt",
+    "app/formats": "app/formats/arrays app/formats/dicom/dicom_series.h app/io app/io/* fmt",
+    "app/formats/*": "app/formats app/formats/arrays app/formats/common app/formats/hdf5 app/io"
+    " app/io/* fmt formats Qt",
     "app/report": "gpu/lab fmt Qt",
-    "app/workspace": "app/io app/report gpu/analysis gpu/backends gpu/display gpu/interop gpu/lab"
-    " gpu/options fmt POSIX Qt xcb",
-    "app/cli": "app/io app/report app/workspace gpu/backends gpu/lab gpu/options CLI11 fmt Qt",
+    "app/stream": "app/io gpu/engine gpu/lab/units.h gpu/recipe fmt",
+    "app/worker": "app/io gpu/backends gpu/display gpu/display/interop gpu/lab/comparison.h Qt",
+    "app/machine": "app/worker gpu/backends gpu/engine gpu/recipe POSIX Qt xcb",
+    "app/saved": "app/io app/report app/stream gpu/lab gpu/recipe Qt",
+    "app/workspace": "app/io app/report app/saved app/stream app/worker/generation.h gpu/recipe"
+    " fmt Qt",
+    "app/window": f"{BEHIND_VIEWS} gpu/lab gpu/recipe fmt Qt",
+    "app/cli": "app/io app/machine app/report app/saved app/stream app/window/theme_names.h"
+    " app/workspace/view_list.h gpu/backends gpu/lab gpu/recipe CLI11 fmt Qt",
     "app/mex": "MEX slicewise",
-    "app": "app/cli app/io/helper_pool.h ui",
-    "ui": "app/workspace app/io/input.h app/report gpu/analysis/levels.h gpu/backends/backends.h"
-    " gpu/display/frame.h gpu/display/frame_exchange.h"
-    " gpu/lab/comparison.h gpu/lab/loop_code.h gpu/lab/verdict.h gpu/stencil Qt",
+    "app/NAME": f"{BEHIND_VIEWS} gpu/analysis gpu/display gpu/engine gpu/lab gpu/recipe Qt",
+    "ui/widgets": "app/report app/window/theme_names.h gpu/analysis/levels.h Qt",
+    "ui/canvas": "gpu/display/frame.h gpu/display/frame_exchange.h ui/widgets Qt",
+    "ui/plots": "app/compare/racer.h app/report gpu/lab/comparison.h ui/widgets Qt",
+    "ui/recipe": "app/explore app/machine app/report app/window app/workspace gpu/expression"
+    " gpu/recipe ui/compare/code_dialog.h ui/widgets Qt",
+    "ui/shell": "app/io/input.h app/io/input_text.h app/machine app/report app/saved app/window"
+    " app/worker app/workspace gpu/backends/backends.h gpu/recipe ui/canvas ui/recipe ui/widgets"
+    " Qt",
+    "ui/NAME": "app/NAME app/report app/saved gpu/lab/loop_code.h gpu/lab/verdict.h gpu/recipe"
+    " ui/canvas ui/plots ui/shell ui/widgets Qt",
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+)[>"]')
 
 
-def is_allowed(folder: str, header: str, is_ours: bool) -> bool:
-    allowed = {folder, "gpu/core", *MAY_USE[folder].split()}
+def matches(pattern: str, path: Path) -> bool:
+    expression = re.escape(pattern).replace(r"\*", "[^/.]+").replace("NAME", "[^/.]+")
+    return any(re.fullmatch(expression, str(one)) for one in (path, path.parent))
+
+
+def is_allowed(allowed: list[str], header: str, is_ours: bool) -> bool:
     if is_ours:
-        return header in allowed or str(Path(header).parent) in allowed
+        return any(matches(pattern, Path(header)) for pattern in allowed)
     for library, start in LIBRARIES.items():
         if re.match(start, header):
             return library in allowed
@@ -62,13 +96,15 @@ def is_allowed(folder: str, header: str, is_ours: bool) -> bool:
 
 
 def problems_in(source: Path) -> list[str]:
-    folder = str(source.parent)
-    if folder not in MAY_USE:
+    folder = source.parent
+    rule = next((uses for pattern, uses in MAY_USE.items() if matches(pattern, source)), None)
+    if rule is None:
         return [f"{source}: {folder} is not in the table of folders."]
+    allowed = [str(folder), "gpu/core", *rule.replace("NAME", folder.name).split()]
     return [
         f"{source}:{number}: {folder} may not use {found[2]}."
         for number, line in enumerate(source.read_text(encoding="utf-8").splitlines(), 1)
-        if (found := INCLUDE.match(line)) and not is_allowed(folder, found[2], found[1] == '"')
+        if (found := INCLUDE.match(line)) and not is_allowed(allowed, found[2], found[1] == '"')
     ]
 
 

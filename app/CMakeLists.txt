@@ -13,7 +13,7 @@ list(TRANSFORM view_sources REPLACE ".*\"(.+)" "\\1/*.cpp")
 # One library holds all that lies behind the window, since each one more would cost compile time.
 slicewise_library(app
     ${view_sources} machine/*.cpp saved/*.cpp window/*.cpp worker/*.cpp workspace/*.cpp
-    LINK slicewise_analysis slicewise_backends slicewise_display slicewise_report slicewise_stream
+    LINK slicewise_backends slicewise_display slicewise_report slicewise_stream
          PkgConfig::Xcb Qt6::Gui)
 set_target_properties(slicewise_app PROPERTIES AUTOMOC ON)
 target_compile_options(slicewise_app PRIVATE -O1) # No pixel passes through its own code.
@@ -21,8 +21,6 @@ target_precompile_headers(slicewise_app PRIVATE
     <QImage> <QObject> <condition_variable> <deque> <filesystem> <map> <thread>)
 if(SLICEWISE_HAS_CUDA)
     target_link_libraries(slicewise_app PRIVATE slicewise_interop)
-    set_source_files_properties(worker/display_path.cpp PROPERTIES
-        COMPILE_DEFINITIONS SLICEWISE_HAS_CUDA SKIP_PRECOMPILE_HEADERS ON)
 endif()
 set_source_files_properties(saved/comparison_labels.cpp PROPERTIES
     COMPILE_DEFINITIONS SLICEWISE_VERSION="${PROJECT_VERSION}")

@@ -17,14 +17,16 @@ int run(const Arguments& arguments)
         return runProcess(arguments);
     case Command::Compare:
         return runCompare(arguments);
+    case Command::Steps:
+        return runSteps(arguments);
     case Command::Doctor:
         return runDoctor(arguments);
     case Command::Window:
         break;
     }
-    runWindow({arguments.input, arguments.namesInput, arguments.recipe, arguments.device,
-               arguments.view, arguments.theme, arguments.screenshot, arguments.force,
-               printMessage});
+    runWindow({arguments.input, arguments.namesInput, arguments.recipe, arguments.namesSteps,
+               arguments.device, arguments.view, arguments.theme, arguments.screenshot,
+               arguments.force, printMessage});
     return 0;
 }
 

@@ -33,6 +33,11 @@ if(SLICEWISE_SANITIZE)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
+# These let the compiler vectorise plain loops. None of them changes a result.
+set(SLICEWISE_VECTORISE -O3 -fno-math-errno -fno-trapping-math)
+set(SLICEWISE_HIGHWAY_TARGETS
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
 # slicewise_library(NAME PATTERN... [LINK TARGET...]) makes the target slicewise_NAME of the files
 # that match. So a new step, format or view needs no line in a CMake file.
 function(slicewise_library name)
@@ -41,6 +46,9 @@ function(slicewise_library name)
     add_library(slicewise_${name} STATIC ${sources})
     set_target_properties(slicewise_${name} PROPERTIES
         UNITY_BUILD ${SLICEWISE_UNITY} UNITY_BUILD_BATCH_SIZE 28)
+    # From 3.31 on CMake would join CUDA files too, but their constants have the same short names.
+    list(FILTER sources INCLUDE REGEX "[.]cu$")
+    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_link_libraries(slicewise_${name} PUBLIC ${arg_LINK})
 endfunction()
 

@@ -1,12 +1,28 @@
 add_subdirectory(core)
-add_subdirectory(expression)
 add_subdirectory(cpu)
-add_subdirectory(backends)
-add_subdirectory(display)
-add_subdirectory(analysis)
-add_subdirectory(lab)
-add_subdirectory(recipe)
-add_subdirectory(api)
 if(SLICEWISE_HAS_CUDA)
     add_subdirectory(cuda)
 endif()
+
+# Recipes name their steps, and steps add stages to a recipe's plan, so they are one library.
+slicewise_library(engine expression/*.cpp recipe/*.cpp engine/*.cpp steps/*.cpp steps/*/*.cpp
+    analysis/*.cpp LINK slicewise_cpu_kernels CLI11::CLI11)
+# CLI11 is slow to optimise, and parsing options takes no time anyway.
+set_source_files_properties(recipe/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+slicewise_library(cpu_kernels steps/*/cpu/*.cpp analysis/cpu/*.cpp LINK slicewise_cpu slicewise_engine)
+set_source_files_properties(steps/resize/cpu/thin_resize_kernel.cpp PROPERTIES
+    COMPILE_OPTIONS "${SLICEWISE_VECTORISE}")
+set_source_files_properties(steps/stencil/cpu/stencil_ops.cpp PROPERTIES
+    COMPILE_DEFINITIONS "${SLICEWISE_HIGHWAY_TARGETS}")
+
+if(SLICEWISE_HAS_CUDA)
+    slicewise_library(cuda_kernels steps/*/cuda/*.cpp steps/*/cuda/*.cu analysis/cuda/*.cu
+        LINK slicewise_cuda slicewise_engine)
+    target_link_libraries(slicewise_engine PUBLIC slicewise_cuda_kernels)
+endif()
+
+add_subdirectory(backends)
+add_subdirectory(display)
+add_subdirectory(lab)
+add_subdirectory(api)

@@ -3,10 +3,9 @@ find_package(rapidcheck REQUIRED)
 
 slicewise_library(test_support
     support/reference.cpp support/stacks.cpp gpu/backends/accuracy.cpp
-    LINK slicewise_backends slicewise_io slicewise_lab slicewise_options TBB::tbb)
+    LINK slicewise_backends slicewise_io slicewise_lab TBB::tbb)
 if(SLICEWISE_HAS_CUDA)
     target_link_libraries(slicewise_test_support PUBLIC CUDA::cudart_static)
-    target_compile_definitions(slicewise_test_support INTERFACE SLICEWISE_HAS_CUDA)
 endif()
 
 add_library(qt_handovers OBJECT support/qt_handovers.cpp)
@@ -101,7 +100,7 @@ foreach(program IN ITEMS tst_abuse tst_commands tst_first_release tst_linked_inp
 endforeach()
 slicewise_test(app/worker/tst_job_slots LINK slicewise_app)
 slicewise_test(app/workspace/tst_saved_files LINK slicewise_app)
-slicewise_test(gpu/analysis/tst_analysis ON cpu cuda LINK slicewise_analysis)
+slicewise_test(gpu/analysis/tst_analysis ON cpu cuda)
 slicewise_test(gpu/api/tst_api ON cpu cuda LINK slicewise_api)
 slicewise_test(gpu/backends/tst_corpus_results ON cpu cuda)
 slicewise_test(gpu/backends/tst_cuda_against_cpu ON cuda)
@@ -113,6 +112,8 @@ slicewise_test(gpu/backends/tst_thin_planes ON cpu cuda)
 slicewise_test(gpu/backends/tst_properties ON cpu cuda LINK rapidcheck)
 slicewise_test(gpu/engine/tst_pipeline)
 slicewise_test(gpu/recipe/tst_plan)
+slicewise_test(gpu/recipe/tst_steps_text)
+slicewise_test(gpu/steps/tst_step_lists ON cpu cuda LINK rapidcheck)
 slicewise_test(gpu/steps/tst_without_float64)
 slicewise_test(gpu/cpu/tst_threads)
 set_target_properties(tst_threads PROPERTIES SLICEWISE_WITHOUT_TBB ON)
@@ -128,7 +129,15 @@ slicewise_test(gpu/lab/tst_race ON cpu cuda)
 slicewise_test(gpu/lab/tst_ragged ON cpu cuda)
 slicewise_test(gpu/lab/tst_verdict LINK slicewise_report)
 slicewise_test(gpu/recipe/tst_typing)
-slicewise_test(gpu/steps/tst_stencil_results ON cpu cuda)
+
+# A step's own suite needs no line here.
+file(GLOB step_suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gpu/steps/*/tst_*.cpp)
+foreach(suite IN LISTS step_suites)
+    cmake_path(REMOVE_EXTENSION suite)
+    slicewise_test(${suite} ON cpu cuda)
+endforeach()
+
+slicewise_test(gpu/steps/tst_known_steps ON cpu cuda)
 slicewise_test(gpu/expression/tst_stencil_text)
 
 slicewise_library(fuzz_targets fuzz/targets.cpp LINK slicewise_app)
@@ -154,7 +163,7 @@ set_tests_properties(installed PROPERTIES RESOURCE_LOCK display)
 # The system's Python, since that is the one for which ./run installs NumPy.
 add_test(NAME api.python COMMAND /usr/bin/python3 -B ${here}/gpu/api/test_torch_loop.py
     $<TARGET_FILE:slicewise_api>)
-foreach(suite IN ITEMS imagej outputs parts reports)
+foreach(suite IN ITEMS imagej outputs parts reports steps)
     slicewise_pytest(app/cli/test_${suite})
 endforeach()
 
@@ -203,10 +212,12 @@ endif()
 
 add_executable(bench_kernels bench/bench_kernels.cpp)
 target_link_libraries(bench_kernels PRIVATE slicewise_test_support)
-add_executable(bench_explore bench/bench_explore.cpp)
-target_link_libraries(bench_explore PRIVATE slicewise_ui)
-add_executable(bench_lab bench/bench_lab.cpp)
-target_link_libraries(bench_lab PRIVATE slicewise_ui)
+foreach(program IN ITEMS bench_explore bench_lab)
+    add_executable(${program} bench/${program}.cpp)
+    target_link_libraries(${program} PRIVATE slicewise_test_support slicewise_ui Qt6::Test)
+    target_compile_options(${program} PRIVATE -O1) # All that they time is in the libraries.
+    target_precompile_headers(${program} REUSE_FROM window_test_headers)
+endforeach()
 if(SLICEWISE_HAS_CUDA)
     add_executable(bench_plain bench/bench_plain.cpp)
     target_link_libraries(bench_plain PRIVATE slicewise_test_support)

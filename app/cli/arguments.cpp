@@ -89,7 +89,7 @@ void addWindowOptions(CLI::App& program, Arguments& arguments)
         ->type_name("FILE.png");
     program.add_flag("--force", arguments.force,
                      "Let the screenshot replace a file that is no earlier screenshot");
-    addRecipeOptions(program, arguments.recipe);
+    addRecipeOptions(program);
 }
 
 void addCommands(CLI::App& program, Arguments& arguments)
@@ -97,7 +97,8 @@ void addCommands(CLI::App& program, Arguments& arguments)
     const auto add = [&](Command command, const char* name, const char* help) -> CLI::App& {
         CLI::App& added = *program.add_subcommand(name, help)->group("Commands");
         added.callback([&arguments, command] { arguments.command = command; });
-        addBackend(added, arguments);
+        if (command != Command::Steps)
+            addBackend(added, arguments);
         if (command != Command::Process)
             added.add_flag("--json", arguments.json, "Print JSON");
         return added;
@@ -117,7 +118,7 @@ void addCommands(CLI::App& program, Arguments& arguments)
     process.add_flag("--compress", arguments.compress, "Deflate a .tif, which loses nothing");
     process.add_option("--strategy", arguments.strategy, "How to treat memory [fastest]")
         ->type_name("NAME");
-    addRecipeOptions(process, arguments.recipe);
+    addRecipeOptions(process);
 
     CLI::App& compare = add(Command::Compare, "compare",
                             "Race strategies and say what to change, or print a saved comparison");
@@ -156,7 +157,11 @@ void addCommands(CLI::App& program, Arguments& arguments)
     compare.add_flag("--force", arguments.force,
                      "Let these replace a file that is no earlier report of their kind");
     compare.footer(strategyHelp());
-    addRecipeOptions(compare, arguments.recipe);
+    addRecipeOptions(compare);
+
+    add(Command::Steps, "steps", "List the steps of recipes, with their arguments")
+        .add_flag("--markdown", arguments.markdown, "Print the manual's table")
+        ->excludes("--json");
 
     add(Command::Doctor, "doctor", "Check the GPU and the display, and say how to mend them");
 }
@@ -236,12 +241,13 @@ std::optional<Arguments> parseArguments(int count, const char* const* words)
     }
     for (const CLI::App* command : program.get_subcommands())
         refuseWindowOptions(program, *command);
-    // These two have steps of their own, which --method and --border may be meant for.
-    const bool hasDefaultSteps =
-        arguments.command == Command::Window || arguments.command == Command::Compare;
     const auto commands = program.get_subcommands();
-    refuseIdleOptions(commands.empty() ? program : *commands[0],
-                      hasDefaultSteps ? withDefaultSteps(arguments.recipe) : arguments.recipe);
+    if (const CLI::App& command = commands.empty() ? program : *commands[0];
+        command.get_option_no_throw("--steps")) {
+        // The others have steps of their own, which --method and --border may be meant for.
+        arguments.recipe = recipeFrom(command, {arguments.command != Command::Process, true});
+        arguments.namesSteps = givesSteps(command);
+    }
     arguments.namesInput = program.count("INPUT") > 0;
     if (arguments.command == Command::Compare)
         arguments.measuringOption = measuringOptionOf(*commands[0]);

@@ -9,15 +9,17 @@
 
 namespace slicewise {
 
-enum class Command { Window, Info, Process, Compare, Doctor };
+enum class Command { Window, Info, Process, Compare, Steps, Doctor };
 
 struct Arguments {
     Command command = Command::Window;
     Input input;
     bool namesInput = false;
     Recipe recipe;
+    bool namesSteps = false; // Otherwise the window and compare have been given the default steps.
     DeviceChoice device;
     bool json = false;
+    bool markdown = false;
 
     std::optional<View> view;
     std::optional<Theme> theme;

@@ -8,6 +8,7 @@ namespace slicewise {
 int runInfo(const Arguments& arguments);
 int runProcess(const Arguments& arguments);
 int runCompare(const Arguments& arguments);
+int runSteps(const Arguments& arguments);
 int runDoctor(const Arguments& arguments);
 
 // Throws an InputError that says so if one of the files is a workspace or a comparison.

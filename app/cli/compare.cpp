@@ -105,7 +105,6 @@ Comparison measure(const Arguments& arguments, std::list<ComparisonFile>& output
 {
     const auto start = Clock::now();
     const std::vector<Strategy> strategies = parseStrategies(plainText(arguments.strategies));
-    const Recipe recipe = withDefaultSteps(arguments.recipe);
     // No more is read than a slow disk would give within the budget.
     constexpr double bytesPerSecond = 128 << 20;
     const std::size_t mostBytes = std::min(
@@ -116,8 +115,9 @@ Comparison measure(const Arguments& arguments, std::list<ComparisonFile>& output
         printWarnings(source.info());
         outputs = openOutputs(arguments, source.info());
         device = openDeviceAloud(arguments.device);
-        requireRoomToRace(*device, recipe, strategies, source, mostBytes);
+        requireRoomToRace(*device, arguments.recipe, strategies, source, mostBytes);
     });
+    const Recipe recipe = stack.fitted(arguments.recipe);
     const Slices held = stack.slicesFor(recipe);
     const Ceilings ceilings = measureCeilings(*device);
 

@@ -23,19 +23,19 @@ bool variesAlong(const PlaneSource& source, int Position::*axis)
 
 void warnOfIdleReduction(const PlaneSource& source, const Recipe& recipe)
 {
-    if (!recipe.reduces() || recipe.along == Along::Both)
+    const Along along = recipe.folding().along;
+    if (along == Along::Both)
         return;
-    const bool isAlongZ = recipe.along == Along::Z;
+    const bool isAlongZ = along == Along::Z;
     if (variesAlong(source, isAlongZ ? &Position::z : &Position::t)
         || !variesAlong(source, isAlongZ ? &Position::t : &Position::z))
         return;
     printMessage(fmt::format(
         "warning: --along {} folds nothing, because the input has one {} and several {}.{}",
-        alongNames.nameOf(recipe.along), isAlongZ ? "slice" : "frame",
-        isAlongZ ? "frames" : "slices",
+        alongNames.nameOf(along), isAlongZ ? "slice" : "frame", isAlongZ ? "frames" : "slices",
         source.info().isJoined
             ? fmt::format(" If its files are {}, add --join {}.", isAlongZ ? "slices" : "frames",
-                          alongNames.nameOf(recipe.along))
+                          alongNames.nameOf(along))
             : ""));
 }
 
@@ -44,7 +44,7 @@ void warnOfIdleReduction(const PlaneSource& source, const Recipe& recipe)
 int runProcess(const Arguments& arguments)
 {
     const Strategy strategy = strategyNamed(arguments.strategy);
-    outputFormatOf(arguments.output); // A wrong name fails before a slow input is opened.
+    writerFor(arguments.output); // A wrong name fails before a slow input is opened.
     const SourcePointer source = openSource(arguments.input);
     const ExportPlan job =
         planExport(arguments.input, source, arguments.recipe,
@@ -74,6 +74,8 @@ int runProcess(const Arguments& arguments)
     }
     if (whyCpu.valid())
         printFallback(whyCpu.get());
+    for (const std::string& finding : run.findings())
+        printMessage("note: " + finding);
     for (const std::string& note : job.notes)
         printMessage("note: " + note);
     if (const std::string clipping = run.clippingText(); !clipping.empty())

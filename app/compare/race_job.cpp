@@ -150,6 +150,7 @@ private:
 
 std::unique_ptr<Job> makeRaceJob(Workbench& bench, RaceSetup setup)
 {
+    setup.recipe = setup.stack->fitted(setup.recipe);
     if (!bench.ceilings)
         bench.ceilings = measureCeilings(bench.device);
     return std::make_unique<RaceJob>(bench, std::move(setup));
@@ -157,6 +158,7 @@ std::unique_ptr<Job> makeRaceJob(Workbench& bench, RaceSetup setup)
 
 std::unique_ptr<Job> makeReplayJob(Workbench& bench, RaceSetup setup, Comparison recording)
 {
+    setup.recipe = setup.stack->fitted(setup.recipe);
     return std::make_unique<ReplayJob>(bench, std::move(setup), std::move(recording));
 }
 
@@ -168,7 +170,7 @@ Slices slicesToRace(const OpenStack& stack, const Recipe& recipe, const Capabili
     int count = 0;
     for (const Batch& run : held.runs()) {
         const std::size_t elements =
-            std::max(run.shape().elements(), plan(recipe, run.shape()).output.elements());
+            std::max(run.shape().elements(), plan(recipe, run.shape()).output().elements());
         const auto fitting =
             static_cast<int>(std::min<std::size_t>(elementsLeft / elements, run.count));
         count += fitting;

@@ -88,8 +88,8 @@ private:
     bool m_isDue = false;
     std::shared_ptr<RaceControls> m_controls = std::make_shared<RaceControls>();
     LanePanes m_panes{};
-    JobSlot m_raceSlot{worker(), Turn::Middle};
-    JobSlot m_studySlot{worker(), Turn::Middle};
+    JobSlot m_raceSlot{worker(), JobTurn::Middle};
+    JobSlot m_studySlot{worker(), JobTurn::Middle};
     Generation m_racing{*this};
     Generation m_studying{*this};
 };

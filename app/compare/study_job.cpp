@@ -70,11 +70,13 @@ private:
 
 std::unique_ptr<Job> makeSurveyJob(Workbench& bench, StudySetup setup)
 {
+    setup.recipe = setup.stack->fitted(setup.recipe);
     return std::make_unique<SurveyJob>(bench, std::move(setup));
 }
 
 std::unique_ptr<Job> makeSweepJob(Workbench& bench, StudySetup setup, SweepAxis axis)
 {
+    setup.recipe = setup.stack->fitted(setup.recipe);
     return std::make_unique<SweepJob>(bench, std::move(setup), axis);
 }
 

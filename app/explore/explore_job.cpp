@@ -1,6 +1,7 @@
 #include "app/explore/explore_job.h"
 
 #include "app/explore/explore_side.h"
+#include "app/explore/level_probe.h"
 #include "gpu/engine/meter.h"
 #include "gpu/lab/trace.h"
 
@@ -18,11 +19,11 @@ public:
           m_meter(bench.device),
           m_supply(m_meter, *m_setup.stack, mostInComposite),
           m_analyst(m_meter),
-          m_gradient(m_meter),
+          m_levelProbe(m_meter, m_setup.stack->source),
           m_left(leftSide, m_meter, bench, m_setup.panes[leftSide], m_supply, m_analyst,
-                 m_setup.stack->source),
+                 *m_setup.stack),
           m_right(rightSide, m_meter, bench, m_setup.panes[rightSide], m_supply, m_analyst,
-                  m_setup.stack->source)
+                  *m_setup.stack)
     {
     }
 
@@ -32,8 +33,9 @@ public:
             return Progress::Idle;
         const ExploreRequest request = m_setup.newestRequest();
         const std::vector<int> planes = shownPlanes(request.view, m_setup.stack->source->info());
-        m_left.setRecipe(atLevel(request.view.pinned.value_or(Recipe()), request.view.level));
-        m_right.setRecipe(atLevel(request.recipe, request.view.level));
+        bool hasProgress =
+            m_left.setRecipe(atLevel(request.view.pinned.value_or(Recipe()), request.view.level));
+        hasProgress = m_right.setRecipe(atLevel(request.recipe, request.view.level)) || hasProgress;
         const auto isWaiting = [&] { return m_left.needs(planes) || m_right.needs(planes); };
         const bool isNewRequest = std::exchange(m_report.request, request.number) != request.number;
         const int before = m_report.plane;
@@ -47,17 +49,21 @@ public:
         if (show(request) || m_report.plane != before)
             report(false);
 
-        const auto gradientBefore = m_report.gradient;
+        const auto levelBefore = m_report.level;
+        const Recipe* recipe = m_right.readyRecipe();
         const bool hasPictures = !isWaiting();
-        const bool hasGradient = hasPictures && advanceGradient(request, planes);
-        bool hasChanged = isNewRequest || m_report.gradient != gradientBefore;
+        const bool hasLevel =
+            hasPictures && recipe
+            && m_levelProbe.advance(*recipe, request.view.plane, planes, m_supply, m_analyst);
+        m_report.level = m_levelProbe.report();
+        bool hasChanged = isNewRequest || hasProgress || m_report.level != levelBefore;
         for (ExploreSide* side : {&m_left, &m_right}) {
             if (side->advanceSections(request))
                 hasChanged = true;
             if (hasPictures && side->advanceLevels(request))
                 hasChanged = true;
         }
-        const bool isComplete = hasGradient && !m_left.isBusy() && !m_right.isBusy();
+        const bool isComplete = hasLevel && !m_left.isBusy() && !m_right.isBusy();
         if (hasChanged || isComplete != m_report.isComplete)
             report(isComplete);
         if (!m_supply.canPrefetch())
@@ -126,33 +132,6 @@ private:
         m_report.difference = m_analyst.tally(*m_difference, {0, now.samples});
     }
 
-    // Returns false while the gradient waits for its plane.
-    bool advanceGradient(const ExploreRequest& request, const std::vector<int>& planes)
-    {
-        Recipe recipe = request.recipe;
-        const int plane = request.view.plane;
-        if (!recipe.thresholds()) {
-            m_report.gradient.reset();
-            return true;
-        }
-        recipe.edges = EdgeMode::Magnitude;
-        recipe.threshold.reset();
-        recipe.reduce = Reduction::None;
-        recipe.pyramid = 1;
-        recipe.convert = {};
-        if (m_gradient.setRecipe(recipe) || !m_report.gradient)
-            m_gradientPlane = -1;
-        if (m_gradientPlane == plane)
-            return true;
-        const auto found = m_supply.follow(planes, 2ms);
-        if (!found || found->indices != planes)
-            return false;
-        const Plane magnitude = m_gradient.compute({found->planes[plane - planes[0]]});
-        m_report.gradient = std::make_shared<const Levels>(levelsOf(m_analyst, magnitude, {}, 0.1));
-        m_gradientPlane = plane;
-        return true;
-    }
-
     void report(bool isComplete)
     {
         m_report.layers = {m_left.report(), m_right.report()};
@@ -164,12 +143,11 @@ private:
     Meter m_meter;
     DevicePlanes m_supply;
     Analyst m_analyst;
-    Layer m_gradient;
+    LevelProbe m_levelProbe;
     ExploreSide m_left;
     ExploreSide m_right;
     std::optional<Plane> m_difference;
     bool m_wasPinned = false;
-    int m_gradientPlane = -1;
     FrameCost m_bill;
     ExploreReport m_report;
 };

@@ -27,6 +27,7 @@ struct LayerReport {
     std::shared_ptr<const std::vector<Levels>> levels; // This slice's, for each channel shown.
     int reduced = 0;                                   // How many planes a projection has so far.
     std::optional<double> searched; // How far a pass for the stack's contrast has come.
+    std::optional<double> prepass;  // The same for a step that needs the whole stack.
     Patch atPointer;
     Patch inView;
     std::vector<double> profile;
@@ -39,13 +40,21 @@ struct FrameCost {
     long framesWithoutAllocation = 0;
 };
 
+// The values that a step's level cuts in two, on the plane that is shown.
+struct LevelReport {
+    int step = 0;
+    Levels values;
+    double level = 0; // As it is for this plane, also where the step finds it by itself.
+};
+
 struct ExploreReport {
     long request = -1;
     int plane = -1;
     bool isComplete = false; // All that was asked for is there.
     std::array<LayerReport, 2> layers;
-    std::optional<Tally> difference;        // From a pinned result of the same size.
-    std::shared_ptr<const Levels> gradient; // Null unless the recipe thresholds.
+    std::optional<Tally> difference; // From a pinned result of the same size.
+    std::shared_ptr<const LevelReport>
+        level; // Of the last step that has one, before any reduction.
     FrameCost cost;
 };
 

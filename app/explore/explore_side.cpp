@@ -10,10 +10,15 @@ namespace {
 // The readers, in the order in which their planes are read. The shown planes come first.
 enum Reader { ForProjection = 1, ForSections = 3, ForLevels = 5 };
 
+int percentOf(std::optional<double> share)
+{
+    return share ? static_cast<int>(100 * *share) : -1;
+}
+
 } // namespace
 
 ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, const SidePanes& panes,
-                         DevicePlanes& supply, Analyst& analyst, const SourcePointer& source)
+                         DevicePlanes& supply, Analyst& analyst, const OpenStack& stack)
     : m_side(side),
       m_device(device),
       m_presenter(bench.presenterOf(*panes.slice)),
@@ -21,38 +26,45 @@ ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, const SideP
       m_yzPresenter(bench.presenterOf(*panes.yz)),
       m_supply(supply),
       m_analyst(analyst),
-      m_source(source),
+      m_source(stack.source),
       m_queue(device.queue()),
-      m_layer(device),
-      m_spare(device),
-      m_projection(supply, ForProjection + side, source),
-      m_stackLevels(supply, ForLevels + side, source->info().axes)
+      m_preparer(device, stack),
+      m_layer(device, m_source),
+      m_spare(device, m_source),
+      m_projection(supply, ForProjection + side, m_source),
+      m_stackLevels(supply, ForLevels + side, m_source->info().axes)
 {
 }
 
-void ExploreSide::setRecipe(const Recipe& recipe)
+bool ExploreSide::setRecipe(const Recipe& wanted)
 {
-    m_spare.setRecipe(recipe);
-    if (!m_layer.setRecipe(recipe))
-        return;
-    m_isStale = true;
-    m_projection.stop();
+    const Recipe* ready = m_preparer.advance(wanted);
+    m_isReady = ready != nullptr;
+    if (ready) {
+        m_spare.setRecipe(*ready);
+        if (m_layer.setRecipe(*ready)) {
+            m_isStale = true;
+            m_projection.stop();
+        }
+    }
+    return percentOf(std::exchange(m_report.prepass, m_preparer.progress()))
+           != percentOf(m_preparer.progress());
 }
 
 bool ExploreSide::needs(const std::vector<int>& planes) const
 {
-    return !m_layer.recipe().reduces() && (m_isStale || planes != m_planes);
+    return m_isReady && !m_layer.recipe().reduces() && (m_isStale || planes != m_planes);
 }
 
 void ExploreSide::compute(const DevicePlanes::Found& found)
 {
     if (needs(found.indices))
-        adopt(m_layer.compute(found.planes), found.indices);
+        adopt(m_layer.compute(found.planes, found.indices), found.indices);
 }
 
 void ExploreSide::project(const std::vector<int>& planes)
 {
-    if (!m_layer.recipe().reduces())
+    if (!m_isReady || !m_layer.recipe().reduces())
         return;
     if (const auto total = m_projection.advance(m_layer, planes))
         adopt(*total, planes);
@@ -123,7 +135,7 @@ bool ExploreSide::followsStack(const ViewState& view) const
 {
     const Recipe& recipe = m_layer.recipe();
     return view.lookOf(m_side).contrast == Contrast::Stack
-           && view.roleOf(m_side) != Role::Difference && !recipe.reduces() && !recipe.thresholds();
+           && view.roleOf(m_side) != Role::Difference && !recipe.reduces() && !recipe.givesMask();
 }
 
 void ExploreSide::present(const Plane& plane, const ViewState& view, bool isDifference)
@@ -136,7 +148,7 @@ void ExploreSide::present(const Plane& plane, const ViewState& view, bool isDiff
         if (isDifference) { // Zero is in the middle of the colours.
             const double reach = std::max(-limits.low, limits.high);
             limits = reach > 0 ? Range<double>{-reach, reach} : Range<double>{-1, 1};
-        } else if (m_layer.recipe().thresholds() && !m_layer.recipe().reduces()) {
+        } else if (m_layer.recipe().givesMask()) {
             limits = {0, std::max(own.tally.high, 1.0)};
         }
     }
@@ -146,6 +158,8 @@ void ExploreSide::present(const Plane& plane, const ViewState& view, bool isDiff
 
 bool ExploreSide::advanceSections(const ExploreRequest& request)
 {
+    if (!m_isReady)
+        return false;
     if (!m_picture || !hasSections(request.view, request.recipe, m_side, m_source->info())) {
         m_sections.reset();
         return false;
@@ -165,20 +179,17 @@ bool ExploreSide::advanceSections(const ExploreRequest& request)
 
 bool ExploreSide::advanceLevels(const ExploreRequest& request)
 {
-    if (m_picture && followsStack(request.view))
+    if (m_isReady && m_picture && followsStack(request.view))
         m_hasNewLimits = m_stackLevels.advance(m_spare, m_analyst, m_caption.channel, channels());
     else
         m_stackLevels.pause();
-    const auto percentOf = [](std::optional<double> share) {
-        return share ? static_cast<int>(100 * *share) : -1;
-    };
     const auto before = std::exchange(m_report.searched, m_stackLevels.progress());
     return percentOf(before) != percentOf(m_report.searched);
 }
 
 bool ExploreSide::isBusy() const
 {
-    return !m_picture || m_isStale || m_hasNewLimits || !m_projection.isDone()
+    return !m_isReady || !m_picture || m_isStale || m_hasNewLimits || !m_projection.isDone()
            || m_stackLevels.progress()
            || (m_sections && (m_awaitsSections || !m_sections->isDone()));
 }

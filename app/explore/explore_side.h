@@ -3,6 +3,7 @@
 #include "app/explore/explore_panes.h"
 #include "app/explore/explore_report.h"
 #include "app/explore/projection.h"
+#include "app/explore/recipe_preparer.h"
 #include "app/explore/sections.h"
 #include "app/explore/stack_levels.h"
 #include "app/worker/job.h"
@@ -13,9 +14,13 @@ namespace slicewise {
 class ExploreSide {
 public:
     ExploreSide(int side, Device& device, Workbench& bench, const SidePanes& panes,
-                DevicePlanes& supply, Analyst& analyst, const SourcePointer& source);
+                DevicePlanes& supply, Analyst& analyst, const OpenStack& stack);
 
-    void setRecipe(const Recipe& recipe);
+    // The last picture stays while a step reads the whole stack. Returns true if there is progress
+    // to report.
+    bool setRecipe(const Recipe& wanted);
+    // With what its prepasses have found. Null until they are done.
+    const Recipe* readyRecipe() const { return m_isReady ? &m_layer.recipe() : nullptr; }
 
     // compute() serves a recipe that does not reduce, and project() one that does.
     bool needs(const std::vector<int>& planes) const;
@@ -52,6 +57,7 @@ private:
     Analyst& m_analyst;
     SourcePointer m_source;
     std::unique_ptr<Queue> m_queue;
+    RecipePreparer m_preparer;
     Layer m_layer;
     Layer m_spare; // Computes planes other than the one that is shown.
     Projection m_projection;
@@ -61,6 +67,7 @@ private:
     std::optional<Plane> m_picture;
     std::vector<int> m_planes;
     FrameCaption m_caption;
+    bool m_isReady = true;
     bool m_isStale = true;
     bool m_isNew = false;
     bool m_hasNewLimits = false;

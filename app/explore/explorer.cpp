@@ -1,5 +1,7 @@
 #include "app/explore/explorer.h"
 
+#include "gpu/recipe/steps_text.h"
+
 #include <QCoreApplication>
 
 #include <utility>
@@ -30,6 +32,20 @@ ViewState forNewStack(ViewState view, const PlaneSource& source)
     return view;
 }
 
+// The steps that put a result's values on another scale, as far as that scale depends on them.
+std::string kindOfValues(const Recipe& recipe)
+{
+    std::string kind;
+    for (const Step& step : withoutIdleSteps(recipe).steps) {
+        const StepTraits traits = step.traits();
+        if (traits.effect >= Effect::Measures)
+            kind += step.kind().name + std::to_string(static_cast<int>(traits.effect));
+        else if (traits.reduction != Reduction::None || traits.mayLoseValues)
+            kind += stepText(step);
+    }
+    return kind;
+}
+
 } // namespace
 
 std::unique_ptr<ViewController> makeExploreController(const ViewServices& services)
@@ -44,6 +60,7 @@ Explorer::Explorer(const ViewServices& services) : ViewController(services)
     m_request.recipe = workspace().recipe();
     connect(&workspace(), &Workspace::adopted, this, &Explorer::adopt);
     connect(&workspace(), &Workspace::recipeChanged, this, &Explorer::followRecipe);
+    connect(&workspace(), &Workspace::selectedStepChanged, this, &Explorer::followRecipe);
     connect(&workspace(), &Workspace::shownLevelChanged, this, [this](int level) {
         if (level != view().level)
             edit([level](ViewState& view) { view.level = level; });
@@ -84,13 +101,10 @@ void Explorer::adopt(const Opened& found)
 
 void Explorer::followRecipe()
 {
-    const Recipe& recipe = workspace().recipe();
-    const Recipe before = std::exchange(m_request.recipe, recipe);
+    const Recipe before = std::exchange(m_request.recipe, workspace().recipeUpToSelection());
     Look& look = m_request.view.looks[static_cast<int>(Role::Result)];
     // Limits that were held for other kinds of values would show nothing.
-    if (look.contrast == Contrast::Held
-        && (before.edges != recipe.edges || before.stencil.has_value() != recipe.stencil.has_value()
-            || before.reduce != recipe.reduce || before.convert != recipe.convert))
+    if (look.contrast == Contrast::Held && kindOfValues(before) != kindOfValues(m_request.recipe))
         look = {Contrast::Slice, {}, look.gamma, look.colourMap};
     post();
     emit changed();

@@ -57,6 +57,7 @@ public:
     void holdAutomaticLimits();
 
     void setVisibleView(std::optional<View> view) override;
+    bool followsSelectedStep() const override { return true; }
     void addParts(ViewParts& parts) const override { parts.add(view()); }
 
 signals:
@@ -72,7 +73,7 @@ private:
     void startJob();
 
     ExplorePanes m_panes;
-    JobSlot m_slot{worker(), Turn::Early};
+    JobSlot m_slot{worker(), JobTurn::Early};
     std::shared_ptr<std::atomic<bool>> m_isVisible = std::make_shared<std::atomic<bool>>(false);
     Player m_player{*this};
     std::shared_ptr<const OpenStack> m_stack;

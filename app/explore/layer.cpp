@@ -1,11 +1,14 @@
 #include "app/explore/layer.h"
 
+#include "gpu/analysis/operations.h"
+
 #include <utility>
 
 namespace slicewise {
 
-Layer::Layer(Device& device)
+Layer::Layer(Device& device, SourcePointer source)
     : m_device(device),
+      m_source(std::move(source)),
       m_queue(device.queue()),
       m_memory(device.memory(MemoryKind::Plain)),
       m_buffer(*m_memory, *m_queue, device.capabilities().place, Lifetime::Long)
@@ -21,12 +24,14 @@ bool Layer::setRecipe(const Recipe& recipe)
     return true;
 }
 
-Plane Layer::compute(const std::vector<Batch>& channels)
+Plane Layer::compute(const std::vector<Batch>& channels, const std::vector<int>& planes)
 {
     m_channels = static_cast<int>(channels.size());
     requireMemory(channels);
-    for (m_channel = 0; m_channel < m_channels; ++m_channel)
+    for (m_channel = 0; m_channel < m_channels; ++m_channel) {
+        pipelineFor(0).setChannel(m_source->position(planes[m_channel]).c);
         pipelineFor(0).push(channels[m_channel], *this);
+    }
     pipelineFor(0).drain();
     return m_result;
 }
@@ -37,11 +42,12 @@ void Layer::restart()
         pipeline.restart();
 }
 
-void Layer::accumulate(const std::vector<Batch>& channels)
+void Layer::accumulate(const std::vector<Batch>& channels, const std::vector<int>& planes)
 {
     m_channels = static_cast<int>(channels.size());
     requireMemory(channels);
     for (int channel = 0; channel < m_channels; ++channel) {
+        pipelineFor(channel).setChannel(m_source->position(planes[channel]).c);
         pipelineFor(channel).push(channels[channel], *this);
         pipelineFor(channel).drain();
     }
@@ -64,15 +70,14 @@ void Layer::take(const Batch& results, Queue& queue)
     m_result = target.first;
     if (m_channels == 1)
         return queue.copy(results, target);
-    const Stage stage{InterleaveStep{m_channel}, results.shape(), shape};
-    const auto kernel = m_device.prepare({&stage, 1}, {});
+    const auto kernel = m_device.prepare({InterleaveOp{m_channel}, results.shape(), shape}, {});
     queue.launch(*kernel, results, target, nullptr);
 }
 
 void Layer::requireMemory(const std::vector<Batch>& channels)
 {
     const Plane& input = channels[0].first;
-    const Shape output = plan(m_recipe, input.shape).output;
+    const Shape output = plan(m_recipe, input.shape).output();
     MemoryNeed need{std::max(0.0, double(output.bytes()) * m_channels - double(m_buffer.bytes()))};
     for (int channel = 0; channel < (m_recipe.reduces() ? m_channels : 1); ++channel)
         need += pipelineFor(channel).memoryFor(input.shape, 1, input.place);
@@ -87,28 +92,16 @@ Pipeline& Layer::pipelineFor(int channel)
     return m_pipelines[channel];
 }
 
+// A mirrored result covers the same part, and is shown mirrored there.
 Region extentOf(const Recipe& recipe, const Shape& source)
 {
-    const Plan steps = plan(recipe, source);
-    double width = source.width; // The whole source, in the result's pixels.
-    double height = source.height;
-    double left = 0; // What a valid border has dropped.
-    double top = 0;
-    for (const Stage& stage : steps.stages) {
-        if (const auto* resize = stage.as<ResizeStep>()) {
-            width *= resize->scaleX;
-            height *= resize->scaleY;
-        } else if (const auto* stencil = stage.as<StencilStep>()) {
-            left += stencil->rim().left;
-            top += stencil->rim().above;
-        } else if (stage.as<EdgesStep>() && recipe.border == Border::Valid) {
-            ++left;
-            ++top;
-        }
-    }
-    const double coarseness = std::exp2(recipe.onlyLevel.value_or(0));
-    return {left / width, top / height, steps.output.width * coarseness / width,
-            steps.output.height * coarseness / height};
+    const Geometry result = plan(recipe, source).geometry;
+    const Geometry::Vector one = result.toWorld({0, 0, 0});
+    const Geometry::Vector other =
+        result.toWorld({double(result.shape.width), double(result.shape.height), 0});
+    return {std::min(one[0], other[0]) / source.width, std::min(one[1], other[1]) / source.height,
+            std::abs(other[0] - one[0]) / source.width,
+            std::abs(other[1] - one[1]) / source.height};
 }
 
 } // namespace slicewise

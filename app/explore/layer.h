@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/io/plane_source.h"
 #include "gpu/display/frame.h"
 #include "gpu/engine/pipeline.h"
 
@@ -11,18 +12,19 @@ namespace slicewise {
 // one plane. Each result is finished, and valid until the next call.
 class Layer final : private Sink {
 public:
-    explicit Layer(Device& device);
+    Layer(Device& device, SourcePointer source);
 
     const Recipe& recipe() const { return m_recipe; }
     // Returns true if the recipe differs from the last. The buffers stay.
     bool setRecipe(const Recipe& recipe);
 
     // compute() serves a recipe that does not reduce.
-    Plane compute(const std::vector<Batch>& channels);
+    // The planes are the channels' places in the source.
+    Plane compute(const std::vector<Batch>& channels, const std::vector<int>& planes);
 
     // restart(), accumulate() and total() serve a recipe that reduces.
     void restart();
-    void accumulate(const std::vector<Batch>& channels);
+    void accumulate(const std::vector<Batch>& channels, const std::vector<int>& planes);
     Plane total();
 
 private:
@@ -31,6 +33,7 @@ private:
     Pipeline& pipelineFor(int channel);
 
     Device& m_device;
+    SourcePointer m_source;
     Recipe m_recipe;
     std::unique_ptr<Queue> m_queue;
     std::unique_ptr<MemoryResource> m_memory;

@@ -6,9 +6,8 @@ namespace slicewise {
 
 std::optional<Plane> Projection::advance(Layer& layer, const std::vector<int>& planes)
 {
-    if (!m_groups || m_recipe.along != layer.recipe().along
-        || m_recipe.reduce != layer.recipe().reduce)
-        m_groups.emplace(m_source, layer.recipe().along, layer.recipe().reduce);
+    if (!m_groups || m_recipe.folding() != layer.recipe().folding())
+        m_groups.emplace(m_source, layer.recipe().folding());
     if (std::exchange(m_recipe, layer.recipe()) != layer.recipe())
         stop();
     if (std::exchange(m_planes, planes) != planes || !m_walk) {
@@ -19,21 +18,27 @@ std::optional<Plane> Projection::advance(Layer& layer, const std::vector<int>& p
                 std::min(length, m_groups->sizeOf(chosen.emplace_back(m_groups->groupOf(plane))));
         if (std::exchange(m_chosen, chosen) != chosen || !m_walk) {
             layer.restart();
-            m_walk.emplace(m_supply, m_reader, length, [this](int place) {
-                std::vector<int> next = m_chosen;
-                for (int& group : next)
-                    group = m_groups->planeIn(group, place);
-                return next;
-            });
+            m_walk.emplace(m_supply, m_reader, length,
+                           [this](int place) { return planesAt(place); });
         }
     }
     if (isDone())
         return std::nullopt;
-    m_walk->advance([&](int /*place*/, const std::vector<Batch>& next) { layer.accumulate(next); });
+    m_walk->advance([&](int place, const std::vector<Batch>& next) {
+        layer.accumulate(next, planesAt(place));
+    });
     if (!isDone() && (done() == 0 || Clock::now() < m_nextPicture))
         return std::nullopt;
     m_nextPicture = Clock::now() + std::chrono::milliseconds(40);
     return layer.total();
+}
+
+std::vector<int> Projection::planesAt(int place) const
+{
+    std::vector<int> planes = m_chosen;
+    for (int& group : planes)
+        group = m_groups->planeIn(group, place);
+    return planes;
 }
 
 } // namespace slicewise

@@ -22,6 +22,8 @@ public:
     bool isDone() const { return !m_walk || m_walk->isDone(); }
 
 private:
+    std::vector<int> planesAt(int place) const;
+
     DevicePlanes& m_supply;
     int m_reader;
     SourcePointer m_source;

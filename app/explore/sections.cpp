@@ -1,6 +1,7 @@
 #include "app/explore/sections.h"
 
 #include "app/explore/probe.h"
+#include "gpu/analysis/operations.h"
 
 #include <numeric>
 #include <utility>
@@ -35,7 +36,7 @@ bool Sections::advance(Layer& layer, FrameCaption caption, Point crosshair, Pres
     if (isDone())
         return false;
     m_walk.advance([&](int place, const std::vector<Batch>& planes) {
-        const Plane plane = layer.compute(planes);
+        const Plane plane = layer.compute(planes, m_column.planesAt(place));
         const auto [width, height, samples, type] = plane.shape;
         const PixelBox at = Probe(plane, extentOf(m_recipe, planes[0].shape())).pixelAt(crosshair);
         resize(plane.shape);
@@ -67,8 +68,7 @@ void Sections::resize(const Shape& plane)
     m_columns = m_columnBuffer.reserve({m_column.count, plane.height, plane.samples, plane.type}, 1,
                                        Layout::Pitched);
     for (const Batch& picture : {m_rows, m_columns}) {
-        const Stage stage{ClearStep(), picture.shape(), picture.shape()};
-        const auto kernel = m_device.prepare({&stage, 1}, {});
+        const auto kernel = m_device.prepare({ClearOp(), picture.shape(), picture.shape()}, {});
         m_queue->launch(*kernel, picture, picture, nullptr);
         m_queue->wait();
     }

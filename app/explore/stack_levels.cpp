@@ -35,8 +35,8 @@ bool StackLevels::advance(Layer& layer, Analyst& analyst, int firstChannel, int 
                            return std::vector{channel + place * stride};
                        });
     }
-    m_walk->advance([&](int /*place*/, const std::vector<Batch>& planes) {
-        const Plane plane = layer.compute(planes);
+    m_walk->advance([&](int place, const std::vector<Batch>& planes) {
+        const Plane plane = layer.compute(planes, {m_channel + place * m_axes.c});
         if (!m_search)
             m_search.emplace(colourSamplesOf(plane.shape), m_percent);
         m_search->add(analyst, plane);

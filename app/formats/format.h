@@ -1,6 +1,6 @@
 #pragma once
 
-// What a format tells the rest of the program about itself. formats.cpp lists all formats.
+// What a format tells the rest of the program about itself. list.inc names all formats.
 
 #include "app/io/input.h"
 #include "app/io/input_file.h"
@@ -30,24 +30,6 @@ enum class Turn {
     First, // The format's files may also bear the mark of another format.
     Usual,
     Last, // The format's mark is short, or it has none.
-};
-
-// One kind of output.
-struct Writer {
-    std::string title;                // Names it in the export dialog, which omits it if empty.
-    std::vector<std::string> endings; // In lower case, the usual one first. A folder has none.
-    std::string onlyFor = {};         // Completes "in .png for", if it is not for any stack.
-    OutputFormat kind = OutputFormat::Other;
-    bool canDeflate = false; // --compress applies.
-    bool alwaysCompresses = false;
-    bool holdsRaggedStacks = false;
-    bool keepsChannelsApart = false;
-    // Throws UsageError if the output cannot hold the stack.
-    std::unique_ptr<PlaneWriter> (*open)(const OutputRequest&) = nullptr;
-    // A sentence on what the format, or its usual reader, makes of the stack. It may be empty.
-    std::string (*note)(const OutputRequest&) = nullptr;
-
-    bool writesFolder() const { return endings.empty(); }
 };
 
 struct Format {

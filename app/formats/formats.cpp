@@ -1,36 +1,18 @@
-// The one list of formats. Opening, saving, dialogs, messages and folders all go by it.
-
-#include "app/formats/dicom/dicom_format.h"
-#include "app/formats/hdf5/hdf5_format.h"
-#include "app/formats/mat/mat_format.h"
-#include "app/formats/mrc/mrc_format.h"
-#include "app/formats/nifti/nifti_format.h"
-#include "app/formats/npy/npy_format.h"
-#include "app/formats/pictures/picture_formats.h"
-#include "app/formats/raw/raw_format.h"
-#include "app/formats/tiff/tiff_format.h"
+#include "app/formats/format.h"
 
 namespace slicewise {
 
+#define FORMAT(name) Format name##Format();
+#include "app/formats/list.inc"
+#undef FORMAT
+
 const std::vector<Format>& allFormats()
 {
-    // clang-format off
     static const std::vector<Format> formats{
-        rawFormat(),
-        tiffFormat(),
-        pngFormat(),
-        jpegFormat(),
-        bmpFormat(),
-        npyFormat(),
-        matFormat(),
-        hdf5Format(),
-        dicomFormat(),
-        omeCompanionFormat(),
-        niftiFormat(),
-        mrcFormat(),
-        matVersion4Format(),
+#define FORMAT(name) name##Format(),
+#include "app/formats/list.inc"
+#undef FORMAT
     };
-    // clang-format on
     return formats;
 }
 

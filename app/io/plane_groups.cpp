@@ -4,32 +4,45 @@
 #include "app/io/mapped_planes.h"
 #include "app/io/selection.h"
 
+#include "gpu/core/error.h"
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <set>
 
 namespace slicewise {
+namespace {
 
-PlaneGroups::PlaneGroups(SourcePointer source, Along along, Reduction reduction)
-    : m_source(std::move(source))
+int indexLeftBy(Along along, const Position& at)
 {
+    return along == Along::Z ? at.t : along == Along::T ? at.z : 0;
+}
+
+} // namespace
+
+PlaneGroups::PlaneGroups(SourcePointer source, const Folding& folding)
+    : m_source(std::move(source)), m_folding(folding)
+{
+    const Along along = folding.along;
     const StackInfo& info = m_source->info();
-    const bool repeats = info.hasWeights && reduction == Reduction::Mean;
-    if (!info.isIrregular && info.axes.c == 1 && along == Along::Both && !repeats) {
+    const bool repeats = info.hasWeights && folding.first == Reduction::Mean;
+    if (!info.isIrregular && info.axes.c == 1 && folding.firstAlong == Along::Both && !repeats) {
         m_ends = {info.planes};
         return;
     }
-    std::map<std::pair<int, int>, std::vector<int>> groups; // By the step left, then the channel.
+    std::map<std::pair<int, int>, std::vector<int>> groups; // By the index left, then the channel.
     std::set<int> channels;
     for (int i = 0; i < info.planes; ++i) {
         const Position at = m_source->position(i);
-        groups[{along == Along::Z ? at.t : along == Along::T ? at.z : 0, at.c}].push_back(i);
+        groups[{indexLeftBy(along, at), at.c}].push_back(i);
         channels.insert(at.c);
     }
-    std::set<int> steps;
-    for (const auto& [key, planes] : groups) {
-        steps.insert(key.first);
+    std::set<int> indices;
+    for (auto& [key, planes] : groups) {
+        std::ranges::stable_sort(planes, {}, [&](int plane) {
+            return indexLeftBy(folding.firstAlong, m_source->position(plane));
+        });
+        indices.insert(key.first);
         int divisor = 0;
         for (const int plane : planes)
             divisor = std::gcd(divisor, repeats ? m_source->weight(plane) : 1);
@@ -37,7 +50,7 @@ PlaneGroups::PlaneGroups(SourcePointer source, Along along, Reduction reduction)
             m_order.insert(m_order.end(), repeats ? m_source->weight(plane) / divisor : 1, plane);
         m_ends.push_back(static_cast<int>(m_order.size()));
     }
-    m_axes.c = steps.size() * channels.size() == groups.size() ? int(channels.size()) : 1;
+    m_axes.c = indices.size() * channels.size() == groups.size() ? int(channels.size()) : 1;
     (along == Along::Z ? m_axes.t : m_axes.z) = count() / m_axes.c;
 }
 
@@ -47,6 +60,24 @@ int PlaneGroups::groupOf(int plane) const
         return 0;
     const auto place = std::ranges::find(m_order, plane) - m_order.begin();
     return static_cast<int>(std::ranges::upper_bound(m_ends, place) - m_ends.begin());
+}
+
+std::optional<int> PlaneGroups::planesInFirstFold() const
+{
+    if (!m_folding.foldsAxesApart())
+        return std::nullopt;
+    std::map<std::pair<int, int>, int> lengths;
+    for (const int plane : m_order) {
+        const Position at = m_source->position(plane);
+        ++lengths[{indexLeftBy(m_folding.firstAlong, at), at.c}];
+    }
+    const int length = lengths.begin()->second;
+    if (std::ranges::any_of(lengths, [&](const auto& one) { return one.second != length; })) {
+        throw UsageError(
+            "To reduce along Z and T apart, the planes must fill a whole grid of slices "
+            "and frames. Select one with --z and --frames.");
+    }
+    return length;
 }
 
 SourcePointer PlaneGroups::inOrder() const
@@ -64,7 +95,7 @@ SourcePointer PlaneGroups::planesOf(int group) const
 
 SourcePointer scaledByWeights(const SourcePointer& source, Along along)
 {
-    const PlaneGroups groups(source, along);
+    const PlaneGroups groups(source, {Reduction::None, along, along});
     std::vector<double> factors(source->info().planes);
     for (int group = 0; group < groups.count(); ++group) {
         double total = 0;

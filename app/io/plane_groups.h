@@ -9,7 +9,7 @@ namespace slicewise {
 class PlaneGroups {
 public:
     // In a mean, a plane that is itself the mean of more planes comes that much more often.
-    PlaneGroups(SourcePointer source, Along along, Reduction reduction = Reduction::None);
+    PlaneGroups(SourcePointer source, const Folding& folding);
 
     const Axes& axes() const { return m_axes; }
     int count() const { return static_cast<int>(m_ends.size()); }
@@ -20,6 +20,10 @@ public:
         return m_order.empty() ? place : m_order[beginOf(group) + place];
     }
 
+    // If Z and T are folded apart: how many planes in a row the first reduction takes. Throws
+    // UsageError if that is not always the same.
+    std::optional<int> planesInFirstFold() const;
+
     // One group after another, and where each ends.
     SourcePointer inOrder() const;
     const std::vector<int>& ends() const { return m_ends; }
@@ -29,6 +33,7 @@ private:
     int beginOf(int group) const { return group == 0 ? 0 : m_ends[group - 1]; }
 
     SourcePointer m_source;
+    Folding m_folding;
     Axes m_axes;
     std::vector<int> m_order; // Empty if there is one group.
     std::vector<int> m_ends;

@@ -33,19 +33,6 @@ namespace fs = std::filesystem;
                                  alternativesText(usual), alternativesText(others)));
 }
 
-const Writer& writerFor(const std::string& path)
-{
-    const std::string ending = lowered(fs::path(path).extension().string());
-    for (const Format& format : allFormats()) {
-        for (const Writer& writer : format.writers) {
-            if (writer.writesFolder() ? ending.empty() && !path.empty()
-                                      : std::ranges::count(writer.endings, ending) > 0)
-                return writer;
-        }
-    }
-    refuseEnding(path);
-}
-
 // What compression will gain is not known, so only a hopeless output is refused.
 void requireRoom(const OutputRequest& request, const Writer& writer)
 {
@@ -92,9 +79,17 @@ private:
 
 } // namespace
 
-OutputFormat outputFormatOf(const std::string& path)
+const Writer& writerFor(const std::string& path)
 {
-    return writerFor(path).kind;
+    const std::string ending = lowered(fs::path(path).extension().string());
+    for (const Format& format : allFormats()) {
+        for (const Writer& writer : format.writers) {
+            if (writer.writesFolder() ? ending.empty() && !path.empty()
+                                      : std::ranges::count(writer.endings, ending) > 0)
+                return writer;
+        }
+    }
+    refuseEnding(path);
 }
 
 bool isCompressed(const OutputRequest& request)

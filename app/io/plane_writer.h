@@ -6,9 +6,6 @@
 
 namespace slicewise {
 
-// The outputs that planning an export tells apart. A writer needs no value of its own.
-enum class OutputFormat { Tiff, Npy, Mat, Png, PngFolder, Other };
-
 struct OutputRequest {
     std::string path;
     bool replaces = false;
@@ -28,8 +25,29 @@ public:
     virtual void commit() = 0;
 };
 
+// One kind of output.
+struct Writer {
+    std::string title;                // Names it in the export dialog, which omits it if empty.
+    std::vector<std::string> endings; // In lower case, the usual one first. A folder has none.
+    std::string onlyFor = {};         // Completes "in .png for", if it is not for any stack.
+    bool canDeflate = false;          // --compress applies.
+    bool alwaysCompresses = false;
+    bool holdsRaggedStacks = false;
+    bool keepsChannelsApart = false;
+    bool isForImageJ = false; // Its types are chosen so that ImageJ opens it.
+    bool isBareArray = false; // Other programs see a record in it, and some refuse that.
+    // Throws UsageError if the output cannot hold the stack.
+    std::unique_ptr<PlaneWriter> (*open)(const OutputRequest&) = nullptr;
+    // A sentence on what the format, or its usual reader, makes of the stack. It may be empty.
+    std::string (*note)(const OutputRequest&) = nullptr;
+    // How many copies of a plane it holds while it writes one.
+    int (*copiesHeld)(const OutputRequest&) = [](const OutputRequest&) { return 0; };
+
+    bool writesFolder() const { return endings.empty(); }
+};
+
 // Goes by the ending, and a name without one is a folder. Throws UsageError for an unknown ending.
-OutputFormat outputFormatOf(const std::string& path);
+const Writer& writerFor(const std::string& path);
 
 // A compressed output's planned size is only an upper limit.
 bool isCompressed(const OutputRequest& request);

@@ -6,6 +6,7 @@
 #include "app/worker/gl_context.h"
 #include "gpu/core/error.h"
 #include "gpu/engine/pipeline.h"
+#include "gpu/recipe/flags.h"
 
 #include <QGuiApplication>
 #include <QOffscreenSurface>
@@ -31,7 +32,7 @@ Finding checkKernel(Device& device)
             static_cast<std::uint8_t>(3 * (i % 3) + 4 * (i / 3));
     try {
         FirstPixel result;
-        Pipeline pipeline(device, {.edges = EdgeMode::Magnitude, .border = Border::Valid}, {});
+        Pipeline pipeline(device, parseRecipe("--edges magnitude --border valid"), {});
         pipeline.push(ramp.batch(), result);
         pipeline.drain();
         if (std::abs(result.value - 40) < 1e-4)

@@ -3,6 +3,7 @@
 #include "app/mex/arrays.h"
 #include "gpu/core/words.h"
 
+#include "gpu/core/number_text.h"
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -10,7 +11,6 @@
 #include <map>
 #include <memory>
 #include <span>
-#include <sstream>
 #include <vector>
 
 namespace slicewise::mex {
@@ -79,10 +79,10 @@ mxArray* resultsOf(const Entry& entry, const slicewise_planes& input, Fill fill)
 
 bool asksForGray(const std::string& options)
 {
-    std::istringstream words(options);
-    for (std::string word; words >> word;) {
-        const std::string name = word.substr(0, word.find('='));
-        if (isWord(name, "--gray") || isWord(name, "--grey"))
+    for (const std::string_view word : splitText(options, " \t\r\n|'\"(")) {
+        const std::string_view flag = word.substr(0, word.find('='));
+        if (isWord(flag, "--gray") || isWord(flag, "--grey") || isWord(word, "gray")
+            || isWord(word, "grey"))
             return true;
     }
     return false;
@@ -92,7 +92,7 @@ mxArray* create(Arguments arguments)
 {
     const std::string options = textOf(arguments[0], "The options");
     if (asksForGray(options))
-        throw Refusal("refused", "The third dimension is slices, so --gray has no colour to work "
+        throw Refusal("refused", "The third dimension is slices, so gray has no colour to work "
                                  "on. Use rgb2gray first.");
     mxArray* const handle = mxCreateNumericMatrix(1, 1, mxUINT64_CLASS, mxREAL);
     slicewise_pipeline* pipeline = nullptr;

@@ -72,7 +72,7 @@ QJsonObject laneJson(const LaneResult& lane, Detail detail)
         return json;
     QJsonArray arrays;
     for (const GridArray& array : lane.arrays)
-        arrays.append(QJsonArray{array.grid, array.step, array.rows, qint64(array.rowBytes),
+        arrays.append(QJsonArray{array.grid, array.stage, array.rows, qint64(array.rowBytes),
                                  qint64(array.pitch)});
     if (!arrays.isEmpty())
         json["arrays"] = arrays;

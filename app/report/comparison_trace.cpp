@@ -35,12 +35,12 @@ void addLane(QJsonArray& events, const LaneResult& lane, int process, bool isGpu
             {"dur", (std::round(span.end * 1e9) - start) / 1000},
             {"args", QJsonObject{{"bytes", qint64(span.bytes)}, {"calls", span.calls}}}});
     }
-    for (const MemoryStep& step : memoryOverTime(*lane.trace)) {
+    for (const MemoryChange& change : memoryOverTime(*lane.trace)) {
         events.append(QJsonObject{{"ph", "C"},
                                   {"name", "memory"},
                                   {"pid", process},
-                                  {"ts", step.at * 1e6},
-                                  {"args", QJsonObject{{"bytes", qint64(step.bytes)}}}});
+                                  {"ts", change.at * 1e6},
+                                  {"args", QJsonObject{{"bytes", qint64(change.bytes)}}}});
     }
 }
 

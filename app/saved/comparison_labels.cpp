@@ -10,12 +10,11 @@ namespace slicewise {
 Comparison labelled(Comparison comparison, const OpenStack& stack, const Recipe& recipe)
 {
     comparison.input = stack.input.name();
-    comparison.recipe = optionText(recipe);
+    comparison.recipe = optionText(withoutIdleSteps(recipe));
     comparison.date = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
     const StackInfo& info = stack.source->info();
-    comparison.isOneChannel = recipe.reduces() && info.axes.c > 1;
-    comparison.slicesInStack =
-        recipe.reduces() ? stack.planesInFirstGroup(recipe.along) : info.planes;
+    comparison.isOneChannel = (recipe.reduces() || recipe.needsWholeStack()) && info.axes.c > 1;
+    comparison.slicesInStack = stack.planesToRace(recipe);
     comparison.stack = {info.shape, info.planes};
     comparison.machine = "slicewise " SLICEWISE_VERSION
                          + (comparison.machine.empty() ? "" : ", " + comparison.machine);

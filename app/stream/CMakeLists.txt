@@ -1,2 +1,2 @@
-slicewise_library(stream *.cpp LINK slicewise_io slicewise_lab slicewise_options)
+slicewise_library(stream *.cpp LINK slicewise_io slicewise_lab)
 target_compile_options(slicewise_stream PRIVATE -O1) # No pixel passes through its own code.

@@ -18,20 +18,49 @@ SourcePointer planesFor(const SourcePointer& stored, const Recipe& recipe)
         return stored;
     const SourcePointer source = withNoDataAsNan(stored);
     const bool isProportional =
-        !recipe.stencil && !recipe.thresholds() && !isInteger(source->info().shape.type);
-    return source->info().hasWeights && recipe.reduce == Reduction::Mean && isProportional
-               ? scaledByWeights(source, recipe.along)
+        recipe.isProportionalUntilFold() && !isInteger(source->info().shape.type);
+    const Folding folding = recipe.folding();
+    return source->info().hasWeights && folding.first == Reduction::Mean && isProportional
+               ? scaledByWeights(source, folding.firstAlong)
                : source;
+}
+
+bool endsInMean(const Recipe& recipe)
+{
+    bool isMean = false;
+    for (const Step& step : withoutIdleSteps(recipe).steps) {
+        if (const StepTraits traits = step.traits();
+            traits.effect != Effect::Keeps || traits.mayLoseValues)
+            isMean = traits.reduction == Reduction::Mean;
+    }
+    return isMean;
 }
 
 // A mean of such data is float64, which ImageJ cannot open, though float32 holds it.
 bool meanFitsFloat32(const StackInfo& input, const Recipe& recipe)
 {
-    if (recipe.reduce != Reduction::Mean || recipe.convert.index() != 0)
+    if (!endsInMean(recipe))
         return false;
-    const PixelType added = plan(recipe, input.shape).stages.back().in.type;
+    const std::vector<Plan::Leg> legs = plan(recipe, input.shape).legs;
+    const PixelType added = legs[legs.size() - 2].stages.back().in.type;
     return sizeOf(added) <= 2
            || (input.record && input.record->part && input.record->part->fitsFloat32);
+}
+
+Geometry geometryOf(const StackInfo& stack)
+{
+    const Calibration& voxel = stack.calibration;
+    return {stack.shape,
+            stack.axes,
+            {{{voxel.x, 0, 0}, {0, voxel.y, 0}, {0, 0, voxel.z}}},
+            {},
+            voxel.seconds};
+}
+
+Calibration calibrationOf(const Geometry& geometry, const std::string& unit)
+{
+    return {geometry.voxelLength(0), geometry.voxelLength(1), geometry.voxelLength(2), unit,
+            geometry.frameSeconds};
 }
 
 // Such a part's means are added up again later, so they keep all their digits.
@@ -52,40 +81,34 @@ void changeType(OutputRequest& output, PixelType type)
 OutputRequest planOutput(const SourcePointer& source, const Recipe& recipe)
 {
     const StackInfo& in = source->info();
-    const Plan steps = plan(recipe, in.shape);
-    StackInfo out{"", steps.output, in.planes, in.axes, in.calibration};
+    const Plan planned = plan(recipe, geometryOf(in));
+    StackInfo out{"", planned.output(), in.planes, planned.geometry.axes,
+                  calibrationOf(planned.geometry, in.calibration.unit)};
     out.orientation = in.orientation;
-    out.showsInverted = in.showsInverted && !recipe.hasBorder() && out.shape.samples == 1;
+    out.showsInverted = in.showsInverted && recipe.givesIntensities() && out.shape.samples == 1;
     if (!recipe.hasSteps() || !isInteger(out.shape.type))
         out.noData = in.noData;
-    for (const Stage& stage : steps.stages) {
-        if (const auto* resize = stage.as<ResizeStep>()) {
-            out.calibration.x /= resize->scaleX;
-            out.calibration.y /= resize->scaleY;
-        }
+    if (recipe.reduces()) { // The planes of an irregular stack fill no grid, so the groups tell.
+        const PlaneGroups groups(source, recipe.folding());
+        out.axes = groups.axes();
+        out.planes = groups.count();
     }
-    if (recipe.reduces()) {
-        out.axes = PlaneGroups(source, recipe.along).axes();
-        out.planes = static_cast<int>(out.axes.product());
-        out.calibration.z *= recipe.along == Along::T;
-        out.calibration.seconds *= recipe.along == Along::Z;
-    }
-    if (double(steps.outputBytes()) * out.planes > 1e18
-        || double(out.planes) * recipe.pyramid > std::numeric_limits<int>::max())
+    if (double(planned.outputBytes()) * out.planes > 1e18
+        || double(out.planes) * recipe.levels() > std::numeric_limits<int>::max())
         throw UsageError("The result would be larger than any disk. Lower the output size.");
-    OutputRequest request{"", false, out, steps.outputBytes() * out.planes};
-    if (recipe.pyramid > 1) {
-        request.stack.planes *= recipe.pyramid;
+    OutputRequest request{"", false, out, planned.outputBytes() * out.planes};
+    if (recipe.levels() > 1) {
+        request.stack.planes *= recipe.levels();
         request.stack.axes = {1, request.stack.planes, 1};
-        request.stack.isRagged = !(steps.outputs.back() == out.shape);
+        request.stack.isRagged = !(planned.outputs.back() == out.shape);
     }
     for (int i = 1; in.isRagged && i < in.planes; ++i) {
         const Plan own = plan(recipe, source->shape(i));
-        requireReducible(steps, own);
-        request.stack.isRagged = request.stack.isRagged || !(own.output == out.shape);
-        request.pixelBytes += own.outputBytes() - steps.outputBytes();
+        requireReducible(planned, own);
+        request.stack.isRagged = request.stack.isRagged || !(own.output() == out.shape);
+        request.pixelBytes += own.outputBytes() - planned.outputBytes();
     }
-    if (in.isRagged || recipe.pyramid > 1)
+    if (in.isRagged || recipe.levels() > 1)
         request.stack.calibration = {}; // It was only the first plane's.
     return request;
 }
@@ -109,13 +132,19 @@ ExportPlan planExport(const Input& input, const SourcePointer& source, const Rec
     const bool fitsFloat32 = meanFitsFloat32(job.source->info(), recipe);
     output.stack.record = recordFor(input, in, recipe, output, fitsFloat32);
 
-    const bool isTiff = outputFormatOf(output.path) == OutputFormat::Tiff;
-    if (isTiff && fitsFloat32 && !isCutAcrossReduction(input.selection, recipe.along))
+    const bool isForImageJ = writerFor(output.path).isForImageJ;
+    if (isForImageJ && fitsFloat32
+        && !isCutAcrossReduction(input.selection, recipe.folding().along))
         changeType(output, PixelType::Float32);
     job.notes = notesOnFormat(output);
-    if (isTiff && output.stack.shape.type == PixelType::Int8) {
+    if (isForImageJ && output.stack.shape.type == PixelType::Int8) {
         changeType(output, PixelType::Int16);
         job.notes.emplace_back("ImageJ misreads int8, so the values are written as int16.");
+    }
+    if (recipe.needsWholeStack() && isCutAcrossReduction(input.selection, Along::Both)) {
+        job.notes.emplace_back(
+            "A step takes its value from the selected planes alone. If this is "
+            "one part of several, give that value as a number, so that all agree.");
     }
     if (in.isIrregular && !recipe.reduces()) {
         output.stack.calibration.z = output.stack.calibration.seconds = 0;

@@ -12,7 +12,7 @@ namespace {
 std::string jobOf(Input input, const StackInfo& stack, const Recipe& recipe)
 {
     constexpr std::size_t sampledBytes = 1 << 16;
-    std::string text = optionText(recipe);
+    std::string text = optionText(withoutIdleSteps(recipe));
     input.selection = {};
     for (const auto& [name, value] : inputOptionsOf(input))
         text += name + value;
@@ -38,24 +38,17 @@ std::optional<OutputRecord> recordFor(const Input& input, const StackInfo& stack
                                       const Recipe& recipe, const OutputRequest& output,
                                       bool fitsFloat32)
 {
-    const OutputFormat format = outputFormatOf(output.path);
+    const Writer& writer = writerFor(output.path);
     const bool isPart = input.selection != Selection() && stack.wholeAxes;
-    // Other programs see the record of an array, and some refuse it, so it is kept for more need.
-    const bool isArray = format == OutputFormat::Npy || format == OutputFormat::Mat;
     const bool isBeside = !stack.files.empty() && liesBeside(output.path, stack.files[0])
-                          && (stack.isJoined || !isArray);
-    if (format == OutputFormat::PngFolder || !(isPart || isBeside))
+                          && (stack.isJoined || !writer.isBareArray);
+    if (writer.writesFolder() || !(isPart || isBeside))
         return std::nullopt;
     OutputRecord record{stack.files.empty() ? "" : fingerprintOfFile(stack.files[0])};
     if (isPart) {
-        record.part = {jobOf(input, stack, recipe),
-                       *stack.wholeAxes,
-                       input.selection,
-                       output.stack.calibration,
-                       recipe.pyramid,
-                       recipe.reduce,
-                       recipe.along,
-                       fitsFloat32};
+        record.part = {jobOf(input, stack, recipe), *stack.wholeAxes, input.selection,
+                       output.stack.calibration,    recipe.levels(),  recipe.folding().first,
+                       recipe.folding().along,      fitsFloat32};
     }
     return record;
 }

@@ -4,9 +4,10 @@
 #include "app/stream/export_memory.h"
 #include "gpu/lab/units.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 #include <utility>
 
 namespace slicewise {
@@ -14,6 +15,8 @@ namespace slicewise {
 std::string ExportProgress::text() const
 {
     std::string text = fmt::format("Slice {} of {}", countText(done), countText(planes));
+    if (isInPrepass)
+        return text + ", in a first pass over the whole stack";
     if (constexpr double settling = 0.5; done == 0 || done == planes || seconds < settling)
         return text;
     const double left = std::ceil(seconds * (planes - done) / done);
@@ -24,29 +27,39 @@ std::string ExportProgress::text() const
 
 FileExport::FileExport(Device& device, const SourcePointer& source, const Recipe& recipe,
                        const Strategy& strategy, PlaneWriter& writer, double writerBytes)
-    : m_planes(source->info().planes), m_writing(writer)
+    : m_device(device),
+      m_source(source),
+      m_strategy(strategy),
+      m_prepass(device, source, recipe, strategy),
+      m_planes(source->info().planes),
+      m_writing(writer)
 {
-    const auto groups = recipe.reduces()
-                            ? std::optional(PlaneGroups(source, recipe.along, recipe.reduce))
-                            : std::nullopt;
-    requireMemoryToExport(device, *source, recipe, strategy, groups ? groups->count() : m_planes,
-                          writerBytes);
-    if (!recipe.hasSteps()) {
+    const int results = recipe.reduces() ? PlaneGroups(source, recipe.folding()).count() : m_planes;
+    requireMemoryToExport(device, *source, recipe, strategy, results, writerBytes);
+    if (!recipe.hasSteps())
         m_feed.emplace(device, source, MemoryKind::Pageable);
-        return;
-    }
-    const Shape result = plan(recipe, largestShapeOf(*source)).output;
-    m_resultType = result.type;
-    m_results.emplace(device, m_writing, result.bytes());
-    m_planes = groups ? groups->ends().back() : m_planes;
-    if (groups)
-        m_run.emplace(device, groups->inOrder(), recipe, strategy, groups->ends());
-    else
-        m_run.emplace(device, source, recipe, strategy);
+    else if (m_prepass.isDone())
+        startPass();
+}
+
+void FileExport::startPass()
+{
+    const Recipe& recipe = m_prepass.recipe();
+    m_results.emplace(m_device, m_writing,
+                      plan(recipe, largestShapeOf(*m_source)).output().bytes());
+    m_run.emplace(m_device, m_source, recipe, m_strategy);
+    m_planes = m_run->planes();
+    m_start = Clock::now();
 }
 
 bool FileExport::advance(std::chrono::milliseconds length)
 {
+    if (!m_prepass.isDone()) {
+        m_prepass.advance(length);
+        if (m_prepass.isDone())
+            startPass();
+        return false;
+    }
     for (const auto deadline = Clock::now() + length; planesDone() < m_planes;) {
         if (Clock::now() >= deadline)
             return false;
@@ -66,6 +79,9 @@ bool FileExport::advance(std::chrono::milliseconds length)
 
 ExportProgress FileExport::progress() const
 {
+    if (!m_prepass.isDone())
+        return {static_cast<int>(m_prepass.share() * m_planes), m_planes, secondsSince(m_start),
+                true};
     return {planesDone(), m_planes, secondsSince(m_start)};
 }
 
@@ -79,7 +95,13 @@ std::string FileExport::clippingText() const
                               countText(m_lost.nans, "NaN"));
     if (losses.empty())
         return {};
-    return fmt::format("Converting to {} {}.", pixelTypeNames.nameOf(m_resultType), losses);
+    const Recipe& recipe = m_prepass.recipe();
+    std::set<std::string> types;
+    for (const Stage& stage : plan(recipe, m_source->info().shape).allStages()) {
+        if (recipe.steps[stage.step].traits().mayLoseValues)
+            types.insert(pixelTypeNames.nameOf(stage.out.type));
+    }
+    return fmt::format("Converting to {} {}.", fmt::join(types, " and "), losses);
 }
 
 void FileExport::compute(std::chrono::milliseconds patience)

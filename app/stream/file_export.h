@@ -2,7 +2,7 @@
 
 #include "app/stream/export_plan.h"
 #include "app/stream/result_queue.h"
-#include "app/stream/streamed_pass.h"
+#include "app/stream/stack_prepass.h"
 
 namespace slicewise {
 
@@ -10,6 +10,7 @@ struct ExportProgress {
     int done = 0; // Of the input's planes.
     int planes = 0;
     double seconds = 0;
+    bool isInPrepass = false; // A step is reading the whole stack before anything is written.
 
     // "Slice 10 of 48, about 12 s left"
     std::string text() const;
@@ -30,23 +31,29 @@ public:
 
     ExportProgress progress() const;
 
-    // Once it is done: how many values lay beyond the range of the recipe's --type.
+    // Once it is done: how many values lay beyond the range of a conversion's type.
     std::uint64_t clippedValues() const { return m_lost.clipped; }
     // "Converting to uint8 clipped 1,200 values." It also tells of any NaN that became 0, and is
     // empty if every value was kept.
     std::string clippingText() const;
+    // What steps have found in the whole stack.
+    std::vector<std::string> findings() const { return findingTexts(m_prepass.recipe()); }
 
 private:
+    void startPass();
     void compute(std::chrono::milliseconds patience);
     void copy(std::chrono::milliseconds patience);
     int planesDone() const { return m_run ? m_run->planesDone() : m_copied; }
 
+    Device& m_device;
+    SourcePointer m_source;
+    Strategy m_strategy;
+    StackPrepass m_prepass;
     int m_planes;
     Clock::time_point m_start = Clock::now();
     std::optional<StreamedPass> m_run;
     std::optional<ResultQueue> m_results;
     std::optional<OrderedPlanes> m_feed; // In place of those two, for a copy.
-    PixelType m_resultType = PixelType::UInt8;
     LostValues m_lost;
     int m_copied = 0;
     int m_held = 0;

@@ -25,24 +25,52 @@ OpenStack::OpenStack(Input wanted, std::size_t mostRaceBytes,
 
 Slices OpenStack::slicesFor(const Recipe& recipe) const
 {
+    const std::optional<Folding> folding = racedGroupsOf(recipe);
     const bool takesAll =
-        !recipe.reduces() || planesInFirstGroup(recipe.along) == source->info().planes;
+        planesToRace(recipe) == source->info().planes && !(folding && folding->foldsAxesApart());
     const std::scoped_lock lock(m_mutex);
-    const auto key = takesAll ? std::nullopt : std::optional(recipe.along);
-    if (!m_raced.contains(key))
-        m_raced.try_emplace(key,
-                            takesAll ? *source : *PlaneGroups(source, recipe.along).planesOf(0),
-                            m_mostRaceBytes);
-    return m_raced.at(key).slices();
+    const auto key = takesAll ? std::nullopt : folding;
+    const auto found = std::ranges::find(m_raced, key, &Raced::folding);
+    if (found != m_raced.end())
+        return found->slices.slices();
+    return m_raced
+        .emplace_back(key, takesAll ? *source : *PlaneGroups(source, *folding).planesOf(0),
+                      m_mostRaceBytes)
+        .slices.slices();
 }
 
-int OpenStack::planesInFirstGroup(Along along) const
+int OpenStack::planesToRace(const Recipe& recipe) const
+{
+    const std::optional<Folding> folding = racedGroupsOf(recipe);
+    return folding ? firstGroupOf(*folding).planes : source->info().planes;
+}
+
+Recipe OpenStack::fitted(const Recipe& recipe) const
+{
+    const Folding folding = recipe.folding();
+    return folding.foldsAxesApart()
+               ? withFirstFoldOf(recipe, firstGroupOf(folding).planesInFirstFold)
+               : recipe;
+}
+
+// Without weights, the kind of reduction does not change the groups.
+std::optional<Folding> OpenStack::racedGroupsOf(const Recipe& recipe) const
+{
+    Folding folding = recipe.folding();
+    if (!source->info().hasWeights || !folding.foldsAxesApart())
+        folding.first = Reduction::None;
+    return recipe.reduces() || recipe.needsWholeStack() ? std::optional(folding) : std::nullopt;
+}
+
+OpenStack::FirstGroup OpenStack::firstGroupOf(const Folding& folding) const
 {
     const std::scoped_lock lock(m_mutex);
-    int& size = m_groupSizes[along];
-    if (size == 0)
-        size = PlaneGroups(source, along).ends()[0];
-    return size;
+    const auto found = std::ranges::find(m_firstGroups, folding, &FirstGroup::folding);
+    if (found != m_firstGroups.end())
+        return *found;
+    const PlaneGroups groups(source, folding);
+    return m_firstGroups.emplace_back(
+        FirstGroup{folding, groups.sizeOf(0), groups.planesInFirstFold()});
 }
 
 } // namespace slicewise

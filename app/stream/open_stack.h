@@ -6,6 +6,7 @@
 #include "gpu/recipe/recipe.h"
 
 #include <functional>
+#include <list>
 
 namespace slicewise {
 
@@ -17,11 +18,15 @@ public:
     OpenStack(Input wanted, std::size_t mostRaceBytes,
               const std::function<void(const PlaneSource&)>& approve = {});
 
-    // Those in memory. A reduction gets only the planes of its first result. The first call reads
-    // them, and any thread may make it.
+    // Those in memory. A reduction gets only the planes of its first result, and a step that needs
+    // the whole stack only the first channel. The first call reads them, and any thread may make
+    // it.
     Slices slicesFor(const Recipe& recipe) const;
+    // How many that would be, were there memory for all.
+    int planesToRace(const Recipe& recipe) const;
 
-    int planesInFirstGroup(Along along) const;
+    // With what its reductions must know of the stack's axes. Throws UsageError.
+    Recipe fitted(const Recipe& recipe) const;
 
     const Input input;
     const SourcePointer stored; // With its no-data value, which a copy keeps.
@@ -29,11 +34,29 @@ public:
     mutable PlaneCache cache;
 
 private:
+    struct Raced {
+        Raced(std::optional<Folding> key, const PlaneSource& planes, std::size_t mostBytes)
+            : folding(key), slices(planes, mostBytes)
+        {
+        }
+
+        std::optional<Folding> folding; // Of which these are the first group.
+        HostSlices slices;
+    };
+
+    struct FirstGroup {
+        Folding folding;
+        int planes;
+        std::optional<int> planesInFirstFold;
+    };
+
+    std::optional<Folding> racedGroupsOf(const Recipe& recipe) const;
+    FirstGroup firstGroupOf(const Folding& folding) const;
+
     std::size_t m_mostRaceBytes;
     mutable std::mutex m_mutex;
-    // Never dropped: races point into it.
-    mutable std::map<std::optional<Along>, HostSlices> m_raced;
-    mutable std::map<Along, int> m_groupSizes;
+    mutable std::list<Raced> m_raced; // Never dropped: races point into it.
+    mutable std::vector<FirstGroup> m_firstGroups;
 };
 
 } // namespace slicewise

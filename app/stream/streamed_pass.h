@@ -14,28 +14,41 @@ public:
     // A push gives the sink no more than this, or one plane.
     static constexpr std::size_t mostResultBytes = 8 << 20;
 
-    // After each of groupEnds planes, the sink gets the reduction so far and a new one starts.
-    // Throws at once if the recipe cannot be applied.
+    // The recipe must have had its prepasses. Throws at once if it cannot be applied.
     StreamedPass(Device& device, const SourcePointer& source, const Recipe& recipe,
-                 const Strategy& strategy, std::vector<int> groupEnds = {});
+                 const Strategy& strategy);
 
     // Pushes a few planes. False if none came in time.
     bool push(Sink& sink, std::chrono::milliseconds patience);
 
     int planesDone() const { return m_done; }
+    int planes() const { return m_order.source->info().planes; }
+    bool isDone() const { return m_done == planes(); }
+    // The channel of each plane that it takes, or of each group if the recipe reduces.
+    std::vector<int> channelsOfResults() const;
     // By the recipe's conversion, so far. It waits for the device.
     LostValues lostValues() { return m_pipeline.lostValues(); }
 
 private:
+    // The planes as they are pushed.
+    struct Order {
+        Order(const SourcePointer& stack, const Recipe& recipe);
+
+        SourcePointer source;
+        std::vector<int> groupEnds; // After each, the sink gets the reduction and a new one starts.
+        std::vector<int> channels;  // By plane, if the recipe can differ between channels.
+        std::optional<int> planesInFirstFold;
+    };
+
+    int planesAlike(int most) const;
     bool takePlanes(std::chrono::milliseconds patience);
     void releaseDownTo(int batches);
     void prepareFor(const Shape& shape, int count, Place place);
 
+    Order m_order;
     Recipe m_recipe;
     // Into one buffer on the device. A plane passes only once, so only if the strategy insists.
     bool m_stages;
-    int m_planes;
-    std::vector<int> m_groupEnds;
     std::size_t m_group = 0;
     OrderedPlanes m_feed;
     StagedInput m_input;

@@ -34,6 +34,7 @@ public:
         if (!m_run)
             return Progress::Idle;
         if (m_run->advance(5ms)) {
+            std::ranges::copy(m_run->findings(), std::back_inserter(m_notes));
             if (const std::string clipping = m_run->clippingText(); !clipping.empty())
                 m_notes.push_back(clipping);
             m_run.reset();

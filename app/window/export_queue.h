@@ -19,7 +19,7 @@ class ExportQueue : public QObject {
     Q_OBJECT
 
 public:
-    explicit ExportQueue(Worker& worker) : m_slot(worker, Turn::Late) { }
+    explicit ExportQueue(Worker& worker) : m_slot(worker, JobTurn::Late) { }
 
     void add(ExportOrder order);
     // Stops the export under way, which leaves no file.

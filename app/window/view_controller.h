@@ -25,6 +25,8 @@ public:
     // The view on screen, or nothing while the window is hidden. Only that view should use the
     // device.
     virtual void setVisibleView(std::optional<View> view) = 0;
+    // Whether its pictures stop at the workspace's selected step.
+    virtual bool followsSelectedStep() const { return false; }
     // Adds what a saved workspace should hold of this view.
     virtual void addParts(ViewParts& /*parts*/) const { }
     // Opens what a user sees who starts in this view with no input and no recipe.

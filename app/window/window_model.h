@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/step_times.h"
 #include "app/window/view_controller.h"
 
 namespace slicewise {
@@ -14,6 +15,7 @@ public:
     Worker& worker() { return m_worker; }
     Workspace& workspace() { return m_workspace; }
     ExportQueue& exports() { return m_exports; }
+    const StepTimes& stepTimes() const { return m_stepTimes; }
 
     // In the order of the list of views.
     std::span<const std::unique_ptr<ViewController>> controllers() { return m_controllers; }
@@ -38,6 +40,7 @@ private:
     Worker m_worker;
     Workspace m_workspace;
     ExportQueue m_exports{m_worker};
+    StepTimes m_stepTimes{m_worker, m_workspace, m_exports};
     std::vector<std::unique_ptr<ViewController>> m_controllers;
 };
 

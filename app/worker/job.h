@@ -50,7 +50,7 @@ struct JobRequest {
 
 // When a job is made and run within each round of the worker. Jobs of the same turn run in the
 // order in which their slots were made.
-enum class Turn {
+enum class JobTurn {
     Early,  // Pictures that the user is waiting for.
     Middle, // Measurements.
     Late,   // Work in bulk.

@@ -53,7 +53,7 @@ private:
 class JobSlot {
 public:
     // The worker must outlive the slot.
-    JobSlot(Worker& worker, Turn turn) : m_worker(worker), m_key(turn, worker.m_slotsMade++) { }
+    JobSlot(Worker& worker, JobTurn turn) : m_worker(worker), m_key(turn, worker.m_slotsMade++) { }
     ~JobSlot() { stop(); }
     JobSlot(const JobSlot&) = delete;
     JobSlot& operator=(const JobSlot&) = delete;

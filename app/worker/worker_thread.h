@@ -25,7 +25,7 @@ using DeviceOpener = std::function<OpenedDevice()>;
 class WorkerThread {
 public:
     // Jobs run in the order of their slots' keys: the turn, and then the slot's number.
-    using SlotKey = std::pair<Turn, int>;
+    using SlotKey = std::pair<JobTurn, int>;
 
     // These functions are called on the worker thread, each once at most.
     struct Startup {

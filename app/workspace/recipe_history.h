@@ -17,8 +17,9 @@ public:
     {
         if (recipe == current())
             return false;
-        const bool continues = m_place > 0 && secondsSince(m_pushedAt) < 0.8
-                               && differOnlyInOneNumber(m_recipes[m_place - 1], current(), recipe);
+        const auto change = soleChange(current(), recipe);
+        const bool continues = m_place > 0 && secondsSince(m_pushedAt) < 0.8 && change
+                               && change == soleChange(m_recipes[m_place - 1], current());
         m_recipes.resize(continues ? m_place : ++m_place);
         m_recipes.push_back(recipe);
         m_pushedAt = Clock::now();
@@ -39,19 +40,26 @@ private:
         return true;
     }
 
-    static bool differOnlyInOneNumber(const Recipe& first, const Recipe& second,
-                                      const Recipe& third)
+    // The step and the argument, if the two differ in nothing but one that is typed or dragged.
+    static std::optional<std::pair<std::size_t, const Argument*>> soleChange(const Recipe& before,
+                                                                             const Recipe& after)
     {
-        const auto agreeBut = [&](auto field) {
-            const auto with = [&](Recipe recipe) {
-                recipe.*field = third.*field;
-                return recipe;
-            };
-            return with(first) == third && with(second) == third;
-        };
-        return agreeBut(&Recipe::threshold) || agreeBut(&Recipe::smooth)
-               || (agreeBut(&Recipe::stencil) && first.stencil && third.stencil)
-               || (agreeBut(&Recipe::resize) && first.resize.index() == third.resize.index());
+        if (before.steps.size() != after.steps.size())
+            return std::nullopt;
+        const std::size_t index =
+            std::ranges::mismatch(before.steps, after.steps).in1 - before.steps.begin();
+        if (index == before.steps.size()
+            || &before.steps[index].kind() != &after.steps[index].kind())
+            return std::nullopt;
+        for (const Argument& argument : after.steps[index].kind().arguments) {
+            const Value& value = after.steps[index].value(argument.name);
+            Recipe changed = before;
+            changed.steps[index].set(argument.name, value);
+            if (changed == after && value.index() != 0
+                && !std::holds_alternative<std::string>(value))
+                return std::pair(index, &argument);
+        }
+        return std::nullopt;
     }
 
     std::vector<Recipe> m_recipes;

@@ -1,11 +1,25 @@
 #include "app/workspace/workspace.h"
 
+#include "app/io/output_file.h"
 #include "app/saved/picture_file.h"
 #include "app/workspace/workspace_file.h"
+#include "gpu/recipe/steps_text.h"
 
 #include <utility>
 
 namespace slicewise {
+namespace {
+
+std::vector<const StepKind*> kindsIn(const Recipe& recipe)
+{
+    std::vector<const StepKind*> kinds;
+    kinds.reserve(recipe.steps.size());
+    for (const Step& step : recipe.steps)
+        kinds.push_back(&step.kind());
+    return kinds;
+}
+
+} // namespace
 
 void Workspace::onFileThread(std::function<void(const std::exception&)> failed,
                              std::function<void()> work)
@@ -93,9 +107,43 @@ void Workspace::redo()
 void Workspace::announceRecipe(RecipeCause cause)
 {
     m_isRecipeEdited = cause != RecipeCause::Loaded;
+    const bool endsSelection =
+        m_selectedStep && (cause == RecipeCause::Loaded || kindsIn(recipe()) != m_kindsAtSelection);
+    if (endsSelection)
+        m_selectedStep.reset();
     emit recipeChanged(cause);
-    if (cause != RecipeCause::Edited)
-        emit recipeReplaced();
+    if (endsSelection)
+        emit selectedStepChanged();
+}
+
+void Workspace::selectStep(std::optional<int> step)
+{
+    m_kindsAtSelection = kindsIn(recipe());
+    if (std::exchange(m_selectedStep, step) != step)
+        emit selectedStepChanged();
+}
+
+Recipe Workspace::recipeUpToSelection() const
+{
+    return m_selectedStep ? recipe().upTo(*m_selectedStep + 1) : recipe();
+}
+
+void Workspace::openSteps(const std::string& path)
+{
+    const auto failed =
+        m_lifetime.guardFailure([this](const Failure& failure) { emit openFailed(failure); });
+    onFileThread(failed, [path, take = m_lifetime.guard([this](const Recipe& read) {
+                     setRecipe(read);
+                 })] { take(Recipe{readSteps(path)}); });
+}
+
+void Workspace::saveSteps(const std::string& path)
+{
+    saveWith(path, [path, text = stepsText(recipe().steps, "\n") + "\n"] {
+        OutputFile file(path, true);
+        file.write(std::as_bytes(std::span(text)));
+        file.commit();
+    });
 }
 
 void Workspace::setShownLevel(int level)

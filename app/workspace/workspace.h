@@ -43,6 +43,17 @@ public:
     void undo();
     void redo();
 
+    // A view may show the result only up to this step. Exports and races always take the whole
+    // recipe. Adding, removing or moving a step ends the selection.
+    std::optional<int> selectedStep() const { return m_selectedStep; }
+    void selectStep(std::optional<int> step);
+    Recipe recipeUpToSelection() const;
+
+    // Reads a file of steps on another thread, and takes them as an edit. It may end in
+    // openFailed().
+    void openSteps(const std::string& path);
+    void saveSteps(const std::string& path);
+
     // The level of a pyramid that every view's pictures show, counted from 0.
     int shownLevel() const { return m_shownLevel; }
     void setShownLevel(int level);
@@ -67,8 +78,7 @@ signals:
     void openFailed(const slicewise::Failure& failure);
     void inputChanged(const slicewise::Failure& failure);
     void recipeChanged(slicewise::RecipeCause cause);
-    // Follows a change of the recipe that did not come from the panel's controls.
-    void recipeReplaced();
+    void selectedStepChanged();
     void shownLevelChanged(int level);
     void saved(const QString& path);
     void saveFailed(const slicewise::Failure& failure);
@@ -81,6 +91,8 @@ private:
     RecipeHistory m_history;
     bool m_isRecipeEdited = false;
     int m_shownLevel = 0;
+    std::optional<int> m_selectedStep;
+    std::vector<const StepKind*> m_kindsAtSelection;
     const Generation m_lifetime{*this};
     Generation m_opening{*this};
     QThreadPool m_fileThreads;

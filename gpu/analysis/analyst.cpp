@@ -2,19 +2,10 @@
 
 #include "gpu/core/host_stack.h"
 
+#include "gpu/analysis/operations.h"
 #include <algorithm>
 
 namespace slicewise {
-
-Plane cropped(const Plane& plane, const PixelBox& box)
-{
-    const Shape& shape = plane.shape;
-    return {plane.row(box.top) + std::size_t(box.left) * shape.samples * sizeOf(shape.type),
-            {box.width, box.height, shape.samples, shape.type},
-            plane.pitch,
-            plane.place,
-            false};
-}
 
 Analyst::Analyst(Device& device)
     : m_device(device),
@@ -28,11 +19,9 @@ Analyst::Analyst(Device& device)
 
 Tally Analyst::tally(const Plane& plane, SampleRange samples)
 {
-    constexpr int mostParts = 512;
     constexpr int fields = sizeof(Tally) / sizeof(double);
     const std::vector<double> parts =
-        fetch(TallyStep{samples}, plane,
-              {fields, std::min(mostParts, plane.shape.height), 1, PixelType::Float64});
+        fetch(TallyOp{samples}, plane, TallyOp::outputFor(plane.shape));
     Tally total;
     for (std::size_t at = 0; at < parts.size(); at += fields)
         total.add({parts[at], parts[at + 1], parts[at + 2], parts[at + 3]});
@@ -41,12 +30,12 @@ Tally Analyst::tally(const Plane& plane, SampleRange samples)
 
 std::vector<double> Analyst::histogram(const Plane& plane, SampleRange samples, const Bins& bins)
 {
-    return fetch(HistogramStep{samples, bins}, plane, {bins.count + 2, 1, 1, PixelType::Float64});
+    return fetch(HistogramOp{samples, bins}, plane, {bins.count + 2, 1, 1, PixelType::Float64});
 }
 
 std::vector<double> Analyst::line(const Plane& plane, const LinePoints& points, int count)
 {
-    return fetch(LineStep{points}, plane, {count, 1, plane.shape.samples, PixelType::Float64});
+    return fetch(LineOp{points}, plane, {count, 1, plane.shape.samples, PixelType::Float64});
 }
 
 std::vector<double> Analyst::values(const Plane& plane, const PixelBox& box)
@@ -67,22 +56,21 @@ Plane Analyst::difference(const Plane& plane, const Plane& minus)
     shape.type = needsDouble(shape.type) || needsDouble(minus.shape.type) ? PixelType::Float64
                                                                           : PixelType::Float32;
     const Plane out = m_difference.reserve(shape, 1, Layout::Pitched).first;
-    launch(DifferenceStep{minus}, plane, out);
+    launch(DifferenceOp{minus}, plane, out);
     return out;
 }
 
-void Analyst::launch(const AnalysisStep& step, const Plane& in, const Plane& out)
+void Analyst::launch(const Operation& operation, const Plane& in, const Plane& out)
 {
-    const Stage stage{step, in.shape, out.shape};
-    const auto kernel = m_device.prepare({&stage, 1}, {});
+    const auto kernel = m_device.prepare({operation, in.shape, out.shape}, {});
     m_queue->launch(*kernel, {in}, {out}, nullptr);
     m_queue->wait();
 }
 
-std::vector<double> Analyst::fetch(const AnalysisStep& step, const Plane& in, const Shape& answer)
+std::vector<double> Analyst::fetch(const Operation& operation, const Plane& in, const Shape& answer)
 {
     const Plane out = m_answer.reserve(answer, 1, Layout::Packed).first;
-    launch(step, in, out);
+    launch(operation, in, out);
     return values(out, {0, 0, answer.width, answer.height});
 }
 

@@ -2,22 +2,10 @@
 
 #include "gpu/core/buffer.h"
 
+#include "gpu/analysis/tally.h"
 #include <vector>
 
 namespace slicewise {
-
-// Whole pixels.
-struct PixelBox {
-    int left = 0;
-    int top = 0;
-    int width = 0;
-    int height = 0;
-
-    bool operator==(const PixelBox&) const = default;
-};
-
-// A view of the box. Its neighbours lie between its rows, so it has no padding of its own.
-Plane cropped(const Plane& plane, const PixelBox& box);
 
 // Answers questions about planes that lie where kernels run. Only the answers come to the host.
 // The planes must be finished, and each call waits for its own work.
@@ -39,8 +27,8 @@ public:
     Plane difference(const Plane& plane, const Plane& minus);
 
 private:
-    void launch(const AnalysisStep& step, const Plane& in, const Plane& out);
-    std::vector<double> fetch(const AnalysisStep& step, const Plane& in, const Shape& answer);
+    void launch(const Operation& operation, const Plane& in, const Plane& out);
+    std::vector<double> fetch(const Operation& operation, const Plane& in, const Shape& answer);
 
     Device& m_device;
     std::unique_ptr<Queue> m_queue;

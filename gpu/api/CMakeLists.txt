@@ -5,7 +5,7 @@ set_target_properties(slicewise_api PROPERTIES OUTPUT_NAME slicewise EXPORT_NAME
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(slicewise_api INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_definitions(slicewise_api PRIVATE SLICEWISE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(slicewise_api PRIVATE slicewise_backends slicewise_options)
+target_link_libraries(slicewise_api PRIVATE slicewise_backends slicewise_engine)
 slicewise_loads_into_any_host(slicewise_api ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # It is never unloaded, because its threads and CUDA's runtime outlive every pipeline.
 target_link_options(slicewise_api PRIVATE LINKER:-z,nodelete)

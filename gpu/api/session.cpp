@@ -4,6 +4,7 @@
 #include "gpu/api/output_sink.h"
 #include "gpu/core/error.h"
 
+#include "gpu/engine/prepass.h"
 #include <utility>
 
 namespace slicewise {
@@ -45,7 +46,7 @@ slicewise_planes Session::outputFor(const slicewise_planes& input, int level) co
         throw UsageError("The level must be from 0 to " + std::to_string(outputCount() - 1) + ".");
     const Shape shape = plan(m_recipe, shapeOf(input, "input")).outputs[level];
     return describePlanes({{nullptr, shape, shape.rowBytes(), placeOf(input, "input")},
-                           m_recipe.reduces() ? 1 : input.count,
+                           m_reduces ? 1 : input.count,
                            shape.bytes()});
 }
 
@@ -53,8 +54,8 @@ void Session::run(const slicewise_planes& input, std::span<slicewise_planes> out
 {
     const CardScope card(m_choice);
     const Batch slices = checked(input, "input");
-    const Plan& steps = planFor(slices.shape());
-    std::vector<Batch> rooms = roomsFor(steps, m_recipe.reduces() ? 1 : slices.count, outputs);
+    const Plan& planned = planFor(slices.shape());
+    std::vector<Batch> rooms = roomsFor(planned, m_reduces ? 1 : slices.count, outputs);
     for (const Batch& room : rooms) {
         if (room.first.data)
             requireApart(slices, room);
@@ -66,8 +67,10 @@ void Session::run(const slicewise_planes& input, std::span<slicewise_planes> out
         requireMemory(m_running, slices, rooms);
         lend(rooms, outputs);
         OutputSink sink(rooms, place());
+        if (m_recipe.needsWholeStack())
+            runPrepasses(m_running, m_recipe, slices);
         m_running.restart();
-        push(m_running, slices, steps, sink);
+        push(m_running, slices, planned, sink);
         m_running.finish(sink);
     });
 }
@@ -77,20 +80,20 @@ void Session::accumulate(const slicewise_planes& input, void* stream)
     requireReduction();
     const CardScope card(m_choice);
     const Batch slices = checked(input, "input");
-    const Plan& steps = planFor(slices.shape());
-    if (m_reducing.reducedCount() > 0 && !(slices.shape() == m_reducing.reducedShape()))
-        requireReducible(plan(m_recipe, m_reducing.reducedShape()), steps);
+    const Plan& planned = planFor(slices.shape());
+    if (m_reducing.hasReducedAny() && !(slices.shape() == m_reducing.reducedShape()))
+        requireReducible(plan(m_recipe, m_reducing.reducedShape()), planned);
     onStream(m_reducing, stream, isOnHost(slices), [&] {
         requireMemory(m_reducing, slices, {});
         NullSink nowhere;
-        push(m_reducing, slices, steps, nowhere);
+        push(m_reducing, slices, planned, nowhere);
     });
 }
 
 void Session::fetch(std::span<slicewise_planes> outputs, void* stream)
 {
     requireReduction();
-    if (m_reducing.reducedCount() == 0)
+    if (!m_reducing.hasReducedAny())
         throw UsageError("The running total has no planes yet.");
     const CardScope card(m_choice);
     std::vector<Batch> rooms = roomsFor(planFor(m_reducing.reducedShape()), 1, outputs);
@@ -104,9 +107,9 @@ void Session::fetch(std::span<slicewise_planes> outputs, void* stream)
 
 const Plan& Session::planFor(const Shape& input)
 {
-    if (!(m_lastPlan.input == input))
+    if (!m_lastPlan || !(m_lastPlan->input() == input))
         m_lastPlan = plan(m_recipe, input);
-    return m_lastPlan;
+    return *m_lastPlan;
 }
 
 // A kernel that is given the wrong kind of pointer would end CUDA for the whole process.
@@ -132,8 +135,10 @@ void Session::requireGpu() const
 
 void Session::requireReduction() const
 {
-    if (!m_recipe.reduces())
-        throw UsageError("The recipe has no --reduce, so there is no running total. Use run.");
+    if (!m_reduces)
+        throw UsageError("The recipe has no --reduce and no step reduce, so there is no running "
+                         "total. Use run.");
+    requireReadyForSlices(m_recipe);
 }
 
 // Those that are to be lent have no data yet.
@@ -183,7 +188,7 @@ void Session::requireMemory(Pipeline& pipeline, const Batch& input, const std::v
             std::max(0.0, double(room.shape().bytes()) * room.count - double(loan.bytes()));
     }
     requireFreeMemory(m_meter, need, [&] {
-        return describeWork(input.shape(), m_lastPlan.output)
+        return describeWork(input.shape(), m_lastPlan->output())
                + (input.count > 1 ? ", " + std::to_string(input.count) + " times," : "");
     });
 }
@@ -210,12 +215,12 @@ void Session::lend(std::vector<Batch>& rooms, std::span<slicewise_planes> output
 void Session::push(Pipeline& pipeline, const Batch& input, const Plan& plan, Sink& sink)
 {
     m_largestElements =
-        std::max({m_largestElements, input.shape().elements(), plan.output.elements()});
+        std::max({m_largestElements, input.shape().elements(), plan.output().elements()});
     constexpr std::size_t mostBytesPerElement = 64;
     const auto chunk = static_cast<int>(std::clamp<std::size_t>(
         m_meter.capabilities().batchBytes / mostBytesPerElement / m_largestElements, 1,
         input.count));
-    if (std::holds_alternative<Size>(m_recipe.resize))
+    if (m_fixesSize)
         pipeline.reserveScratch(input.shape(), chunk);
     for (int begin = 0; begin < input.count; begin += chunk)
         pipeline.push(input.part(begin, std::min(chunk, input.count - begin)), sink);

@@ -15,7 +15,7 @@ public:
 
     const DeviceChoice& choice() const { return m_choice; }
     const std::string& backend() const { return m_meter.capabilities().backend; }
-    int outputCount() const { return m_recipe.pyramid; }
+    int outputCount() const { return m_levels; }
     const slicewise_counters& counters() const { return m_counters; }
 
     slicewise_planes outputFor(const slicewise_planes& input, int level) const;
@@ -46,6 +46,9 @@ private:
     void takeReading(Clock::time_point start);
 
     Recipe m_recipe;
+    bool m_reduces = m_recipe.reduces(); // These three are asked for on every call.
+    bool m_fixesSize = m_recipe.fixesSize();
+    int m_levels = m_recipe.levels();
     DeviceChoice m_choice;
     OpenedDevice m_opened;
     Meter m_meter;
@@ -55,7 +58,7 @@ private:
     std::unique_ptr<MemoryResource> m_hostMemory;
     std::vector<Loan> m_loans; // By level.
     std::unique_ptr<Event> m_lastCall;
-    Plan m_lastPlan;
+    std::optional<Plan> m_lastPlan;
     std::size_t m_largestElements = 1;
     slicewise_counters m_counters{};
 };

@@ -16,17 +16,25 @@ SessionOptions parseSessionOptions(const std::string& text)
             throw UsageError("--device needs a whole number from 0 up, not \"" + number + "\".");
     };
     options.recipe = parseRecipe(
-        text, {
-                  {"--backend", true,
-                   [&](const std::string& name) {
-                       options.device.backend = parseChoice(backendNames, "--backend", name);
-                   }},
-                  {"--device", true, setCard},
-                  {"--column-major", false, [&](const std::string&) { isColumnMajor = true; }},
-              });
+        text,
+        {
+            {"--backend", true,
+             [&](const std::string& name) {
+                 options.device.backend = parseChoice(backendNames, "--backend", name);
+             }},
+            {"--device", true, setCard},
+            {"--column-major", false, [&](const std::string&) { isColumnMajor = true; }},
+        },
+        {.isTyped = true});
     options.recipe.isTransposed = isColumnMajor;
-    if (options.recipe.along == Along::T)
-        throw UsageError("--along t needs a hyperstack. Here, pass the planes of one reduction.");
+    // The planes are slices along Z, so all that are given make one fold.
+    options.recipe.planesInFirstFold = std::numeric_limits<int>::max();
+    const auto foldsTime = [](const Step& step) {
+        return step.isOn && step.traits().along == Along::T;
+    };
+    if (std::ranges::any_of(options.recipe.steps, foldsTime))
+        throw UsageError(
+            "--along t and along=t need a hyperstack. Here, pass the planes of one reduction.");
     return options;
 }
 

@@ -65,7 +65,8 @@ typedef struct slicewise_counters {
 } slicewise_counters;
 
 /* The options are those of a recipe on the command line, with --backend, --device and
- * --column-major: "--size 1024x1024 --edges magnitude --reduce sum". */
+ * --column-major: "--size 1024x1024 --edges magnitude --reduce sum", or
+ * "--steps 'reduce(max) | smooth(2)'". */
 slicewise_status slicewise_create(const char* options, slicewise_pipeline** pipeline);
 
 /* Waits for the pipeline's work and frees its own buffers, never the caller's. NULL is ignored. */
@@ -89,11 +90,13 @@ slicewise_status slicewise_output_size(const slicewise_pipeline* pipeline,
  * ends with the next call that lends. An output must not overlap the input.
  *
  * stream is a cudaStream_t, or NULL for the default stream. With all planes on the device, the work
- * is only queued there. If any are on the host, the call waits until the work is done. */
+ * is only queued there. If any are on the host, the call waits until the work is done. It also
+ * waits for the first pass of a step that needs the whole stack, which the input is taken to be. */
 slicewise_status slicewise_run(slicewise_pipeline* pipeline, const slicewise_planes* input,
                                slicewise_planes* outputs, int output_count, void* stream);
 
-/* For a recipe with --reduce: adds the input to the running total, which stays on the device. */
+/* For a recipe that reduces: adds the input to the running total, which stays on the device. It
+ * refuses a step that needs the whole stack. */
 slicewise_status slicewise_accumulate(slicewise_pipeline* pipeline, const slicewise_planes* input,
                                       void* stream);
 

@@ -1,1 +1,4 @@
-slicewise_library(core *.cpp ../engine/*.cpp ../recipe/plan.cpp)
+slicewise_library(core *.cpp)
+if(SLICEWISE_HAS_CUDA)
+    target_compile_definitions(slicewise_core PUBLIC SLICEWISE_HAS_CUDA)
+endif()

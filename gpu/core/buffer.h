@@ -50,4 +50,12 @@ private:
     Lifetime m_lifetime;
 };
 
+inline std::size_t bytesIn(std::span<const Buffer> buffers)
+{
+    std::size_t bytes = 0;
+    for (const Buffer& buffer : buffers)
+        bytes += buffer.bytes();
+    return bytes;
+}
+
 } // namespace slicewise

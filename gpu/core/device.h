@@ -5,6 +5,7 @@
 #include <bit>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 
 namespace slicewise {
@@ -19,35 +20,6 @@ struct Capabilities {
     bool hasPools = false;
     std::size_t pitchAlignment = 64; // Of a pitched array, as cudaMallocPitch would make it.
     std::string software = {};       // The versions of the driver and the runtime.
-};
-
-// One or more stages, ready to launch. Kernels never wait, and need not outlive their launches.
-class Kernel {
-public:
-    virtual ~Kernel() = default;
-    virtual std::size_t scratchBytesPerPlane() const { return 0; }
-    // The most that it would need, had it been prepared for a smaller input and the same output.
-    virtual std::size_t mostScratchBytesPerPlane() const { return scratchBytesPerPlane(); }
-    // About how much host memory a launch takes for itself.
-    virtual std::size_t workspaceBytes() const { return 0; }
-    // How many bytes a launch reads and writes.
-    virtual std::size_t bytesOf(const Batch& in, const Batch& out) const
-    {
-        return in.shape().bytes() * in.count + out.shape().bytes() * out.count;
-    }
-};
-
-class TableStore;
-
-enum class Kernels {
-    Fastest,
-    General, // The same code whatever the size and pitch. Only these can go into a table.
-};
-
-struct Preparation {
-    TableStore* tables = nullptr; // A recipe's filters need one, and live no longer than it.
-    Kernels kernels = Kernels::Fastest;
-    LostValues* lost = nullptr; // If given, conversions add to it. It lies where kernels run.
 };
 
 // One launch, as an entry in a table.
@@ -131,6 +103,10 @@ class MemoryResource {
 public:
     virtual ~MemoryResource() = default;
     virtual std::size_t pitchFor(std::size_t rowBytes, Layout layout) const = 0;
+    std::size_t bytesFor(const Shape& plane, Layout layout) const
+    {
+        return pitchFor(plane.rowBytes(), layout) * plane.height;
+    }
     virtual Block allocate(std::size_t bytes, Lifetime lifetime, Queue& queue) = 0;
     virtual void deallocate(const Block& block, Queue& queue) noexcept = 0;
     // Takes now the page faults that the first use of a new block would take.
@@ -146,8 +122,8 @@ public:
     virtual std::unique_ptr<MemoryResource> memory(MemoryKind kind) = 0;
     virtual std::unique_ptr<Queue> queue() = 0;
     virtual std::unique_ptr<Event> event(EventUse use) = 0;
-    // Null if these stages cannot be fused. A single stage always succeeds.
-    virtual std::unique_ptr<Kernel> prepare(Stages stages, const Preparation& how) = 0;
+    // Null if the stage's operation declines this back end, or these shapes.
+    virtual KernelPointer prepare(const Stage& stage, const Preparation& how) = 0;
     // A kernel that does all these tasks side by side, and finds their pointers and pitches in a
     // table on the device. It ignores the planes that it is launched with.
     virtual std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore& tables) = 0;

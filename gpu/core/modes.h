@@ -4,27 +4,22 @@
 
 namespace slicewise {
 
-enum class Method { Nearest, Box, Bilinear, Bicubic, Lanczos2, Lanczos3 };
-enum class EdgeMode { None, Magnitude, Threshold, Thin };
 enum class Border { Replicate, Mirror, Zero, Valid };
 enum class Reduction { None, Sum, Mean, Max, Min };
 enum class Along { Both, Z, T };
 
-inline constexpr Names<Method, 6> methodNames{{{
-    {Method::Nearest, "nearest", {"nearest-neighbor", "nearest-neighbour"}},
-    {Method::Box, "box"},
-    {Method::Bilinear, "bilinear", {"linear", "triangle"}},
-    {Method::Bicubic, "bicubic", {"cubic"}},
-    {Method::Lanczos2, "lanczos2"},
-    {Method::Lanczos3, "lanczos3"},
-}}};
+// What all of a recipe's reductions fold together. Each result comes from one group of planes.
+struct Folding {
+    Reduction first = Reduction::None; // The reduction that the planes meet first,
+    Along firstAlong = Along::Both;    // and the axis that must therefore vary fastest in a group.
+    Along along = Along::Both;
 
-inline constexpr Names<EdgeMode, 4> edgeModeNames{{{
-    {EdgeMode::None, "none"},
-    {EdgeMode::Magnitude, "magnitude"},
-    {EdgeMode::Threshold, "threshold", {"nothinning"}},
-    {EdgeMode::Thin, "thin", {"thinning"}},
-}}};
+    bool foldsAxesApart() const { return firstAlong != along; }
+    bool operator==(const Folding& other) const
+    {
+        return first == other.first && firstAlong == other.firstAlong && along == other.along;
+    }
+};
 
 inline constexpr Names<Border, 4> borderNames{{{
     {Border::Replicate, "replicate"},

@@ -52,6 +52,18 @@ SLICEWISE_PORTABLE std::size_t sizeOf(PixelType type)
     return visitType(type, [](auto pixel) { return sizeof(pixel); });
 }
 
+// Calls visitor with a zero of the unsigned integer that has the size of such pixels.
+template <class Visitor>
+void visitBits(PixelType type, Visitor&& visitor)
+{
+    const std::size_t size = sizeOf(type);
+    if (size == 1)
+        return visitor(std::uint8_t{});
+    if (size == 2)
+        return visitor(std::uint16_t{});
+    return size == 4 ? visitor(std::uint32_t{}) : visitor(std::uint64_t{});
+}
+
 SLICEWISE_PORTABLE bool isInteger(PixelType type)
 {
     return type != PixelType::Float32 && type != PixelType::Float64;

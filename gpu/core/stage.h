@@ -1,114 +1,72 @@
 #pragma once
 
-#include "gpu/core/arithmetic.h"
-#include "gpu/core/tally.h"
-#include "gpu/expression/stencil.h"
+#include "gpu/core/geometry.h"
+#include "gpu/core/kernel.h"
 
-#include <optional>
-#include <span>
-#include <variant>
+#include <any>
+#include <vector>
 
 namespace slicewise {
 
-struct GrayStep { };
+#ifdef SLICEWISE_HAS_CUDA
+inline constexpr bool hasCuda = true;
+#else
+inline constexpr bool hasCuda = false;
+#endif
 
-struct ResizeStep {
-    double scaleX = 1;
-    double scaleY = 1;
-    Method method = Method::Bicubic;
-    bool antialias = true;
-    bool verticalOnTie = true;
+struct Stage;
 
-    bool verticalFirst() const { return scaleY == scaleX ? verticalOnTie : scaleY < scaleX; }
-};
+using KernelMaker = KernelPointer(const Stage& stage, const Preparation& how);
 
-// Its output has the type of its input, or the floating-point type in which that is computed.
-struct SmoothStep {
-    double sigma = 1;
-};
-
-struct StencilStep {
-    Stencil stencil;
-    Border border = Border::Replicate;
-
-    // What a valid border drops at each side.
-    Reach rim() const { return border == Border::Valid ? reachOf(stencil) : Reach(); }
-};
-
-struct EdgesStep {
-    EdgeMode mode = EdgeMode::Magnitude;
-    Border border = Border::Replicate;
-    std::optional<double> threshold;
-
-    bool isAutomatic() const { return mode != EdgeMode::Magnitude && !threshold; }
-
-    // What the squared gradients of such pixels are compared with, if the threshold is given.
-    double limitFor(PixelType type) const
+// What a kernel is to compute. It holds a struct of the operation's arguments, which also has:
+//
+//     static constexpr const char* name = "flip";
+//     static KernelMaker cpuKernel;
+//     static KernelMaker cudaKernel;
+//
+// An operation declines a back end with a null pointer in place of its function.
+class Operation {
+public:
+    template <class Op, class = decltype(Op::cpuKernel)>
+    Operation(Op op) : m_arguments(std::move(op)), m_name(Op::name), m_onCpu(Op::cpuKernel)
     {
-        const double square = threshold.value_or(0) * threshold.value_or(0);
-        return needsDouble(type) ? square : squaredLimit<float>(square);
+        if constexpr (hasCuda)
+            m_onCuda = Op::cudaKernel;
     }
+
+    const char* name() const { return m_name; }
+    KernelMaker* onCpu() const { return m_onCpu; }
+    KernelMaker* onCuda() const { return m_onCuda; }
+
+    template <class Op>
+    const Op* as() const
+    {
+        return std::any_cast<Op>(&m_arguments);
+    }
+
+private:
+    std::any m_arguments;
+    const char* m_name;
+    KernelMaker* m_onCpu;
+    KernelMaker* m_onCuda = nullptr;
 };
 
-// Fills a running total with the value that a reduction starts from. It has no input.
-struct ClearStep {
-    Reduction reduction = Reduction::Sum;
-};
-
-// Folds every plane of its input, in order, into the one plane of its output.
-struct ReduceStep {
-    Reduction reduction = Reduction::Sum;
-    bool hasCarries = false; // It also reads and writes carriesOf() its output.
-};
-
-struct ConvertStep {
-    int divisor = 1; // Turns a sum into a mean, in the sum's own type.
-};
-
-// Each row of the output is a Tally of some of the input's rows.
-struct TallyStep {
-    SampleRange samples;
-};
-
-// The output is one row of float64 counts, by Bins::slotOf().
-struct HistogramStep {
-    SampleRange samples;
-    Bins bins;
-};
-
-// The input minus the other plane, computed in float64.
-struct DifferenceStep {
-    Plane other;
-};
-
-// The input becomes one sample of each of the output's pixels.
-struct InterleaveStep {
-    int sample = 0;
-};
-
-// The output is one row of float64 pixels.
-struct LineStep {
-    LinePoints points;
-};
-
-// These take one plane, and are in no recipe.
-using AnalysisStep =
-    std::variant<TallyStep, HistogramStep, DifferenceStep, InterleaveStep, LineStep>;
-
+// One operation on planes of one shape. A step of a recipe becomes any number of stages.
 struct Stage {
-    std::variant<GrayStep, ResizeStep, SmoothStep, StencilStep, EdgesStep, ClearStep, ReduceStep,
-                 ConvertStep, AnalysisStep>
-        step;
+    Operation operation;
     Shape in;
     Shape out;
+    Placement placement = {};
+    int step = 0; // Its place in the recipe.
+    bool usesFloat64 = needsDouble(in.type) || out.type == PixelType::Float64;
+    std::size_t tableBytes = 0;    // About how much host memory making its kernel takes.
+    std::vector<Stage> parts = {}; // The stages that it stands for, if it is a fusion.
 
-    template <class Step>
-    const Step* as() const
+    template <class Op>
+    const Op* as() const
     {
-        return std::get_if<Step>(&step);
+        return operation.as<Op>();
     }
 };
-
-using Stages = std::span<const Stage>;
 
 } // namespace slicewise

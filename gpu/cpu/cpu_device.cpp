@@ -58,25 +58,6 @@ private:
     }
 };
 
-class ClearKernel final : public CpuKernel {
-public:
-    explicit ClearKernel(Reduction reduction) : m_reduction(reduction) { }
-
-    void run(const Batch& /*in*/, const Batch& out, std::byte* /*scratch*/) override
-    {
-        visitType(out.shape().type, [&](auto pixel) {
-            using T = decltype(pixel);
-            for (int y = 0; y < out.shape().height; ++y) {
-                std::fill_n(out.first.row<T>(y), out.shape().rowElements(),
-                            startOfReduction<T>(m_reduction));
-            }
-        });
-    }
-
-private:
-    Reduction m_reduction;
-};
-
 class CpuDevice final : public Device {
 public:
     CpuDevice()
@@ -99,13 +80,10 @@ public:
     std::unique_ptr<Queue> queue() override { return std::make_unique<CpuQueue>(); }
     std::unique_ptr<Event> event(EventUse /*use*/) override { return std::make_unique<CpuEvent>(); }
 
-    std::unique_ptr<Kernel> prepare(Stages stages, const Preparation& how) override
+    KernelPointer prepare(const Stage& stage, const Preparation& how) override
     {
-        if (const auto* clear = stages.front().as<ClearStep>())
-            return std::make_unique<ClearKernel>(clear->reduction);
-        if (const auto* analysis = stages.front().as<AnalysisStep>())
-            return prepareAnalysis(*analysis);
-        return prepareChain(stages, how.lost);
+        KernelMaker* const make = stage.operation.onCpu();
+        return make ? make(stage, how) : nullptr;
     }
 
     std::unique_ptr<Kernel> tabulate(std::span<const Task> /*tasks*/,

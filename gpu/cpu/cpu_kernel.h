@@ -1,6 +1,9 @@
 #pragma once
 
-#include "gpu/core/device.h"
+#include "gpu/core/stage.h"
+#include "gpu/cpu/threads.h"
+
+#include <atomic>
 
 namespace slicewise::cpu {
 
@@ -9,11 +12,42 @@ public:
     virtual void run(const Batch& in, const Batch& out, std::byte* scratch) = 0;
 };
 
-// Fuses grey and resize, or smoothing, or a stencil; then edges; then a reduction or a conversion.
-std::unique_ptr<CpuKernel> prepareChain(Stages stages, LostValues* lost);
+// The kernel that calls work(in, out).
+template <class Work>
+KernelPointer kernelFrom(Work work)
+{
+    struct Plain final : CpuKernel {
+        explicit Plain(Work given) : own(std::move(given)) { }
+        void run(const Batch& in, const Batch& out, std::byte* /*scratch*/) override
+        {
+            own(in, out);
+        }
+        Work own;
+    };
+    return std::make_unique<Plain>(std::move(work));
+}
 
-std::unique_ptr<CpuKernel> prepareThinResize(const Stage& resize);
+// The kernel that calls make(inputPlane, outputPlane, y) for each row of its output, on all
+// threads.
+template <class Make>
+KernelPointer kernelForRows(Make make)
+{
+    return kernelFrom([make](const Batch& in, const Batch& out) {
+        const int height = out.shape().height;
+        forEachTask(long(height) * in.count, [&](long row, int /*thread*/) {
+            const auto plane = static_cast<int>(row / height);
+            make(in[plane], out[plane], static_cast<int>(row % height));
+        });
+    });
+}
 
-std::unique_ptr<CpuKernel> prepareAnalysis(const AnalysisStep& step);
+// Adds one thread's count to that of a whole launch.
+inline void addLost(LostValues& total, const LostValues& own)
+{
+    if (own.clipped + own.nans == 0)
+        return;
+    std::atomic_ref(total.clipped) += own.clipped;
+    std::atomic_ref(total.nans) += own.nans;
+}
 
 } // namespace slicewise::cpu

@@ -8,6 +8,7 @@
 #include "gpu/cuda/diagnosis.h"
 #include "gpu/cuda/module_cache.h"
 
+#include "gpu/cuda/table_kernel.h"
 #include <algorithm>
 
 namespace slicewise::cuda {
@@ -53,16 +54,12 @@ public:
         return free;
     }
 
-    std::unique_ptr<Kernel> prepare(Stages stages, const Preparation& how) override
+    KernelPointer prepare(const Stage& stage, const Preparation& how) override
     {
-        if (stages.size() == 1 && stages[0].as<StencilStep>())
-            return prepareStencil(stages[0], how.kernels, *m_modules);
-        for (const KernelFactory factory :
-             {prepareResize, prepareSmoothing, prepareEdges, preparePointwise}) {
-            if (auto kernel = factory(stages, how))
-                return kernel;
-        }
-        return nullptr;
+        Preparation withModules = how;
+        withModules.modules = &*m_modules;
+        KernelMaker* const make = stage.operation.onCuda();
+        return make ? make(stage, withModules) : nullptr;
     }
 
     std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore& tables) override

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "gpu/core/device.h"
+#include "gpu/core/stage.h"
 #include "gpu/cuda/launcher.h"
 
 namespace slicewise::cuda {
-
-class ModuleCache;
 
 class CudaKernel : public Kernel {
 public:
@@ -32,17 +30,26 @@ public:
     }
 };
 
-// Each of these returns null unless it matches the stages exactly.
-using KernelFactory = std::unique_ptr<CudaKernel> (*)(Stages stages, const Preparation& how);
+template <class Launch>
+class PlainKernel final : public CudaKernel {
+public:
+    explicit PlainKernel(Launch start) : m_launch(start) { }
 
-// Grey, conversion and reduction, and the analysis steps too.
-std::unique_ptr<CudaKernel> preparePointwise(Stages stages, const Preparation& how);
-std::unique_ptr<CudaKernel> prepareEdges(Stages stages, const Preparation& how);
-std::unique_ptr<CudaKernel> prepareResize(Stages stages, const Preparation& how);
-std::unique_ptr<CudaKernel> prepareSmoothing(Stages stages, const Preparation& how);
+    void launch(const Batch& in, const Batch& out, std::byte* /*scratch*/,
+                const Launcher& launcher) override
+    {
+        m_launch(in, out, launcher);
+    }
 
-std::unique_ptr<CudaKernel> prepareStencil(const Stage& stage, Kernels kernels,
-                                           ModuleCache& modules);
-std::unique_ptr<CudaKernel> prepareTable(std::span<const Task> tasks, TableStore& tables);
+private:
+    Launch m_launch;
+};
+
+// The kernel that calls launch(in, out, launcher).
+template <class Launch>
+KernelPointer kernelFrom(Launch launch)
+{
+    return std::make_unique<PlainKernel<Launch>>(launch);
+}
 
 } // namespace slicewise::cuda

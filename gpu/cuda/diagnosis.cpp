@@ -3,7 +3,7 @@
 #include "gpu/core/error.h"
 #include "gpu/cuda/check.h"
 #include "gpu/cuda/compiler.h"
-#include "gpu/cuda/pointwise.h"
+#include "gpu/cuda/gate.h"
 
 namespace slicewise::cuda {
 namespace {

@@ -31,4 +31,10 @@ void Gate::open()
     *static_cast<volatile unsigned*>(m_opened.get()) = m_closings;
 }
 
+cudaError_t loadOneKernel()
+{
+    cudaFuncAttributes attributes{};
+    return cudaFuncGetAttributes(&attributes, waitForOpening);
+}
+
 } // namespace slicewise::cuda

@@ -18,4 +18,7 @@ private:
     unsigned m_closings = 0;
 };
 
+// Fails if this build has no code that the card can run.
+cudaError_t loadOneKernel();
+
 } // namespace slicewise::cuda

@@ -69,15 +69,11 @@ void startWithDriver(const void* kernel, const LaunchShape& shape, void** argume
 std::shared_ptr<const Module> ModuleCache::moduleFor(const std::string& source)
 {
     constexpr std::size_t mostModules = 64;
-    if (const auto found = std::ranges::find(m_entries, source, &Entry::first);
-        found != m_entries.end())
-        m_entries.splice(m_entries.begin(), m_entries, found);
-    else
-        m_entries.emplace_front(
-            source, std::make_shared<const Module>(compileForCard(source, m_architecture)));
-    if (m_entries.size() > mostModules)
-        m_entries.pop_back();
-    return m_entries.front().second;
+    if (const auto* found = m_modules.find(source))
+        return *found;
+    m_modules.trimTo(mostModules - 1);
+    return m_modules.put(source,
+                         std::make_shared<const Module>(compileForCard(source, m_architecture)));
 }
 
 } // namespace slicewise::cuda

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "gpu/core/lru.h"
 #include "gpu/cuda/launcher.h"
 
-#include <list>
 #include <memory>
 #include <string>
 
@@ -37,10 +37,8 @@ public:
     std::shared_ptr<const Module> moduleFor(const std::string& source);
 
 private:
-    using Entry = std::pair<std::string, std::shared_ptr<const Module>>;
-
     int m_architecture;
-    std::list<Entry> m_entries; // The latest is first.
+    Lru<std::string, std::shared_ptr<const Module>> m_modules; // By their source.
 };
 
 } // namespace slicewise::cuda

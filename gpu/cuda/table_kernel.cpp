@@ -1,3 +1,5 @@
+#include "gpu/cuda/table_kernel.h"
+
 #include "gpu/core/table_store.h"
 #include "gpu/cuda/check.h"
 #include "gpu/cuda/cuda_kernel.h"
@@ -82,7 +84,7 @@ void startWithRuntime(const void* kernel, const LaunchShape& shape, void** argum
           "start a kernel from a table");
 }
 
-std::unique_ptr<CudaKernel> prepareTable(std::span<const Task> tasks, TableStore& tables)
+std::unique_ptr<Kernel> prepareTable(std::span<const Task> tasks, TableStore& tables)
 {
     return std::make_unique<TableKernel>(tasks, tables);
 }

@@ -5,9 +5,9 @@
 namespace slicewise {
 namespace {
 
-std::vector<std::size_t> keyOf(const Slices& slices, bool clears)
+std::vector<std::size_t> keyOf(const Slices& slices, const GraphCache::Variant& variant)
 {
-    std::vector<std::size_t> key{clears};
+    std::vector<std::size_t> key{variant.clears, std::size_t(variant.channel)};
     for (const Batch& run : slices.runs()) {
         key.insert(key.end(),
                    {reinterpret_cast<std::size_t>(run.first.data), std::size_t(run.count),
@@ -18,17 +18,18 @@ std::vector<std::size_t> keyOf(const Slices& slices, bool clears)
 
 } // namespace
 
-const GraphCache::Replay* GraphCache::find(const Slices& slices, bool clears) const
+const GraphCache::Replay* GraphCache::find(const Slices& slices, const Variant& variant) const
 {
-    const auto found = m_replays.find(keyOf(slices, clears));
+    const auto found = m_replays.find(keyOf(slices, variant));
     return found == m_replays.end() ? nullptr : &found->second;
 }
 
-const GraphCache::Replay& GraphCache::add(const Slices& slices, bool clears, Replay replay)
+const GraphCache::Replay& GraphCache::add(const Slices& slices, const Variant& variant,
+                                          Replay replay)
 {
     if (constexpr std::size_t mostGraphs = 4096; m_replays.size() >= mostGraphs)
         clear();
-    return m_replays[keyOf(slices, clears)] = std::move(replay);
+    return m_replays[keyOf(slices, variant)] = std::move(replay);
 }
 
 void GraphCache::dropUnlessOn(const Footing& now)

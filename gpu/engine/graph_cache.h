@@ -24,9 +24,15 @@ public:
         bool operator==(const Footing&) const = default;
     };
 
-    // clears says whether the graph starts a reduction. Null if there is none.
-    const Replay* find(const Slices& slices, bool clears) const;
-    const Replay& add(const Slices& slices, bool clears, Replay replay);
+    // Graphs over the same slices may differ in these.
+    struct Variant {
+        bool clears = false; // It starts a reduction.
+        int channel = 0;
+    };
+
+    // Null if there is none.
+    const Replay* find(const Slices& slices, const Variant& variant) const;
+    const Replay& add(const Slices& slices, const Variant& variant, Replay replay);
 
     void dropUnlessOn(const Footing& now);
     void clear() { m_replays.clear(); }

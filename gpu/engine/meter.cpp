@@ -227,9 +227,9 @@ std::unique_ptr<Queue> Meter::queue()
     return std::make_unique<MeteredQueue>(*this);
 }
 
-std::unique_ptr<Kernel> Meter::prepare(Stages stages, const Preparation& how)
+std::unique_ptr<Kernel> Meter::prepare(const Stage& stage, const Preparation& how)
 {
-    return m_inner.prepare(stages, how);
+    return m_inner.prepare(stage, how);
 }
 
 std::unique_ptr<Kernel> Meter::tabulate(std::span<const Task> tasks, TableStore& tables)

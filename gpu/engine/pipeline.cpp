@@ -79,35 +79,15 @@ void Pipeline::setRecipe(const Recipe& recipe)
     m_graphs.clear();
     m_program = nullptr;
     m_programs.setRecipe(recipe);
+    m_reduces = recipe.reduces();
 }
 
-MemoryNeed Pipeline::memoryFor(const Shape& shape, int count, Place place, bool sinkHasRoom)
+void Pipeline::setChannel(int channel)
 {
-    const Program& program = programFor(shape);
-    const auto bytesOf = [this](const Shape& any) {
-        return static_cast<double>(m_memory->pitchFor(any.rowBytes(), m_strategy.layout))
-               * any.height;
-    };
-    const auto slots = static_cast<double>(std::min<std::size_t>(m_slots.size(), count));
-    MemoryNeed need{place == m_place ? 0 : slots * bytesOf(shape)};
-    std::size_t scratchBytes = 0;
-    const Program::Chain& chain = program.forSlice;
-    for (int i = 0; i < std::ssize(chain.steps); ++i) {
-        const Program::Step& step = chain.steps[i];
-        const bool isResult = chain.levelOf(i).has_value();
-        if (step.reduces)
-            need.onDevice += static_cast<double>(m_total.bytesFor(program));
-        else if (!isResult || !sinkHasRoom)
-            need.onDevice += bytesOf(step.out) * (isResult && m_downloads ? slots : 1);
-        scratchBytes = std::max(scratchBytes, step.kernel->scratchBytesPerPlane());
-        // A kernel keeps its workspace, so only one that has not run needs it.
-        need.onHost += m_program ? 0 : static_cast<double>(step.kernel->workspaceBytes());
-    }
-    need.onDevice += static_cast<double>(scratchBytes);
-    if (m_strategy.downloads)
-        need.onHost += slots * static_cast<double>(program.plan.outputBytes());
-    const MemoryNeed held = heldMemory();
-    return {std::max(0.0, need.onDevice - held.onDevice), std::max(0.0, need.onHost - held.onHost)};
+    if (channel == m_programs.channel() || !m_programs.recipe().needsWholeStack())
+        return;
+    m_programs.setChannel(channel);
+    m_program = nullptr;
 }
 
 int Pipeline::prepare(const Shape& shape, int count, Place place)
@@ -140,11 +120,12 @@ int Pipeline::prepare(const Slices& slices)
     std::vector<Batch> runs = slices.runs();
     // The largest comes first, so that buffers are made once.
     std::ranges::sort(runs, std::greater(), [](const Batch& run) { return run.shape().bytes(); });
-    int step = 1;
+    int perPush = 1;
     std::size_t elements = 1;
     for (const Batch& run : runs) {
-        step = std::max(step, prepare(run.shape(), run.count, slices.place()));
-        elements = std::max({elements, run.shape().elements(), m_program->plan.output.elements()});
+        perPush = std::max(perPush, prepare(run.shape(), run.count, slices.place()));
+        elements =
+            std::max({elements, run.shape().elements(), m_program->plan.output().elements()});
         if (runs.size() > 1 && m_strategy.allocation == Allocation::Once) {
             for (Slot& slot : m_slots) // Any slot may get any run.
                 acquire(slot, slicesAtATime(run.count, slices.place()), slices.place() != m_place);
@@ -153,22 +134,42 @@ int Pipeline::prepare(const Slices& slices)
     dropStaleGraphs();
     // A replay cannot be interrupted, so it is kept to about a millisecond of work.
     if (m_strategy.graph && !m_strategy.batched)
-        step = evenPart(slices.count(), std::min<std::size_t>((1 << 27) / elements, 250));
-    for (int begin = 0; m_strategy.graph && begin < slices.count(); begin += step)
-        graphFor(slices.part(begin, std::min(step, slices.count() - begin)),
-                 reduces() && begin == 0);
+        perPush = evenPart(slices.count(), std::min<std::size_t>((1 << 27) / elements, 250));
+    if (m_strategy.graph)
+        prepareGraphs(slices, perPush);
     drain();
-    return step;
+    return perPush;
+}
+
+// It cuts the slices where the caller's pushes and push() itself will.
+void Pipeline::prepareGraphs(const Slices& slices, int perPush)
+{
+    const int perFold = m_total.room(*m_program);
+    for (int begin = 0, count = 0; begin < slices.count(); begin += count) {
+        count = std::min(
+            {slices.count() - begin, perPush - begin % perPush, perFold - begin % perFold});
+        graphFor(slices.part(begin, count), reduces() && begin % perFold == 0);
+    }
 }
 
 void Pipeline::reserveScratch(const Shape& shape, int count)
 {
     compile(shape);
-    for (const Program::Step& step : m_program->forSlice.steps)
-        m_scratch.reserveBytes(step.kernel->mostScratchBytesPerPlane() * count);
+    for (const Program::Launch& launch : m_program->forSlice().launches)
+        m_scratch.reserveBytes(launch.kernel->mostScratchBytesPerPlane() * count);
 }
 
 void Pipeline::push(const Slices& slices, Sink& sink)
+{
+    for (Slices rest = slices; rest.count() > 0;) {
+        compile(rest.head().shape());
+        const int count = std::min(rest.count(), m_total.room(*m_program));
+        pushWithinFold(rest.part(0, count), sink);
+        rest = rest.part(count, rest.count() - count);
+    }
+}
+
+void Pipeline::pushWithinFold(const Slices& slices, Sink& sink)
 {
     // Each result is gone when the next is made, so a graph must stop for a sink that wants it.
     if (m_strategy.graph && (reduces() || !sink.wants()))
@@ -181,11 +182,11 @@ void Pipeline::push(const Slices& slices, Sink& sink)
 
 void Pipeline::finish(Sink& sink)
 {
-    if (m_total.count() == 0)
+    if (m_total.isEmpty())
         return;
     m_busy = true;
     compile(m_reducedShape);
-    m_total.finish(*m_program, m_programs.recipe().reduce, sink);
+    m_total.finish(*m_program, sink);
 }
 
 void Pipeline::drain()
@@ -223,7 +224,7 @@ LostValues Pipeline::lostValues()
 // If the shape is a new one, no program is current until compile() has run.
 const Program& Pipeline::programFor(const Shape& shape)
 {
-    if (m_program && m_program->plan.input == shape)
+    if (m_program && m_program->plan.input() == shape)
         return *m_program;
     m_program = nullptr;
     const std::size_t tableBytes = m_programs.tables().usedBytes();
@@ -237,13 +238,14 @@ void Pipeline::compile(const Shape& shape)
     const Program& program = programFor(shape);
     if (m_program)
         return;
-    if (reduces())
-        m_total.prepare(program);
+    requireReadyForSlices(m_programs.recipe());
+    m_total.prepare(program);
     dropStaleGraphs();
 
-    const Program::Chain& chain = program.forSlice;
+    const Program::Chain& chain = program.forSlice();
     const std::size_t levels = std::max<std::size_t>(chain.results.size(), 1);
-    while (m_between.size() < chain.steps.size())
+    m_betweenBytes = chain.bufferBytes(*m_memory, m_strategy.layout);
+    while (m_between.size() < m_betweenBytes.size())
         m_between.push_back(makeSliceBuffer());
     for (Slot& slot : m_slots) {
         while (slot.results.size() < levels) {
@@ -251,21 +253,10 @@ void Pipeline::compile(const Shape& shape)
             slot.onHost.emplace_back(*m_hostMemory, *m_queue, Place::Host, Lifetime::Long);
         }
     }
-    m_views.targets.resize(chain.steps.size());
+    m_views.targets.resize(chain.launches.size());
     m_views.results.resize(levels);
     m_views.onHost.resize(levels);
     m_program = &program;
-}
-
-std::size_t Pipeline::bytesPerSlice(Place place) const
-{
-    const auto bytesOf = [this](const Shape& shape) {
-        return m_memory->pitchFor(shape.rowBytes(), m_strategy.layout) * shape.height;
-    };
-    std::size_t bytes = place == m_place ? 1 : m_slots.size() * bytesOf(m_program->plan.input);
-    for (const Program::Step& step : m_program->forSlice.steps)
-        bytes += (step.reduces ? 0 : bytesOf(step.out)) + step.kernel->scratchBytesPerPlane();
-    return bytes;
 }
 
 int Pipeline::slicesAtATime(int count, Place place) const
@@ -275,26 +266,27 @@ int Pipeline::slicesAtATime(int count, Place place) const
 
 void Pipeline::acquire(Slot& slot, int count, bool uploads, Sink* offering)
 {
-    const Shape& input = m_program->plan.input;
+    const Shape& input = m_program->plan.input();
     if (uploads) {
         const bool isSmall = input.bytes() * count <= m_device.capabilities().smallUploadBytes;
         m_views.input =
             slot.input.reserve(input, count, isSmall ? Layout::Packed : m_strategy.layout);
     }
-    std::size_t scratchBytes = 0;
-    const Program::Chain& chain = m_program->forSlice;
-    for (int i = 0; i < std::ssize(chain.steps); ++i) {
-        const Program::Step& step = chain.steps[i];
-        const auto level = chain.levelOf(i);
+    const Program::Chain& chain = m_program->forSlice();
+    for (std::size_t i = 0; i < m_betweenBytes.size(); ++i)
+        m_between[i].reserveBytes(m_betweenBytes[i] * count);
+    for (int i = 0; i < std::ssize(chain.launches); ++i) {
+        const Program::Launch& launch = chain.launches[i];
         const auto offered =
-            level && offering ? offering->destination(*level, count) : std::nullopt;
-        Buffer& buffer = level ? resultOf(slot, *level) : m_between[i];
-        m_views.targets[i] = step.reduces ? m_total.plane()
+            launch.level && offering ? offering->destination(*launch.level, count) : std::nullopt;
+        const auto own = [&]() -> Buffer& {
+            return launch.level ? resultOf(slot, *launch.level) : m_between[launch.buffer];
+        };
+        m_views.targets[i] = launch.folds ? m_total.plane()
                              : offered    ? *offered
-                                          : buffer.reserve(step.out, count, m_strategy.layout);
-        scratchBytes = std::max(scratchBytes, step.kernel->scratchBytesPerPlane() * count);
+                                          : own().reserve(launch.out, count, m_strategy.layout);
     }
-    m_views.scratch = m_scratch.reserveBytes(scratchBytes);
+    m_views.scratch = m_scratch.reserveBytes(chain.scratchBytesPerPlane() * count);
     for (std::size_t i = 0; m_strategy.downloads && i < m_views.onHost.size(); ++i) {
         m_views.onHost[i] =
             reduces() ? slot.onHost[i].reserve(m_total.plane().shape(), 1, Layout::Packed)
@@ -339,7 +331,8 @@ void Pipeline::pushChunk(const Batch& slices, Sink& sink)
 
 void Pipeline::noteReduced(const Slices& slices)
 {
-    m_total.noteAdded(reduces() ? slices.count() : 0);
+    if (reduces())
+        m_total.noteAdded(*m_program, slices.count());
     m_reducedShape = slices.head().shape();
 }
 
@@ -352,13 +345,16 @@ void Pipeline::enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink)
     if (slot.isDownloading)
         m_queue->after(*slot.downloaded);
     if (clears)
-        m_queue->launch(*m_program->clear, m_total.withCarries(), m_total.withCarries(), nullptr);
-    const auto planesOf = [&](int step) -> const Batch& {
-        return step != Program::input ? m_views.targets[step] : uploads ? m_views.input : slices;
+        m_queue->launch(*m_program->forSlice().clear, m_total.withCarries(), m_total.withCarries(),
+                        nullptr);
+    const auto planesOf = [&](int launch) -> const Batch& {
+        return launch != Program::input ? m_views.targets[launch]
+               : uploads                ? m_views.input
+                                        : slices;
     };
-    const Program::Chain& chain = m_program->forSlice;
-    for (int i = 0; i < std::ssize(chain.steps); ++i)
-        m_queue->launch(*chain.steps[i].kernel, planesOf(chain.steps[i].source), planesOf(i),
+    const Program::Chain& chain = m_program->forSlice();
+    for (int i = 0; i < std::ssize(chain.launches); ++i)
+        m_queue->launch(*chain.launches[i].kernel, planesOf(chain.launches[i].source), planesOf(i),
                         m_views.scratch);
     for (std::size_t level = 0; level < m_views.results.size(); ++level)
         m_views.results[level] = reduces() ? m_total.plane() : planesOf(chain.results[level]);
@@ -420,7 +416,7 @@ void Pipeline::joinDownloads()
 // A running total, or an input that is its own result, has no second buffer to move on to.
 bool Pipeline::overlapsDownloads() const
 {
-    return m_downloads && !reduces() && m_program->forSlice.results[0] != Program::input;
+    return m_downloads && !reduces() && m_program->forSlice().results[0] != Program::input;
 }
 
 void Pipeline::pushGraph(const Slices& slices, Sink& sink)
@@ -438,7 +434,7 @@ void Pipeline::pushGraph(const Slices& slices, Sink& sink)
 
 const GraphCache::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
 {
-    if (const GraphCache::Replay* found = m_graphs.find(slices, clears))
+    if (const GraphCache::Replay* found = m_graphs.find(slices, {clears, m_programs.channel()}))
         return *found;
 
     // Nothing may be allocated or uploaded during a capture.
@@ -464,21 +460,7 @@ const GraphCache::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
     replay.results = m_views.results;
     for (Slot& slot : m_slots)
         slot.isComputing = false; // Events that were marked in a graph mean nothing outside it.
-    return m_graphs.add(slices, clears, std::move(replay));
-}
-
-MemoryNeed Pipeline::heldMemory() const
-{
-    const auto bytesOf = [](std::span<const Buffer> buffers) {
-        double bytes = 0;
-        for (const Buffer& buffer : buffers)
-            bytes += static_cast<double>(buffer.bytes());
-        return bytes;
-    };
-    MemoryNeed held{static_cast<double>(m_scratch.bytes() + m_total.bytes()) + bytesOf(m_between)};
-    for (const Slot& slot : m_slots)
-        held += {bytesOf({&slot.input, 1}) + bytesOf(slot.results), bytesOf(slot.onHost)};
-    return held;
+    return m_graphs.add(slices, {clears, m_programs.channel()}, std::move(replay));
 }
 
 void Pipeline::dropStaleGraphs()

@@ -25,6 +25,9 @@ public:
     // It keeps its buffers, and starts a new reduction.
     void setRecipe(const Recipe& recipe);
 
+    // The slices from now on are of this channel. That matters only after a prepass.
+    void setChannel(int channel);
+
     // What it would yet allocate for so many slices, were they pushed one at a time. It makes their
     // kernels, and no buffer. A sink has room if it offers a destination for every result.
     MemoryNeed memoryFor(const Shape& shape, int count, Place place, bool sinkHasRoom = false);
@@ -45,7 +48,7 @@ public:
 
     // The next push starts a new reduction.
     void restart() { m_total.restart(); }
-    int reducedCount() const { return m_total.count(); }
+    bool hasReducedAny() const { return !m_total.isEmpty(); }
     const Shape& reducedShape() const { return m_reducedShape; } // Of the last of those slices.
 
     void drain();
@@ -80,7 +83,7 @@ private:
     // The buffers of one push.
     struct Views {
         Batch input;
-        std::vector<Batch> targets; // One for each step.
+        std::vector<Batch> targets; // One for each launch.
         std::byte* scratch = nullptr;
         std::vector<Batch> results; // By level, or else the running total.
         std::vector<Batch> onHost;
@@ -88,6 +91,7 @@ private:
 
     const Program& programFor(const Shape& shape);
     void compile(const Shape& shape);
+    void prepareGraphs(const Slices& slices, int perPush);
     MemoryNeed heldMemory() const;
     std::size_t bytesPerSlice(Place place) const;
     int slicesAtATime(int count, Place place) const;
@@ -100,12 +104,13 @@ private:
     void upload(const Batch& slices, Slot& slot);
     void deliver(Slot& slot, Sink& sink);
     void joinDownloads();
+    void pushWithinFold(const Slices& slices, Sink& sink);
     void pushChunk(const Batch& slices, Sink& sink);
     void noteReduced(const Slices& slices);
     void pushGraph(const Slices& slices, Sink& sink);
     const GraphCache::Replay& graphFor(const Slices& slices, bool clears);
     void dropStaleGraphs();
-    bool reduces() const { return m_programs.recipe().reduces(); }
+    bool reduces() const { return m_reduces; }
     bool overlapsDownloads() const;
     Buffer makeSliceBuffer();
 
@@ -120,9 +125,11 @@ private:
     std::unique_ptr<MemoryResource> m_hostMemory;
     ProgramCache m_programs;
     const Program* m_program = nullptr;
+    bool m_reduces = m_programs.recipe().reduces();
 
     std::vector<Slot> m_slots;
-    std::vector<Buffer> m_between; // By step, for those that make no result.
+    std::vector<Buffer> m_between;           // For the launches that make no result.
+    std::vector<std::size_t> m_betweenBytes; // For one slice of the current program.
     Buffer m_scratch;
     Buffer m_lost;
     RunningTotal m_total;

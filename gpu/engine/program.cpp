@@ -1,77 +1,116 @@
 #include "gpu/engine/program.h"
 
-#include "gpu/core/error.h"
 #include "gpu/core/memory_need.h"
-#include "gpu/core/taps.h"
+#include "gpu/engine/fusion.h"
 
 namespace slicewise {
 namespace {
 
 class ChainBuilder {
 public:
-    ChainBuilder(Device& device, const Preparation& how, Program::Chain& chain)
-        : m_device(device), m_how(how), m_chain(chain)
+    ChainBuilder(Device& device, const Recipe& recipe, const Preparation& how)
+        : m_device(device), m_recipe(recipe), m_how(how)
     {
     }
 
-    // Each step is the longest run of stages that the device does in one kernel.
-    void append(Stages stages, bool fused)
+    // Each launch does the longest run of stages for which the device has one kernel.
+    void append(std::span<const Stage> stages, bool fused)
     {
         while (!stages.empty()) {
-            std::size_t length = fused ? stages.size() : 1;
-            while (!add(stages.first(length)))
-                --length;
-            stages = stages.subspan(length);
+            std::size_t done = fused ? addFusion(stages) : 0;
+            if (done == 0 && !add(stages[done++]))
+                refuse(stages.front());
+            stages = stages.subspan(done);
         }
     }
 
-    void endWith(const std::vector<Level>& levels)
+    Program::Chain endInFold(const Fold& fold)
+    {
+        m_chain.launches.back().folds = true;
+        m_chain.clear = m_device.prepare(fold.clear, m_how);
+        return finished();
+    }
+
+    Program::Chain endInResults(const std::vector<Level>& levels)
     {
         if (levels.empty())
-            m_chain.results.push_back(m_tip);
+            addResult();
         for (const Level& level : levels) {
-            if (level.shrink)
-                add({&*level.shrink, 1});
-            const int unconverted = m_tip;
-            if (level.convert)
-                add({&*level.convert, 1});
+            append(level.shrink, false);
+            const int unfinished = m_tip;
+            append(level.finish, false);
             if (level.isResult)
-                m_chain.results.push_back(m_tip);
-            m_tip = unconverted;
+                addResult();
+            m_tip = unfinished;
         }
+        return finished();
     }
 
 private:
-    bool add(Stages stages)
+    // Returns how many stages it has taken.
+    std::size_t addFusion(std::span<const Stage> stages)
     {
-        auto kernel = m_device.prepare(stages, m_how);
+        for (const Stage& fusion : fusionsAtStartOf(stages)) {
+            if (add(fusion))
+                return fusion.parts.size();
+        }
+        return 0;
+    }
+
+    bool add(const Stage& stage)
+    {
+        KernelPointer kernel = m_device.prepare(stage, m_how);
         if (!kernel)
             return false;
-        m_chain.steps.push_back({std::move(kernel), stages.back().out, m_tip,
-                                 stages.back().as<ReduceStep>() != nullptr});
-        m_tip = static_cast<int>(m_chain.steps.size()) - 1;
+        m_chain.launches.push_back({std::move(kernel), stage.out, m_tip, stage.step});
+        m_tip = static_cast<int>(m_chain.launches.size()) - 1;
         return true;
     }
 
+    void addResult()
+    {
+        if (m_tip != Program::input)
+            m_chain.launches[m_tip].level = static_cast<int>(m_chain.results.size());
+        m_chain.results.push_back(m_tip);
+    }
+
+    // A buffer is free again once its last reader has run, so a long recipe needs only two.
+    Program::Chain finished()
+    {
+        std::vector<Program::Launch>& launches = m_chain.launches;
+        std::vector<int> lastReaders; // By buffer.
+        for (int i = 0; i < std::ssize(launches); ++i) {
+            if (launches[i].folds || launches[i].level)
+                continue;
+            const auto free =
+                std::ranges::find_if(lastReaders, [i](int reader) { return reader < i; });
+            launches[i].buffer = static_cast<int>(free - lastReaders.begin());
+            int& lastReader = free == lastReaders.end() ? lastReaders.emplace_back() : *free;
+            for (int later = i; later < std::ssize(launches); ++later)
+                lastReader = later == i || launches[later].source == i ? later : lastReader;
+        }
+        return std::move(m_chain);
+    }
+
+    [[noreturn]] void refuse(const Stage& stage) const
+    {
+        throw DeviceUnavailable(std::string("The step ") + m_recipe.steps[stage.step].kind().name
+                                + " does not run on the " + m_device.capabilities().backend
+                                + " back end. Choose another with --backend.");
+    }
+
     Device& m_device;
+    const Recipe& m_recipe;
     const Preparation& m_how;
-    Program::Chain& m_chain;
+    Program::Chain m_chain;
     int m_tip = Program::input;
 };
-
-std::size_t bytesToRun(const Stage& stage, Place place)
-{
-    // The host holds a filter's taps twice: as they are made, and as its kernel wants them.
-    const bool holdsTaps =
-        stage.as<ResizeStep>() && place == Place::Host && ResizeTaps::areWorthMaking(stage);
-    return stage.in.bytes() + stage.out.bytes() + (holdsTaps ? 2 * ResizeTaps::bytesFor(stage) : 0);
-}
 
 void requireMemory(const Capabilities& device, std::size_t bytes, const Plan& plan)
 {
     if (bytes <= device.memoryBytes)
         return;
-    throw OutOfMemory(describeWork(plan.input, plan.output) + " needs at least "
+    throw OutOfMemory(describeWork(plan.input(), plan.output()) + " needs at least "
                       + std::to_string(bytes / 1000000) + " MB, and " + device.name + " has "
                       + std::to_string(device.memoryBytes / 1000000)
                       + " MB. Lower the output size.");
@@ -79,34 +118,46 @@ void requireMemory(const Capabilities& device, std::size_t bytes, const Plan& pl
 
 } // namespace
 
-std::optional<int> Program::Chain::levelOf(int step) const
+std::vector<std::size_t> Program::Chain::bufferBytes(const MemoryResource& memory,
+                                                     Layout layout) const
 {
-    const auto found = std::ranges::find(results, step);
-    return found == results.end() ? std::nullopt : std::optional<int>(found - results.begin());
+    std::vector<std::size_t> bytes;
+    for (const Launch& launch : launches) {
+        if (launch.folds || launch.level)
+            continue;
+        bytes.resize(std::max<std::size_t>(bytes.size(), launch.buffer + 1));
+        bytes[launch.buffer] = std::max(bytes[launch.buffer], memory.bytesFor(launch.out, layout));
+    }
+    return bytes;
 }
 
-Program::Program(Device& device, Plan planned, bool fused, const Preparation& how)
-    : plan(std::move(planned)), lost(how.lost)
+std::size_t Program::Chain::scratchBytesPerPlane() const
+{
+    std::size_t most = 0;
+    for (const Launch& launch : launches)
+        most = std::max(most, launch.kernel->scratchBytesPerPlane());
+    return most;
+}
+
+Program::Program(Device& device, const Recipe& recipe, Plan planned, bool fused,
+                 const Preparation& how)
+    : plan(std::move(planned))
 {
     // Before the kernels, whose tables grow with the planes.
-    for (const Stage& stage : plan.stages)
-        requireMemory(device.capabilities(), bytesToRun(stage, device.capabilities().place), plan);
-    requireMemory(device.capabilities(), plan.outputBytes(), plan);
-
-    ChainBuilder slice(device, how, forSlice);
-    slice.append(plan.stages, fused);
-    const ReduceStep* reduce = plan.reduction();
-    if (!reduce) {
-        slice.endWith(plan.levels);
-        return;
+    const Capabilities& abilities = device.capabilities();
+    for (const Stage& stage : plan.allStages()) {
+        const std::size_t tables = abilities.place == Place::Host ? stage.tableBytes : 0;
+        requireMemory(abilities, stage.in.bytes() + stage.out.bytes() + tables, plan);
     }
-    const Shape& shape = plan.stages.back().out;
-    const Stage clearing{ClearStep{reduce->reduction}, shape, shape};
-    clear = device.prepare({&clearing, 1}, how);
-    ChainBuilder total(device, how, forTotal);
-    if (plan.finish)
-        total.append({&*plan.finish, 1}, false);
-    total.endWith(plan.levels);
+    requireMemory(abilities, plan.outputBytes(), plan);
+
+    for (const Plan::Leg& leg : plan.legs) {
+        ChainBuilder builder(device, recipe, how);
+        // Later legs run once for each total, and their first stage may be replaced then.
+        builder.append(leg.stages, fused && chains.empty());
+        chains.push_back(leg.fold ? builder.endInFold(*leg.fold)
+                                  : builder.endInResults(plan.levels));
+    }
 }
 
 } // namespace slicewise

@@ -5,33 +5,39 @@
 
 namespace slicewise {
 
-// A recipe's kernels for planes of one shape on one device.
+// A recipe's kernels for planes of one shape and one channel, on one device.
 struct Program {
-    static constexpr int input = -1; // In place of a step: what the chain starts from.
+    static constexpr int input = -1; // In place of a launch: what the chain starts from.
 
-    struct Step {
-        std::unique_ptr<Kernel> kernel;
+    struct Launch {
+        KernelPointer kernel;
         Shape out;
         int source = input;
-        bool reduces = false;
+        int step = 0;                  // Of the recipe: the first that it does.
+        bool folds = false;            // Its output is a running total.
+        std::optional<int> level = {}; // Its output is that result.
+        int buffer = 0; // Otherwise it goes to this buffer, which launches take in turn.
     };
 
+    // The kernels of one leg of the plan.
     struct Chain {
-        std::vector<Step> steps;
-        std::vector<int> results; // Steps, by level of a pyramid. A reduction's chain has none.
+        std::vector<Launch> launches;
+        std::vector<int> results; // Launches, by level. A chain that ends in a fold has none.
+        KernelPointer clear;      // Starts that fold.
 
-        // Which result a step makes, if it makes one.
-        std::optional<int> levelOf(int step) const;
+        // How large each of the buffers between launches must be, for one slice.
+        std::vector<std::size_t> bufferBytes(const MemoryResource& memory, Layout layout) const;
+        std::size_t scratchBytesPerPlane() const;
     };
 
-    // Throws OutOfMemory if even one plane could not fit.
-    Program(Device& device, Plan planned, bool fused, const Preparation& how);
+    // Throws OutOfMemory if even one plane could not fit, and DeviceUnavailable if a step declines
+    // the device.
+    Program(Device& device, const Recipe& recipe, Plan planned, bool fused, const Preparation& how);
+
+    const Chain& forSlice() const { return chains.front(); }
 
     Plan plan;
-    LostValues* lost; // As its Preparation had it.
-    Chain forSlice;
-    Chain forTotal;                // If the recipe reduces.
-    std::unique_ptr<Kernel> clear; // Starts a reduction.
+    std::vector<Chain> chains;
 };
 
 } // namespace slicewise

@@ -16,6 +16,7 @@ void ProgramCache::setRecipe(const Recipe& recipe)
     forget();
     m_mostTableBytes = 0;
     m_recipe = recipe;
+    m_channel = 0;
 }
 
 void ProgramCache::countLostValuesIn(LostValues* lost)
@@ -28,21 +29,22 @@ const Program& ProgramCache::forShape(const Shape& shape)
 {
     // A loop asks for the same shape again, or for the one that followed it last time.
     for (std::size_t tried = 0; tried < m_programs.size(); ++tried) {
-        if (m_latest->plan.input == shape)
-            return *m_latest;
+        if (m_latest->first == m_channel && m_latest->second.plan.input() == shape)
+            return m_latest->second;
         if (++m_latest == m_programs.end())
             m_latest = m_programs.begin();
     }
     constexpr std::size_t mostPrograms = 32;
-    Plan planned = plan(m_recipe, shape);
+    Plan planned = plan(m_recipe, shape, m_channel);
     if (!m_keepsAll
         && (m_programs.size() >= mostPrograms || m_tables.bytesLeft() < 2 * m_mostTableBytes))
         forget();
     const std::size_t before = m_tables.usedBytes();
-    m_latest = m_programs.emplace(m_programs.end(), m_device, std::move(planned), m_fused,
-                                  Preparation{&m_tables, m_kernels, m_lost});
+    m_latest = m_programs.emplace(
+        m_programs.end(), m_channel,
+        Program(m_device, m_recipe, std::move(planned), m_fused, {&m_tables, m_kernels, m_lost}));
     m_mostTableBytes = std::max(m_mostTableBytes, m_tables.usedBytes() - before);
-    return *m_latest;
+    return m_latest->second;
 }
 
 void ProgramCache::forget()

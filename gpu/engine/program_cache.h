@@ -20,6 +20,10 @@ public:
     // The conversions of all programs from now on add to it.
     void countLostValuesIn(LostValues* lost);
 
+    // The programs from now on are for this channel.
+    void setChannel(int channel) { m_channel = channel; }
+    int channel() const { return m_channel; }
+
     // Valid until it has to forget: rather than allocate for a new shape, it makes room.
     const Program& forShape(const Shape& shape);
 
@@ -38,8 +42,9 @@ private:
     Kernels m_kernels;
     LostValues* m_lost = nullptr;
     TableStore m_tables;
-    std::list<Program> m_programs;
-    std::list<Program>::iterator m_latest;
+    std::list<std::pair<int, Program>> m_programs; // Each with its channel.
+    decltype(m_programs)::iterator m_latest;
+    int m_channel = 0;
     std::size_t m_mostTableBytes = 0; // Of one program.
     bool m_keepsAll = false;
     long m_timesForgotten = 0;

@@ -1,89 +1,153 @@
 #include "gpu/engine/running_total.h"
 
+#include <limits>
+#include <utility>
+
 namespace slicewise {
 namespace {
 
-Shape shapeWithCarries(const Program& program)
+Shape shapeWithCarries(const Fold& fold)
 {
-    Shape shape = program.forSlice.steps.back().out;
-    shape.height *= program.plan.reduction()->hasCarries ? 2 : 1;
+    Shape shape = fold.clear.out;
+    shape.height *= fold.hasCarries ? 2 : 1;
     return shape;
 }
 
 } // namespace
 
 RunningTotal::RunningTotal(Device& device, MemoryResource& memory, Queue& queue, Layout layout)
-    : m_device(device),
-      m_memory(memory),
-      m_queue(queue),
-      m_layout(layout),
-      m_total(memory, queue, device.capabilities().place, Lifetime::Long),
-      m_scratch(memory, queue, device.capabilities().place, Lifetime::Long)
+    : m_device(device), m_memory(memory), m_queue(queue), m_layout(layout), m_scratch(makeBuffer())
 {
+    m_totals.push_back({makeBuffer()});
 }
 
 void RunningTotal::prepare(const Program& program)
 {
-    const Shape& shape = program.forSlice.steps.back().out;
-    if (m_count > 0) {
-        requireReducible(m_plane.shape(), shape);
-        return;
-    }
-    m_plane = m_withCarries = m_total.reserve(shapeWithCarries(program), 1, m_layout);
-    m_plane.first.shape = shape;
-    m_plane.stride = m_plane.first.pitch * shape.height;
-    const std::vector<Program::Step>& steps = program.forTotal.steps;
-    while (m_finished.size() < steps.size())
-        m_finished.emplace_back(m_memory, m_queue, m_plane.first.place, Lifetime::Long);
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        m_finished[i].reserve(steps[i].out, 1, m_layout);
-        m_scratch.reserveBytes(steps[i].kernel->scratchBytesPerPlane());
+    for (std::size_t leg = 0; leg + 1 < program.chains.size(); ++leg) {
+        if (leg == m_totals.size())
+            m_totals.push_back({makeBuffer()});
+        Total& total = m_totals[leg];
+        const Fold& fold = *program.plan.legs[leg].fold;
+        if (total.count > 0) {
+            requireReducible(total.plane.shape(), fold.clear.out);
+            continue;
+        }
+        total.plane = total.withCarries = total.buffer.reserve(shapeWithCarries(fold), 1, m_layout);
+        total.plane.first.shape = fold.clear.out;
+        total.plane.stride = total.plane.first.pitch * fold.clear.out.height;
+
+        const Program::Chain& next = program.chains[leg + 1];
+        const std::vector<std::size_t> bytes = next.bufferBytes(m_memory, m_layout);
+        while (total.between.size() < bytes.size())
+            total.between.push_back(makeBuffer());
+        for (std::size_t i = 0; i < bytes.size(); ++i)
+            total.between[i].reserveBytes(bytes[i]);
+        while (total.results.size() < next.results.size())
+            total.results.push_back(makeBuffer());
+        for (const Program::Launch& launch : next.launches) {
+            if (launch.level)
+                total.results[*launch.level].reserve(launch.out, 1, m_layout);
+        }
+        m_scratch.reserveBytes(next.scratchBytesPerPlane());
     }
 }
 
 std::size_t RunningTotal::bytesFor(const Program& program) const
 {
-    const auto bytesOf = [this](const Shape& shape) {
-        return m_memory.pitchFor(shape.rowBytes(), m_layout) * shape.height;
-    };
-    std::size_t planes = bytesOf(shapeWithCarries(program));
+    std::size_t planes = 0;
     std::size_t scratch = 0;
-    for (const Program::Step& step : program.forTotal.steps) {
-        planes += bytesOf(step.out);
-        scratch = std::max(scratch, step.kernel->scratchBytesPerPlane());
+    for (std::size_t leg = 0; leg + 1 < program.chains.size(); ++leg) {
+        const Program::Chain& next = program.chains[leg + 1];
+        planes += m_memory.bytesFor(shapeWithCarries(*program.plan.legs[leg].fold), m_layout);
+        for (const std::size_t bytes : next.bufferBytes(m_memory, m_layout))
+            planes += bytes;
+        for (const Program::Launch& launch : next.launches)
+            planes += launch.level ? m_memory.bytesFor(launch.out, m_layout) : 0;
+        scratch = std::max(scratch, next.scratchBytesPerPlane());
     }
     return planes + scratch;
 }
 
 std::size_t RunningTotal::bytes() const
 {
-    std::size_t held = m_total.bytes() + m_scratch.bytes();
-    for (const Buffer& buffer : m_finished)
-        held += buffer.bytes();
+    std::size_t held = m_scratch.bytes();
+    for (const Total& total : m_totals)
+        held += total.buffer.bytes() + bytesIn(total.between) + bytesIn(total.results);
     return held;
 }
 
-void RunningTotal::finish(const Program& program, Reduction reduction, Sink& sink)
+int RunningTotal::room(const Program& program) const
 {
-    std::unique_ptr<Kernel> division; // Only now is the divisor known.
-    if (reduction == Reduction::Mean) {
-        Stage stage = *program.plan.finish;
-        stage.step = ConvertStep{m_count};
-        division = m_device.prepare({&stage, 1}, {.lost = program.lost});
+    const std::optional<Fold>& fold = program.plan.legs[0].fold;
+    return fold && fold->planes ? *fold->planes - count() : std::numeric_limits<int>::max();
+}
+
+void RunningTotal::noteAdded(const Program& program, int slices)
+{
+    m_totals[0].count += slices;
+    NullSink nowhere;
+    for (std::size_t leg = 0; m_totals[leg].count == program.plan.legs[leg].fold->planes; ++leg) {
+        passOn(program, leg, std::exchange(m_totals[leg].count, 0), nowhere);
+        ++m_totals[leg + 1].count;
     }
-    const Program::Chain& chain = program.forTotal;
+}
+
+bool RunningTotal::isEmpty() const
+{
+    return std::ranges::all_of(m_totals, [](const Total& total) { return total.count == 0; });
+}
+
+void RunningTotal::restart()
+{
+    for (Total& total : m_totals)
+        total.count = 0;
+}
+
+// The totals after the last one that holds anything are only passed through, so more may be added.
+void RunningTotal::finish(const Program& program, Sink& sink)
+{
+    std::size_t first = m_totals.size() - 1;
+    while (m_totals[first].count == 0)
+        --first;
+    for (std::size_t leg = first; leg + 1 < program.chains.size(); ++leg)
+        passOn(program, leg, leg == first ? m_totals[leg].count : 1, sink);
+}
+
+// Runs the leg after a total of so many planes, into the next total or else into the sink.
+void RunningTotal::passOn(const Program& program, std::size_t leg, int planes, Sink& sink)
+{
+    Total& total = m_totals[leg];
+    const auto close = program.plan.legs[leg].fold->close;
+    const KernelPointer closing =
+        close ? m_device.prepare(close(total.plane.shape(), planes), {}) : nullptr;
+    const Program::Chain& chain = program.chains[leg + 1];
+    if (chain.clear && m_totals[leg + 1].count == 0) {
+        const Batch& next = m_totals[leg + 1].withCarries;
+        m_queue.launch(*chain.clear, next, next, nullptr);
+    }
     std::vector<Batch> made;
-    const auto planeOf = [&](int step) { return step == Program::input ? m_plane : made[step]; };
-    for (int i = 0; i < std::ssize(chain.steps); ++i) {
-        const Program::Step& step = chain.steps[i];
-        const auto level = chain.levelOf(i);
-        const auto offered = level ? sink.destination(*level, 1) : std::nullopt;
-        made.push_back(offered ? *offered : m_finished[i].reserve(step.out, 1, m_layout));
-        m_queue.launch(i == 0 && division ? *division : *step.kernel, planeOf(step.source),
-                       made.back(), m_scratch.reserveBytes(step.kernel->scratchBytesPerPlane()));
+    const auto planeOf = [&](int launch) {
+        return launch == Program::input ? total.plane : made[launch];
+    };
+    for (const Program::Launch& launch : chain.launches) {
+        const auto offered = launch.level ? sink.destination(*launch.level, 1) : std::nullopt;
+        const auto own = [&]() -> Buffer& {
+            return launch.level ? total.results[*launch.level] : total.between[launch.buffer];
+        };
+        Kernel& kernel = made.empty() && closing ? *closing : *launch.kernel;
+        made.push_back(launch.folds ? m_totals[leg + 1].plane
+                       : offered    ? *offered
+                                    : own().reserve(launch.out, 1, m_layout));
+        m_queue.launch(kernel, planeOf(launch.source), made.back(),
+                       m_scratch.reserveBytes(kernel.scratchBytesPerPlane()));
     }
     for (const int result : chain.results)
         sink.take(planeOf(result), m_queue);
+}
+
+Buffer RunningTotal::makeBuffer() const
+{
+    return {m_memory, m_queue, m_device.capabilities().place, Lifetime::Long};
 }
 
 } // namespace slicewise

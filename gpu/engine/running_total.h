@@ -6,7 +6,8 @@
 
 namespace slicewise {
 
-// The plane into which a reduction folds its slices, and the steps from there to the result.
+// The plane into which a reduction folds its slices, and all that follows from there: the later
+// legs of the plan, with a total for each further reduction.
 class RunningTotal {
 public:
     // The resource and the queue must outlive it.
@@ -17,28 +18,44 @@ public:
 
     // How much memory prepare() needs for that program.
     std::size_t bytesFor(const Program& program) const;
-
-    const Batch& plane() const { return m_plane; }
-    const Batch& withCarries() const { return m_withCarries; } // What starting anew must clear.
     std::size_t bytes() const;
-    int count() const { return m_count; }
-    void noteAdded(int slices) { m_count += slices; }
-    void restart() { m_count = 0; }
 
-    // Gives the sink the reduction so far. It needs at least one slice.
-    void finish(const Program& program, Reduction reduction, Sink& sink);
+    // These four are of the first total, which the caller adds the slices to.
+    const Batch& plane() const { return m_totals[0].plane; }
+    const Batch& withCarries() const { return m_totals[0].withCarries; } // What must be cleared.
+    int count() const { return m_totals[0].count; }
+    // How many more slices it takes before it is complete by itself.
+    int room(const Program& program) const;
+
+    // A total that is complete then goes on into the next.
+    void noteAdded(const Program& program, int slices);
+    bool isEmpty() const;
+    void restart();
+
+    // Gives the sink the reduction so far, which must have a slice in it. Once a later total has
+    // begun, the slices of an incomplete one before it are not yet part of that.
+    void finish(const Program& program, Sink& sink);
 
 private:
+    // The running total at the end of one leg, and the buffers of the leg after it.
+    struct Total {
+        Buffer buffer;
+        Batch plane = {};
+        Batch withCarries = {};
+        int count = 0;
+        std::vector<Buffer> between = {};
+        std::vector<Buffer> results = {};
+    };
+
+    void passOn(const Program& program, std::size_t leg, int planes, Sink& sink);
+    Buffer makeBuffer() const;
+
     Device& m_device;
     MemoryResource& m_memory;
     Queue& m_queue;
     Layout m_layout;
-    Buffer m_total;
     Buffer m_scratch;
-    std::vector<Buffer> m_finished; // By step.
-    Batch m_plane;
-    Batch m_withCarries;
-    int m_count = 0;
+    std::vector<Total> m_totals;
 };
 
 } // namespace slicewise

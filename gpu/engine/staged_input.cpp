@@ -54,7 +54,7 @@ bool fitsOnDevice(Device& device, const Slices& slices, Layout layout)
     const auto memory = device.memory(MemoryKind::Plain);
     std::size_t bytes = 0;
     for (const Batch& run : slices.runs())
-        bytes += memory->pitchFor(run.shape().rowBytes(), layout) * run.shape().height * run.count;
+        bytes += memory->bytesFor(run.shape(), layout) * run.count;
     return bytes <= device.freeBytes() / 2;
 }
 

@@ -69,7 +69,7 @@ public:
 
 private:
     const Token& next() const { return m_tokens[m_position]; }
-    [[noreturn]] void fail(const std::string& why) const { throw StencilError(why, next().place); }
+    [[noreturn]] void fail(const std::string& why) const { throw Mistake(why, next().place); }
     void emit(Op op, double number = 0, int index = 0)
     {
         m_stencil.tree.push_back({op, number, index});
@@ -155,17 +155,17 @@ private:
     {
         const TextPlace opening = next().place;
         if (!skip("("))
-            throw StencilError(usage, m_tokens[m_position - 1].place);
+            throw Mistake(usage, m_tokens[m_position - 1].place);
         if (++m_depth > deepestNesting) {
-            throw StencilError(
-                "Brackets may be " + std::to_string(deepestNesting) + " deep at most.", opening);
+            throw Mistake("Brackets may be " + std::to_string(deepestNesting) + " deep at most.",
+                          opening);
         }
         for (int i = 1; i <= count; ++i) {
             item();
             if (skip(i < count ? "," : ")"))
                 continue;
             if (next().kind == Token::Kind::End)
-                throw StencilError("This bracket is never closed.", opening);
+                throw Mistake("This bracket is never closed.", opening);
             fail(next().is(",") || next().is(")") ? usage : "An operator is missing before this.");
         }
         --m_depth;
@@ -188,21 +188,21 @@ private:
                       [this] { expression(); });
             emit(*function);
         } else if (isCalled) {
-            throw StencilError("There is no function " + name
-                                   + ". Pixels are I(dy,dx), and the functions are "
-                                   + functions.joined(", ") + ".",
-                               token.place);
+            throw Mistake("There is no function " + name
+                              + ". Pixels are I(dy,dx), and the functions are "
+                              + functions.joined(", ") + ".",
+                          token.place);
         } else if (name == "X" || name == "Y") {
             if (!m_isInOffset)
-                throw StencilError(name + " can only stand inside an offset, where it is 0.",
-                                   token.place);
+                throw Mistake(name + " can only stand inside an offset, where it is 0.",
+                              token.place);
             emit(Op::Number, 0);
         } else if (const auto constant = constants.find(name)) {
             emit(Op::Number, *constant);
         } else if (m_unknownNames == UnknownNames::StartAtOne) {
             parameter(name, token.place);
         } else {
-            throw StencilError(whyUnknown(name), token.place);
+            throw Mistake(whyUnknown(name), token.place);
         }
     }
 
@@ -233,9 +233,9 @@ private:
             std::ranges::find(known, name, &Stencil::Parameter::name) - known.begin();
         if (index == std::ssize(known)) {
             if (known.size() == mostParameters) {
-                throw StencilError("A stencil may have " + std::to_string(mostParameters)
-                                       + " parameters at most.",
-                                   place);
+                throw Mistake("A stencil may have " + std::to_string(mostParameters)
+                                  + " parameters at most.",
+                              place);
             }
             const auto given = m_values.find(name);
             known.push_back({name, given == m_values.end() ? 1 : given->second});
@@ -247,7 +247,7 @@ private:
     void pixel(const Token& token)
     {
         if (std::exchange(m_isInOffset, true))
-            throw StencilError("An offset cannot depend on a pixel.", token.place);
+            throw Mistake("An offset cannot depend on a pixel.", token.place);
         Stencil::Offset offset;
         int* axis = &offset.dy;
         bracketed(2, "A pixel is I(dy,dx): rows down, then columns right.",
@@ -285,10 +285,10 @@ private:
         const double whole = std::round(stack[0]);
         if (!(std::abs(stack[0] - whole) < 1e-9 && std::abs(whole) <= largestOffset)) {
             const std::string limit = std::to_string(largestOffset);
-            throw StencilError("This offset is " + exactText(stack[0])
-                                   + ", and must be a whole number from -" + limit + " to " + limit
-                                   + ".",
-                               place);
+            throw Mistake("This offset is " + exactText(stack[0])
+                              + ", and must be a whole number from -" + limit + " to " + limit
+                              + ".",
+                          place);
         }
         return static_cast<int>(whole);
     }
@@ -308,9 +308,9 @@ Stencil parseStencil(const std::string& text, const ParameterValues& values,
                      UnknownNames unknownNames)
 {
     if (text.size() > longestStencil) {
-        throw StencilError("A stencil may be " + std::to_string(longestStencil)
-                               + " characters long at most.",
-                           {longestStencil, text.size()});
+        throw Mistake("A stencil may be " + std::to_string(longestStencil)
+                          + " characters long at most.",
+                      {longestStencil, text.size()});
     }
     return Parser(text, values, unknownNames).parse();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpu/core/mistake.h"
 #include "gpu/expression/stencil.h"
-#include "gpu/expression/stencil_error.h"
 
 #include <map>
 
@@ -20,7 +20,7 @@ enum class UnknownNames {
 };
 
 // A name that has a value is that parameter, even if it is also a constant. A value without a
-// parameter is ignored. Throws StencilError.
+// parameter is ignored. Throws Mistake.
 Stencil parseStencil(const std::string& text, const ParameterValues& values = {},
                      UnknownNames unknownNames = UnknownNames::Refused);
 

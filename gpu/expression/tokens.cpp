@@ -41,7 +41,7 @@ Token numberAt(std::string_view text, std::size_t begin)
     token.place.end = end - text.data();
     token.text = text.substr(begin, token.place.end - begin);
     if (error != std::errc())
-        throw StencilError("This number is out of range.", token.place);
+        throw Mistake("This number is out of range.", token.place);
     return token;
 }
 
@@ -59,9 +59,9 @@ Token nameAt(std::string_view text, std::size_t begin)
     while (end < text.size() && (text[end] & 0xC0) == 0x80) // The rest of it, in UTF-8.
         ++end;
     if (text[begin] == '=')
-        throw StencilError("Give only the right side of an assignment, or compare with ==.",
-                           {begin, end});
-    throw StencilError("This character has no meaning in a stencil.", {begin, end});
+        throw Mistake("Give only the right side of an assignment, or compare with ==.",
+                      {begin, end});
+    throw Mistake("This character has no meaning in a stencil.", {begin, end});
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/expression/stencil_error.h"
+#include "gpu/core/mistake.h"
 
 #include <string_view>
 #include <vector>
@@ -18,7 +18,7 @@ struct Token {
     bool is(std::string_view symbol) const { return kind == Kind::Symbol && text == symbol; }
 };
 
-// The last one is the End. They refer to the text. Throws StencilError.
+// The last one is the End. They refer to the text. Throws Mistake.
 std::vector<Token> tokensOf(std::string_view text);
 
 } // namespace slicewise

@@ -1,2 +1,2 @@
-slicewise_library(lab *.cpp grids/*.cpp LINK slicewise_core fmt::fmt PkgConfig::XxHash)
+slicewise_library(lab *.cpp grids/*.cpp LINK slicewise_engine fmt::fmt PkgConfig::XxHash)
 set_source_files_properties(digest.cpp PROPERTIES COMPILE_OPTIONS "-O3")

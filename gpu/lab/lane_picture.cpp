@@ -31,7 +31,7 @@ void LanePicture::show(Sink& sink, int level)
     OneLevel chosen(sink, std::min(level, m_levels - 1));
     int begin = slice();
     if (m_reduces) {
-        const bool sameLap = m_shown >= 0 && m_shown <= step() && m_shown / m_slices == lap();
+        const bool sameLap = m_shown >= 0 && m_shown <= position() && m_shown / m_slices == lap();
         begin = sameLap ? static_cast<int>(m_shown % m_slices) + 1 : 0;
         if (!sameLap)
             m_loop->restart();
@@ -40,7 +40,7 @@ void LanePicture::show(Sink& sink, int level)
         m_loop->push(i, 1, chosen);
     m_loop->finish(chosen);
     m_loop->drain();
-    m_shown = step();
+    m_shown = position();
 }
 
 double slowdownFor(double fastestSecondsPerSlice, int laneCount)

@@ -13,7 +13,7 @@ public:
                 const Slices& slices)
         : m_loop(makeLoop(device, recipe, strategy, slices)),
           m_slices(slices.count()),
-          m_levels(recipe.pyramid),
+          m_levels(recipe.levels()),
           m_reduces(recipe.reduces())
     {
     }
@@ -21,16 +21,16 @@ public:
     void advance(double slices) { m_travelled += slices; }
     void catchUpWith(const LanePicture& other) { m_travelled = other.m_travelled; }
     void finishLap() { m_travelled = static_cast<double>((lap() + 1) * m_slices - 1); }
-    bool hasMoved() const { return step() != m_shown; }
-    int slice() const { return static_cast<int>(step() % m_slices); }
-    long lap() const { return step() / m_slices; }
+    bool hasMoved() const { return position() != m_shown; }
+    int slice() const { return static_cast<int>(position() % m_slices); }
+    long lap() const { return position() / m_slices; }
 
     // Gives the sink the current slice's result, or the reduction of this lap up to that slice.
     // Of a pyramid it gets one level.
     void show(Sink& sink, int level = 0);
 
 private:
-    long step() const { return static_cast<long>(m_travelled); }
+    long position() const { return static_cast<long>(m_travelled); }
 
     std::unique_ptr<Loop> m_loop;
     int m_slices;

@@ -1,6 +1,7 @@
 #include "gpu/lab/loop.h"
 
 #include "gpu/engine/pipeline.h"
+#include "gpu/engine/prepass.h"
 #include "gpu/engine/staged_input.h"
 #include "gpu/lab/grids/grid_loop.h"
 
@@ -15,6 +16,8 @@ public:
           m_pipeline(device, recipe, strategy),
           m_slices(m_input.stage(slices))
     {
+        if (recipe.nextPrepass())
+            runPrepasses(m_pipeline, recipe, m_slices);
     }
 
     int prepare() override { return m_pipeline.prepare(m_slices); }
@@ -38,9 +41,10 @@ private:
 std::unique_ptr<Loop> makeLoop(Device& device, const Recipe& recipe, const Strategy& strategy,
                                const Slices& slices)
 {
-    if (strategy.holdsGrids())
-        return std::make_unique<GridLoop>(device, recipe, strategy, slices);
-    return std::make_unique<PipelineLoop>(device, recipe, strategy, slices);
+    if (!strategy.holdsGrids())
+        return std::make_unique<PipelineLoop>(device, recipe, strategy, slices);
+    return std::make_unique<GridLoop>(device, afterPrepasses(device, recipe, slices), strategy,
+                                      slices);
 }
 
 } // namespace slicewise

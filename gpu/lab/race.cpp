@@ -26,9 +26,7 @@ std::uint64_t workBytesOf(const Recipe& recipe, const Slices& slices)
 
 bool computesInFloat64(const Recipe& recipe, const Shape& shape)
 {
-    return std::ranges::any_of(plan(recipe, shape).stages, [](const Stage& stage) {
-        return needsDouble(stage.in.type) || stage.out.type == PixelType::Float64;
-    });
+    return std::ranges::any_of(plan(recipe, shape).allStages(), &Stage::usesFloat64);
 }
 
 // glibc raises these limits as a program frees larger blocks, so a window and a command would
@@ -69,13 +67,13 @@ Race::Race(Device& device, const Recipe& recipe, std::span<const Strategy> strat
     }
     requireOneLane();
     drawTurns();
-    m_lastStepEnd = Clock::now();
+    m_lastSlotEnd = Clock::now();
 }
 
 void Race::advance(Seconds length)
 {
     constexpr double longestGap = 0.1; // A longer one was a pause, and the clock skips it.
-    m_elapsed += std::min(secondsSince(m_lastStepEnd), longestGap);
+    m_elapsed += std::min(secondsSince(m_lastSlotEnd), longestGap);
     const auto start = Clock::now();
     const std::size_t turn = m_turns.back();
     bool hasEndedRound = true;
@@ -84,8 +82,8 @@ void Race::advance(Seconds length)
     } catch (const OutOfMemory& error) {
         retire(turn, error.what());
     }
-    m_lastStepEnd = Clock::now();
-    m_elapsed += Seconds(m_lastStepEnd - start).count();
+    m_lastSlotEnd = Clock::now();
+    m_elapsed += Seconds(m_lastSlotEnd - start).count();
     if (hasEndedRound)
         endTurn();
 }

@@ -51,7 +51,7 @@ private:
     double m_nextLook = 1;
     bool m_isConclusive = false;
     double m_elapsed = 0;
-    Clock::time_point m_lastStepEnd;
+    Clock::time_point m_lastSlotEnd;
 };
 
 } // namespace slicewise

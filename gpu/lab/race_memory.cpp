@@ -24,7 +24,7 @@ MemoryNeed memoryForLane(Device& device, const Recipe& recipe, const Strategy& s
         need.onDevice += stackBytes;
     else if (strategy.input == Residence::Host && strategy.pinned)
         need.onHost += stackBytes;
-    need.onHost += static_cast<double>(plan(recipe, shape).output.bytes()); // For its digest.
+    need.onHost += static_cast<double>(plan(recipe, shape).output().bytes()); // For its digest.
     return need;
 }
 
@@ -44,7 +44,7 @@ std::vector<std::string> whyLanesCannotRun(Device& device, const Recipe& recipe,
             MemoryNeed need = memoryForLane(device, recipe, strategy, shape, count);
             need += beside;
             requireFreeMemory(device, need,
-                              [&] { return describeWork(shape, plan(recipe, shape).output); });
+                              [&] { return describeWork(shape, plan(recipe, shape).output()); });
         } catch (const OutOfMemory& error) {
             problem = error.what();
         }

@@ -4,6 +4,7 @@
 #include "gpu/lab/budget.h"
 #include "gpu/lab/verdict.h"
 
+#include "gpu/recipe/short_form.h"
 #include <cmath>
 
 namespace slicewise {
@@ -45,7 +46,7 @@ bool Sweeper::advance()
     try {
         if (!m_race)
             startPoint(at);
-    } catch (const UsageError&) { // A valid border leaves nothing of so small a plane.
+    } catch (const UsageError&) { // So small a plane is too small for a crop or a valid border.
         m_positions.erase(m_positions.begin() + std::ssize(m_sweep.points));
         m_sweep.isComplete = m_sweep.points.size() == m_positions.size();
         return m_sweep.isComplete;
@@ -90,11 +91,9 @@ Recipe Sweeper::recipeAtSize(int at) const
         return std::max(
             3, static_cast<int>(std::lround(double(at) * side / std::max(in.width, in.height))));
     };
-    Recipe recipe = m_recipe;
-    recipe.resize = Size{sideFor(in.width), sideFor(in.height)};
-    if (m_slices.isRagged() && !recipe.reduces()) // They stay ragged.
-        recipe.resize = Scale{double(at) / longest};
-    return recipe;
+    if (m_slices.isRagged() && !m_recipe.reduces()) // They stay ragged.
+        return withResize(m_recipe, double(at) / longest);
+    return withResize(m_recipe, Size{sideFor(in.width), sideFor(in.height)});
 }
 
 SweepPoint Sweeper::finishPoint(int at) const

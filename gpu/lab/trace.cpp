@@ -68,17 +68,17 @@ Account accountFor(std::span<const Span> spans, double seconds)
     return account;
 }
 
-std::vector<MemoryStep> memoryOverTime(const Trace& trace)
+std::vector<MemoryChange> memoryOverTime(const Trace& trace)
 {
-    std::vector<MemoryStep> steps{{0, trace.bytesAtStart}};
+    std::vector<MemoryChange> changes{{0, trace.bytesAtStart}};
     for (const Span& span : trace.spans) {
-        const std::uint64_t before = steps.back().bytes;
+        const std::uint64_t before = changes.back().bytes;
         if (isMemory(span))
-            steps.push_back({span.end, span.phase == Phase::Allocate
-                                           ? before + span.bytes
-                                           : before - std::min(before, span.bytes)});
+            changes.push_back({span.end, span.phase == Phase::Allocate
+                                             ? before + span.bytes
+                                             : before - std::min(before, span.bytes)});
     }
-    return steps;
+    return changes;
 }
 
 std::string rowName(int row, bool isGpu)

@@ -41,12 +41,12 @@ struct Account {
 // The host's calls count only where they allocate or free: the rest is work for the device.
 Account accountFor(std::span<const Span> spans, double seconds);
 
-struct MemoryStep {
+struct MemoryChange {
     double at;
     std::uint64_t bytes; // In use from then on.
 };
 
-std::vector<MemoryStep> memoryOverTime(const Trace& trace);
+std::vector<MemoryChange> memoryOverTime(const Trace& trace);
 
 // "host", or for the rows of a device "GPU", "GPU uploads" and "GPU downloads".
 std::string rowName(int row, bool isGpu);

@@ -12,17 +12,30 @@ class App;
 
 namespace slicewise {
 
-// Parsing then fills in the recipe, and throws UsageError for a bad value.
-void addRecipeOptions(CLI::App& command, Recipe& recipe);
+// Adds --steps, and the flags that are its short form.
+void addRecipeOptions(CLI::App& command);
 
 // Makes letter case not matter in the command's name, or in those of its options and commands.
 // Call it once they have all been added.
 void ignoreLetterCase(CLI::App& command);
 
-// Throws UsageError if the command was given an option for a step that the recipe does not have.
-void refuseIdleOptions(const CLI::App& command, const Recipe& recipe);
+struct RecipeRules {
+    bool hasDefaultSteps = false; // Options that give no step then give a resize and edges.
+    bool isTyped =
+        false; // They come from no saved file, so --steps may be @FILE, and must be able to run.
+};
 
-// Options that give the same results, with those that would change nothing left out.
+// What the options of a parsed command give. Throws UsageError for a bad value, and for a flag
+// whose step is not there.
+Recipe recipeFrom(const CLI::App& command, const RecipeRules& rules);
+
+// False if only the default steps would be left.
+bool givesSteps(const CLI::App& command);
+
+// The recipe of options that give no step, where there are default steps.
+Recipe defaultRecipe();
+
+// Options that give the same recipe: its flags if it has a short form, and otherwise --steps.
 std::string optionText(const Recipe& recipe);
 
 struct OtherOption {
@@ -32,10 +45,11 @@ struct OtherOption {
 };
 
 // The reverse of optionText. Throws UsageError.
-Recipe parseRecipe(const std::string& options, const std::vector<OtherOption>& others = {});
+Recipe parseRecipe(const std::string& options, const std::vector<OtherOption>& others = {},
+                   const RecipeRules& rules = {});
 
-template <class Value, std::size_t Count>
-Value parseChoice(const Names<Value, Count>& names, const char* option, const std::string& text)
+template <class Enum, std::size_t Count>
+Enum parseChoice(const Names<Enum, Count>& names, const char* option, const std::string& text)
 {
     if (const auto value = names.find(plainText(text)))
         return *value;

@@ -1,33 +1,60 @@
 #pragma once
 
-#include "gpu/core/stage.h"
+#include "gpu/core/error.h"
 #include "gpu/recipe/recipe.h"
-
-#include <vector>
 
 namespace slicewise {
 
-// One level of a pyramid. The next is made from it before it is converted.
+// One level of a pyramid. The next is made from it before it is finished.
 struct Level {
-    std::optional<Stage> shrink; // From the level before.
-    std::optional<Stage> convert;
+    std::vector<Stage> shrink; // From the level before.
+    std::vector<Stage> finish;
     bool isResult = true;
 };
 
-struct Plan {
-    Shape input;
-    std::vector<Stage> stages;   // For every slice. If the recipe reduces, the last one does it.
-    std::optional<Stage> finish; // From the running total onwards, where that needs a step.
-    std::vector<Level> levels;   // After those, if there is a pyramid.
-    Shape output;                // The first of the outputs.
-    std::vector<Shape> outputs;  // Of one slice, or of the reduction.
-
-    std::size_t outputBytes() const;
-    const ReduceStep* reduction() const; // Null if there is none.
+// How the last of some stages keeps a running total.
+struct Fold {
+    Stage clear;
+    bool hasCarries = false;
+    // If the total of so many planes is not yet the result, the stage that makes it so.
+    Stage (*close)(const Shape& total, int planes) = nullptr;
+    // The total is complete after so many planes. Without this, the caller says when it is.
+    std::optional<int> planes = {};
 };
 
-// Throws UsageError if the recipe cannot be applied to such planes.
-Plan plan(const Recipe& recipe, const Shape& input);
+// A recipe's stages for planes of one shape. They come in legs, each but the last ending in a fold.
+struct Plan {
+    struct Leg {
+        Shape input;
+        std::vector<Stage> stages;
+        std::optional<Fold> fold;
+    };
+
+    std::vector<Leg> legs;      // The first is for every slice.
+    std::vector<Level> levels;  // After the last leg, if there is a pyramid.
+    std::vector<Shape> outputs; // Of one slice, or of one reduction.
+    Geometry geometry;          // Of the first output.
+
+    const Shape& input() const { return legs.front().input; }
+    const Shape& output() const { return outputs.front(); }
+    bool reduces() const { return legs.size() > 1; }
+    std::size_t outputBytes() const;
+    std::vector<Stage> allStages() const;
+
+    // The part of the input on which a box of the first output depends.
+    PixelBox inputFor(PixelBox output) const;
+};
+
+// A step that cannot be applied to the planes that reach it.
+struct UnfitStep : UsageError {
+    UnfitStep(const std::string& sentence, int index) : UsageError(sentence), step(index) { }
+
+    int step;
+};
+
+// Throws UnfitStep. The channel matters only to steps that have had a prepass.
+Plan plan(const Recipe& recipe, const Geometry& input, int channel = 0);
+Plan plan(const Recipe& recipe, const Shape& input, int channel = 0);
 
 // Throws UsageError if planes that have come out in these shapes cannot be reduced together.
 void requireReducible(const Shape& first, const Shape& other);

@@ -1,78 +1,57 @@
 #pragma once
 
-#include "gpu/core/modes.h"
-#include "gpu/core/pixel_type.h"
-#include "gpu/expression/stencil.h"
-
-#include <variant>
+#include "gpu/recipe/step.h"
 
 namespace slicewise {
 
-struct Scale {
-    double factor = 1;
-    bool operator==(const Scale&) const = default;
-};
-
-struct Size {
-    int width = 1;
-    int height = 1;
-    bool operator==(const Size&) const = default;
-};
-
-struct InputType {
-    bool operator==(const InputType&) const = default;
-};
-
-inline constexpr double largestSigma = 250; // 1,001 taps still add up accurately in float32.
+inline constexpr int mostSteps = 64;
 inline constexpr int mostLevels = 32;
 
-// What to do to a stack. The default value makes a faithful copy.
+// What to do to a stack. Without steps it makes a faithful copy.
 struct Recipe {
-    bool gray = false;
-    std::variant<std::monostate, Scale, Size> resize = {};
-    Method method = Method::Bicubic;
-    bool antialias = true;
-    std::optional<double> smooth = {}; // Sigma, in pixels.
-    std::optional<Stencil> stencil = {};
-    EdgeMode edges = EdgeMode::None;
-    std::optional<double> threshold = {}; // Without one, each plane gets its own.
-    Border border = Border::Replicate;
-    Reduction reduce = Reduction::None;
-    Along along = Along::Both; // The pipeline's caller groups the planes.
-    int pyramid = 1;
-    std::optional<int> onlyLevel = {}; // For views, which show one at a time. No option sets it.
-    std::variant<std::monostate, InputType, PixelType> convert = {};
+    std::vector<Step> steps = {};
+
+    // The rest is no part of its text. Whoever runs it sets what applies.
     bool isTransposed = false; // The planes hold columns in place of rows, as MATLAB's arrays do.
+    std::optional<int> onlyLevel = {}; // For views, which show one level of a pyramid at a time.
+    // If its reductions fold Z and T apart: how many planes the first one folds at a time.
+    std::optional<int> planesInFirstFold = {};
+    bool endsInPrepass =
+        false; // The last step gives the numbers of its prepass, and not its result.
 
     bool operator==(const Recipe&) const = default;
 
-    bool resizes() const { return resize.index() != 0; }
-    bool reduces() const { return reduce != Reduction::None; }
-    bool thresholds() const { return edges == EdgeMode::Threshold || edges == EdgeMode::Thin; }
-    bool hasBorder() const { return stencil || edges != EdgeMode::None; }
-    bool hasSteps() const
-    {
-        return gray || resizes() || smooth || hasBorder() || reduces() || pyramid > 1
-               || convert.index() != 0;
-    }
+    // Steps that are switched off count for none of these.
+    bool hasSteps() const;
+    bool reduces() const { return folding().first != Reduction::None; }
+    Folding folding() const;
+    int levels() const; // How many results each plane gives.
+    bool givesMask() const;
+    bool givesIntensities() const;
+    bool mayLoseValues() const;
+    bool fixesSize() const;
+    bool isProportionalUntilFold() const;
+    bool needsWholeStack() const;
+    // The first step that needs the whole stack and has not yet had its prepass.
+    std::optional<int> nextPrepass() const;
+
+    // The first so many steps.
+    Recipe upTo(int count) const;
 };
 
 // Its result is that level of its pyramid alone, or the last if there are fewer.
-inline Recipe atLevel(Recipe recipe, int level)
-{
-    if (recipe.pyramid > 1)
-        recipe.onlyLevel = std::min(level, recipe.pyramid - 1);
-    return recipe;
-}
+Recipe atLevel(Recipe recipe, int level);
 
-// A race needs work to do, so a recipe without steps gets a resize and edges.
-inline Recipe withDefaultSteps(Recipe recipe)
-{
-    if (!recipe.hasSteps()) {
-        recipe.resize = Scale{2};
-        recipe.edges = EdgeMode::Magnitude;
-    }
-    return recipe;
-}
+// Without the steps that are switched off.
+Recipe withoutIdleSteps(Recipe recipe);
+
+Recipe withFirstFoldOf(Recipe recipe, std::optional<int> planes);
+
+// Throws UsageError if the last of these steps may not follow the others.
+void requireMayFollow(std::span<const Step> steps);
+
+// Throws UsageError, which names the step, if the recipe still lacks what only the whole stack
+// tells.
+void requireReadyForSlices(const Recipe& recipe);
 
 } // namespace slicewise

@@ -104,15 +104,14 @@ void measure(const char* title, Explorer& explorer, ImageView& pane,
 void measureStencils(const Explorer& explorer, const QWidget& window, ImageView& pane)
 {
     Workspace& workspace = explorer.workspace();
-    workspace.setRecipe(parseRecipe("--scale 2"));
-    window.findChild<QComboBox*>("stencil")->setCurrentText("your own");
+    workspace.setRecipe(parseRecipe("--scale 2 --stencil I(0,0)"));
     waitUntil([opened = Clock::now()] { return secondsSince(opened) > 1; }); // The time to type.
     fmt::print("From new text to new picture, in ms:");
     for (const StencilPreset& preset : stencilPresets) {
         const auto start = Clock::now();
         window.findChild<QPlainTextEdit*>("stencilText")->setPlainText(preset.text);
         waitUntil([&] {
-            return workspace.recipe().stencil && workspace.recipe().stencil->text == preset.text;
+            return workspace.recipe().steps.back().find<Stencil>("expression")->text == preset.text;
         });
         const long request = explorer.request().number;
         waitUntil([&] { return pane.frame()->caption.request >= request; });
@@ -160,7 +159,7 @@ int main(int count, char** /*words*/)
     workspace.setRecipe(parseRecipe("--scale 2 --edges threshold"));
     waitUntil([&] { return explorer.isUpToDate(); });
     measure("Scrubbing thresholded edges", explorer, pane, scrub);
-    auto* gradient = window.findChild<HistogramSlider*>("gradient");
+    auto* gradient = window.findChild<HistogramSlider*>("levelSlider");
     sendMouse(gradient, QEvent::MouseButtonPress, 100);
     measure("Dragging the threshold", explorer, pane, [gradient](int move) {
         sendMouse(gradient, QEvent::MouseMove, 20 + std::abs(move % 300 - 150));

@@ -37,11 +37,11 @@ struct Buffers {
             planes.push_back(
                 {{data, shape, shape.rowBytes(), Place::Device}, count, shape.bytes()});
         };
-        add(program.plan.input);
+        add(program.plan.input());
         std::size_t scratchBytes = 0;
-        for (const Program::Step& step : program.forSlice.steps) {
-            add(step.out);
-            scratchBytes = std::max(scratchBytes, step.kernel->scratchBytesPerPlane() * count);
+        for (const Program::Launch& launch : program.forSlice().launches) {
+            add(launch.out);
+            scratchBytes = std::max(scratchBytes, launch.kernel->scratchBytesPerPlane() * count);
         }
         memory.push_back(allocate(scratchBytes));
     }
@@ -68,8 +68,8 @@ double secondsOnceThrough(Device& device, const Recipe& recipe, const Batch& sta
         check(cudaMemcpyAsync(buffers->planes[0].first.data, stack[slice].data,
                               stack.shape().bytes() * count, cudaMemcpyHostToDevice, stream),
               "upload");
-        for (std::size_t i = 0; i < program.forSlice.steps.size(); ++i) {
-            queue->launch(*program.forSlice.steps[i].kernel, buffers->planes[i],
+        for (std::size_t i = 0; i < program.forSlice().launches.size(); ++i) {
+            queue->launch(*program.forSlice().launches[i].kernel, buffers->planes[i],
                           buffers->planes[i + 1],
                           static_cast<std::byte*>(buffers->memory.back().get()));
         }

@@ -15,6 +15,8 @@
 #include "gpu/recipe/flags.h"
 #include "gpu/steps/stencil/cuda_source.h"
 
+#include "gpu/recipe/steps_text.h"
+#include "tests/support/stencil_cases.h"
 #include <QJsonDocument>
 #include <sys/mman.h>
 
@@ -81,14 +83,30 @@ void raw(const std::string& bytes)
 void stencil(const std::string& bytes)
 {
     static const auto device = openDevice(Backend::Cpu).device;
-    const Recipe recipe{.stencil = parseStencil(bytes, {{"S", -3}}, UnknownNames::StartAtOne),
-                        .border = borderNames.entries[bytes.size() % 4].value};
+    const Recipe recipe = stencilRecipe(parseStencil(bytes, {{"S", -3}}, UnknownNames::StartAtOne),
+                                        borderNames.entries[bytes.size() % 4].value);
     require(parseRecipe(optionText(recipe)) == recipe, "what is written is read");
     const HostStack plane({19, 5, 1 + static_cast<int>(bytes.size() % 3), PixelType::Int16}, 1);
     std::memset(plane[0].data, 7, plane.shape().bytes());
-    cudaSourceOf(plan(recipe, plane.shape()).stages[0]);
+    cudaSourceOf(plan(recipe, plane.shape()).allStages()[0]);
     NullSink nowhere;
     Pipeline(*device, recipe, {}).push(plane.batch(), nowhere);
+}
+
+void steps(const std::string& bytes)
+{
+    Recipe recipe;
+    try {
+        recipe.steps = parseSteps(bytes);
+    } catch (const Mistake& mistake) {
+        require(mistake.place.begin <= mistake.place.end && mistake.place.end <= bytes.size(),
+                "a mistake lies within the text");
+        pointedOut(mistake, "The text", bytes);
+        throw;
+    }
+    require(parseSteps(stepsText(recipe.steps)) == recipe.steps, "what is written is read");
+    require(parseRecipe(optionText(recipe)) == recipe, "what is written as options is read");
+    plan(recipe, Shape{40, 30, 3}).inputFor({0, 0, 1, 1});
 }
 
 QJsonObject jsonOf(const std::string& bytes)
@@ -103,7 +121,7 @@ void workspace(const std::string& bytes)
         throw InputError("It is no workspace.");
     viewStateJson(*saved->parts.find<ViewState>());
     commandLineFor(saved->input, saved->recipe, "cpu");
-    plan(saved->recipe, {40, 30});
+    plan(saved->recipe, Shape{40, 30});
 }
 
 void comparison(const std::string& bytes)
@@ -129,6 +147,7 @@ const std::map<std::string, FuzzTarget> fuzzTargets{
     {"ome", ome},
     {"raw", raw},
     {"stencil", stencil},
+    {"steps", steps},
     {"workspace", workspace},
     {"comparison", comparison},
 };

@@ -29,7 +29,7 @@ if [[ -f /usr/share/doc/libcli11-dev/copyright ]]; then
 fi
 
 manual=$(sed 's/\\-/-/g' usr/share/man/man1/slicewise.1)
-for option in $(for command in '' info process compare doctor; do
+for option in $(for command in '' info process compare steps doctor; do
     slicewise $command --help
 done | grep -oE -e '--[a-z-]+' | sort -u); do
     grep -qE -e "$option([^a-z-]|$)" <<<"$manual" || { echo "The man page lacks $option."; exit 1; }
@@ -46,6 +46,7 @@ completes() {
 completes 'proc' 'process'
 completes 'process --stra' '--strategy'
 completes 'process --method lanc' 'lanczos2 lanczos3'
+completes 'process --steps smo' 'smooth'
 completes 'doctor --backend c' 'cuda cpu'
 completes 'compare --strategies slab' 'slab-padded slab-packed'
 completes 'info edg' ''

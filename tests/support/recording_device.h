@@ -38,17 +38,15 @@ public:
         return std::make_unique<NoEvent>();
     }
 
-    std::unique_ptr<Kernel> prepare(Stages stages, const Preparation&) override
+    KernelPointer prepare(const Stage& stage, const Preparation&) override
     {
         count("prepare");
-        if (stages.size() > 1 && !fuses)
+        if (!stage.parts.empty() && !fuses)
             return nullptr;
-        constexpr std::array names{"gray",  "resize", "smooth", "stencil",
-                                   "edges", "clear",  "reduce", "convert"};
         auto kernel = std::make_unique<NamedKernel>();
-        for (const Stage& stage : stages)
-            kernel->name.append(kernel->name.empty() ? "" : "+")
-                .append(names.at(stage.step.index()));
+        kernel->name = stage.parts.empty() ? stage.operation.name() : "";
+        for (const Stage& part : stage.parts)
+            kernel->name.append(kernel->name.empty() ? "" : "+").append(part.operation.name());
         return kernel;
     }
 

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "gpu/engine/prepass.h"
+#include "gpu/recipe/steps_text.h"
 #include <algorithm>
 #include <numeric>
 #include <random>
@@ -123,12 +125,18 @@ double sumOf(const Stack& stack)
     return sum;
 }
 
-Stack run(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices)
+Stack run(Device& device, const Recipe& recipe, const Strategy& strategy, const Slices& slices)
 {
     Collector collector;
     StagedInput input(device, strategy);
-    Pipeline pipeline(device, recipe, strategy);
-    pipeline.push(input.stage(slices), collector);
+    // Unless the recipe says otherwise, the slices lie along Z.
+    const Recipe fitted =
+        withFirstFoldOf(recipe, recipe.planesInFirstFold.value_or(slices.count()));
+    Pipeline pipeline(device, fitted, strategy);
+    const Slices staged = input.stage(slices);
+    if (recipe.needsWholeStack())
+        runPrepasses(pipeline, fitted, staged);
+    pipeline.push(staged, collector);
     pipeline.finish(collector);
     pipeline.drain();
     return std::move(collector.results);
@@ -137,6 +145,11 @@ Stack run(Device& device, const Recipe& recipe, const Strategy& strategy, const 
 Stack run(Device& device, const Recipe& recipe, const Stack& stack, const char* strategy)
 {
     return run(device, recipe, strategyNamed(strategy), hostStackOf(stack).batch());
+}
+
+Recipe recipeOf(const std::string& steps)
+{
+    return {parseSteps(steps)};
 }
 
 Stack run(Device& device, const std::string& options, const Stack& stack, const char* strategy)

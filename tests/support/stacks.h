@@ -36,7 +36,10 @@ private:
     void consume(const Plane& plane) override { results.push_back(imageOf(plane)); }
 };
 
-Stack run(Device& device, const Recipe& recipe, const Strategy& strategy, const Batch& slices);
+// Of text such as "smooth(2) | edges".
+Recipe recipeOf(const std::string& steps);
+
+Stack run(Device& device, const Recipe& recipe, const Strategy& strategy, const Slices& slices);
 Stack run(Device& device, const Recipe& recipe, const Stack& stack,
           const char* strategy = "preallocated");
 Stack run(Device& device, const std::string& options, const Stack& stack,

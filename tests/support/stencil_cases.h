@@ -5,6 +5,7 @@
 #include "gpu/expression/presets.h"
 #include "tests/support/reference.h"
 
+#include "gpu/recipe/recipe.h"
 #include <cmath>
 
 namespace slicewise::test {
@@ -60,5 +61,12 @@ inline const std::vector<StencilCase> stencilCases{
                 + std::sqrt(std::abs(at(1, 0)));
      }},
 };
+
+inline Recipe stencilRecipe(const Stencil& stencil, Border border = Border::Replicate)
+{
+    return {{Step(*findStepKind("stencil"))
+                 .set("expression", stencil)
+                 .set("border", borderNames.nameOf(border))}};
+}
 
 } // namespace slicewise::test

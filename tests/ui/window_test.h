@@ -3,6 +3,7 @@
 #include "app/compare/racer.h"
 #include "app/machine/qt_application.h"
 #include "gpu/recipe/flags.h"
+#include "gpu/recipe/steps_text.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
 #include "ui/explore/layer_view.h"
@@ -109,6 +110,19 @@ struct TestWindow {
     {
         return window.findChild<Widget*>(name);
     }
+
+    // Through the menu under the cards.
+    void addStep(const QString& name) { trigger(name, find("addStep")); }
+
+    QList<QWidget*> cards() const { return window.findChildren<QWidget*>("stepCard"); }
+
+    template <class Widget = QWidget>
+    Widget* onCard(int index, const char* name) const
+    {
+        return cards().at(index)->findChild<Widget*>(name);
+    }
+
+    QString steps() const { return qt(stepsText(workspace.recipe().steps)); }
 
     QWidget* lane(int index) const { return find(qPrintable(QString("lane%1").arg(index))); }
     ImageView* lanePicture(int index) const { return lane(index)->findChild<ImageView*>(); }

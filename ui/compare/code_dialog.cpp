@@ -2,7 +2,6 @@
 
 #include "gpu/lab/loop_code.h"
 #include "gpu/recipe/plan.h"
-#include "gpu/steps/stencil/cuda_source.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
@@ -65,21 +64,21 @@ QWidget* makeLoopsPage(const std::vector<Strategy>& strategies)
     return page;
 }
 
-std::string kernelText(const Recipe& recipe, const Shape& input)
+std::string kernelText(const Recipe& recipe, int step, const Shape& input)
 {
     try {
-        const std::vector<Stage> stages = plan(recipe, input).stages;
-        return cudaSourceOf(*std::ranges::find_if(stages, &Stage::as<StencilStep>)).text;
+        return recipe.steps[step].kind().kernelText(
+            plan(recipe.upTo(step + 1), input).allStages().back());
     } catch (const UsageError& error) {
         return std::string("// ") + error.what();
     }
 }
 
-QWidget* makeKernelPage(const Recipe& recipe, const Shape& input)
+QWidget* makeKernelPage(const Recipe& recipe, int step, const Shape& input)
 {
     std::vector<CodeLine> lines;
     bool isInExpression = false;
-    for (const QString& line : qt(kernelText(recipe, input)).split('\n')) {
+    for (const QString& line : qt(kernelText(recipe, step, input)).split('\n')) {
         isInExpression = isInExpression || line.contains("Real expression(");
         lines.push_back({line.toStdString(), isInExpression});
         isInExpression = isInExpression && line != "}";
@@ -89,8 +88,11 @@ QWidget* makeKernelPage(const Recipe& recipe, const Shape& input)
     listing->setAccessibleName(tr("The stencil's kernel"));
     listing->setLineWrapMode(QPlainTextEdit::WidgetWidth);
     QStringList names;
-    for (const Stencil::Parameter& parameter : recipe.stencil->parameters)
-        names << tr(" parameters[%1] is %2.").arg(names.size()).arg(qt(parameter.name));
+    for (const Argument& argument : recipe.steps[step].kind().arguments) {
+        const auto* expression = recipe.steps[step].find<Stencil>(argument.name);
+        for (std::size_t i = 0; expression && i < expression->parameters.size(); ++i)
+            names << tr(" parameters[%1] is %2.").arg(i).arg(qt(expression->parameters[i].name));
+    }
     QLabel* note = makeLabel("", "quiet");
     note->setWordWrap(true);
     note->setText(
@@ -105,7 +107,7 @@ QWidget* makeKernelPage(const Recipe& recipe, const Shape& input)
 
 } // namespace
 
-void showCode(QWidget* parent, const Racer& racer, CodePage first)
+void showCode(QWidget* parent, const Racer& racer, std::optional<int> firstStep)
 {
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("codeDialog");
@@ -114,11 +116,17 @@ void showCode(QWidget* parent, const Racer& racer, CodePage first)
     auto* pages = new QTabWidget;
     pages->setTabBarAutoHide(true);
     pages->addTab(makeLoopsPage(racer.strategies()), tr("The lanes' loops"));
-    if (racer.workspace().recipe().stencil && racer.workspace().stack())
-        pages->addTab(makeKernelPage(racer.workspace().recipe(),
-                                     racer.workspace().stack()->source->info().shape),
-                      tr("The stencil's kernel"));
-    pages->setCurrentIndex(static_cast<int>(first));
+    const Workspace& workspace = racer.workspace();
+    const Recipe& recipe = workspace.recipe();
+    for (int step = 0; step < std::ssize(recipe.steps) && workspace.stack(); ++step) {
+        if (!recipe.steps[step].isOn || !recipe.steps[step].kind().kernelText)
+            continue;
+        const int page = pages->addTab(
+            makeKernelPage(recipe, step, workspace.stack()->source->info().shape),
+            tr("The kernel of step %1, %2").arg(step + 1).arg(recipe.steps[step].kind().name));
+        if (step == firstStep)
+            pages->setCurrentIndex(page);
+    }
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     auto* layout = new QVBoxLayout(dialog);

@@ -6,9 +6,8 @@ class QWidget;
 
 namespace slicewise {
 
-enum class CodePage { Loops, Kernel };
-
-// The lanes' loops side by side, with the lines that differ marked, and a stencil's kernel.
-void showCode(QWidget* parent, const Racer& racer, CodePage first = CodePage::Loops);
+// The lanes' loops side by side, with the lines that differ marked, and the kernels that are
+// written for steps. It opens on the loops, or on the kernel of the given step.
+void showCode(QWidget* parent, const Racer& racer, std::optional<int> firstStep = {});
 
 } // namespace slicewise

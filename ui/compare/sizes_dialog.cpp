@@ -1,6 +1,7 @@
 #include "ui/compare/sizes_dialog.h"
 
 #include "app/report/qt_text.h"
+#include "gpu/recipe/short_form.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
 
@@ -39,7 +40,8 @@ void askForSizes(QWidget* parent, Racer& racer)
     const StackInfo info = racer.workspace().stack()
                                ? racer.workspace().stack()->source->info()
                                : StackInfo{"", {100, 100, 1, PixelType::Float32}, 1000};
-    const auto* size = std::get_if<Size>(&racer.workspace().recipe().resize);
+    const Value resize = resizeOf(racer.workspace().recipe());
+    const auto* size = std::get_if<Size>(&resize);
     QSpinBox* inWidth = makeBox("inWidth", tr("Input width"), info.shape.width);
     QSpinBox* inHeight = makeBox("inHeight", tr("Input height"), info.shape.height);
     QSpinBox* outWidth =
@@ -70,10 +72,10 @@ void askForSizes(QWidget* parent, Racer& racer)
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::accepted, &racer, [=, &racer] {
-        Recipe recipe = racer.workspace().recipe();
-        recipe.resize = Size{outWidth->value(), outHeight->value()};
-        if (outWidth->value() == inWidth->value() && outHeight->value() == inHeight->value())
-            recipe.resize = {};
+        const Size out{outWidth->value(), outHeight->value()};
+        const Recipe recipe =
+            withResize(racer.workspace().recipe(),
+                       out == Size{inWidth->value(), inHeight->value()} ? Value() : out);
         const QString input = QString("sample:noise:%1x%2x%3:%4")
                                   .arg(inWidth->value())
                                   .arg(inHeight->value())

@@ -8,6 +8,11 @@
 namespace slicewise {
 namespace {
 
+QString readingText(double share)
+{
+    return tr("reading the stack: %1%").arg(static_cast<int>(100 * share));
+}
+
 QString valuesText(const LayerReport& layer)
 {
     QStringList values;
@@ -29,18 +34,24 @@ QString captionOf(const Explorer& explorer, int side)
 {
     const LayerReport& layer = explorer.report().layers[side];
     if (!layer.levels)
-        return {};
+        return layer.prepass ? readingText(*layer.prepass) : QString();
     QStringList parts{qt(describe(layer.shape))};
     const Recipe recipe =
         side == leftSide ? explorer.view().pinned.value_or(Recipe()) : explorer.request().recipe;
-    if (recipe.reduces())
+    if (side == rightSide && recipe.steps.size() < explorer.workspace().recipe().steps.size())
+        parts << tr("up to step %1, %2")
+                     .arg(recipe.steps.size())
+                     .arg(recipe.steps.back().kind().name);
+    if (recipe.folding().foldsAxesApart())
+        parts << tr("from %1").arg(qt(countText(layer.reduced, "slice")));
+    else if (recipe.reduces())
         parts << tr("%1 of %2")
-                     .arg(qt(reductionNames.nameOf(recipe.reduce)),
+                     .arg(qt(reductionNames.nameOf(recipe.folding().first)),
                           qt(countText(layer.reduced, "slice")));
-    if (recipe.pyramid > 1)
+    if (recipe.levels() > 1)
         parts << tr("level %1 of %2")
-                     .arg(std::min(explorer.view().level + 1, recipe.pyramid))
-                     .arg(recipe.pyramid);
+                     .arg(std::min(explorer.view().level + 1, recipe.levels()))
+                     .arg(recipe.levels());
     Tally all;
     for (const Levels& levels : *layer.levels)
         all.add(levels.tally);
@@ -57,8 +68,8 @@ QString captionOf(const Explorer& explorer, int side)
                           valueText(all.high, layer.shape.type, 4));
     if (all.count > 0 && notFinite > 0)
         parts << tr("%1 not finite").arg(qt(countText(static_cast<std::uint64_t>(notFinite))));
-    if (layer.searched)
-        parts << tr("reading the stack: %1%").arg(static_cast<int>(100 * *layer.searched));
+    if (const auto share = layer.prepass ? layer.prepass : layer.searched)
+        parts << readingText(*share);
     return parts.join(", ");
 }
 

@@ -26,7 +26,7 @@ QString arrayText(const GridArray& array)
 {
     return tr("Grid %1, %2\n%3 of %4 bytes, with a pitch of %5\n%6, of which %7 is padding")
         .arg(array.grid + 1)
-        .arg(array.step == 0 ? tr("input") : tr("step %1").arg(array.step),
+        .arg(array.stage == 0 ? tr("input") : tr("step %1").arg(array.stage),
              qt(countText(array.rows, "row")), qt(countText(array.rowBytes)),
              qt(countText(array.pitch)), qt(bytesText(array.bytes())),
              qt(bytesText(array.paddingBytes())));
@@ -65,7 +65,7 @@ void MemoryMap::paintEvent(QPaintEvent* /*event*/)
             QRectF(0, band.place.top() - 4, band.place.left() - 8, band.place.height() + 8),
             Qt::AlignLeft | Qt::AlignVCenter, bandText(band));
         for (const auto& [array, pixels, padding] : band.arrays) {
-            painter.fillRect(pixels, array.step == 0 ? input : made);
+            painter.fillRect(pixels, array.stage == 0 ? input : made);
             painter.fillRect(padding, wasted);
         }
     }

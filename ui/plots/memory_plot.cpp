@@ -12,14 +12,14 @@ namespace {
 
 // Changes that fall within one pixel become one upright line.
 template <class ToY>
-QList<QLineF> staircase(const std::vector<MemoryStep>& changes, double end, const TimeAxis& axis,
+QList<QLineF> staircase(const std::vector<MemoryChange>& changes, double end, const TimeAxis& axis,
                         ToY toY)
 {
     QList<QLineF> lines;
     const double last = std::min(end, axis.start + axis.length);
     if (last <= axis.start)
         return lines;
-    auto change = std::ranges::upper_bound(changes, axis.start, {}, &MemoryStep::at);
+    auto change = std::ranges::upper_bound(changes, axis.start, {}, &MemoryChange::at);
     QPointF at(axis.left, toY(change == changes.begin() ? 0 : (change - 1)->bytes));
     while (change != changes.end() && change->at <= last) {
         const double x = axis.toPixel(change->at);
@@ -61,7 +61,7 @@ void MemoryPlot::paintEvent(QPaintEvent* /*event*/)
     const double band = area.height() / static_cast<double>(m_changes.size());
     for (std::size_t i = 0; i < m_changes.size(); ++i) {
         const TracedLane& lane = lanes()[i];
-        const std::uint64_t peak = std::ranges::max(m_changes[i], {}, &MemoryStep::bytes).bytes;
+        const std::uint64_t peak = std::ranges::max(m_changes[i], {}, &MemoryChange::bytes).bytes;
         const double floor = area.top() + band * static_cast<double>(i + 1);
         const auto toY = [&](std::uint64_t bytes) {
             return floor

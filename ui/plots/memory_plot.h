@@ -16,7 +16,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    std::vector<std::vector<MemoryStep>> m_changes; // By traced lane.
+    std::vector<std::vector<MemoryChange>> m_changes; // By traced lane.
 };
 
 } // namespace slicewise

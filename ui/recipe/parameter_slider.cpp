@@ -31,6 +31,8 @@ ParameterSlider::ParameterSlider(const Stencil::Parameter& parameter)
                                    : tr("A parameter of the stencil");
     nameControl(m_slider, "parameterSlider", name, help);
     nameControl(m_number, "parameterValue", name, help);
+    takeWheelOnlyWithFocus(m_slider);
+    takeWheelOnlyWithFocus(m_number);
     m_number->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});

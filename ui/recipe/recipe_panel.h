@@ -2,62 +2,54 @@
 
 #include "app/window/window_model.h"
 
-#include <QComboBox>
-#include <QFormLayout>
+#include <QWidget>
 
-class QCheckBox;
-class QDoubleSpinBox;
+class QBoxLayout;
 class QSpinBox;
 
 namespace slicewise {
 
-class HistogramSlider;
+class StepCard;
 
-// Each control changes its own part of the recipe, so the rest keeps its exact values.
+// The workspace's recipe as a list of cards.
 class RecipePanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit RecipePanel(WindowModel& model);
 
+signals:
+    // The user has just added or moved it.
+    void cardPlaced(QWidget* card);
+
 private:
-    void addResize();
-    void addFilters();
-    void addEdges();
-    void addPyramid();
-    void addOutput();
-    void addHeading(const QString& title);
-    void addRow(const char* name, const QString& label, QWidget* control, const QString& help);
+    QWidget* makeAddButton();
+    void addCard(int index);
+    void add(const StepKind& kind);
+    void moveStep(int from, int to);
+    void showDropLine(const QPoint& onScreen);
+    int gapAt(const QPoint& onScreen) const;
 
-    template <class Value, std::size_t Count>
-    QComboBox* addChoice(const char* name, const QString& label, const Names<Value, Count>& names,
-                         Value Recipe::*part, const QString& help);
-    QCheckBox* addSwitch(const char* name, const QString& label, bool Recipe::*part,
-                         const QString& help);
+    // The cards show this change already.
+    void edit(int index, const Step& step);
+    // The cards are made anew, and the one at that place takes the focus.
+    void rearrange(std::vector<Step> steps, int focused);
 
-    template <class Change>
-    void edit(Change change);
-    void applyResize();
-    void applyThreshold();
-    void showWhatApplies();
-    void showGradient();
+    void followRecipe();
+    void orderTabs();
+    void showProblem();
+    void showSelection();
+    void showTimes();
+    void showLevel();
 
     WindowModel& m_model;
     Workspace& m_workspace;
-    QFormLayout* m_form;
-    QCheckBox* m_gray = nullptr;
-    QComboBox* m_resizeBy = nullptr;
-    QDoubleSpinBox* m_scale = nullptr;
-    QSpinBox* m_width = nullptr;
-    QSpinBox* m_height = nullptr;
-    QComboBox* m_method = nullptr;
-    QCheckBox* m_antialias = nullptr;
-    QCheckBox* m_automatic = nullptr;
-    QDoubleSpinBox* m_threshold = nullptr;
-    HistogramSlider* m_gradient = nullptr;
-    QComboBox* m_border = nullptr;
-    QComboBox* m_along = nullptr;
-    QSpinBox* m_shownLevel = nullptr;
+    std::vector<Step> m_shown; // By the cards.
+    std::vector<StepCard*> m_cards;
+    QBoxLayout* m_list;
+    QWidget* m_dropLine;
+    QWidget* m_add;
+    QSpinBox* m_shownLevel;
 };
 
 } // namespace slicewise

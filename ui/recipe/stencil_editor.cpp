@@ -2,6 +2,7 @@
 
 #include "app/report/qt_text.h"
 #include "gpu/expression/presets.h"
+#include "ui/recipe/mistake_mark.h"
 #include "ui/recipe/parameter_slider.h"
 #include "ui/widgets/controls.h"
 
@@ -15,19 +16,20 @@
 namespace slicewise {
 namespace {
 
-// The presets follow these.
-enum PresetChoice { NoStencil, OwnStencil, FirstPreset };
+constexpr int ownStencil = 0; // In the list, where the presets follow it.
 
 } // namespace
 
-StencilEditor::StencilEditor(const std::optional<Stencil>& stencil)
+StencilEditor::StencilEditor(const Stencil& stencil)
     : m_stencil(stencil),
       m_presets(new QComboBox),
-      m_text(new QPlainTextEdit(stencil ? qt(stencil->text) : QString())),
+      m_text(new QPlainTextEdit(qt(stencil.text))),
       m_mistake(makeLabel("stencilMistake", "mistake")),
       m_sliders(new QVBoxLayout)
 {
-    m_presets->addItems({tr("none"), tr("your own")});
+    nameControl(m_presets, "stencilPresets", tr("Stencil"), tr("Expressions to start from"));
+    takeWheelOnlyWithFocus(m_presets);
+    m_presets->addItem(tr("your own"));
     for (const StencilPreset& preset : stencilPresets)
         m_presets->addItem(tr(preset.title));
     nameControl(m_text, "stencilText", tr("Stencil"),
@@ -46,13 +48,13 @@ StencilEditor::StencilEditor(const std::optional<Stencil>& stencil)
     code->setFocusPolicy(Qt::TabFocus);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
+    layout->addWidget(m_presets);
     layout->addWidget(m_text);
     layout->addWidget(m_mistake);
     layout->addLayout(m_sliders);
     layout->addWidget(code);
     m_mistake->hide();
     showStencil();
-    setHidden(!stencil);
 
     m_pause.setSingleShot(true);
     m_pause.setInterval(80);
@@ -64,31 +66,23 @@ StencilEditor::StencilEditor(const std::optional<Stencil>& stencil)
 
 void StencilEditor::choosePreset(int index)
 {
-    setHidden(index == NoStencil);
-    if (index >= FirstPreset) {
-        m_stencil.reset(); // Its parameters start at 1.
-        m_text->setPlainText(stencilPresets.at(index - FirstPreset).text);
-    }
+    if (index == ownStencil)
+        return;
+    m_text->setPlainText(stencilPresets.at(index - 1).text);
     m_pause.stop();
-    if (index == NoStencil)
-        apply({}, {});
-    else if (index >= FirstPreset || !m_stencil)
-        applyText();
+    apply(stencilPresets.at(index - 1).text, {}); // Its parameters start at 1.
 }
 
 void StencilEditor::applyText()
 {
-    apply(m_text->toPlainText().toStdString(),
-          m_stencil ? valuesOf(*m_stencil) : ParameterValues());
+    apply(m_text->toPlainText().toStdString(), valuesOf(m_stencil));
 }
 
 void StencilEditor::apply(const std::string& text, const ParameterValues& values)
 {
     try {
-        m_stencil = QString::fromStdString(text).trimmed().isEmpty()
-                        ? std::nullopt
-                        : std::optional(parseStencil(text, values, UnknownNames::StartAtOne));
-    } catch (const StencilError& error) {
+        m_stencil = parseStencil(text, values, UnknownNames::StartAtOne);
+    } catch (const Mistake& error) {
         showMistake(error.what(), error.place);
         return;
     }
@@ -100,37 +94,21 @@ void StencilEditor::apply(const std::string& text, const ParameterValues& values
 
 void StencilEditor::showMistake(const QString& message, TextPlace place)
 {
-    const QByteArray utf8 = m_text->toPlainText().toUtf8();
-    const auto positionOf = [&](std::size_t bytes) {
-        return static_cast<int>(QString::fromUtf8(utf8.left(static_cast<qsizetype>(bytes))).size());
-    };
-    const int end = positionOf(place.end);
-    QTextEdit::ExtraSelection mark{QTextCursor(m_text->document()), {}};
-    // Something that is missing at the end is marked on what comes last.
-    mark.cursor.setPosition(std::max(0, std::min(positionOf(place.begin), end - 1)));
-    mark.cursor.setPosition(end, QTextCursor::KeepAnchor);
-    mark.format.setBackground(QColor(0xC6, 0x28, 0x28));
-    mark.format.setForeground(Qt::white);
-    mark.format.setFontUnderline(true);
-    m_text->setExtraSelections({mark});
+    markMistake(m_text, place);
     m_mistake->setText(message);
     m_mistake->show();
 }
 
 void StencilEditor::showStencil()
 {
-    if (const QSignalBlocker blocker(m_presets); m_stencil) {
-        const auto* preset =
-            std::ranges::find(stencilPresets, m_stencil->text, &StencilPreset::text);
-        m_presets->setCurrentIndex(preset == stencilPresets.end()
-                                       ? OwnStencil
-                                       : FirstPreset
-                                             + static_cast<int>(preset - stencilPresets.begin()));
-    }
-    findChild<QPushButton*>()->setEnabled(m_stencil.has_value());
+    const QSignalBlocker blocker(m_presets);
+    const auto* preset = std::ranges::find(stencilPresets, m_stencil.text, &StencilPreset::text);
+    m_presets->setCurrentIndex(preset == stencilPresets.end()
+                                   ? ownStencil
+                                   : 1 + static_cast<int>(preset - stencilPresets.begin()));
 
     // A slider must survive its own drag.
-    const std::vector<Stencil::Parameter> parameters = m_stencil.value_or(Stencil()).parameters;
+    const std::vector<Stencil::Parameter> parameters = m_stencil.parameters;
     if (std::exchange(m_shown, parameters) == parameters)
         return;
     qDeleteAll(findChildren<ParameterSlider*>());
@@ -145,15 +123,15 @@ void StencilEditor::showStencil()
 // On the last good text, so that a slider works while the text has a mistake.
 void StencilEditor::moveParameter(std::size_t index, double value)
 {
-    ParameterValues values = valuesOf(*m_stencil);
+    ParameterValues values = valuesOf(m_stencil);
     values[m_shown[index].name] = value;
     try {
-        m_stencil = parseStencil(m_stencil->text, values);
-    } catch (const StencilError& error) {
+        m_stencil = parseStencil(m_stencil.text, values);
+    } catch (const Mistake& error) {
         showMistake(error.what(), error.place);
         return;
     }
-    m_shown = m_stencil->parameters;
+    m_shown = m_stencil.parameters;
     emit changed(m_stencil);
     if (!m_mistake->isHidden())
         m_pause.start(); // The value may have mended it.

@@ -5,8 +5,6 @@
 #include <QTimer>
 #include <QWidget>
 
-#include <optional>
-
 class QBoxLayout;
 class QComboBox;
 class QLabel;
@@ -19,13 +17,10 @@ class StencilEditor : public QWidget {
     Q_OBJECT
 
 public:
-    explicit StencilEditor(const std::optional<Stencil>& stencil);
-
-    // It stands in a row of its own, above the editor.
-    QComboBox* presets() const { return m_presets; }
+    explicit StencilEditor(const Stencil& stencil);
 
 signals:
-    void changed(const std::optional<slicewise::Stencil>& stencil);
+    void changed(const slicewise::Stencil& stencil);
     void codeWanted();
 
 private:
@@ -36,7 +31,7 @@ private:
     void showStencil();
     void moveParameter(std::size_t index, double value);
 
-    std::optional<Stencil> m_stencil;
+    Stencil m_stencil;
     QComboBox* m_presets;
     QPlainTextEdit* m_text;
     QLabel* m_mistake;

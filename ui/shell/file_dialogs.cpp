@@ -63,20 +63,6 @@ void saveOrAsk(QWidget* parent, const QString& path, bool isQueued,
               [save] { save(true); });
 }
 
-struct ExportKind {
-    const char* filter;
-    const char* ending;
-    bool deflates = false;
-};
-
-constexpr std::array exportKinds{
-    ExportKind{"TIFF stack (*.tif *.tiff)", ".tif"},
-    ExportKind{"Compressed TIFF stack (*.tif *.tiff)", ".tif", true},
-    ExportKind{"NumPy array (*.npy)", ".npy"},
-    ExportKind{"MATLAB file (*.mat)", ".mat"},
-    ExportKind{"New folder of PNGs (*)", "/"},
-};
-
 void askForExportsName(QWidget* parent, WindowModel& model, const ExportOrder& order)
 {
     Workspace& workspace = model.workspace();
@@ -91,28 +77,24 @@ void askForExportsName(QWidget* parent, WindowModel& model, const ExportOrder& o
     }
     QFileDialog* dialog = makeSaveDialog(parent, tr("Export %1").arg(size),
                                          nameBesideInput(workspace, "_result.tif"));
+    const std::vector<OutputFilter> kinds = outputFilters();
     QStringList filters;
-    for (const ExportKind& kind : exportKinds)
-        filters << tr(kind.filter);
+    for (const OutputFilter& kind : kinds)
+        filters << qt(kind.text);
     dialog->setNameFilters(filters);
     dialog->setLabelText(QFileDialog::Accept, tr("Export"));
-    QObject::connect(dialog, &QFileDialog::fileSelected, &exports, [=, &exports](QString path) {
-        static const QRegularExpression known(R"(\.(tiff?|npy|mat|png)$)",
-                                              QRegularExpression::CaseInsensitiveOption);
-        const ExportKind kind =
-            exportKinds[std::max(qsizetype(0), filters.indexOf(dialog->selectedNameFilter()))];
-        if (*kind.ending == '/' && !path.endsWith(".png", Qt::CaseInsensitive))
-            path.remove(known);
-        if (!path.contains(known))
-            path += kind.ending;
-        const bool isTiff = path.section('.', -1).startsWith("tif", Qt::CaseInsensitive);
-        saveOrAsk(parent, path, exports.willWrite(path.toStdString()),
-                  [=, &exports](bool replaces) {
-                      exports.add({order.stack,
-                                   order.recipe,
-                                   {path.toStdString(), replaces, kind.deflates && isTiff, true}});
-                  });
-    });
+    QObject::connect(
+        dialog, &QFileDialog::fileSelected, &exports, [=, &exports](const QString& typed) {
+            const qsizetype chosen =
+                std::max(qsizetype(0), filters.indexOf(dialog->selectedNameFilter()));
+            const NamedOutput output = nameOutput(typed.toStdString(), kinds[chosen]);
+            saveOrAsk(parent, qt(output.path), exports.willWrite(output.path),
+                      [=, &exports](bool replaces) {
+                          exports.add({order.stack,
+                                       order.recipe,
+                                       {output.path, replaces, output.deflates, true}});
+                      });
+        });
     dialog->open();
 }
 
@@ -121,11 +103,9 @@ void askForExportsName(QWidget* parent, WindowModel& model, const ExportOrder& o
 void askForFiles(QWidget* parent, Workspace& workspace)
 {
     // DICOM files often have no ending, and any file is recognised by its content.
-    QFileDialog* dialog = makeDialog(parent, tr("Open"), folderOf(workspace),
-                                     tr("All files (*);;Images and stacks (*.tif *.tiff *.btf "
-                                        "*.stk *.lsm *.ome *.png *.jpg *.jpeg *.bmp *.npy "
-                                        "*.mat *.h5 *.hdf5 *.dcm *.nii *.gz *.hdr *.mrc *.mrcs "
-                                        "*.map *.rec *.st *.dv *.ims *.svs);;Saved work (*.json)"));
+    QFileDialog* dialog = makeDialog(
+        parent, tr("Open"), folderOf(workspace),
+        tr("All files (*);;Images and stacks (%1);;Saved work (*.json)").arg(qt(inputPatterns())));
     dialog->setFileMode(QFileDialog::ExistingFiles);
     QObject::connect(
         dialog, &QFileDialog::filesSelected, &workspace, [&workspace](const QStringList& paths) {
@@ -160,6 +140,23 @@ void askForRawFile(QWidget* parent, Workspace& workspace)
         },
         Qt::QueuedConnection);
     dialog->open();
+}
+
+void askForSteps(QWidget* parent, Workspace& workspace)
+{
+    QFileDialog* dialog = makeDialog(parent, tr("Open Steps"), folderOf(workspace),
+                                     tr("Steps (*.txt);;All files (*)"));
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    QObject::connect(
+        dialog, &QFileDialog::fileSelected, &workspace,
+        [&workspace](const QString& path) { workspace.openSteps(path.toStdString()); });
+    dialog->open();
+}
+
+void askWhereToSaveSteps(QWidget* parent, Workspace& workspace)
+{
+    askWhereToSave(parent, tr("Steps (*.txt)"), nameBesideInput(workspace, "_steps.txt"),
+                   [&workspace](const std::string& path) { workspace.saveSteps(path); });
 }
 
 void askWhereToExport(QWidget* parent, WindowModel& model)

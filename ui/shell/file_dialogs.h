@@ -11,6 +11,9 @@ void askForFiles(QWidget* parent, Workspace& workspace);
 void askForFolder(QWidget* parent, Workspace& workspace);
 void askForRawFile(QWidget* parent, Workspace& workspace);
 
+void askForSteps(QWidget* parent, Workspace& workspace);
+void askWhereToSaveSteps(QWidget* parent, Workspace& workspace);
+
 // Says how large the result is, and exports it.
 void askWhereToExport(QWidget* parent, WindowModel& model);
 

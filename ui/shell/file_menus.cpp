@@ -1,6 +1,7 @@
 #include "ui/shell/file_menus.h"
 
 #include "app/saved/command_line.h"
+#include "ui/recipe/steps_dialog.h"
 #include "ui/shell/file_dialogs.h"
 #include "ui/shell/read_dialog.h"
 #include "ui/widgets/controls.h"
@@ -125,6 +126,15 @@ void addEditItems(QMenu* menu, WindowModel& model, const WindowState& window)
     enable();
 
     menu->addSeparator();
+    QWidget* parent = menu->parentWidget()->window();
+    addItem(menu, tr("Steps as &Text..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_T},
+            [parent, &workspace] { editStepsAsText(parent, workspace); });
+    addItem(menu, tr("&Open Steps..."), {},
+            [parent, &workspace] { askForSteps(parent, workspace); });
+    QAction* saveSteps = addItem(menu, tr("&Save Steps..."), {},
+                                 [parent, &workspace] { askWhereToSaveSteps(parent, workspace); });
+
+    menu->addSeparator();
     const auto say = [menu](const QString& text) {
         static_cast<QMainWindow*>(menu->parentWidget()->window())
             ->statusBar()
@@ -145,7 +155,7 @@ void addEditItems(QMenu* menu, WindowModel& model, const WindowState& window)
                     QApplication::clipboard()->setText(line);
                     say(tr("Copied: %1").arg(line));
                 });
-    enableOnceOpen(workspace, {picture, command});
+    enableOnceOpen(workspace, {saveSteps, picture, command});
 }
 
 } // namespace slicewise

@@ -61,11 +61,11 @@ void runWindow(const WindowRequest& request)
     Settings settings = screenshot ? Settings() : loadSettings();
     settings.view = request.view.value_or(settings.view);
     applyTheme(request.theme.value_or(settings.theme));
-    WindowModel model(request.device, withDefaultSteps(request.recipe));
+    WindowModel model(request.device, request.recipe);
     Workspace& workspace = model.workspace();
     const Worker& worker = model.worker();
     const bool resumes =
-        !request.recipe.hasSteps() && settings.recipe && *settings.recipe != workspace.recipe();
+        !request.namesSteps && settings.recipe && *settings.recipe != workspace.recipe();
     if (resumes)
         workspace.setRecipe(*settings.recipe);
     MainWindow window(model, settings);
@@ -94,9 +94,18 @@ void runWindow(const WindowRequest& request)
     if (screenshot) {
         QObject::connect(&workspace, &Workspace::openFailed, stop);
         QObject::connect(&worker, &Worker::deviceLost, stop);
-        const auto grab = [&] {
+        const auto grabNow = [&] {
             picture = window.grab().toImage();
             QApplication::exit();
+        };
+        const auto grab = [&window, &times = model.stepTimes(), grabNow] {
+            const auto grabIfTimed = [&times, grabNow] {
+                if (!times.isPending())
+                    grabNow();
+            };
+            QObject::connect(&times, &StepTimes::changed, &window, grabIfTimed,
+                             Qt::QueuedConnection);
+            grabIfTimed();
         };
         for (const auto& view : viewNames.entries) {
             const ViewController* controller = &model.controllerOf(view.value);
@@ -110,7 +119,7 @@ void runWindow(const WindowRequest& request)
     } else {
         showSampleIfNothingOpens(workspace, request);
     }
-    if (!request.namesInput && request.input == Input() && !request.recipe.hasSteps() && !resumes)
+    if (!request.namesInput && request.input == Input() && !request.namesSteps && !resumes)
         model.controllerOf(settings.view).openIntroduction();
     else
         workspace.open(request.input);

@@ -11,7 +11,9 @@ namespace slicewise {
 struct WindowRequest {
     Input input;
     bool namesInput = false;
-    Recipe recipe; // A recipe without steps stands for the user's last one, or the default.
+    Recipe recipe;
+    bool namesSteps =
+        false; // Otherwise the recipe is the default, and gives way to the user's last one.
     DeviceChoice device;
     std::optional<View> view; // The last view and theme are used if none is given.
     std::optional<Theme> theme;

@@ -6,6 +6,7 @@
 #include "ui/widgets/controls.h"
 
 #include <QAction>
+#include <QTimer>
 #include <QToolButton>
 
 namespace slicewise {
@@ -62,11 +63,21 @@ Sidebar::Sidebar(WindowModel& model, const ViewSwitcher& views)
     layout->addWidget(makeViewSwitch(views.viewActions()));
     layout->addWidget(m_name);
     layout->addWidget(m_summary);
-    layout->addWidget(new RecipePanel(model));
-    connect(&m_workspace, &Workspace::recipeReplaced, this, [this, layout, &model] {
-        auto* old = findChild<RecipePanel*>();
-        delete layout->replaceWidget(old, new RecipePanel(model));
-        delete old;
+    auto* panel = new RecipePanel(model);
+    layout->addWidget(panel);
+    connect(panel, &RecipePanel::cardPlaced, this, [this](QWidget* card) {
+        // The card has its place only once the new cards have been laid out.
+        QTimer::singleShot(20, card, [this, card] { ensureWidgetVisible(card); });
+    });
+    connect(&m_workspace, &Workspace::selectedStepChanged, this, [&model, &views] {
+        const auto follows = [&](View view) {
+            return model.controllerOf(view).followsSelectedStep();
+        };
+        for (const auto& view : viewNames.entries) {
+            if (model.workspace().selectedStep() && !follows(views.currentView())
+                && follows(view.value))
+                views.viewActions()[static_cast<int>(view.value)]->trigger();
+        }
     });
     layout->addStretch();
 
@@ -75,7 +86,7 @@ Sidebar::Sidebar(WindowModel& model, const ViewSwitcher& views)
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(fontMetrics().horizontalAdvance('0') * 28 + 2 * sidebarMargin);
+    setFixedWidth(fontMetrics().horizontalAdvance('0') * 31 + 2 * sidebarMargin);
     connect(&m_workspace, &Workspace::opened, this, &Sidebar::showStack);
     connect(&views, &ViewSwitcher::viewShown, this, &Sidebar::showStack);
     for (const ViewPage* page : views.pages())

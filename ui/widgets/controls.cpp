@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.h"
 
+#include <QEvent>
 #include <QFormLayout>
 #include <QLabel>
 #include <QPainter>
@@ -30,6 +31,24 @@ private:
 };
 
 } // namespace
+
+void takeWheelOnlyWithFocus(QWidget* control)
+{
+    class WheelGuard final : public QObject {
+    public:
+        using QObject::QObject;
+
+        bool eventFilter(QObject* watched, QEvent* event) override
+        {
+            if (event->type() != QEvent::Wheel || static_cast<QWidget*>(watched)->hasFocus())
+                return false;
+            event->ignore();
+            return true;
+        }
+    };
+    control->setFocusPolicy(Qt::StrongFocus);
+    control->installEventFilter(new WheelGuard(control));
+}
 
 QWidget* makeSwatch(std::function<QColor()> colour)
 {

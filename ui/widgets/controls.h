@@ -28,6 +28,9 @@ void nameControl(QWidget* control, const char* name, const QString& title, const
 void addField(QFormLayout* form, const char* name, const QString& label, QWidget* control,
               const QString& help);
 
+// In a list that scrolls, the wheel must not change a control that merely passes under the pointer.
+void takeWheelOnlyWithFocus(QWidget* control);
+
 // A small square of colour, for legends.
 QWidget* makeSwatch(std::function<QColor()> colour);
 

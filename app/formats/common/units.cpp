@@ -13,18 +13,22 @@ struct Unit {
     double size;
 };
 
-// In nanometres.
+// In nanometres. âµ and î¼ are how a µ reads that was written as UTF-8 into a Latin-1 field.
 constexpr std::array lengthUnits{
-    Unit{"pm", "pm|picomet(er|re)s?", 1e-3}, Unit{"Å", "å|a|angstroe?ms?|ångströms?", 0.1},
-    Unit{"nm", "nm|nanomet(er|re)s?", 1},    Unit{"µm", "[uµμ]m|microns?|micromet(er|re)s?", 1e3},
-    Unit{"mm", "mm|millimet(er|re)s?", 1e6}, Unit{"cm", "cm|centimet(er|re)s?", 1e7},
-    Unit{"inch", "in|inch(es)?", 2.54e7},    Unit{"m", "m|met(er|re)s?", 1e9},
+    Unit{"pm", "pm|picomet(er|re)s?", 1e-3},
+    Unit{"Å", "å|a|angstroe?ms?|ångströms?", 0.1},
+    Unit{"nm", "nm|nanomet(er|re)s?", 1},
+    Unit{"µm", "([uµμ]|âµ|î¼)m|microns?|micromet(er|re)s?", 1e3},
+    Unit{"mm", "mm|millimet(er|re)s?", 1e6},
+    Unit{"cm", "cm|centimet(er|re)s?", 1e7},
+    Unit{"inch", "in|inch(es)?", 2.54e7},
+    Unit{"m", "m|met(er|re)s?", 1e9},
     Unit{"km", "km|kilomet(er|re)s?", 1e12},
 };
 
 constexpr std::array timeUnits{
     Unit{"ns", "ns|nsecs?|nanoseconds?", 1e-9},
-    Unit{"µs", "[uµμ]s(ecs?)?|microseconds?", 1e-6},
+    Unit{"µs", "([uµμ]|âµ|î¼)s(ecs?)?|microseconds?", 1e-6},
     Unit{"ms", "ms|msecs?|milliseconds?", 1e-3},
     Unit{"s", "s|secs?|seconds?", 1},
     Unit{"min", "m|mins?|minutes?", 60},

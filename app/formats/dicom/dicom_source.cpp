@@ -1,7 +1,7 @@
-#include "app/formats/dicom/dicom_format.h"
 #include "app/formats/dicom/dicom_pixels.h"
 #include "app/formats/dicom/dicom_tags.h"
 #include "app/formats/dicom/dicom_values.h"
+#include "app/formats/format.h"
 #include "app/io/selection.h"
 #include "app/io/stored_type.h"
 

@@ -57,9 +57,10 @@ Writer matWriter()
 {
     return {.title = "MATLAB file",
             .endings = {".mat"},
-            .kind = OutputFormat::Mat,
             .keepsChannelsApart = true,
-            .open = openMatWriter};
+            .isBareArray = true,
+            .open = openMatWriter,
+            .copiesHeld = [](const OutputRequest&) { return 1; } /* The transposed plane. */};
 }
 
 } // namespace slicewise

@@ -2,7 +2,7 @@
 
 #include "app/formats/arrays/arranged_planes.h"
 #include "app/formats/arrays/array_source.h"
-#include "app/formats/mrc/mrc_format.h"
+#include "app/formats/format.h"
 #include "app/io/mapped_planes.h"
 
 #include <fmt/core.h>

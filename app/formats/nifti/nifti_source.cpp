@@ -2,7 +2,7 @@
 // infinity into 0.
 
 #include "app/formats/arrays/array_source.h"
-#include "app/formats/nifti/nifti_format.h"
+#include "app/formats/format.h"
 #include "app/io/letters.h"
 
 #include <QString>

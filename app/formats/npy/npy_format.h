@@ -4,7 +4,6 @@
 
 namespace slicewise {
 
-Format npyFormat();
 Writer npyWriter();
 
 } // namespace slicewise

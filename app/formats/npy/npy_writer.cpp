@@ -35,10 +35,8 @@ std::unique_ptr<PlaneWriter> openNpyWriter(const OutputRequest& request)
 
 Writer npyWriter()
 {
-    return {.title = "NumPy array",
-            .endings = {".npy"},
-            .kind = OutputFormat::Npy,
-            .open = openNpyWriter};
+    return {
+        .title = "NumPy array", .endings = {".npy"}, .isBareArray = true, .open = openNpyWriter};
 }
 
 } // namespace slicewise

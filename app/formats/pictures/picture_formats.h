@@ -4,10 +4,6 @@
 
 namespace slicewise {
 
-Format pngFormat();
-Format jpegFormat();
-Format bmpFormat();
-
 Writer pngWriter();
 Writer pngFolderWriter();
 

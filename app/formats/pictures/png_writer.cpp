@@ -152,6 +152,11 @@ std::string pngNote(const OutputRequest& request)
            "65535 minus each value.";
 }
 
+int pngCopies(const OutputRequest& /*request*/)
+{
+    return 3; // A QImage, its encoding, and a copy of that.
+}
+
 } // namespace
 
 Writer pngWriter()
@@ -159,11 +164,11 @@ Writer pngWriter()
     return {.title = "",
             .endings = {".png"},
             .onlyFor = "one plane",
-            .kind = OutputFormat::Png,
             .alwaysCompresses = true,
             .holdsRaggedStacks = true,
             .open = openPngWriter,
-            .note = pngNote};
+            .note = pngNote,
+            .copiesHeld = pngCopies};
 }
 
 Writer pngFolderWriter()
@@ -171,11 +176,11 @@ Writer pngFolderWriter()
     return {.title = "New folder of PNGs",
             .endings = {},
             .onlyFor = "a folder of PNGs",
-            .kind = OutputFormat::PngFolder,
             .alwaysCompresses = true,
             .holdsRaggedStacks = true,
             .open = openPngFolderWriter,
-            .note = pngNote};
+            .note = pngNote,
+            .copiesHeld = pngCopies};
 }
 
 } // namespace slicewise

@@ -1,5 +1,5 @@
 #include "app/formats/arrays/array_source.h"
-#include "app/formats/raw/raw_format.h"
+#include "app/formats/format.h"
 
 #include <fmt/core.h>
 

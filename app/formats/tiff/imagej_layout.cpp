@@ -107,18 +107,25 @@ std::string imageJNote(const OutputRequest& request)
     return {};
 }
 
+// Converting, splitting and deflating each take a copy.
+int tiffCopies(const OutputRequest& request)
+{
+    return request.changesType + (request.stack.shape.samples > 1) + request.deflates;
+}
+
 } // namespace
 
 Writer tiffWriter()
 {
     return {.title = "TIFF stack",
             .endings = {".tif", ".tiff"},
-            .kind = OutputFormat::Tiff,
             .canDeflate = true,
             .holdsRaggedStacks = true,
             .keepsChannelsApart = true,
+            .isForImageJ = true,
             .open = openTiffWriter,
-            .note = imageJNote};
+            .note = imageJNote,
+            .copiesHeld = tiffCopies};
 }
 
 } // namespace slicewise

@@ -5,10 +5,10 @@
 
 namespace slicewise {
 
-// The input of a grid, or what one step makes of it.
+// The input of a grid, or what one stage makes of it.
 struct GridArray {
     int grid = 0;
-    int step = 0; // 0 is the input.
+    int stage = 0; // 0 is the input.
     int rows = 0;
     std::uint64_t rowBytes = 0;
     std::uint64_t pitch = 0;

@@ -15,8 +15,8 @@ GridLoop::GridLoop(Device& device, const Recipe& recipe, const Strategy& strateg
       m_arrays(device, *m_memory, *m_queue, strategy, m_grids),
       m_total(device, *m_memory, *m_queue, strategy.layout)
 {
-    if (recipe.reduces())
-        m_total.prepare(*m_grids[0]);
+    requireReadyForSlices(recipe);
+    m_total.prepare(*m_grids[0]);
     for (int grid = 0; grid < slices.count(); ++grid)
         m_queue->copy(slices.part(grid, 1).head(), {m_arrays.plane(grid, Program::input)});
     if (strategy.addressing != Addressing::Arguments)
@@ -35,28 +35,28 @@ std::vector<const Program*> GridLoop::programsFor(const Slices& slices)
     return programs;
 }
 
-// A step waits for the one before, and a reduction for the grid before. Nothing else depends.
-bool GridLoop::isShared(int step) const
+// A stage waits for the one before, and a reduction for the grid before. Nothing else depends.
+bool GridLoop::isShared(int stage) const
 {
     return m_strategy.addressing == Addressing::TableInOneLaunch
-           && !m_grids[0]->forSlice.steps[step].reduces;
+           && !m_grids[0]->forSlice().launches[stage].folds;
 }
 
-Task GridLoop::taskOf(int grid, int step) const
+Task GridLoop::taskOf(int grid, int stage) const
 {
-    const Program::Step& own = m_grids[grid]->forSlice.steps[step];
+    const Program::Launch& own = m_grids[grid]->forSlice().launches[stage];
     return {own.kernel.get(), m_arrays.plane(grid, own.source),
-            own.reduces ? m_total.plane().first : m_arrays.plane(grid, step),
+            own.folds ? m_total.plane().first : m_arrays.plane(grid, stage),
             m_arrays.scratch(grid)};
 }
 
 void GridLoop::makeTables(Device& device)
 {
-    for (int step = 0; step < stepCount(); ++step) {
+    for (int stage = 0; stage < stageCount(); ++stage) {
         std::vector<Task> tasks(m_grids.size());
         for (int grid = 0; grid < std::ssize(tasks); ++grid)
-            tasks[grid] = taskOf(grid, step);
-        const std::size_t together = isShared(step) ? tasks.size() : 1;
+            tasks[grid] = taskOf(grid, stage);
+        const std::size_t together = isShared(stage) ? tasks.size() : 1;
         auto& kernels = m_tables.emplace_back();
         for (std::size_t first = 0; first < tasks.size(); first += together)
             kernels.push_back(
@@ -64,32 +64,34 @@ void GridLoop::makeTables(Device& device)
     }
 }
 
-void GridLoop::launch(int grid, int step)
+void GridLoop::launch(int grid, int stage)
 {
-    const Task task = taskOf(grid, step);
-    m_queue->launch(m_tables.empty() ? *task.kernel : *m_tables[step][grid], {task.in}, {task.out},
+    const Task task = taskOf(grid, stage);
+    m_queue->launch(m_tables.empty() ? *task.kernel : *m_tables[stage][grid], {task.in}, {task.out},
                     task.scratch);
 }
 
 void GridLoop::push(int begin, int count, Sink& sink)
 {
-    const bool reduces = m_programs.recipe().reduces();
+    const bool reduces = m_grids[0]->plan.reduces();
     const int end = begin + count;
     for (int grid = begin; grid < end; ++grid)
         m_arrays.allocate(grid);
     m_busy = true;
-    if (reduces && m_total.count() == 0)
-        m_queue->launch(*m_grids[0]->clear, m_total.withCarries(), m_total.withCarries(), nullptr);
     int shared = 0;
-    for (; shared < stepCount() && isShared(shared); ++shared)
+    for (; shared < stageCount() && isShared(shared); ++shared)
         launch(0, shared); // It does every grid.
     for (int grid = begin; grid < end; ++grid) {
-        for (int step = shared; step < stepCount(); ++step)
-            launch(grid, step);
-        for (const int step : m_grids[grid]->forSlice.results)
-            sink.take({m_arrays.plane(grid, step)}, *m_queue);
+        if (reduces && m_total.count() == 0)
+            m_queue->launch(*m_grids[0]->forSlice().clear, m_total.withCarries(),
+                            m_total.withCarries(), nullptr);
+        for (int stage = shared; stage < stageCount(); ++stage)
+            launch(grid, stage);
+        if (reduces)
+            m_total.noteAdded(*m_grids[0], 1);
+        for (const int stage : m_grids[grid]->forSlice().results)
+            sink.take({m_arrays.plane(grid, stage)}, *m_queue);
     }
-    m_total.noteAdded(reduces ? count : 0);
     if (m_strategy.allocation == Allocation::Once)
         return;
     drain(); // Waiting before the free keeps the kernels' time from being billed to it.
@@ -99,10 +101,10 @@ void GridLoop::push(int begin, int count, Sink& sink)
 
 void GridLoop::finish(Sink& sink)
 {
-    if (m_total.count() == 0)
+    if (m_total.isEmpty())
         return;
     m_busy = true;
-    m_total.finish(*m_grids[0], m_programs.recipe().reduce, sink);
+    m_total.finish(*m_grids[0], sink);
 }
 
 void GridLoop::drain()

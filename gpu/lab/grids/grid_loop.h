@@ -23,11 +23,11 @@ public:
 
 private:
     std::vector<const Program*> programsFor(const Slices& slices);
-    int stepCount() const { return static_cast<int>(m_grids[0]->forSlice.steps.size()); }
-    bool isShared(int step) const;
-    Task taskOf(int grid, int step) const;
+    int stageCount() const { return static_cast<int>(m_grids[0]->forSlice().launches.size()); }
+    bool isShared(int stage) const;
+    Task taskOf(int grid, int stage) const;
     void makeTables(Device& device);
-    void launch(int grid, int step);
+    void launch(int grid, int stage);
 
     Strategy m_strategy;
     Place m_place;
@@ -37,7 +37,7 @@ private:
     std::vector<const Program*> m_grids;
     GridMemory m_arrays;
     RunningTotal m_total;
-    // By step, then by grid unless shared.
+    // By stage, then by grid unless shared.
     std::vector<std::vector<std::unique_ptr<Kernel>>> m_tables;
     bool m_busy = false;
 };

@@ -44,14 +44,12 @@ GridMemory::GridMemory(Device& device, MemoryResource& memory, Queue& queue,
                 {grid, static_cast<int>(pieces.size()), shape.height, shape.rowBytes(), pitch});
             addPiece({nullptr, shape, pitch, capabilities.place}, m_arrays.back().bytes());
         };
-        addArray(program->plan.input);
-        std::size_t scratchBytes = 0;
-        for (const Program::Step& step : program->forSlice.steps) {
-            if (!step.reduces)
-                addArray(step.out);
-            scratchBytes = std::max(scratchBytes, step.kernel->scratchBytesPerPlane());
+        addArray(program->plan.input());
+        for (const Program::Launch& launch : program->forSlice().launches) {
+            if (!launch.folds)
+                addArray(launch.out);
         }
-        addPiece({}, scratchBytes);
+        addPiece({}, program->forSlice().scratchBytesPerPlane());
     }
     requireRoomForGrids(device, programs.size(), total);
     if (strategy.arrays == Arrays::InOneSlab) {

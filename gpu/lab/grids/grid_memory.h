@@ -10,7 +10,7 @@ namespace slicewise {
 // Throws OutOfMemory if so many bytes are too much for one lane of grids.
 void requireRoomForGrids(const Device& device, std::size_t grids, std::size_t bytes);
 
-// The arrays of many grids: for each its input, the output of every step, and scratch memory.
+// The arrays of many grids: for each its input, the output of every stage, and scratch memory.
 class GridMemory {
 public:
     // There is a program for each grid. The resource and the queue must outlive it.
@@ -22,8 +22,8 @@ public:
     void allocate(int grid);
     void release(int grid);
 
-    // The step may be Program::input.
-    const Plane& plane(int grid, int step) const { return m_grids[grid][step + 1].plane; }
+    // The stage may be Program::input.
+    const Plane& plane(int grid, int stage) const { return m_grids[grid][stage + 1].plane; }
     std::byte* scratch(int grid) const { return m_grids[grid].back().plane.data; }
 
     const std::vector<GridArray>& arrays() const { return m_arrays; }

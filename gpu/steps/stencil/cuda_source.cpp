@@ -155,21 +155,21 @@ std::string constant(const std::string& name, std::size_t value)
     return "constexpr int " + name + " = " + std::to_string(value) + ";\n";
 }
 
-std::string rimText(const StencilStep& step)
+std::string rimText(const StencilOp& op)
 {
-    const bool moves = step.border == Border::Valid && !step.stencil.hasFixedOffsets();
+    const bool moves = op.border == Border::Valid && !op.stencil.hasFixedOffsets();
     return "__device__ int rimTop(const Job& job) { return "
-           + (moves ? "job.top" : std::to_string(step.rim().above))
+           + (moves ? "job.top" : std::to_string(op.rim().above))
            + "; }\n__device__ int rimLeft(const Job& job) { return "
-           + (moves ? "job.left" : std::to_string(step.rim().left)) + "; }\n";
+           + (moves ? "job.left" : std::to_string(op.rim().left)) + "; }\n";
 }
 
 } // namespace
 
 StencilSource cudaSourceOf(const Stage& stage, Kernels kernels)
 {
-    const StencilStep& step = std::get<StencilStep>(stage.step);
-    const Stencil& stencil = step.stencil;
+    const StencilOp& op = *stage.as<StencilOp>();
+    const Stencil& stencil = op.stencil;
     const int weight = weightOf(stencil);
     StencilSource source;
     source.instructionsPerPixel = weight + 10 * static_cast<int>(stencil.offsets.size());
@@ -186,18 +186,18 @@ StencilSource cudaSourceOf(const Stage& stage, Kernels kernels)
     text += constant("parameterCount", atLeastOne(stencil.parameters.size()));
     text += constant("offsetCount", atLeastOne(offsetsToPass(stencil)));
     text += std::string("constexpr bool hasZeroBorder = ")
-            + (step.border == Border::Zero ? "true;\n" : "false;\n");
-    text += jobText + rimText(step);
+            + (op.border == Border::Zero ? "true;\n" : "false;\n");
+    text += jobText + rimText(op);
     text += "\ntemplate <class Pixels>\n__device__ __forceinline__ Real expression(const Job& job, "
             "Pixels I)\n{\n    return "
             + cudaExpressionOf(stencil, stage.out.type == PixelType::Float64) + ";\n}\n";
-    text += step.border == Border::Mirror ? mirrorText : clampText;
+    text += op.border == Border::Mirror ? mirrorText : clampText;
     text += tileText;
     text += source.quadKernel ? quadText : source.tableKernel ? tableText : "";
     return source;
 }
 
-std::vector<std::byte> stencilArguments(const StencilStep& step, const Batch& in, const Batch& out,
+std::vector<std::byte> stencilArguments(const StencilOp& op, const Batch& in, const Batch& out,
                                         int firstRow, int endRow)
 {
     std::vector<std::byte> bytes;
@@ -208,8 +208,8 @@ std::vector<std::byte> stencilArguments(const StencilStep& step, const Batch& in
             std::memcpy(bytes.data() + bytes.size() - sizeof(value), &value, sizeof(value));
         }
     };
-    const Stencil& stencil = step.stencil;
-    const Reach rim = step.rim();
+    const Stencil& stencil = op.stencil;
+    const Reach rim = op.rim();
     add(reinterpret_cast<std::uintptr_t>(in.first.data),
         reinterpret_cast<std::uintptr_t>(out.first.data));
     add(in.first.pitch, out.first.pitch, in.stride, out.stride);

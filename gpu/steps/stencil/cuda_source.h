@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/device.h"
+#include "gpu/steps/stencil/stencil_op.h"
 
 namespace slicewise {
 
@@ -20,7 +20,7 @@ struct StencilSource {
 StencilSource cudaSourceOf(const Stage& stage, Kernels kernels = Kernels::Fastest);
 
 // The Job that those kernels take.
-std::vector<std::byte> stencilArguments(const StencilStep& step, const Batch& in, const Batch& out,
+std::vector<std::byte> stencilArguments(const StencilOp& op, const Batch& in, const Batch& out,
                                         int firstRow, int endRow);
 
 } // namespace slicewise

@@ -148,7 +148,7 @@ private slots:
     {
         const std::string input = "sample:noise:301x203x400:uint16";
         const HostStack planes = readFirstPlanes(*openSource(input), SIZE_MAX);
-        const Stack expected = test::run(*m_device, Recipe{.resize = Scale{0.5}},
+        const Stack expected = test::run(*m_device, recipeOf("resize(0.5)"),
                                          strategyNamed("preallocated"), planes.batch());
         for (const Strategy& strategy : strategiesFor(m_device->capabilities())) {
             run(QString("slicewise process %1 -o out.npy --force --scale 0.5 --strategy %2 || rm "

@@ -309,9 +309,13 @@ private slots:
 
     void anImageJDescriptionIsLatin1()
     {
-        const std::string path = write(
-            "a", pagesOf({0, 1}, "ImageJ=1.54\nimages=2\nslices=2\nunit=\xB5m\nspacing=1.5\n"));
-        QCOMPARE(voxelText(openSource(path)->info().calibration), "? x ? x 1.5 µm");
+        // Other programs write the unit there as UTF-8, with the micro sign or the Greek letter.
+        for (const std::string micro : {"\xB5", "\xC2\xB5", "\xCE\xBC"}) {
+            const std::string description =
+                "ImageJ=1.54\nimages=2\nslices=2\nunit=" + micro + "m\nspacing=1.5\n";
+            const std::string path = write("a", pagesOf({0, 1}, description.c_str()));
+            QCOMPARE(voxelText(openSource(path)->info().calibration), "? x ? x 1.5 µm");
+        }
     }
 
     void omeFilesAreFoundBesideEachOther()

@@ -174,7 +174,16 @@ function namesAndWordsAreMatlabs()
     refused('refused', 'gian', @() create('--stencil I(0,0)*gian'));
     refused('refused', '--threshold', @() create('--threshold 60'));
     refused('refused', 'rgb2gray', @() create('--Grey'));
+    refused('refused', 'rgb2gray', @() create('--steps "smooth(1)|gray"'));
     slicewise_mex('Destroy', create(''));
+end
+
+function stepsRunInTheOrderWritten()
+    x = rand(9, 12, 4);
+    projected = max(x(3:7, 2:11, :), [], 3);
+    [gx, gy] = sobel(projected);
+    assert(once('--steps "crop(1, 2, 10, 5) | reduce(max) | edges"', x), hypot(gx, gy), 1e-12);
+    assert(once('--steps "convert(double, range=auto)"', x), (x - min(x(:))) / (max(x(:)) - min(x(:))));
 end
 
 rand('state', 1);
@@ -188,6 +197,7 @@ if strcmp(getenv('SLICEWISE_TEST_BACKEND'), 'cuda') && ~strcmp(getenv('SLICEWISE
 end
 theLoopAllocatesOnceAndAgreesWithConv2();
 columnsAreNotTakenForRows();
+stepsRunInTheOrderWritten();
 everyTypeAndWholeArraysWork();
 mistakesAreErrors();
 longMeansKeepTheirDigits();

@@ -169,7 +169,7 @@ private slots:
 
     void anExportReadsWhileItWritesButNeverFarAhead()
     {
-        for (const Recipe& recipe : {Recipe(), Recipe{.convert = PixelType::UInt16}}) {
+        for (const Recipe& recipe : {Recipe(), recipeOf("convert(uint16)")}) {
             WaitingWriter writer;
             writer.source = std::make_shared<CountingSource>(1500, 70);
             FileExport run(*m_device, writer.source, recipe, strategyNamed("fastest"), writer);

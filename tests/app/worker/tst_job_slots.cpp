@@ -77,10 +77,10 @@ private slots:
             all.wait();
             return openCpu();
         });
-        JobSlot late(worker, Turn::Late);
-        JobSlot older(worker, Turn::Middle);
-        JobSlot younger(worker, Turn::Middle);
-        JobSlot early(worker, Turn::Early);
+        JobSlot late(worker, JobTurn::Late);
+        JobSlot older(worker, JobTurn::Middle);
+        JobSlot younger(worker, JobTurn::Middle);
+        JobSlot early(worker, JobTurn::Early);
         late.start(loggedJob(log, "late"));
         younger.start(loggedJob(log, "younger"));
         older.start(loggedJob(log, "replaced"));
@@ -94,8 +94,8 @@ private slots:
     {
         Log log;
         Worker worker(openCpu);
-        JobSlot early(worker, Turn::Early);
-        JobSlot late(worker, Turn::Late);
+        JobSlot early(worker, JobTurn::Early);
+        JobSlot late(worker, JobTurn::Late);
         // Going out of scope releases the worker too, so a failure here cannot hang the test.
         std::promise<void> submitted;
         early.start(loggedJob(log, "a"));
@@ -112,7 +112,7 @@ private slots:
         Log log;
         Worker worker(openCpu);
         {
-            JobSlot slot(worker, Turn::Late);
+            JobSlot slot(worker, JobTurn::Late);
             slot.start(loggedJob(log, "a"));
             QTRY_COMPARE(log.text(), "+a");
         }

@@ -79,7 +79,10 @@ private slots:
         for (const char* options :
              {"", "--edges magnitude", "--edges threshold --threshold 1", "--scale 2",
               "--scale 1.5 --edges magnitude", "--smooth 1 --stencil \"I(1,1) - I(0,0)\"",
-              "--size 30x90 --reduce mean --type same", "--pyramid 3 --type int8"})
+              "--size 30x90 --reduce mean --type same", "--pyramid 3 --type int8",
+              "--steps 'crop(1, 2, 20, 9) | edges(thin, stack) | reduce(sum, z) | smooth(1) | "
+              "reduce(max)'",
+              "--steps 'stencil(\"I(0,1)*k\", k=2) | convert(uint8, range=auto)'"})
             QTest::newRow(options[0] ? options : " ") << 1;
         QTest::newRow("--scale 0.5") << 3;
     }
@@ -104,7 +107,8 @@ private slots:
         const Stack stack = noise({37, 20, 1, PixelType::UInt8}, 2, 1);
         for (const std::string options :
              {"--scale 1.5", "--size 74x40 --method box", "--size 11x50", "--scale 2 --edges thin",
-              "--stencil I(1,-2)-I(0,1) --border valid", "--pyramid 3"}) {
+              "--stencil I(1,-2)-I(0,1) --border valid", "--pyramid 3",
+              "--steps 'crop(30, 2, 7, 17) | convert(int16, range=auto)'"}) {
             VERIFY_NO(
                 bitDifference(transposed(runInto(create("--column-major " + options),
                                                  transposed(stack), Place::Host, Place::Host, 0)),
@@ -137,6 +141,14 @@ private slots:
         slicewise_planes lent{};
         VERIFY_CONTAINS(outcomeOf(slicewise_fetch(pipeline.get(), &lent, 1, nullptr)),
                         "1: The running total has no planes");
+    }
+
+    void aStepThatNeedsTheWholeStackIsRefusedForPushes()
+    {
+        const ApiPipeline pipeline = create("--steps 'edges(thin, threshold=stack) | reduce(max)'");
+        const CallerBuffer input(*m_device, Place::Host, noise({9, 9}, 1, 1), 0);
+        VERIFY_CONTAINS(outcomeOf(slicewise_accumulate(pipeline.get(), &input.planes, nullptr)),
+                        "edges with threshold=stack needs the whole stack");
     }
 
     void itLendsItsOwnBuffer()

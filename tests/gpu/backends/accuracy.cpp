@@ -7,6 +7,11 @@
 namespace slicewise::test {
 namespace {
 
+const std::string& wordOf(const Step& step, const char* argument)
+{
+    return *step.find<std::string>(argument);
+}
+
 double toleranceFor(const Image& input, const Image& expected)
 {
     return (expected.type == "float32" ? 1e-5 : 1e-12)
@@ -25,16 +30,16 @@ std::string filterInaccuracy(const Image& input, const Image& actual, const Imag
     return offByTwo * 1000 <= actual.values.size() ? "" : "over 0.1% of pixels are off by 2";
 }
 
-std::string resizeInaccuracy(const Recipe& step, const Image& input, const Image& actual)
+std::string resizeInaccuracy(const Step& step, const Image& input, const Image& actual)
 {
-    reference::Resize how{0, 0, 0, 0, methodNames.nameOf(step.method), step.antialias};
-    if (const auto* scale = std::get_if<Scale>(&step.resize)) {
-        how.scaleX = how.scaleY = scale->factor;
-        how.width = static_cast<int>(std::ceil(input.width * scale->factor));
-        how.height = static_cast<int>(std::ceil(input.height * scale->factor));
+    reference::Resize how{0, 0, 0, 0, wordOf(step, "method"), step.is("antialias", "yes")};
+    if (const auto* scale = step.find<double>("scale")) {
+        how.scaleX = how.scaleY = *scale;
+        how.width = static_cast<int>(std::ceil(input.width * *scale));
+        how.height = static_cast<int>(std::ceil(input.height * *scale));
     } else {
-        how.width = std::get<Size>(step.resize).width;
-        how.height = std::get<Size>(step.resize).height;
+        how.width = step.find<Size>("size")->width;
+        how.height = step.find<Size>("size")->height;
         how.scaleX = static_cast<double>(how.width) / input.width;
         how.scaleY = static_cast<double>(how.height) / input.height;
     }
@@ -55,11 +60,13 @@ std::string resizeInaccuracy(const Recipe& step, const Image& input, const Image
     return filterInaccuracy(input, actual, expected);
 }
 
-std::string edgesInaccuracy(const Recipe& step, const Image& input, const Image& actual)
+std::string edgesInaccuracy(const Step& step, const Image& input, const Image& actual)
 {
-    auto [expected, isNearTie] = reference::edges(input, edgeModeNames.nameOf(step.edges),
-                                                  borderNames.nameOf(step.border), step.threshold);
-    if (step.edges == EdgeMode::Magnitude)
+    const auto* threshold = step.find<double>("threshold");
+    auto [expected, isNearTie] =
+        reference::edges(input, wordOf(step, "mode"), wordOf(step, "border"),
+                         threshold ? std::optional(*threshold) : std::nullopt);
+    if (step.is("mode", "magnitude"))
         return differenceBeyond(toleranceFor(input, expected), actual, expected);
     for (std::size_t i = 0; i < std::min(expected.values.size(), actual.values.size()); ++i) {
         if (input.type != "uint8" && isNearTie.values[i] != 0)
@@ -68,33 +75,37 @@ std::string edgesInaccuracy(const Recipe& step, const Image& input, const Image&
     return differenceBeyond(0, actual, expected);
 }
 
-std::string stencilInaccuracy(const Recipe& step, const Image& input, const Image& actual)
+std::string stencilInaccuracy(const Step& step, const Image& input, const Image& actual)
 {
-    const auto known = std::ranges::find(stencilCases, step.stencil->text, &StencilCase::text);
+    const Stencil& stencil = *step.find<Stencil>("expression");
+    const auto known = std::ranges::find(stencilCases, stencil.text, &StencilCase::text);
     if (known == stencilCases.end())
         return "there is no formula for this stencil";
-    const double parameter =
-        step.stencil->parameters.empty() ? 1 : step.stencil->parameters[0].value;
-    const Image expected = reference::stencil(
-        input, borderNames.nameOf(step.border),
-        [&](const reference::Neighbours& at) { return known->formula(at, parameter); });
+    const double parameter = stencil.parameters.empty() ? 1 : stencil.parameters[0].value;
+    const Image expected =
+        reference::stencil(input, wordOf(step, "border"), [&](const reference::Neighbours& at) {
+            return known->formula(at, parameter);
+        });
     return differenceBeyond(toleranceFor(input, expected), actual, expected);
 }
 
-std::string planeInaccuracy(const Recipe& step, const Image& input, const Image& actual)
+std::string planeInaccuracy(const Step& step, const Image& input, const Image& actual)
 {
-    if (step.gray)
+    const std::string name = step.kind().name;
+    if (name == "gray")
         return filterInaccuracy(input, actual, reference::gray(input));
-    if (step.resizes())
+    if (name == "resize")
         return resizeInaccuracy(step, input, actual);
-    if (step.smooth)
-        return filterInaccuracy(input, actual, reference::smooth(input, *step.smooth));
-    if (step.stencil)
+    if (name == "smooth") {
+        const PixelType type = realTypeFor(pixelTypeNames.find(input.type).value());
+        const Image real = reference::convert(input, pixelTypeNames.nameOf(type));
+        return filterInaccuracy(input, actual, reference::smooth(real, step.number("sigma")));
+    }
+    if (name == "stencil")
         return stencilInaccuracy(step, input, actual);
-    if (step.edges != EdgeMode::None)
+    if (name == "edges")
         return edgesInaccuracy(step, input, actual);
-    const Image expected =
-        reference::convert(input, pixelTypeNames.nameOf(std::get<PixelType>(step.convert)));
+    const Image expected = reference::convert(input, wordOf(step, "type"));
     return differenceBeyond(expected.type == "float32" ? toleranceFor(input, expected) : 0, actual,
                             expected);
 }
@@ -104,40 +115,28 @@ std::string planeInaccuracy(const Recipe& step, const Image& input, const Image&
 std::vector<Recipe> stepsOf(const Recipe& recipe, const Shape& input)
 {
     std::vector<Recipe> steps;
-    if (recipe.gray || (input.samples > 1 && recipe.edges != EdgeMode::None))
-        steps.push_back({.gray = true});
-    if (recipe.resizes())
-        steps.push_back(
-            {.resize = recipe.resize, .method = recipe.method, .antialias = recipe.antialias});
-    // Smoothing rounds only if no stencil or edges follow.
-    if (recipe.smooth && recipe.hasBorder() && isInteger(input.type))
-        steps.push_back(
-            {.convert = needsDouble(input.type) ? PixelType::Float64 : PixelType::Float32});
-    if (recipe.smooth)
-        steps.push_back({.smooth = recipe.smooth});
-    if (recipe.stencil)
-        steps.push_back({.stencil = recipe.stencil, .border = recipe.border});
-    if (recipe.edges != EdgeMode::None)
-        steps.push_back(
-            {.edges = recipe.edges, .threshold = recipe.threshold, .border = recipe.border});
-    if (recipe.reduces())
-        steps.push_back({.reduce = recipe.reduce});
-    if (std::holds_alternative<InputType>(recipe.convert))
-        steps.push_back({.convert = input.type});
-    if (std::holds_alternative<PixelType>(recipe.convert))
-        steps.push_back({.convert = recipe.convert});
+    for (int i = 0; i < std::ssize(recipe.steps); ++i) {
+        Step step = recipe.steps[i];
+        const std::string name = step.kind().name;
+        if (name == "edges" && step.isOn && plan(recipe.upTo(i), input).output().samples > 1)
+            steps.push_back(recipeOf("gray"));
+        if (name == "convert" && step.is("type", "same"))
+            step.set("type", pixelTypeNames.nameOf(input.type));
+        steps.push_back({{step}});
+    }
     return steps;
 }
 
-std::string inaccuracyOf(const Recipe& step, const Stack& input, const Stack& result)
+std::string inaccuracyOf(const Recipe& single, const Stack& input, const Stack& result)
 {
-    if (result.size() != (step.reduces() ? 1 : input.size()))
+    const Step& step = single.steps.at(0);
+    if (result.size() != (single.reduces() ? 1 : input.size()))
         return "the number of planes is wrong";
-    if (step.reduces()) {
-        const Image expected = reference::reduce(input, reductionNames.nameOf(step.reduce));
+    if (single.reduces()) {
+        const Image expected = reference::reduce(input, wordOf(step, "how"));
         double tolerance = 0;
         for (const Image& plane : input) {
-            if (step.reduce == Reduction::Sum || step.reduce == Reduction::Mean)
+            if (step.is("how", "sum") || step.is("how", "mean"))
                 tolerance = std::max(tolerance, toleranceFor(plane, expected));
         }
         return differenceBeyond(tolerance, result[0], expected);

@@ -9,6 +9,6 @@ std::vector<Recipe> stepsOf(const Recipe& recipe, const Shape& input);
 
 // Checks the result of a recipe of one step against the reference, given the step's actual input,
 // with the tolerances in docs/arithmetic.md. Returns an empty string, or what is wrong.
-std::string inaccuracyOf(const Recipe& step, const Stack& input, const Stack& result);
+std::string inaccuracyOf(const Recipe& single, const Stack& input, const Stack& result);
 
 } // namespace slicewise::test

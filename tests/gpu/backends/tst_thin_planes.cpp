@@ -1,8 +1,8 @@
 // Planes with one very long side, whose memory must follow their pixels like that of any other.
 
-#include "gpu/core/taps.h"
 #include "gpu/engine/meter.h"
 #include "gpu/recipe/flags.h"
+#include "gpu/steps/resize/taps.h"
 #include "tests/gpu/backends/accuracy.h"
 #include "tests/support/environment.h"
 
@@ -41,7 +41,7 @@ private slots:
         QFETCH(Shape, shape);
         QFETCH(QString, options);
         const Recipe step = parseRecipe(options.toStdString());
-        QVERIFY(!ResizeTaps::areWorthMaking(plan(step, shape).stages.at(0)));
+        QVERIFY(!ResizeTaps::areWorthMaking(plan(step, shape).allStages().at(0)));
         const Stack stack = noise(shape, 2, 1);
         const Stack result = run(*m_device, step, stack, "fastest");
         VERIFY_NO(inaccuracyOf(step, stack, result));

@@ -4,6 +4,7 @@
 #include "gpu/cuda/check.h"
 #include "gpu/cuda/cuda_kernel.h"
 #include "gpu/cuda/handles.h"
+#include "gpu/engine/fusion.h"
 #include "gpu/recipe/flags.h"
 #include "tests/support/environment.h"
 #include "tests/support/stacks.h"
@@ -37,8 +38,9 @@ class TestBoundedLaunches : public QObject {
         return nodes;
     }
 
-    // Runs the stages as one kernel. Without a budget, the queue uses that of its card.
-    Outcome launch(Stages stages, const Stack& stack, std::optional<cuda::LaunchBudget> budget)
+    // Runs the plan's first leg as one kernel. Without a budget, the queue uses that of its card.
+    Outcome launch(const Plan& planned, const Stack& stack,
+                   std::optional<cuda::LaunchBudget> budget)
     {
         const auto queue = m_device->queue();
         const auto memory = m_device->memory(MemoryKind::Plain);
@@ -46,12 +48,14 @@ class TestBoundedLaunches : public QObject {
             return Buffer(*memory, *queue, Place::Device, Lifetime::Long);
         };
         TableStore tables(*m_device, *queue);
-        const auto kernel = m_device->prepare(stages, {&tables});
+        const std::vector<Stage>& stages = planned.legs[0].stages;
+        const auto kernel = m_device->prepare(
+            stages.size() == 1 ? stages[0] : fusionsAtStartOf(stages).at(0), {&tables});
         if (!kernel)
             throw std::logic_error("These stages do not make one kernel.");
 
         const int count = static_cast<int>(stack.size());
-        const bool folds = stages.back().as<ReduceStep>();
+        const bool folds = planned.reduces();
         const Shape& shape = stages.back().out;
         Buffer inBuffer = makeBuffer();
         Buffer outBuffer = makeBuffer();
@@ -117,10 +121,9 @@ private slots:
         QFETCH(int, leastLaunches);
         const Stack stack = noise(shape, 5, 1);
         const Plan planned = plan(parseRecipe(options.toStdString()), shape);
-        const Outcome whole = launch(planned.stages, stack, cuda::LaunchBudget());
-        const double instructions =
-            10.0 * static_cast<double>(planned.stages.back().out.elements());
-        const Outcome cut = launch(planned.stages, stack, cuda::LaunchBudget(instructions, 2));
+        const Outcome whole = launch(planned, stack, cuda::LaunchBudget());
+        const double instructions = 10.0 * static_cast<double>(planned.output().elements());
+        const Outcome cut = launch(planned, stack, cuda::LaunchBudget(instructions, 2));
         QVERIFY(cut.launches > whole.launches && cut.launches >= std::size_t(leastLaunches));
         QVERIFY(sumOf(whole.results) != 0);
         VERIFY_NO(bitDifference(cut.results, whole.results));
@@ -131,7 +134,7 @@ private slots:
         const Shape shape{8, 8, 1, Float32};
         const Plan planned = plan(parseRecipe("--scale 2 --edges magnitude --reduce sum"), shape);
         const Stack stack = noise(shape, 2 * cuda::LaunchBudget::mostPlanesFolded + 1, 1);
-        QCOMPARE(launch(planned.stages, stack, std::nullopt).launches, 3U);
+        QCOMPARE(launch(planned, stack, std::nullopt).launches, 3U);
     }
 };
 

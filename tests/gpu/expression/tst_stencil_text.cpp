@@ -9,6 +9,7 @@
 #include "gpu/cuda/compiler.h"
 #endif
 
+#include "tests/support/stencil_cases.h"
 #include <fmt/format.h>
 
 using namespace slicewise;
@@ -20,7 +21,7 @@ StencilSource sourceOf(const std::string& options,
                        const Shape& shape = {9, 9, 1, PixelType::Float32},
                        Kernels kernels = Kernels::Fastest)
 {
-    return cudaSourceOf(plan(parseRecipe(options), shape).stages.at(0), kernels);
+    return cudaSourceOf(plan(parseRecipe(options), shape).allStages().back(), kernels);
 }
 
 } // namespace
@@ -72,7 +73,7 @@ private slots:
         try {
             parseStencil(text.toStdString(), {}, UnknownNames::StartAtOne);
             QFAIL("It was accepted.");
-        } catch (const StencilError& error) {
+        } catch (const Mistake& error) {
             VERIFY_CONTAINS(error.what(), message);
             QTEST(static_cast<int>(error.place.begin), "begin");
             QTEST(static_cast<int>(error.place.end), "end");
@@ -93,7 +94,9 @@ private slots:
         QFETCH(QString, pasted);
         const Stencil plain = parseStencil("(I(0,0)/S + 2*I(-S,-S)^2)", {{"S", 3}});
         Stencil stencil = parseStencil(pasted.toStdString(), {{"S", 3}});
-        const Recipe recipe{.stencil = stencil, .border = Border::Zero, .pyramid = 3};
+        Recipe recipe = stencilRecipe(stencil, Border::Zero);
+        QVERIFY(parseRecipe(optionText(recipe)) == recipe);
+        recipe.steps.push_back(recipe.steps[0]); // This has no short form.
         QVERIFY(parseRecipe(optionText(recipe)) == recipe);
         stencil.text = plain.text;
         QVERIFY(stencil == plain);
@@ -136,7 +139,7 @@ private slots:
         for (const std::string name : {"eps", "Inf", "nan", "pi", "i", "X", "I", "max"}) {
             const Recipe recipe =
                 parseRecipe(fmt::format("--stencil max(I(0,{0}),0) --param {0}=3", name));
-            QCOMPARE(recipe.stencil->offsets.at(0).dx, 3);
+            QCOMPARE(recipe.steps[0].find<Stencil>("expression")->offsets.at(0).dx, 3);
             QVERIFY(parseRecipe(optionText(recipe)) == recipe);
         }
     }
@@ -152,7 +155,8 @@ private slots:
     void parametersMayComeInAnyOrder()
     {
         const Recipe recipe = parseRecipe("--param S=4 --stencil -I(S/2,T) --param T=-3");
-        QVERIFY(recipe.stencil->offsets.at(0) == Stencil::Offset({2, -3, false}));
+        QVERIFY(recipe.steps[0].find<Stencil>("expression")->offsets.at(0)
+                == Stencil::Offset({2, -3, false}));
     }
 
     void theUsersTextNeverReachesTheCompiler()
@@ -187,8 +191,9 @@ private slots:
             longest += "+I(S," + std::to_string(longest.size() / 10) + ")";
         texts.push_back(longest);
         for (std::size_t i = 0; i < texts.size(); ++i) {
-            const Recipe recipe{.stencil = parseStencil(texts[i], {}, UnknownNames::StartAtOne),
-                                .border = borderNames.entries[i % 4].value};
+            const Recipe recipe =
+                stencilRecipe(parseStencil(texts[i], {}, UnknownNames::StartAtOne),
+                              borderNames.entries[i % 4].value);
             const StencilSource source =
                 sourceOf(optionText(recipe),
                          {500, 9, i % 5 == 4 ? 3 : 1, pixelTypeNames.entries[i % 8].value},

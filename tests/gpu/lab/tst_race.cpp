@@ -33,10 +33,10 @@ private slots:
     void lanesReportTheirRealOutputAndCounts_data()
     {
         QTest::addColumn<QString>("options");
-        for (const auto& edges : edgeModeNames.entries) {
+        for (const char* edges : {"none", "magnitude", "threshold", "thin"}) {
             for (const auto& reduction : reductionNames.entries) {
-                const std::string options = "--scale 2 --edges " + std::string(edges.name)
-                                            + " --reduce " + std::string(reduction.name);
+                const std::string options = "--scale 2 --edges " + std::string(edges) + " --reduce "
+                                            + std::string(reduction.name);
                 QTest::newRow(options.c_str()) << options.c_str();
             }
         }
@@ -60,7 +60,7 @@ private slots:
         for (const LaneResult& lane : comparison.lanes) {
             const bool allocates = lane.strategy.allocation != Allocation::Once;
             const bool uploads = isGpu && lane.strategy.input == Residence::Host;
-            const unsigned buffers = uploads + 1 + (recipe.edges != EdgeMode::None);
+            const unsigned buffers = uploads + 1 + !options.contains("--edges none");
             QCOMPARE(lane.digest, expected);
             QVERIFY(lane.samples >= leastSamples);
             QVERIFY(0 < lane.wall.low && lane.wall.low <= lane.wall.median
@@ -231,7 +231,7 @@ private slots:
     {
         const HostStack slices =
             hostStackOf({parseImage("1"), parseImage("10"), parseImage("100")});
-        LanePicture picture(*m_device, {.reduce = Reduction::Sum}, {}, slices.batch());
+        LanePicture picture(*m_device, recipeOf("reduce(sum)"), {}, slices.batch());
         Collector shown;
         for (const double step : {0.0, 0.5, 1.5, 2.0}) {
             picture.advance(step);

@@ -11,6 +11,7 @@
 #include "gpu/cuda/check.h"
 #endif
 
+#include "tests/gpu/backends/accuracy.h"
 #include <set>
 
 using namespace slicewise;
@@ -70,24 +71,19 @@ class TestRagged : public QObject {
     std::unique_ptr<Device> m_device;
 
     // Plane by plane and level by level, with nothing that knows of ragged stacks or pyramids.
-    Stack expectedOf(Recipe recipe, const Stack& planes)
+    Stack expectedOf(const Recipe& recipe, Stack planes)
     {
-        const Recipe whole = recipe;
-        recipe.reduce = Reduction::None;
-        recipe.pyramid = 1;
-        recipe.convert = {};
-        Stack made;
-        for (const Image& plane : planes)
-            made.push_back(run(*m_device, recipe, {plane})[0]);
-        if (whole.reduces())
-            made = run(*m_device, {.reduce = whole.reduce}, made);
-        Stack results;
-        for (Image level : made) {
-            for (int i = 0; i < whole.pyramid;
-                 ++i, level = run(*m_device, "--scale 0.5", {level})[0])
-                results.push_back(run(*m_device, {.convert = whole.convert}, {level})[0]);
+        for (const Recipe& step : stepsOf(recipe, hostStackOf({planes[0]}).shape())) {
+            Stack results =
+                step.reduces() ? run(*m_device, step, std::exchange(planes, {})) : Stack();
+            for (const Image& plane : planes) {
+                results.push_back(step.levels() > 1 ? plane : run(*m_device, step, {plane})[0]);
+                for (int level = 1; level < step.levels(); ++level)
+                    results.push_back(run(*m_device, "--scale 0.5", {results.back()})[0]);
+            }
+            planes = std::move(results);
         }
-        return results;
+        return planes;
     }
 
 private slots:

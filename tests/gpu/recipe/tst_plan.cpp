@@ -41,8 +41,24 @@ private slots:
         QFETCH(Shape, input);
         QFETCH(QString, options);
         QFETCH(QString, expected);
-        QCOMPARE(describe(plan(parseRecipe(options.toStdString()), input).output).c_str(),
+        QCOMPARE(describe(plan(parseRecipe(options.toStdString()), input).output()).c_str(),
                  expected);
+    }
+
+    void geometryFollowsTheSteps()
+    {
+        const Geometry input{
+            {100, 80}, {2, 5, 7}, {{{0.5, 0, 0}, {0, 0.5, 0}, {0, 0, 3}}}, {10, 20, 0}, 9};
+        const Plan planned = plan(
+            recipeOf(
+                "crop(8, 4, 40, 40) | resize(size=80x20) | edges(border=valid) | reduce(max, t)"),
+            input);
+        const Geometry& result = planned.geometry;
+        QVERIFY(result.axes == Axes({2, 5, 1}) && result.frameSeconds == 0);
+        QCOMPARE(result.toWorld({0, 0, 0}), Geometry::Vector({14.25, 23, 0}));
+        QCOMPARE(result.toWorld({4, 4, 1}), Geometry::Vector({15.25, 27, 3}));
+        QVERIFY(plan(recipeOf("crop(8, 4, 40, 40) | smooth(1)"), input).inputFor({0, 10, 5, 5})
+                == PixelBox({8, 12, 7, 9}));
     }
 
     void refusals_data()
@@ -71,7 +87,7 @@ private slots:
         QFETCH(QString, options);
         QFETCH(QString, cause);
         VERIFY_CONTAINS(messageFrom<UsageError>([&] {
-                            plan(parseRecipe(options.toStdString()), {100, 2, 1, UInt8});
+                            plan(parseRecipe(options.toStdString()), Shape{100, 2, 1, UInt8});
                         }),
                         cause);
     }

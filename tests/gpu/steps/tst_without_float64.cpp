@@ -1,10 +1,11 @@
 // The short cuts that spare a card its float64 must give the answers of the float64 definitions.
 
+#include "gpu/analysis/quick_bins.h"
 #include "gpu/core/arithmetic.h"
-#include "gpu/core/quick_bins.h"
 
 #include <QTest>
 
+#include "gpu/steps/gray/gray_value.h"
 #include <random>
 
 using namespace slicewise;

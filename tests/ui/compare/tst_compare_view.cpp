@@ -161,7 +161,7 @@ private slots:
         TestWindow window(input, options);
         WAIT_FOR_VERDICT(window);
         window.press(Qt::Key_Space);
-        window.choose(window.find<QComboBox>("edges"), "thin");
+        window.choose(window.find<QComboBox>("mode"), "thin");
         QCOMPARE(window.laneText(0, "time"), "–"); // No figure of the old recipe stays.
         const Image expected = run(*m_device, "--scale 2 --edges thin", readStack(input))[0];
         TRY_VERIFY_DRAWN(window.lanePicture(0), expected);

@@ -152,7 +152,7 @@ private slots:
         WAIT_FOR_VERDICT(window);
         window.press(Qt::Key_3, Qt::AltModifier);
         const auto sawtooth = memoryOverTime(*window.comparison().lanes[0].trace);
-        QCOMPARE(std::ranges::count(sawtooth, 0U, &MemoryStep::bytes), 13);
+        QCOMPARE(std::ranges::count(sawtooth, 0U, &MemoryChange::bytes), 13);
         QCOMPARE(memoryOverTime(*window.comparison().lanes[1].trace).size(), 1U);
         for (const int lane : {0, 1})
             QVERIFY(contains(window.find("memoryPlot")->grab().toImage().copy(0, 30, 9999, 999),
@@ -205,7 +205,7 @@ private slots:
         QTest::keyClick(dialog, Qt::Key_Enter);
         QTRY_COMPARE(window.comparison().input, "sample:noise:17x30x5:float64");
         QCOMPARE(window.comparison().recipe, "--size 80x33 --method bicubic --edges magnitude");
-        QCOMPARE(window.find<QSpinBox>("height")->value(), 33);
+        QCOMPARE(window.find<QDoubleSpinBox>("height")->value(), 33.0);
     }
 
     void eachExperimentGivesAnAnswer()

@@ -80,7 +80,7 @@ private slots:
         VERIFY_CONTAINS(window.text("stackSummary"), "77 x 55 uint8\n300 slices");
 
         for (const bool byUndo : {true, false}) {
-            window.choose(window.find<QComboBox>("edges"), "threshold");
+            window.choose(window.find<QComboBox>("mode"), "threshold");
             QVERIFY(!window.racer.recording());
             QCOMPARE(window.text("stackName"), qt(input));
             if (byUndo)
@@ -88,7 +88,7 @@ private slots:
             else
                 QTest::mouseClick(window.find<QToolButton>("recordingButton"), Qt::LeftButton);
             QCOMPARE(window.text("headline"), "As it was worded then.");
-            QCOMPARE(window.find<QComboBox>("edges")->currentText(), "magnitude");
+            QCOMPARE(window.find<QComboBox>("mode")->currentText(), "magnitude");
         }
     }
 

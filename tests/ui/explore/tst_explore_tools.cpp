@@ -272,7 +272,7 @@ private slots:
         const int row = highest / 40;
         const QColor rise = colourAt(window.result, highest % 40, row);
         QVERIFY(rise.red() > 150 && rise.blue() < 120);
-        window.choose(window.find<QComboBox>("resize"), "none");
+        window.find<QAbstractButton>("stepSwitch")->click();
         QTRY_VERIFY(window.text("difference").contains("sizes are not the same"));
     }
 
@@ -280,13 +280,13 @@ private slots:
     {
         const Stack stack = noise({30, 20, 1, PixelType::UInt8}, 1, 1);
         Explore window(m_folder.save("noise.tif", stack), "--edges threshold");
-        auto* gradient = window.find<HistogramSlider>("gradient");
+        auto* gradient = window.find<HistogramSlider>("levelSlider");
         QVERIFY(gradient->isVisible());
         drag(gradient, {qRound(gradient->xOf(500)), 10}, {qRound(gradient->xOf(300)), 10});
-        QVERIFY(std::abs(window.workspace.recipe().threshold.value() - 300) < 5);
+        QVERIFY(std::abs(window.workspace.recipe().steps[0].number("threshold") - 300) < 5);
         TRY_VERIFY_DRAWN(window.result, run(*m_device, window.workspace.recipe(), stack)[0]);
         window.press(Qt::Key_Z, Qt::ControlModifier); // The whole drag is one step.
-        QVERIFY(!window.workspace.recipe().threshold);
+        QCOMPARE(window.steps(), "edges(threshold)");
     }
 
     void aLineProfileHasTheValuesAlongIt()

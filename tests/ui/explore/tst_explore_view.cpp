@@ -70,24 +70,26 @@ private slots:
             window.press(Qt::Key_A, Qt::ControlModifier);
             QTest::keyClicks(window.find(name), text);
         };
-        choose("resize", "by a factor");
+        window.addStep("resize");
         type("scale", "0.75");
         QCOMPARE(optionText(window.workspace.recipe()), "--gray --scale 0.75 --method bicubic");
-        choose("resize", "to a size");
+        choose("by", "size");
         type("width", "50");
         type("height", "20");
         choose("method", "lanczos3");
-        choose("edges", "threshold");
-        for (const char* name : {"antialias", "automatic"}) {
-            window.find(name)->setFocus();
-            window.press(Qt::Key_Space);
-        }
+        window.find("antialias")->setFocus();
+        window.press(Qt::Key_Space);
+        window.addStep("edges");
+        choose("mode", "threshold");
+        choose("thresholdKind", "given");
         type("threshold", "90000.5");
         choose("border", "valid");
-        choose("reduce", "mean");
+        window.addStep("reduce");
+        choose("how", "mean");
+        window.addStep("convert");
         choose("type", "int16");
 
-        const std::string chosen = "--gray --size 50x20 --method lanczos3 --no-antialias --edges "
+        const std::string chosen = "--size 50x20 --method lanczos3 --no-antialias --edges "
                                    "threshold --threshold 90000.5 --border valid --reduce mean "
                                    "--type int16";
         QCOMPARE(optionText(window.workspace.recipe()), chosen);

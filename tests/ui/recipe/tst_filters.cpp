@@ -46,7 +46,7 @@ private slots:
     {
         TestWindow window(input, "--scale 1", View::Explore);
         auto* picture = window.find<ImageView>("result");
-        window.choose(window.find<QComboBox>("stencil"), "your own");
+        window.addStep("stencil");
         const std::string text = "(I(0,0)*f + I(-S,-S))/2"; // f, - and + are shortcuts too.
         type(window, text);
         TRY_VERIFY_DRAWN(picture, resultOf("--stencil '" + text + "' --param f=1 --param S=1"));
@@ -86,7 +86,7 @@ private slots:
         QVERIFY(window.workspace.recipe() == parseRecipe(options));
         type(window, "2*I(0,0)");
         QTRY_VERIFY(!window.find("stencilMistake")->isVisible());
-        QCOMPARE(window.find<QComboBox>("stencil")->currentText(), "Double");
+        QCOMPARE(window.find<QComboBox>("stencilPresets")->currentText(), "Double");
     }
 
     void constantsGetNoSliderAndOtherNamesAVisibleOne()
@@ -114,13 +114,12 @@ private slots:
         row("scale", "50%", 0.5);
         row("scale", " 1/4 ", 0.25);
         row("scale", "1,000", 2, "ambiguous");
-        row("smooth", "300", 1, "from 0 to 250");
-        row("smooth", "None", 0);
+        row("sigma", "300", 1, "to 250");
         row("threshold", "2,5e-9", 2.5e-9);
         row("parameterValue", "-0,125", -0.125);
         row("gamma", "0,45", 0.45);
         row("rate", "7,5", 7.5);
-        row("pyramid", "2,5", 1, "whole number");
+        row("levels", "2,5", 2, "whole number");
     }
 
     void numberBoxesReadWhatTheCommandLineDoes()
@@ -130,9 +129,10 @@ private slots:
         QFETCH(QString, problem);
         const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
         QLocale::setDefault(QLocale::German);
-        TestWindow window(
-            input, "--scale 2 --smooth 1 --stencil k*I(0,0) --param k=1 --edges thin --threshold 9",
-            View::Explore);
+        TestWindow window(input,
+                          "--scale 2 --smooth 1 --stencil k*I(0,0) --param k=1 --edges thin "
+                          "--threshold 9 --pyramid 2",
+                          View::Explore);
         type(window, typed.toStdString(), box);
         window.press(Qt::Key_Return);
         QTEST(window.find(box)->property("value").toDouble(), "value");
@@ -150,13 +150,15 @@ private slots:
     void presetsSmoothingAndLevelsReachBothViewsAndAWorkspace()
     {
         TestWindow window(input, "--scale 1", View::Explore);
-        window.choose(window.find<QComboBox>("stencil"), "Sharpen");
-        window.find<QDoubleSpinBox>("smooth")->setValue(1.5);
+        for (const char* step : {"pyramid", "smooth", "stencil"})
+            window.addStep(step);
+        window.choose(window.find<QComboBox>("stencilPresets"), "Sharpen");
+        window.find<QDoubleSpinBox>("sigma")->setValue(1.5);
         window.choose(window.find<QComboBox>("border"), "valid");
-        window.find<QSpinBox>("pyramid")->setValue(3);
         window.find<QSpinBox>("shownLevel")->setValue(2);
         const Recipe recipe = window.workspace.recipe();
-        QVERIFY(recipe.smooth == 1.5 && recipe.stencil && recipe.pyramid == 3);
+        QVERIFY(window.steps().startsWith("resize(1) | smooth(1.5) | stencil(\"I(0,0) + A*("));
+        QVERIFY(window.steps().endsWith("border=valid, A=1) | pyramid(3)"));
         const Image level = resultOf(optionText(recipe), 1);
         QCOMPARE(level.width, 19);
         TRY_VERIFY_DRAWN(window.find<ImageView>("result"), level);
@@ -166,7 +168,7 @@ private slots:
         window.model.saveWorkspace(folder.path("kept.json"), View::Compare);
         QTRY_VERIFY(QFile::exists(qt(folder.path("kept.json"))));
         window.workspace.setRecipe({});
-        window.find<QSpinBox>("shownLevel")->setValue(1);
+        window.workspace.setShownLevel(0);
         window.workspace.open(folder.path("kept.json"));
         QTRY_VERIFY(window.workspace.recipe() == recipe);
         QTRY_COMPARE(window.find<QSpinBox>("shownLevel")->value(), 2);

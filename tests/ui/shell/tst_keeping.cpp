@@ -32,19 +32,19 @@ private slots:
     void theRecipeCanBeUndoneAndRedone()
     {
         TestWindow window("sample:phantom", "--scale 2", View::Explore);
-        window.choose(window.find<QComboBox>("edges"), "magnitude");
-        window.choose(window.find<QComboBox>("reduce"), "sum");
+        window.addStep("edges");
+        window.addStep("reduce");
         for (int i = 0; i < 2; ++i)
             window.press(Qt::Key_Z, Qt::ControlModifier);
-        QCOMPARE(window.find<QComboBox>("edges")->currentText(), "none");
+        QCOMPARE(window.cards().size(), 1);
         window.press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
-        QCOMPARE(window.find<QComboBox>("edges")->currentText(), "magnitude");
+        QCOMPARE(window.find<QComboBox>("mode")->currentText(), "magnitude");
         QTRY_VERIFY(window.text("resultCaption").startsWith("512 x 512 float32, 0 to"));
 
         window.racer.open("sample:ragged", window.workspace.recipe(), {});
         QTRY_COMPARE(window.workspace.stack()->source->info().planes, 12);
         window.workspace.undo(); // The same recipe again left nothing to undo.
-        QCOMPARE(window.find<QComboBox>("edges")->currentText(), "none");
+        QCOMPARE(window.steps(), "resize(2)");
     }
 
     void theCopiedCommandLineGivesTheSameResult()
@@ -158,7 +158,8 @@ private slots:
             QVERIFY(window.window.grab().toImage().pixelColor(3, 300).lightness() > 200);
             window.window.resize(1300, 750);
             QVERIFY(!window.window.settings().recipe);
-            window.choose(window.find<QComboBox>("edges"), "thin");
+            window.addStep("edges");
+            window.choose(window.find<QComboBox>("mode"), "thin");
             saveSettings(window.window.settings());
         }
         WindowModel model(Backend::Cpu, {});

@@ -188,7 +188,7 @@ private slots:
         TestWindow window("sample:noise:5x4x3:uint8", "--stencil 300 --type uint8", View::Explore);
         QSignalSpy saved(&window.exports, &ExportQueue::saved);
         for (const Recipe& recipe : {window.workspace.recipe(), Recipe()}) {
-            const std::string path = m_folder.path(recipe.stencil ? "clipped.npy" : "whole.npy");
+            const std::string path = m_folder.path(recipe.hasSteps() ? "clipped.npy" : "whole.npy");
             window.exports.add({window.workspace.stack(), recipe, {path}});
         }
         QTRY_COMPARE(saved.size(), 2);

@@ -82,7 +82,7 @@ class TestRandomActions : public QObject {
             const std::span family = below(4) == 0 ? gridStrategies() : allStrategies();
             return family[below(family.size())];
         };
-        switch (below(12)) {
+        switch (below(14)) {
         case 0:
             return workspace.open(
                 oneOf<std::string>({"sample:phantom", "sample:ragged", "sample:noise:1x7x300:int8",
@@ -113,6 +113,17 @@ class TestRandomActions : public QObject {
             return window.press(oneOf({Qt::Key_H, Qt::Key_Left, Qt::Key_Down}), Qt::ShiftModifier);
         case 8:
             return QTest::mouseMove(window.window.windowHandle(), {below(1000), 100 + below(600)});
+        case 9:
+            return workspace.setRecipe(recipeOf(oneOf(
+                {"reduce(max, z) | edges(thin, stack) | reduce(mean, t)",
+                 "crop(0, 0, 1, 5) | off gray | convert(uint8, auto)", "pyramid(2) | smooth(1)"})));
+        case 10:
+            if (const auto cards = window.cards(); !cards.isEmpty())
+                window
+                    .onCard<QAbstractButton>(below(cards.size()),
+                                             oneOf({"stepName", "stepSwitch", "stepRemove"}))
+                    ->click();
+            return;
         default:
             return window.press(oneOf({Qt::Key_Right, Qt::Key_End, Qt::Key_Space, Qt::Key_Plus,
                                        Qt::Key_F, Qt::Key_O, Qt::Key_W, Qt::Key_S, Qt::Key_P,
@@ -164,7 +175,10 @@ private slots:
     {
         m_folder.save("channels.tif", noise({60, 50, 1, PixelType::Float32}, 24, 1), Axes{3, 4, 2});
         m_folder.save("colour.tif", noise({33, 70, 3, PixelType::UInt8}, 2, 1));
-        TestWindow window("sample:phantom", "--scale 2");
+        TestWindow window("sample:phantom", "--scale 2", View::Explore);
+        // A pane makes its GL objects when it is first shown, which must not be left to chance.
+        window.press(Qt::Key_H, Qt::ShiftModifier);
+        QVERIFY(window.settles());
         std::array<Holdings, 5> rounds;
         for (Holdings& holdings : rounds) {
             const double seconds = m_seconds / double(rounds.size());

@@ -33,9 +33,9 @@ public:
     }
     std::unique_ptr<Queue> queue() override { return inner().queue(); }
     std::unique_ptr<Event> event(EventUse use) override { return inner().event(use); }
-    std::unique_ptr<Kernel> prepare(Stages stages, const Preparation& how) override
+    std::unique_ptr<Kernel> prepare(const Stage& stage, const Preparation& how) override
     {
-        return inner().prepare(stages, how);
+        return inner().prepare(stage, how);
     }
     std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore& tables) override
     {

@@ -1,0 +1,15 @@
+// Every format. Opening, saving, dialogs, messages and folders all go by this list. FORMAT(npy) stands
+// for the function npyFormat() in the format's folder, which returns its description.
+FORMAT(raw)
+FORMAT(tiff)
+FORMAT(png)
+FORMAT(jpeg)
+FORMAT(bmp)
+FORMAT(npy)
+FORMAT(mat)
+FORMAT(hdf5)
+FORMAT(dicom)
+FORMAT(omeCompanion)
+FORMAT(nifti)
+FORMAT(mrc)
+FORMAT(matVersion4)

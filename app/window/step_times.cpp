@@ -1,0 +1,89 @@
+#include "app/window/step_times.h"
+
+#include "gpu/lab/step_timer.h"
+
+namespace slicewise {
+namespace {
+
+using SecondsByStep = std::vector<std::optional<double>>;
+
+class StepTimesJob final : public Job {
+public:
+    StepTimesJob(Device& device, const Recipe& recipe, const Plane& plane,
+                 std::function<void(const SecondsByStep&)> done)
+        : m_timer(std::in_place, device, recipe, plane), m_done(std::move(done))
+    {
+    }
+
+    // Its turns are long, so that it has mostly given its memory back before a lane runs again.
+    Progress advance() override
+    {
+        for (const auto deadline = Clock::now() + std::chrono::milliseconds(30);
+             m_timer && Clock::now() < deadline;) {
+            if (m_timer->advance()) {
+                m_done(m_timer->seconds());
+                m_timer.reset();
+            }
+        }
+        return m_timer ? Progress::Working : Progress::Idle;
+    }
+
+private:
+    std::optional<StepTimer> m_timer;
+    std::function<void(const SecondsByStep&)> m_done;
+};
+
+} // namespace
+
+StepTimes::StepTimes(Worker& worker, Workspace& workspace, const ExportQueue& exports)
+    : m_workspace(workspace), m_exports(exports), m_slot(worker, JobTurn::Middle)
+{
+    m_rest.setSingleShot(true);
+    m_rest.setInterval(200);
+    connect(&m_rest, &QTimer::timeout, this, &StepTimes::measure);
+    connect(&workspace, &Workspace::recipeChanged, this, &StepTimes::forget);
+    connect(&workspace, &Workspace::opened, this, &StepTimes::forget);
+    connect(&worker, &Worker::switchedToCpu, this, &StepTimes::forget);
+    connect(&exports, &ExportQueue::busyChanged, this, [this] {
+        if (!areMeasured())
+            forget();
+    });
+}
+
+void StepTimes::forget()
+{
+    m_generation.advance();
+    m_slot.stop();
+    m_seconds.reset();
+    m_isPending = true;
+    m_rest.start();
+    emit changed();
+}
+
+void StepTimes::measure()
+{
+    if (!m_workspace.stack() || m_exports.isBusy()) // An export keeps the device busy.
+        return;
+    // The view runs the same recipe, and says why if it fails.
+    const auto giveUp = m_generation.guardFailure([this](const Failure&) {
+        m_isPending = false;
+        emit changed();
+    });
+    const auto done = m_generation.guard([this](const SecondsByStep& seconds) {
+        m_seconds = seconds;
+        m_isPending = false;
+        emit changed();
+    });
+    const auto start =
+        m_generation.guard([=, this, recipe = m_workspace.recipe()](const SharedPlane& plane) {
+            m_slot.start({[=](Workbench& bench) {
+                              return std::make_unique<StepTimesJob>(bench.device, recipe,
+                                                                    (*plane)[0], done);
+                          },
+                          giveUp});
+        });
+    m_workspace.onFileThread(giveUp,
+                             [start, stack = m_workspace.stack()] { start(stack->cache.get(0)); });
+}
+
+} // namespace slicewise

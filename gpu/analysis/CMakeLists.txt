@@ -1,1 +1,0 @@
-slicewise_library(analysis analyst.cpp levels.cpp LINK slicewise_core)

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gpu/core/arithmetic.h"
+#include "gpu/core/plane.h"
+
+#include <memory>
+
+namespace slicewise {
+
+namespace cuda {
+class ModuleCache;
+}
+
+// A stage, ready to launch. Kernels never wait, and need not outlive their launches.
+class Kernel {
+public:
+    virtual ~Kernel() = default;
+    virtual std::size_t scratchBytesPerPlane() const { return 0; }
+    // The most that it would need, had it been prepared for a smaller input and the same output.
+    virtual std::size_t mostScratchBytesPerPlane() const { return scratchBytesPerPlane(); }
+    // About how much host memory a launch takes for itself.
+    virtual std::size_t workspaceBytes() const { return 0; }
+    // How many bytes a launch reads and writes.
+    virtual std::size_t bytesOf(const Batch& in, const Batch& out) const
+    {
+        return in.shape().bytes() * in.count + out.shape().bytes() * out.count;
+    }
+};
+
+using KernelPointer = std::unique_ptr<Kernel>;
+
+class TableStore;
+
+enum class Kernels {
+    Fastest,
+    General, // The same code whatever the size and pitch. Only these can go into a table.
+};
+
+struct Preparation {
+    TableStore* tables = nullptr; // A recipe's filters need one, and live no longer than it.
+    Kernels kernels = Kernels::Fastest;
+    LostValues* lost = nullptr; // If given, conversions add to it. It lies where kernels run.
+    cuda::ModuleCache* modules = nullptr; // A CUDA device sets it, for kernels that it compiles.
+};
+
+} // namespace slicewise

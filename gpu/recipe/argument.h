@@ -1,0 +1,109 @@
+#pragma once
+
+#include "gpu/core/names.h"
+#include "gpu/expression/stencil.h"
+
+#include <limits>
+#include <variant>
+
+namespace slicewise {
+
+class Step;
+
+struct Size {
+    int width = 1;
+    int height = 1;
+    bool operator==(const Size&) const = default;
+};
+
+struct Interval {
+    double low = 0;
+    double high = 1;
+    bool operator==(const Interval&) const = default;
+};
+
+// A string is one of an argument's words. An argument that may be left out starts as monostate.
+using Value = std::variant<std::monostate, double, std::string, Size, Interval, Stencil>;
+
+enum class ArgumentType {
+    Number,
+    Level, // A number that cuts a histogram of values in two.
+    Whole,
+    Choice,
+    Switch,
+    Size,
+    Range,
+    Expression, // Its parameters follow the step's arguments, as NAME=VALUE.
+};
+
+inline constexpr Names<ArgumentType, 8> argumentTypeNames{{{
+    {ArgumentType::Number, "number"},
+    {ArgumentType::Level, "level"},
+    {ArgumentType::Whole, "integer"},
+    {ArgumentType::Choice, "choice"},
+    {ArgumentType::Switch, "switch"},
+    {ArgumentType::Size, "size"},
+    {ArgumentType::Range, "range"},
+    {ArgumentType::Expression, "expression"},
+}}};
+
+struct Word {
+    std::string_view name;
+    std::array<std::string_view, 2> synonyms = {}; // They are understood, and never written.
+};
+
+template <class Enum, std::size_t Count>
+std::vector<Word> wordsOf(const Names<Enum, Count>& names)
+{
+    std::vector<Word> words;
+    words.reserve(Count);
+    for (const auto& entry : names.entries)
+        words.push_back({entry.name, entry.synonyms});
+    return words;
+}
+
+inline std::vector<Word> switchWords()
+{
+    return {{"yes", {"true", "on"}}, {"no", {"false", "off"}}};
+}
+
+struct Bounds {
+    double least = 0;
+    double most = std::numeric_limits<double>::infinity();
+    bool excludesLeast = false;
+};
+
+inline constexpr Bounds aboveZero{.excludesLeast = true};
+
+// An argument that does something only while another has certain values.
+struct Condition {
+    bool (*holds)(const Step& step) = nullptr;
+    const char* text = ""; // "the mode is threshold or thin"
+};
+
+struct Argument {
+    static constexpr const char* optional = ""; // As a fallback: the argument then has no value.
+
+    const char* name;
+    ArgumentType type;
+    const char* help;
+    const char* fallback = nullptr; // The default, as it is typed. Without one it must be given.
+    std::vector<Word> words = {};   // A choice's, or those that may stand in place of a value.
+    Bounds bounds = {};
+    const char* unit = "";      // It may be typed after a number.
+    const char* example = "";   // Of a value that is no word.
+    bool isAlternative = false; // Exactly one of this argument and the one before it is given.
+    Condition onlyIf = {};
+
+    // What it takes: "a number above 0, such as 2", "auto or a range such as 0:4095".
+    std::string expectation() const;
+
+    // Throws UsageError, in which the label is the argument's name. An expression's parameters
+    // belong to the step's text, so the parser of steps reads expressions.
+    Value parse(const std::string& text, const std::string& label) const;
+};
+
+// The reverse of Argument::parse().
+std::string valueText(const Value& value);
+
+} // namespace slicewise

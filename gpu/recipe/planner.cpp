@@ -1,0 +1,123 @@
+#include "gpu/recipe/planner.h"
+
+#include <utility>
+
+namespace slicewise {
+
+Planner::Planner(const Recipe& recipe, const Geometry& input, int channel)
+    : m_recipe(recipe),
+      m_channel(channel),
+      m_geometry(input),
+      m_stages(&m_plan.legs.emplace_back(Plan::Leg{input.shape, {}, {}}).stages)
+{
+}
+
+Plan Planner::planAll(const Recipe& recipe, const Geometry& input, int channel)
+{
+    Planner planner(recipe, input, channel);
+    for (const Step& step : recipe.steps) {
+        try {
+            if (step.isOn)
+                planner.planStep(step);
+        } catch (const UsageError& error) {
+            throw UnfitStep(error.what(), planner.m_step);
+        }
+        ++planner.m_step;
+    }
+    Plan& plan = planner.m_plan;
+    std::vector<Geometry> results;
+    for (std::size_t level = 0; level < plan.levels.size(); ++level) {
+        if (plan.levels[level].isResult)
+            results.push_back(planner.m_ofLevels[level]);
+    }
+    if (results.empty())
+        results.push_back(planner.m_geometry);
+    for (const Geometry& result : results)
+        plan.outputs.push_back(result.shape);
+    plan.geometry = results.front();
+    return std::move(plan);
+}
+
+void Planner::planStep(const Step& step)
+{
+    const bool isPrepass = m_recipe.endsInPrepass && &step == &m_recipe.steps.back();
+    const auto addStages = isPrepass ? step.kind().prepass.plan : step.kind().plan;
+    requireMayFollow(std::span(m_recipe.steps).first(m_step + 1));
+    if (m_plan.levels.empty())
+        return addStages(step, *this);
+    for (std::size_t level = 0; level < m_plan.levels.size(); ++level) {
+        if (!m_plan.levels[level].isResult)
+            continue;
+        m_stages = &m_plan.levels[level].finish;
+        m_geometry = m_ofLevels[level];
+        addStages(step, *this);
+        m_ofLevels[level] = m_geometry;
+    }
+}
+
+std::span<const double> Planner::findings() const
+{
+    const auto& byChannel = m_recipe.steps[m_step].findings;
+    const auto found = byChannel.find(m_channel);
+    return found == byChannel.end() ? std::span<const double>() : found->second;
+}
+
+Stage& Planner::add(Operation operation, const Shape& out, const Placement& placement)
+{
+    m_stages->push_back({std::move(operation), shape(), out, placement, m_step});
+    m_geometry = m_geometry.placed(out, placement);
+    return m_stages->back();
+}
+
+// The caller ends the fold that completes all that the recipe folds. An earlier one has a count:
+// the length of its axis if it is the first, and otherwise the one plane that is left of it.
+void Planner::fold(Fold how)
+{
+    const Along along = m_recipe.steps[m_step].traits().along;
+    const bool isFirst = !m_foldedSoFar;
+    m_foldedSoFar = isFirst || m_foldedSoFar == along ? along : Along::Both;
+    if (m_foldedSoFar != m_recipe.folding().along)
+        how.planes = isFirst ? m_recipe.planesInFirstFold : 1;
+    const auto close = how.close;
+    m_plan.legs.back().fold = std::move(how);
+    m_stages = &m_plan.legs.emplace_back(Plan::Leg{shape(), {}, {}}).stages;
+    m_geometry = m_geometry.folded(along);
+    if (close) { // This stands in for the stage that is made once the count is known.
+        const Stage standIn = close(shape(), 1);
+        add(standIn.operation, standIn.out);
+    }
+}
+
+void Planner::endLevel()
+{
+    const auto level = static_cast<int>(m_plan.levels.size());
+    const int wanted = m_recipe.onlyLevel.value_or(level);
+    if (level <= wanted) {
+        m_plan.levels.push_back({std::exchange(m_nextShrink, {}), {}, level == wanted});
+        m_ofLevels.push_back(m_geometry);
+    }
+    m_stages = &m_nextShrink;
+}
+
+std::pair<Shape, Placement> Planner::neighbourhood(const Reach& reach, Border border,
+                                                   const std::string& needs) const
+{
+    Shape out = shape();
+    Placement placement{{.halo = std::max(reach.left, reach.right)},
+                        {.halo = std::max(reach.above, reach.below)}};
+    if (border != Border::Valid)
+        return {out, placement};
+    out.width -= reach.left + reach.right;
+    out.height -= reach.above + reach.below;
+    if (out.width < 1 || out.height < 1) {
+        throw UsageError("The valid border leaves nothing of a plane of " + describe(shape()) + ". "
+                         + needs + " " + std::to_string(reach.left + reach.right + 1) + " x "
+                         + std::to_string(reach.above + reach.below + 1)
+                         + " pixels, or another border.");
+    }
+    placement.x.start = reach.left;
+    placement.y.start = reach.above;
+    return {out, placement};
+}
+
+} // namespace slicewise

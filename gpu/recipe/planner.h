@@ -1,0 +1,53 @@
+#pragma once
+
+#include "gpu/recipe/plan.h"
+
+namespace slicewise {
+
+// What a step sees of the plan that is being made, and adds its stages to.
+class Planner {
+public:
+    static Plan planAll(const Recipe& recipe, const Geometry& input, int channel);
+
+    // Of the planes as they are now.
+    const Geometry& geometry() const { return m_geometry; }
+    Shape shape() const { return m_geometry.shape; }
+
+    PixelType inputType() const { return m_plan.input().type; } // Of the whole recipe.
+    // Rows and columns have changed places, so a step must swap its own x and y.
+    bool isTransposed() const { return m_recipe.isTransposed; }
+    // What the step's prepass has found of this channel. It is empty until then, and the step must
+    // still give its shapes.
+    std::span<const double> findings() const;
+
+    // The stage is valid until the next call.
+    Stage& add(Operation operation, const Shape& out, const Placement& placement = {});
+
+    // The stage that was added last folds its planes together.
+    void fold(Fold how);
+
+    // The planes as they are now become a result. Later stages of this step make the next from
+    // them.
+    void endLevel();
+
+    // The shape and placement of a stage that reads so far round each pixel. needs is the subject
+    // and verb of the sentence that refuses planes which a valid border would leave nothing of.
+    std::pair<Shape, Placement> neighbourhood(const Reach& reach, Border border,
+                                              const std::string& needs) const;
+
+private:
+    Planner(const Recipe& recipe, const Geometry& input, int channel);
+    void planStep(const Step& step);
+
+    const Recipe& m_recipe;
+    int m_channel;
+    int m_step = 0;
+    Plan m_plan;
+    Geometry m_geometry;
+    std::vector<Stage>* m_stages;    // Where the next stage goes.
+    std::vector<Stage> m_nextShrink; // Of the level that has not been ended yet.
+    std::vector<Geometry> m_ofLevels;
+    std::optional<Along> m_foldedSoFar;
+};
+
+} // namespace slicewise

@@ -1,0 +1,147 @@
+#include "gpu/recipe/recipe.h"
+
+#include "gpu/core/error.h"
+
+namespace slicewise {
+namespace {
+
+std::vector<StepTraits> traitsIn(const Recipe& recipe)
+{
+    std::vector<StepTraits> all;
+    for (const Step& step : recipe.steps) {
+        if (step.isOn)
+            all.push_back(step.traits());
+    }
+    return all;
+}
+
+} // namespace
+
+bool Recipe::hasSteps() const
+{
+    return std::ranges::any_of(steps, &Step::isOn);
+}
+
+Folding Recipe::folding() const
+{
+    Folding folding;
+    for (const StepTraits& step : traitsIn(*this)) {
+        if (step.reduction == Reduction::None)
+            continue;
+        if (folding.first == Reduction::None)
+            folding = {step.reduction, step.along, step.along};
+        else if (step.along != folding.along)
+            folding.along = Along::Both;
+    }
+    return folding;
+}
+
+int Recipe::levels() const
+{
+    int most = 1;
+    for (const StepTraits& step : traitsIn(*this))
+        most = std::max(most, step.levels);
+    return most;
+}
+
+bool Recipe::givesMask() const
+{
+    Effect last = Effect::Keeps;
+    for (const StepTraits& step : traitsIn(*this))
+        last = step.effect == Effect::Keeps ? last : step.effect;
+    return last == Effect::Masks;
+}
+
+bool Recipe::givesIntensities() const
+{
+    return std::ranges::all_of(
+        traitsIn(*this), [](const StepTraits& step) { return step.effect <= Effect::Blends; });
+}
+
+bool Recipe::mayLoseValues() const
+{
+    return std::ranges::any_of(traitsIn(*this), &StepTraits::mayLoseValues);
+}
+
+bool Recipe::fixesSize() const
+{
+    return std::ranges::any_of(traitsIn(*this), &StepTraits::fixesSize);
+}
+
+bool Recipe::isProportionalUntilFold() const
+{
+    for (const StepTraits& step : traitsIn(*this)) {
+        if (step.reduction != Reduction::None || !step.isProportional)
+            return step.reduction != Reduction::None;
+    }
+    return true;
+}
+
+bool Recipe::needsWholeStack() const
+{
+    return std::ranges::any_of(traitsIn(*this), &StepTraits::wholeStackArgument);
+}
+
+std::optional<int> Recipe::nextPrepass() const
+{
+    for (int i = 0; i < std::ssize(steps) - endsInPrepass; ++i) {
+        if (steps[i].isOn && steps[i].traits().wholeStackArgument && steps[i].findings.empty())
+            return i;
+    }
+    return std::nullopt;
+}
+
+Recipe Recipe::upTo(int count) const
+{
+    Recipe start = *this;
+    if (count < std::ssize(steps))
+        start.steps.erase(start.steps.begin() + count, start.steps.end());
+    return start;
+}
+
+Recipe atLevel(Recipe recipe, int level)
+{
+    if (recipe.levels() > 1)
+        recipe.onlyLevel = std::min(level, recipe.levels() - 1);
+    return recipe;
+}
+
+Recipe withoutIdleSteps(Recipe recipe)
+{
+    std::erase_if(recipe.steps, [](const Step& step) { return !step.isOn; });
+    return recipe;
+}
+
+Recipe withFirstFoldOf(Recipe recipe, std::optional<int> planes)
+{
+    recipe.planesInFirstFold = planes;
+    return recipe;
+}
+
+void requireMayFollow(std::span<const Step> steps)
+{
+    const Step& last = steps.back();
+    for (const Step& earlier : steps.first(steps.size() - 1)) {
+        if (earlier.isOn && earlier.traits().levels > 0 && last.isOn
+            && !last.traits().mayFollowLevels)
+            throw UsageError(std::string(last.kind().name) + " cannot follow " + earlier.kind().name
+                             + ". Put it before.");
+    }
+}
+
+void requireReadyForSlices(const Recipe& recipe)
+{
+    if (recipe.folding().foldsAxesApart() && !recipe.planesInFirstFold)
+        throw UsageError("To reduce along Z and T apart, reduce needs the axes of a whole stack.");
+    const auto index = recipe.nextPrepass();
+    if (!index)
+        return;
+    const Step& step = recipe.steps[*index];
+    const std::string argument = step.traits().wholeStackArgument;
+    throw UsageError(std::string(step.kind().name) + " with " + argument + "="
+                     + valueText(step.value(argument))
+                     + " needs the whole stack, so slices cannot be pushed through it. Give "
+                     + argument + " a value, or run the whole stack at once.");
+}
+
+} // namespace slicewise

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gpu/core/mistake.h"
+#include "gpu/recipe/recipe.h"
+
+namespace slicewise {
+
+// Cards may be saved in an order that cannot run, and must open again all the same.
+enum class StepOrder { Any, MustRun };
+
+// Reads text such as "crop(0, 0, 64, 64) | edges(thin)". Throws a Mistake.
+std::vector<Step> parseSteps(const std::string& text, StepOrder order = StepOrder::Any);
+
+// The reverse, with the arguments that are at their defaults left out.
+std::string stepText(const Step& step);
+std::string stepsText(const std::vector<Step>& steps, const std::string& separator = " | ");
+
+// A step to start from, for planes of this shape.
+Step exampleOf(const StepKind& kind, const std::optional<Shape>& input = {});
+
+// "resize(scale or size, method=bicubic, antialias=yes)"
+std::string signatureOf(const StepKind& kind);
+
+// Reads a file of steps. Throws UsageError, which points out a mistake in the file.
+std::vector<Step> readSteps(const std::string& path, StepOrder order = StepOrder::Any);
+
+} // namespace slicewise

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "gpu/core/stage.h"
+
+namespace slicewise {
+
+struct CropOp {
+    static constexpr const char* name = "crop";
+    static KernelMaker cpuKernel;
+    static KernelMaker cudaKernel;
+
+    PixelBox box;
+};
+
+} // namespace slicewise

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "gpu/core/stage.h"
+#include "gpu/expression/stencil.h"
+
+namespace slicewise {
+
+struct StencilOp {
+    static constexpr const char* name = "stencil";
+    static KernelMaker cpuKernel;
+    static KernelMaker cudaKernel;
+
+    Stencil stencil;
+    Border border = Border::Replicate;
+
+    // What a valid border drops at each side.
+    Reach rim() const { return border == Border::Valid ? reachOf(stencil) : Reach(); }
+};
+
+} // namespace slicewise

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gpu/recipe/step.h"
+
+#include <QWidget>
+
+class QDoubleSpinBox;
+
+namespace slicewise {
+
+// The control for a value of one argument that is no word: a number, a size or a range.
+class ValueField : public QWidget {
+    Q_OBJECT
+
+public:
+    // It starts from the argument's example if the value is not of its type.
+    ValueField(const Argument& argument, const Value& value);
+
+    Value value() const;
+    // Shows a number without announcing it.
+    void showNumber(double number);
+
+signals:
+    void changed();
+
+private:
+    void addBox(const char* name, const QString& title, double number);
+
+    const Argument& m_argument;
+    std::vector<QDoubleSpinBox*> m_boxes;
+};
+
+} // namespace slicewise
