@@ -66,6 +66,7 @@ std::optional<int> PlaneGroups::planesInFirstFold() const
 {
     if (!m_folding.foldsAxesApart())
         return std::nullopt;
+    requireWeightsInFirstFold(*m_source, m_folding);
     std::map<std::pair<int, int>, int> lengths;
     for (const int plane : m_order) {
         const Position at = m_source->position(plane);
@@ -91,6 +92,22 @@ SourcePointer PlaneGroups::planesOf(int group) const
         return m_source;
     return pickListed(m_source,
                       {m_order.begin() + beginOf(group), m_order.begin() + m_ends[group]});
+}
+
+void requireWeightsInFirstFold(const PlaneSource& source, const Folding& folding)
+{
+    if (!source.info().hasWeights || !folding.foldsAxesApart() || folding.last != Reduction::Mean)
+        return;
+    std::map<int, std::int64_t> weights; // Of the first reduction's results.
+    for (int plane = 0; plane < source.info().planes; ++plane)
+        weights[indexLeftBy(folding.firstAlong, source.position(plane))] += source.weight(plane);
+    const std::int64_t first = weights.begin()->second;
+    if (std::ranges::any_of(weights, [&](const auto& one) { return one.second != first; })) {
+        throw UsageError(
+            std::string("These parts are means of different numbers of planes, and only the "
+                        "first reduction weighs them. Put reduce(mean, along=")
+            + (folding.firstAlong == Along::Z ? "t" : "z") + ") first.");
+    }
 }
 
 SourcePointer scaledByWeights(const SourcePointer& source, Along along)

@@ -39,6 +39,10 @@ private:
     std::vector<int> m_ends;
 };
 
+// Throws UsageError if a mean that follows another reduction would have to weigh that one's
+// results.
+void requireWeightsInFirstFold(const PlaneSource& source, const Folding& folding);
+
 // The same mean in one pass: each plane times its weight's share of its group. It serves only
 // floating-point planes, and steps whose result grows in proportion to their input.
 SourcePointer scaledByWeights(const SourcePointer& source, Along along);

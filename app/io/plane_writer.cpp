@@ -119,9 +119,10 @@ std::unique_ptr<PlaneWriter> openWriter(const OutputRequest& request)
     if (request.deflates && !writer.canDeflate)
         throw UsageError("--compress is for .tif outputs.");
     if (request.stack.isRagged && !writer.holdsRaggedStacks) {
-        throw UsageError("The planes differ in size, and \"" + request.path
-                         + "\" cannot hold that. Save them as .tif, or make them even with --size "
-                           "and no --pyramid.");
+        throw UsageError(
+            "The planes differ in size, and \"" + request.path
+            + "\" cannot hold that. Save them as .tif, or make them even with resize or --size "
+              "and no --pyramid.");
     }
     requireRoom(request, writer);
     return std::make_unique<WriterOfUnchangedInput>(writer.open(request), request.inputs);

@@ -20,6 +20,7 @@ SourcePointer planesFor(const SourcePointer& stored, const Recipe& recipe)
     const bool isProportional =
         recipe.isProportionalUntilFold() && !isInteger(source->info().shape.type);
     const Folding folding = recipe.folding();
+    requireWeightsInFirstFold(*source, folding);
     return source->info().hasWeights && folding.first == Reduction::Mean && isProportional
                ? scaledByWeights(source, folding.firstAlong)
                : source;

@@ -47,7 +47,7 @@ std::optional<OutputRecord> recordFor(const Input& input, const StackInfo& stack
     OutputRecord record{stack.files.empty() ? "" : fingerprintOfFile(stack.files[0])};
     if (isPart) {
         record.part = {jobOf(input, stack, recipe), *stack.wholeAxes, input.selection,
-                       output.stack.calibration,    recipe.levels(),  recipe.folding().first,
+                       output.stack.calibration,    recipe.levels(),  recipe.folding().last,
                        recipe.folding().along,      fitsFloat32};
     }
     return record;

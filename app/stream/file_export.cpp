@@ -11,6 +11,27 @@
 #include <utility>
 
 namespace slicewise {
+namespace {
+
+std::set<std::string> typesThatMayLose(const Recipe& recipe, const Shape& input)
+{
+    std::set<std::string> types;
+    const std::vector<Stage> stages = plan(recipe, input).allStages();
+    const auto traitsAt = [&](std::size_t i) { return recipe.steps[stages[i].step].traits(); };
+    for (std::size_t i = 0; i < stages.size(); ++i) {
+        // A blend of neighbours fits the type that they had, unless it is mapped onto another
+        // range.
+        const bool roundsBlend = i > 0 && traitsAt(i - 1).effect == Effect::Blends
+                                 && traitsAt(i - 1).reduction == Reduction::None
+                                 && stages[i - 1].in.type == stages[i].out.type
+                                 && traitsAt(i).isProportional;
+        if (traitsAt(i).mayLoseValues && !roundsBlend)
+            types.insert(pixelTypeNames.nameOf(stages[i].out.type));
+    }
+    return types;
+}
+
+} // namespace
 
 std::string ExportProgress::text() const
 {
@@ -95,12 +116,7 @@ std::string FileExport::clippingText() const
                               countText(m_lost.nans, "NaN"));
     if (losses.empty())
         return {};
-    const Recipe& recipe = m_prepass.recipe();
-    std::set<std::string> types;
-    for (const Stage& stage : plan(recipe, m_source->info().shape).allStages()) {
-        if (recipe.steps[stage.step].traits().mayLoseValues)
-            types.insert(pixelTypeNames.nameOf(stage.out.type));
-    }
+    const auto types = typesThatMayLose(m_prepass.recipe(), m_source->info().shape);
     return fmt::format("Converting to {} {}.", fmt::join(types, " and "), losses);
 }
 

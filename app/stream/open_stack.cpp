@@ -58,7 +58,7 @@ std::optional<Folding> OpenStack::racedGroupsOf(const Recipe& recipe) const
 {
     Folding folding = recipe.folding();
     if (!source->info().hasWeights || !folding.foldsAxesApart())
-        folding.first = Reduction::None;
+        folding.first = folding.last = Reduction::None;
     return recipe.reduces() || recipe.needsWholeStack() ? std::optional(folding) : std::nullopt;
 }
 

@@ -13,11 +13,13 @@ struct Folding {
     Reduction first = Reduction::None; // The reduction that the planes meet first,
     Along firstAlong = Along::Both;    // and the axis that must therefore vary fastest in a group.
     Along along = Along::Both;
+    Reduction last = Reduction::None;
 
     bool foldsAxesApart() const { return firstAlong != along; }
     bool operator==(const Folding& other) const
     {
-        return first == other.first && firstAlong == other.firstAlong && along == other.along;
+        return first == other.first && firstAlong == other.firstAlong && along == other.along
+               && last == other.last;
     }
 };
 

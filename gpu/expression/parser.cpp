@@ -206,23 +206,28 @@ private:
         }
     }
 
+    static std::string settingOf(const std::string& name)
+    {
+        return "--param " + name + "=VALUE, or in a step with " + name + "=VALUE";
+    }
+
     std::string whyUnknown(const std::string& name) const
     {
         const std::string unknown = "The name " + name + " is unknown. ";
         for (const auto& [given, value] : m_values) {
             if (isWord(name, given))
                 return std::string(unknown)
-                    .append("--param sets ")
+                    .append("The parameter is ")
                     .append(given)
                     .append(", and letter case matters in parameters.");
         }
         if (m_isInOffset) {
             return unknown
                    + "I(dy,dx) takes offsets from the pixel itself, so write I(0,0) for I(i,j) and "
-                     "I(-1,0) for I(i-1,j). Set a parameter with --param "
-                   + name + "=VALUE.";
+                     "I(-1,0) for I(i-1,j). Set a parameter with "
+                   + settingOf(name) + ".";
         }
-        return unknown + "Set it with --param " + name + "=VALUE. The constants are "
+        return unknown + "Set it with " + settingOf(name) + ". The constants are "
                + constants.joined(", ") + ".";
     }
 

@@ -46,7 +46,7 @@ bool Sweeper::advance()
     try {
         if (!m_race)
             startPoint(at);
-    } catch (const UsageError&) { // So small a plane is too small for a crop or a valid border.
+    } catch (const UsageError&) { // A valid border leaves nothing of so small a plane.
         m_positions.erase(m_positions.begin() + std::ssize(m_sweep.points));
         m_sweep.isComplete = m_sweep.points.size() == m_positions.size();
         return m_sweep.isComplete;

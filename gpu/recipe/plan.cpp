@@ -33,8 +33,8 @@ PixelBox Plan::inputFor(PixelBox output) const
     if (const auto first = std::ranges::find_if(levels, &Level::isResult); first != levels.end())
         toFirstOutput.levels.resize(first - levels.begin() + 1);
     const std::vector<Stage> stages = toFirstOutput.allStages();
-    for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage)
-        output = stage->placement.inputFor(output, stage->in);
+    for (std::size_t i = stages.size(); i-- > 0;)
+        output = stages[i].placement.inputFor(output, stages[i].in);
     return output;
 }
 
@@ -53,7 +53,7 @@ void requireReducible(const Shape& first, const Shape& other)
     if (!(first == other)) {
         throw UsageError("Planes of " + describe(other)
                          + " cannot be reduced together with planes of " + describe(first)
-                         + ". Give them one size with --size.");
+                         + ". Give them one size with --size, or resize(size=WxH).");
     }
 }
 

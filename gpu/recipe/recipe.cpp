@@ -32,6 +32,7 @@ Folding Recipe::folding() const
             folding = {step.reduction, step.along, step.along};
         else if (step.along != folding.along)
             folding.along = Along::Both;
+        folding.last = step.reduction;
     }
     return folding;
 }

@@ -46,11 +46,18 @@ Step roundingToInputType()
     return Step(*findStepKind("convert")).set("type", "same");
 }
 
-auto lastResizeIn(auto& steps)
+bool isResize(const Step& step)
 {
-    return std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) {
-        return step.isOn && &step.kind() == findStepKind("resize");
-    });
+    return &step.kind() == findStepKind("resize");
+}
+
+// The place after the last step that decides the size of the result, or else 0.
+std::size_t endOfSizing(const std::vector<Step>& steps)
+{
+    std::size_t end = 0;
+    for (std::size_t i = 0; i < steps.size(); ++i)
+        end = steps[i].isOn && (isResize(steps[i]) || steps[i].traits().fixesSize) ? i + 1 : end;
+    return end;
 }
 
 } // namespace
@@ -133,25 +140,27 @@ ShortForm withDefaultSteps(ShortForm flags)
 Recipe withResize(Recipe recipe, const Value& scaleOrSize)
 {
     std::vector<Step>& steps = recipe.steps;
-    auto resize = lastResizeIn(steps);
-    if (resize == steps.rend()) {
-        const bool startsGray = !steps.empty() && &steps[0].kind() == findStepKind("gray");
-        resize = std::reverse_iterator(
-            steps.emplace(steps.begin() + startsGray, *findStepKind("resize")) + 1);
+    std::size_t place = endOfSizing(steps);
+    if (place > 0 && isResize(steps[place - 1])) {
+        --place;
+    } else {
+        place += place == 0 && !steps.empty() && &steps[0].kind() == findStepKind("gray");
+        steps.emplace(steps.begin() + place, *findStepKind("resize"));
     }
     if (scaleOrSize.index() == 0)
-        steps.erase(resize.base() - 1);
+        steps.erase(steps.begin() + place);
     else
-        resize->set(std::holds_alternative<Size>(scaleOrSize) ? "size" : "scale", scaleOrSize);
+        steps[place].set(std::holds_alternative<Size>(scaleOrSize) ? "size" : "scale", scaleOrSize);
     return recipe;
 }
 
 Value resizeOf(const Recipe& recipe)
 {
-    const auto resize = lastResizeIn(recipe.steps);
-    if (resize == recipe.steps.rend())
+    const std::size_t end = endOfSizing(recipe.steps);
+    if (end == 0 || !isResize(recipe.steps[end - 1]))
         return {};
-    return resize->value(resize->find<Size>("size") ? "size" : "scale");
+    const Step& resize = recipe.steps[end - 1];
+    return resize.value(resize.find<Size>("size") ? "size" : "scale");
 }
 
 } // namespace slicewise

@@ -29,11 +29,11 @@ std::optional<ShortForm> shortFormOf(const std::vector<Step>& steps);
 // A race needs work to do, so flags that give no step get a resize and edges.
 ShortForm withDefaultSteps(ShortForm flags);
 
-// The recipe with its last resize set to this scale or size, or with one added at its start.
-// Monostate takes that resize out.
+// The recipe with the resize that decides its result's size set to this scale or size. If there is
+// none, one is added. Monostate takes it out.
 Recipe withResize(Recipe recipe, const Value& scaleOrSize);
 
-// What the recipe's last resize is set to.
+// What that resize is set to.
 Value resizeOf(const Recipe& recipe);
 
 } // namespace slicewise

@@ -114,7 +114,13 @@ struct TestWindow {
     // Through the menu under the cards.
     void addStep(const QString& name) { trigger(name, find("addStep")); }
 
-    QList<QWidget*> cards() const { return window.findChildren<QWidget*>("stepCard"); }
+    QList<QWidget*> cards() const
+    {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        QList<QWidget*> all = window.findChildren<QWidget*>("stepCard");
+        std::ranges::stable_sort(all, {}, &QWidget::y);
+        return all;
+    }
 
     template <class Widget = QWidget>
     Widget* onCard(int index, const char* name) const

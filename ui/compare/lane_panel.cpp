@@ -162,8 +162,8 @@ void LanePanel::showFigures()
                                          qt(bytesText(lane.counts.bytesDownloaded)))
                               : tr("Each pass: %1").arg(unknown));
     if (lane.droppedSamples > 0)
-        m_counts->setText(tr("%1. Stalled and dropped: %2")
-                              .arg(m_counts->text(), qt(countText(lane.droppedSamples))));
+        m_counts->setText(
+            tr("%1. Dropped: %2").arg(m_counts->text(), qt(countText(lane.droppedSamples))));
     m_counts->setToolTip(m_counts->text()); // A narrow lane cuts it short.
 
     double longest = 1e-12;

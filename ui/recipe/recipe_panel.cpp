@@ -83,44 +83,46 @@ QWidget* RecipePanel::makeAddButton()
     return button;
 }
 
-void RecipePanel::addCard(int index)
+StepCard* RecipePanel::makeCard(const Step& shown)
 {
-    StepCard* card = m_cards.emplace_back(new StepCard(m_shown[index]));
-    m_list->addWidget(card);
-    card->show();
-    connect(&card->form(), &StepForm::edited, this, [this, index](Step step) {
-        step.isOn = m_shown[index].isOn;
-        edit(index, step);
+    auto* card = new StepCard(shown);
+    const auto place = [this, card] {
+        return static_cast<int>(std::ranges::find(m_cards, card) - m_cards.begin());
+    };
+    connect(&card->form(), &StepForm::edited, this, [this, place](Step step) {
+        step.isOn = m_shown[place()].isOn;
+        edit(place(), step);
     });
     connect(&card->form(), &StepForm::codeWanted, this,
-            [this, index] { showCode(window(), m_model.controller<Racer>(), index); });
-    connect(card, &StepCard::switched, this, [this, index](bool isOn) {
-        Step step = m_shown[index];
+            [this, place] { showCode(window(), m_model.controller<Racer>(), place()); });
+    connect(card, &StepCard::switched, this, [this, place](bool isOn) {
+        Step step = m_shown[place()];
         step.isOn = isOn;
-        edit(index, step);
+        edit(place(), step);
     });
-    connect(card, &StepCard::selectionToggled, this, [this, index] {
-        m_workspace.selectStep(m_workspace.selectedStep() == index ? std::nullopt
-                                                                   : std::optional(index));
+    connect(card, &StepCard::selectionToggled, this, [this, place] {
+        m_workspace.selectStep(m_workspace.selectedStep() == place() ? std::nullopt
+                                                                     : std::optional(place()));
     });
-    connect(card, &StepCard::removeWanted, this, [this, index] {
+    connect(card, &StepCard::removeWanted, this, [this, place] {
         std::vector<Step> steps = m_shown;
-        steps.erase(steps.begin() + index);
-        rearrange(std::move(steps), index);
+        steps.erase(steps.begin() + place());
+        rearrange(std::move(steps), place());
     });
-    connect(card, &StepCard::duplicateWanted, this, [this, index] {
+    connect(card, &StepCard::duplicateWanted, this, [this, place] {
         std::vector<Step> steps = m_shown;
-        steps.insert(steps.begin() + index, m_shown[index]);
-        rearrange(std::move(steps), index + 1);
+        steps.insert(steps.begin() + place(), m_shown[place()]);
+        rearrange(std::move(steps), place() + 1);
     });
     connect(card, &StepCard::moveWanted, this,
-            [this, index](int places) { moveStep(index, index + places); });
+            [this, place](int places) { moveStep(place(), place() + places); });
     connect(card, &StepCard::dragged, this, &RecipePanel::showDropLine);
-    connect(card, &StepCard::dropped, this, [this, index](const QPoint& at) {
+    connect(card, &StepCard::dropped, this, [this, place](const QPoint& at) {
         m_dropLine->hide();
         const int gap = gapAt(at);
-        moveStep(index, gap > index ? gap - 1 : gap);
+        moveStep(place(), gap > place() ? gap - 1 : gap);
     });
+    return card;
 }
 
 void RecipePanel::add(const StepKind& kind)
@@ -189,27 +191,41 @@ void RecipePanel::rearrange(std::vector<Step> steps, int focused)
 void RecipePanel::followRecipe()
 {
     const Recipe& recipe = m_workspace.recipe();
-    if (m_shown != recipe.steps) {
-        for (StepCard* card : std::exchange(m_cards, {})) {
-            // It may be the one that has asked for this change, so it goes only later.
-            card->disconnect(this);
-            card->form().disconnect(this);
-            card->setParent(nullptr);
-            card->deleteLater();
-        }
-        m_shown = recipe.steps;
-        for (int index = 0; index < std::ssize(m_shown); ++index)
-            addCard(index);
-        orderTabs();
-        showSelection();
-        showTimes();
-    }
+    if (m_shown != recipe.steps)
+        showCards(recipe.steps);
     m_add->setEnabled(m_shown.size() < mostSteps);
     const QSignalBlocker blocker(m_shownLevel);
     m_shownLevel->setVisible(recipe.levels() > 1);
     m_shownLevel->setRange(1, recipe.levels());
     m_shownLevel->setValue(m_workspace.shownLevel() + 1);
     showProblem();
+}
+
+// A step that is still there keeps its card, and so whatever is half typed in that.
+void RecipePanel::showCards(const std::vector<Step>& steps)
+{
+    std::vector<StepCard*> old = std::exchange(m_cards, {});
+    for (StepCard* card : old)
+        m_list->removeWidget(card);
+    for (const Step& step : steps) {
+        StepCard* card = nullptr;
+        for (std::size_t i = 0; !card && i < old.size(); ++i)
+            card = m_shown[i] == step ? std::exchange(old[i], nullptr) : nullptr;
+        m_list->addWidget(m_cards.emplace_back(card ? card : makeCard(step)));
+        m_cards.back()->show();
+    }
+    std::erase(old, nullptr);
+    for (StepCard* card : old) {
+        // It may be the one that has asked for this change, so it goes only later.
+        card->disconnect(this);
+        card->form().disconnect(this);
+        card->setParent(nullptr);
+        card->deleteLater();
+    }
+    m_shown = steps;
+    orderTabs();
+    showSelection();
+    showTimes();
 }
 
 // New cards would otherwise come last in the window.

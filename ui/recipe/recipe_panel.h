@@ -24,7 +24,7 @@ signals:
 
 private:
     QWidget* makeAddButton();
-    void addCard(int index);
+    StepCard* makeCard(const Step& shown);
     void add(const StepKind& kind);
     void moveStep(int from, int to);
     void showDropLine(const QPoint& onScreen);
@@ -32,10 +32,11 @@ private:
 
     // The cards show this change already.
     void edit(int index, const Step& step);
-    // The cards are made anew, and the one at that place takes the focus.
+    // The card at that place then takes the focus.
     void rearrange(std::vector<Step> steps, int focused);
 
     void followRecipe();
+    void showCards(const std::vector<Step>& steps);
     void orderTabs();
     void showProblem();
     void showSelection();

@@ -100,7 +100,8 @@ void HistogramSlider::paintEvent(QPaintEvent* /*event*/)
             value >= m_handles.front() && (m_handles.size() == 1 || value <= m_handles.back());
         const int height = qRound(heights[x] * plot.height());
         painter.fillRect(plot.left() + x, plot.bottom() + 1 - height, 1, height,
-                         isInside ? inside : trackColour());
+                         isInside ? inside
+                                  : QColor(inside.red(), inside.green(), inside.blue(), 90));
         bar.setPixelColor(x, 0, m_colouring(value));
     }
     const QRect barPlace(plot.left(), plot.bottom() + 3, plot.width(), barHeight);

@@ -18,15 +18,15 @@ const OutputRequest& checked(const OutputRequest& request)
 {
     const Shape& shape = request.stack.shape;
     if (shape.type != PixelType::UInt8 && shape.type != PixelType::UInt16) {
-        throw UsageError(
-            fmt::format("A PNG cannot hold {}. Convert the result with --type uint8 or uint16, "
-                        "or save it as .tif.",
-                        pixelTypeNames.nameOf(shape.type)));
+        throw UsageError(fmt::format(
+            "A PNG cannot hold {}. Convert the result to uint8 or uint16, with --type or convert, "
+            "or save it as .tif.",
+            pixelTypeNames.nameOf(shape.type)));
     }
     if (shape.samples == 2 || shape.samples > 4) {
         throw UsageError(
             fmt::format("PNGs are written as grey, RGB or RGBA, and these pixels have {} "
-                        "samples. Use --gray, or save them as .tif.",
+                        "samples. Use --gray or the step gray, or save them as .tif.",
                         shape.samples));
     }
     return request;

@@ -100,7 +100,8 @@ std::string imageJNote(const OutputRequest& request)
     if (needsBigTiff(asPages(request)))
         return "ImageJ opens no BigTIFF, which this is for its size." + others;
     if (type == PixelType::Float64)
-        return "ImageJ opens no float64 TIFF." + others + " For ImageJ, use --type float32.";
+        return "ImageJ opens no float64 TIFF." + others
+               + " For ImageJ, use --type float32, or convert(float32).";
     if (type == PixelType::Int32 || type == PixelType::UInt32)
         return "ImageJ changes 32-bit integers beyond 16,777,216 as it opens them. tifffile and "
                "MATLAB open them as they are.";

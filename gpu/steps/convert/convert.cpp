@@ -6,16 +6,18 @@
 namespace slicewise {
 namespace {
 
+// A stack of one value has no range. It gets one that starts at that value.
 Interval extremesIn(std::span<const double> known)
 {
-    return known.empty() || known[0] > known[1] ? Interval{0, 0} : Interval{known[0], known[1]};
+    if (known.empty() || known[0] > known[1])
+        return {0, 1};
+    const double low = known[0];
+    return {low, known[1] > low ? known[1] : std::max(low + 1, std::nextafter(low, INFINITY))};
 }
 
 RangeMapOp mapOnto(PixelType type, const Interval& from)
 {
     const auto to = isInteger(type) ? integerRange<double>(type) : Range<double>{0, 1};
-    if (from.low == from.high) // A stack of one value has no range, and goes to the low end.
-        return {.low = from.low, .outLow = to.low, .outWidth = to.high - to.low};
     const double unit = std::max(std::abs(from.low), std::abs(from.high)) > 1e290 ? 0x1p-40 : 1;
     return {unit, from.low * unit, from.high * unit - from.low * unit, to.low, to.high - to.low};
 }
@@ -34,7 +36,9 @@ void planConvert(const Step& step, Planner& planner)
 
 void planExtremes(const Step& /*step*/, Planner& planner)
 {
-    planner.add(TallyOp{{0, planner.shape().samples}}, TallyOp::outputFor(planner.shape()));
+    const int samples = planner.shape().samples;
+    const int colours = samples == 2 || samples == 4 ? samples - 1 : samples; // Without alpha.
+    planner.add(TallyOp{{0, colours}}, TallyOp::outputFor(planner.shape()));
 }
 
 void addExtremes(const Plane& numbers, std::vector<double>& known)

@@ -51,7 +51,7 @@ const StepKind& cropStep()
                       pixelCount("width", "How many columns", 1),
                       pixelCount("height", "How many rows", 1)},
         .plan = planCrop,
-        .traits = [](const Step&) { return StepTraits{}; },
+        .traits = [](const Step&) { return StepTraits{.fixesSize = true}; },
         .exampleFor = cropOfMiddle,
     };
     return kind;

@@ -127,6 +127,38 @@ def test_compare_races_a_list_and_names_it(cells):
     assert json.loads(result.stdout)["recipe"] == f"--steps '{steps}'"
 
 
+def test_a_sweep_by_size_resizes_after_a_crop():
+    words = ["sample:noise:90x90x2:uint8", "--steps", "crop(80, 80, 9, 9)", "--sweep", "size"]
+    report = json.loads(succeed("compare", *words, "--seconds", "2", "--json").stdout)
+    assert [point["at"] for point in report["sweep"]["points"]][:2] == [32, 64]
+
+
+def in_parts(cells, *recipe):
+    folder = cells.with_name("parts")
+    folder.mkdir()
+    for name, frames in (("a", "0:1"), ("b", "1:")):
+        succeed("process", cells, "--frames", frames, *recipe, "-o", folder / f"{name}.tif")
+    return folder
+
+
+def test_parts_that_end_in_a_mean_keep_their_weights(cells):
+    parts = in_parts(cells, "--steps", "reduce(max, z) | reduce(mean, t)")
+    assert_planes(planes_of(parts, "--reduce", "mean"), DATA.max(1).mean(0), rtol=1e-6)
+
+
+def test_weights_that_a_later_mean_would_miss_are_refused(cells):
+    parts = in_parts(cells, "--steps", "reduce(mean, t)")
+    joined = planes_of(parts, "--steps", "reduce(mean, t) | reduce(mean, z)")
+    assert_planes(joined, DATA.mean((0, 1)), rtol=1e-6)
+    refusal = refusal_of(parts, "--steps", "reduce(mean, z) | reduce(mean, t)", status=2)
+    assert "Put reduce(mean, along=t) first" in refusal
+
+
+def test_only_the_conversion_that_can_clip_is_named(cells):
+    result = succeed("process", cells, "--smooth", 1, "--type", "int8", "-o", f"{cells}.npy")
+    assert "Converting to int8 clipped" in result.stderr
+
+
 def test_every_step_is_listed_with_its_arguments():
     listed = {step["name"]: step for step in json.loads(call("steps", "--json").stdout)["steps"]}
     defaults = [(one["name"], one["type"], one["default"]) for one in listed["edges"]["arguments"]]

@@ -80,8 +80,7 @@ private slots:
              {"", "--edges magnitude", "--edges threshold --threshold 1", "--scale 2",
               "--scale 1.5 --edges magnitude", "--smooth 1 --stencil \"I(1,1) - I(0,0)\"",
               "--size 30x90 --reduce mean --type same", "--pyramid 3 --type int8",
-              "--steps 'crop(1, 2, 20, 9) | edges(thin, stack) | reduce(sum, z) | smooth(1) | "
-              "reduce(max)'",
+              "--steps 'crop(1, 2, 20, 9) | edges(thin, stack) | reduce(sum, z) | reduce(max)'",
               "--steps 'stencil(\"I(0,1)*k\", k=2) | convert(uint8, range=auto)'"})
             QTest::newRow(options[0] ? options : " ") << 1;
         QTest::newRow("--scale 0.5") << 3;

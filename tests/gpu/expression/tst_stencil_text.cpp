@@ -119,7 +119,7 @@ private slots:
         QTest::newRow("--stencil 'I(0,0)*gian'") << "character 8. The name gian is unknown.";
         QTest::newRow("--stencil 'I(i,j)'") << "write I(0,0) for I(i,j)";
         QTest::newRow("--stencil 'I(x-1,y)'") << "The name x is unknown.";
-        QTest::newRow("--stencil 's*I(0,0)' --param S=2") << "--param sets S, and letter case";
+        QTest::newRow("--stencil 's*I(0,0)' --param S=2") << "The parameter is S, and letter case";
         QTest::newRow("--stencil 'I(0,S)' --param S=nan") << "such as S=2";
         QTest::newRow("--param S=1") << "--stencil";
         QTest::newRow("--smooth 0") << "above 0";

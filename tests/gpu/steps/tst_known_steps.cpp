@@ -72,6 +72,14 @@ private slots:
             {parseImage("0 0.25"), parseImage("0.5 1")}));
     }
 
+    void anAutomaticRangeLeavesOutAlpha()
+    {
+        Image picture(2, 1, 4, "uint8");
+        picture.values = {0, 10, 20, 255, 51, 1, 2, 0};
+        QCOMPARE(apply("convert(uint8, auto)", {picture})[0].values,
+                 std::vector<double>({0, 50, 100, 255, 255, 5, 10, 0}));
+    }
+
     void aStackThresholdIsTheAutomaticRuleOverAllPlanes()
     {
         Stack planes = noise({70, 50, 1, PixelType::UInt8}, 3, 1);

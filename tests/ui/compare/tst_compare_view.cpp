@@ -45,7 +45,7 @@ private slots:
         VERIFY_CONTAINS(window.text("workload"), "A pass is 12 slices.");
         VERIFY_CONTAINS(window.text("device"), isGpu ? "CUDA back end" : "CPU back end");
         VERIFY_CONTAINS(window.text("pace"), "x slower");
-        QCOMPARE(window.laneText(0, "counts").section(". Stalled", 0, 0),
+        QCOMPARE(window.laneText(0, "counts").section(". Dropped", 0, 0),
                  isGpu ? "Each pass: 36 allocations, 36 frees, 28.8 kB up, 0 B down"
                        : "Each pass: 24 allocations, 24 frees, 0 B up, 0 B down");
         VERIFY_CONTAINS(window.laneText(1, "counts"), ": 0 allocations, 0 frees");

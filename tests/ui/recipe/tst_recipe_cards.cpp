@@ -31,8 +31,8 @@ void undo(TestWindow& window)
 QString namesOnCards(const TestWindow& window)
 {
     QStringList names;
-    for (const QAbstractButton* name : window.window.findChildren<QAbstractButton*>("stepName"))
-        names << name->text();
+    for (const QWidget* card : window.cards())
+        names << card->findChild<QAbstractButton*>("stepName")->text();
     return names.join(' ');
 }
 
@@ -252,6 +252,16 @@ private slots:
                           Qt::NoScrollPhase, false);
         QApplication::sendEvent(last, &wheel);
         QCOMPARE(window.steps(), steps);
+    }
+
+    void anUnfinishedStencilOutlastsChangesToOtherCards()
+    {
+        TestWindow window(input, "--steps 'gray | stencil(\"1\")'", View::Explore);
+        window.find<QPlainTextEdit>("stencilText")->setPlainText("I(0,1)*(");
+        click(window, 0, "stepRemove");
+        window.addStep("edges");
+        window.press(Qt::Key_Up, Qt::AltModifier);
+        QCOMPARE(window.onCard<QPlainTextEdit>(1, "stencilText")->toPlainText(), "I(0,1)*(");
     }
 
     void everyKindOfStepHasACard()
