@@ -118,6 +118,7 @@ void LaneShow::show(std::size_t lane)
 std::vector<DisplayCost> LaneShow::costs() const
 {
     std::vector<DisplayCost> costs;
+    costs.reserve(m_lanes.size());
     for (const Shown& lane : m_lanes)
         costs.push_back(
             {estimateMedian({lane.displaySeconds.begin(), lane.displaySeconds.end()}).median,

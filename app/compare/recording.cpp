@@ -86,6 +86,7 @@ const LaneResult* Recording::find(const Strategy& strategy) const
 std::vector<Strategy> Recording::strategies() const
 {
     std::vector<Strategy> strategies;
+    strategies.reserve(comparison.lanes.size());
     for (const LaneResult& lane : comparison.lanes)
         strategies.push_back(lane.strategy);
     return strategies;

@@ -106,6 +106,7 @@ std::vector<ColumnGroup> columnsOf(const Comparison& comparison)
                          }});
     }
     std::vector<Column> phases;
+    phases.reserve(phaseNames.entries.size());
     for (const auto& entry : phaseNames.entries) {
         phases.push_back({std::string(entry.name),
                           [=](auto& lane) { return perSlice(lane.phases[entry.value]); }});

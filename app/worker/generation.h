@@ -27,7 +27,7 @@ public:
     // Any thread can call the returned function. The handler then runs on the owner's thread,
     // unless the generation has advanced.
     template <class Handler>
-    auto guard(Handler handler) const
+    auto guard(const Handler& handler) const
     {
         return [this, address = m_address, number = m_number, handler](const auto&... arguments) {
             const auto deliver = [this, number, handler, arguments...] {

@@ -5,6 +5,8 @@
 #include "app/workspace/view_format.h"
 #include "app/workspace/workspace_file.h"
 
+#include <ranges>
+
 namespace slicewise {
 namespace {
 
@@ -12,8 +14,8 @@ namespace {
 Opened openFileOfAView(const QJsonObject& json, const std::string& path)
 {
     const auto formats = viewFormats();
-    for (auto format = formats.rbegin(); format != formats.rend(); ++format) {
-        if (auto found = format->openFile ? format->openFile(json, path) : std::nullopt)
+    for (const auto& format : std::views::reverse(formats)) {
+        if (auto found = format.openFile ? format.openFile(json, path) : std::nullopt)
             return std::move(*found);
     }
     throw InputError(cannotRead(path, "it is no file that slicewise has saved"));

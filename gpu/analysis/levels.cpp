@@ -7,7 +7,7 @@ namespace {
 
 // How many slots from the start hold no more than so many values together.
 template <class Iterator>
-int slotsWithin(double allowed, Iterator first, Iterator last)
+int slotsWithin(double allowed, const Iterator& first, const Iterator& last)
 {
     return static_cast<int>(
         std::find_if(first, last, [&](double count) { return (allowed -= count) < 0; }) - first);

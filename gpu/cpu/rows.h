@@ -65,7 +65,8 @@ private:
     {
         constexpr std::size_t cacheLine = 64;
         const auto address = reinterpret_cast<std::uintptr_t>(m_values.data());
-        return m_values.data() + (roundUp(address, cacheLine) - address) / sizeof(Real);
+        const std::size_t skipped = (roundUp(address, cacheLine) - address) / sizeof(Real);
+        return m_values.data() + skipped;
     }
 
     std::size_t m_margin;

@@ -129,7 +129,7 @@ void sendMouse(QWidget* widget, QEvent::Type type, double x)
 } // namespace
 
 int main(int count, char** /*words*/)
-{
+try {
     const auto start = Clock::now();
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
     const auto application = makeApplication<QApplication>();
@@ -191,4 +191,7 @@ int main(int count, char** /*words*/)
         "Starting a race", [&] { emit workspace.viewRequested(View::Compare); },
         [&] { return model.controller<Racer>().report().comparison.isComplete(); });
     return 0;
+} catch (const std::exception& error) {
+    fmt::print(stderr, "bench_explore: {}\n", error.what());
+    return 1;
 }

@@ -10,6 +10,7 @@
 #include "ui/shell/main_window.h"
 #include "ui/widgets/theme.h"
 
+#include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>

@@ -41,6 +41,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/)
     if (!drawFrame(painter))
         return;
     std::vector<Key> keys;
+    keys.reserve(phaseNames.entries.size());
     for (const auto& phase : phaseNames.entries)
         keys.push_back({phaseColour(phase.value),
                         phase.value == Phase::Other ? tr("wait") : qt(std::string(phase.name))});

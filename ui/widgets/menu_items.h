@@ -13,7 +13,7 @@ QAction* addItem(QMenu* menu, const QString& text, const QList<QKeySequence>& ke
     action->setShortcuts(keys);
     if (!keys.isEmpty())
         action->setToolTip(action->toolTip() + " (" + keys.first().toString() + ")");
-    QObject::connect(action, &QAction::triggered, menu, handler);
+    QObject::connect(action, &QAction::triggered, menu, std::move(handler));
     return action;
 }
 

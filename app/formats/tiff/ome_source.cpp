@@ -267,6 +267,7 @@ NewSource openImage(const Opening& opening, const OmeDocument& document, const s
                     bool isTiff, std::string& problem)
 {
     std::vector<Choice> choices;
+    choices.reserve(document.images.size());
     for (const OmeImage& image : document.images) {
         choices.push_back(
             {std::to_string(choices.size()),

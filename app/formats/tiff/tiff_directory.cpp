@@ -70,6 +70,7 @@ std::map<std::uint16_t, Entry> entriesOf(const TiffDirectory& page, std::uint64_
                           : entryOf<std::uint32_t>(TIFF_LONG, values);
     };
     std::vector<std::uint64_t> offsets;
+    offsets.reserve(page.stripBytes.size());
     for (const std::uint64_t bytes : page.stripBytes)
         offsets.push_back(std::exchange(strips, strips + bytes));
 

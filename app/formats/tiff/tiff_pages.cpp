@@ -106,7 +106,7 @@ PageList listPages(const FilePointer& file, const PageRules& rules)
             break;
         }
         if (!list.pages.empty() && list.pages.back().isReadable && link->likeness == likeness)
-            list.pages.emplace_back(PageEntry(list.pages.back())).offset = offset;
+            list.pages.emplace_back(list.pages.back()).offset = offset;
         else
             list.pages.push_back(inspect(file, offset, rules, list.firstProblem));
         likeness = std::move(link->likeness);

@@ -227,7 +227,7 @@ private:
             pages.lengths[0] = 1;
             pages.lengths[0] = asCount(std::ceil(held / m_samples / layersOf(pages)));
         }
-        const ArrayAxes array = withPageAxes(pages, shape, m_samples, m_sampleLetter);
+        ArrayAxes array = withPageAxes(pages, shape, m_samples, m_sampleLetter);
         // A program that takes one plane out of a stack may keep the description of all.
         const bool isOneOfMany =
             m_imageJ && held == m_samples && m_lostPages == 0 && info.missing.empty();

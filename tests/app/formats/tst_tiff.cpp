@@ -313,7 +313,7 @@ private slots:
         for (const std::string micro : {"\xB5", "\xC2\xB5", "\xCE\xBC"}) {
             const std::string description =
                 "ImageJ=1.54\nimages=2\nslices=2\nunit=" + micro + "m\nspacing=1.5\n";
-            const std::string path = write("a", pagesOf({0, 1}, description.c_str()));
+            const std::string path = write("a", pagesOf({0, 1}, description));
             QCOMPARE(voxelText(openSource(path)->info().calibration), "? x ? x 1.5 µm");
         }
     }

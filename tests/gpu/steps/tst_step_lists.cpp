@@ -83,6 +83,7 @@ class TestStepLists : public QObject {
     {
         std::vector<HostStack> held;
         std::vector<Batch> runs;
+        runs.reserve(planes.size());
         for (std::size_t i = 0; i < (areAlike ? 1 : planes.size()); ++i)
             runs.push_back(
                 held.emplace_back(hostStackOf(areAlike ? planes : Stack{planes[i]})).batch());
