@@ -41,9 +41,9 @@ public:
     }
 
     std::function<void(const std::exception&)>
-    guardFailure(std::function<void(Failure)> handler) const
+    guardFailure(const std::function<void(Failure)>& handler) const
     {
-        return [post = guard(std::move(handler))](const std::exception& error) {
+        return [post = guard(handler)](const std::exception& error) {
             post(Failure(error));
         };
     }

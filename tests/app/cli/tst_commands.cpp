@@ -200,7 +200,7 @@ private slots:
         row("slicewise process . -o in.tif --force", 1, "in the input folder");
         row("slicewise process in.tif -o ./ --force", 1, "it holds the input");
         row("slicewise process in.tif -o /proc/", 1, "it is a mount point");
-        row("slicewise process in.tif -o out/ --type float32", 2, "--type uint8");
+        row("slicewise process in.tif -o out/ --type float32", 2, "uint8 or uint16");
         row("slicewise process in.tif -o out.png", 2, "one plane");
         row("slicewise process in.tif -o out.npy --compress", 2, ".tif");
         row("slicewise info in.tif --channel 1", 2, "channels 0 to 0");
