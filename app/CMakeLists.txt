@@ -12,7 +12,7 @@ list(TRANSFORM view_sources REPLACE ".*\"(.+)" "\\1/*.cpp")
 
 # One library holds all that lies behind the window, since each one more would cost compile time.
 slicewise_library(app
-    ${view_sources} machine/*.cpp saved/*.cpp window/*.cpp worker/*.cpp workspace/*.cpp
+    ${view_sources} code/*.cpp machine/*.cpp saved/*.cpp window/*.cpp worker/*.cpp workspace/*.cpp
     LINK slicewise_backends slicewise_display slicewise_report slicewise_stream
          PkgConfig::Xcb Qt6::Gui)
 set_target_properties(slicewise_app PROPERTIES AUTOMOC ON)
@@ -25,5 +25,14 @@ endif()
 set_source_files_properties(saved/comparison_labels.cpp PROPERTIES
     COMPILE_DEFINITIONS SLICEWISE_VERSION="${PROJECT_VERSION}")
 
+# The files from which projects are written, with the library's headers.
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/project/*)
+qt_add_resources(slicewise_app templates PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${templates})
+file(GLOB headers ${PROJECT_SOURCE_DIR}/gpu/api/slicewise*.h)
+qt_add_resources(slicewise_app headers PREFIX /project/include BASE ${PROJECT_SOURCE_DIR}/gpu/api FILES ${headers})
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(slicewise_app PRIVATE SLICEWISE_LIBRARY_FROM_PROGRAM="${library_folder}")
+
 add_executable(slicewise main.cpp)
+add_dependencies(slicewise slicewise_api) # The projects that it writes link that.
 target_link_libraries(slicewise PRIVATE slicewise_cli slicewise_ui)

@@ -17,6 +17,8 @@ int run(const Arguments& arguments)
         return runProcess(arguments);
     case Command::Compare:
         return runCompare(arguments);
+    case Command::Code:
+        return runCode(arguments);
     case Command::Steps:
         return runSteps(arguments);
     case Command::Doctor:

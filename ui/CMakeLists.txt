@@ -6,6 +6,6 @@ target_compile_options(slicewise_ui PRIVATE -O1)
 target_precompile_headers(slicewise_ui PRIVATE <QtWidgets> <QOpenGLWidget> <thread> <map> <deque>)
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
-list(FILTER resources EXCLUDE REGEX /resources/desktop/)
+list(FILTER resources EXCLUDE REGEX "/resources/(desktop|project)/")
 qt_add_resources(slicewise_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${resources})

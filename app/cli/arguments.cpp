@@ -99,7 +99,7 @@ void addCommands(CLI::App& program, Arguments& arguments)
         added.callback([&arguments, command] { arguments.command = command; });
         if (command != Command::Steps)
             addBackend(added, arguments);
-        if (command != Command::Process)
+        if (command != Command::Process && command != Command::Code)
             added.add_flag("--json", arguments.json, "Print JSON");
         return added;
     };
@@ -158,6 +158,25 @@ void addCommands(CLI::App& program, Arguments& arguments)
                      "Let these replace a file that is no earlier report of their kind");
     compare.footer(strategyHelp());
     addRecipeOptions(compare);
+
+    CLI::App& code =
+        add(Command::Code, "code", "Write a CMake project that runs a recipe by one strategy");
+    addInput(code, arguments.input);
+    code.add_option("--strategy", arguments.strategy, "How its loop treats memory [fastest]")
+        ->type_name("NAME");
+    const auto setKind = [&](const std::string& text) {
+        arguments.projectKind = parseChoice(projectKindNames, "--as", text);
+    };
+    code.add_option_function<std::string>(
+            "--as", setKind,
+            "A program that times itself, or a function for MATLAB and Octave [cuda]")
+        ->type_name(projectKindNames.joined("|"));
+    code.add_option("-o,--output", arguments.output, "The project's folder")
+        ->type_name("FOLDER")
+        ->required();
+    code.add_flag("--force", arguments.force, "Replace the project's files if they exist");
+    code.footer(strategyHelp());
+    addRecipeOptions(code);
 
     add(Command::Steps, "steps", "List the steps of recipes, with their arguments")
         .add_flag("--markdown", arguments.markdown, "Print the manual's table")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/code/project.h"
 #include "app/io/input.h"
 #include "app/window/theme_names.h"
 #include "app/workspace/view_list.h"
@@ -9,7 +10,7 @@
 
 namespace slicewise {
 
-enum class Command { Window, Info, Process, Compare, Steps, Doctor };
+enum class Command { Window, Info, Process, Compare, Code, Steps, Doctor };
 
 struct Arguments {
     Command command = Command::Window;
@@ -31,6 +32,7 @@ struct Arguments {
     bool compress = false;
     std::string strategy = "fastest";
 
+    ProjectKind projectKind = ProjectKind::Cuda;
     std::string strategies = "per-iteration,preallocated";
     std::optional<SweepAxis> sweep;
     Seconds budget{10};

@@ -7,6 +7,7 @@
 #include "app/saved/comparison_labels.h"
 #include "app/saved/saved_json.h"
 #include "app/stream/export_plan.h"
+#include "app/stream/file_arrays.h"
 #include "app/stream/open_stack.h"
 #include "gpu/core/host_machine.h"
 #include "gpu/core/number_text.h"
@@ -49,6 +50,7 @@ std::list<ComparisonFile> openOutputs(const Arguments& arguments, const StackInf
         if (path.empty())
             continue;
         refuseToReplaceInput(path, arguments.input, stack);
+        refuseToReplaceFilesOf(arguments.recipe, path);
         if (!targets.insert(resolvedOutput(path)).second)
             failToWrite(path, "it is named for two outputs. Give each a file of its own");
         files.emplace_back(path, format, arguments.force);
@@ -105,19 +107,18 @@ Comparison measure(const Arguments& arguments, std::list<ComparisonFile>& output
 {
     const auto start = Clock::now();
     const std::vector<Strategy> strategies = parseStrategies(plainText(arguments.strategies));
-    // No more is read than a slow disk would give within the budget.
-    constexpr double bytesPerSecond = 128 << 20;
-    const std::size_t mostBytes = std::min(
-        availableMemory() / 4, static_cast<std::size_t>(arguments.budget.count() * bytesPerSecond));
+    const std::size_t mostBytes = mostBytesToRace(arguments.budget);
     std::unique_ptr<Device> device;
+    Recipe opened;
     // All that can refuse the race comes before its planes are read.
-    const OpenStack stack(arguments.input, mostBytes, [&](const PlaneSource& source) {
-        printWarnings(source.info());
-        outputs = openOutputs(arguments, source.info());
+    const OpenStack stack(arguments.input, mostBytes, [&](const SourcePointer& source) {
+        printWarnings(source->info());
+        opened = withArraysOpened(arguments.recipe, source);
+        outputs = openOutputs(arguments, source->info());
         device = openDeviceAloud(arguments.device);
-        requireRoomToRace(*device, arguments.recipe, strategies, source, mostBytes);
+        requireRoomToRace(*device, opened, strategies, *source, mostBytes);
     });
-    const Recipe recipe = stack.fitted(arguments.recipe);
+    const Recipe recipe = stack.fitted(opened);
     const Slices held = stack.slicesFor(recipe);
     const Ceilings ceilings = measureCeilings(*device);
 
@@ -160,6 +161,14 @@ std::optional<Comparison> savedComparison(const Arguments& arguments)
 }
 
 } // namespace
+
+// No more is read than a slow disk would give within the budget.
+std::size_t mostBytesToRace(Seconds budget)
+{
+    constexpr double bytesPerSecond = 128 << 20;
+    return std::min(availableMemory() / 4,
+                    static_cast<std::size_t>(budget.count() * bytesPerSecond));
+}
 
 void refuseSavedFiles(const Input& input)
 {

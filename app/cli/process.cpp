@@ -2,6 +2,7 @@
 #include "app/cli/console.h"
 #include "app/cli/interruption.h"
 #include "app/stream/export_memory.h"
+#include "app/stream/file_arrays.h"
 #include "app/stream/file_export.h"
 
 #include <fmt/core.h>
@@ -46,26 +47,26 @@ int runProcess(const Arguments& arguments)
     const Strategy strategy = strategyNamed(arguments.strategy);
     writerFor(arguments.output); // A wrong name fails before a slow input is opened.
     const SourcePointer source = openSource(arguments.input);
+    const Recipe recipe = withArraysOpened(arguments.recipe, source);
     const ExportPlan job =
-        planExport(arguments.input, source, arguments.recipe,
+        planExport(arguments.input, source, recipe,
                    {arguments.output, arguments.force, arguments.compress, arguments.partial});
     const OutputRequest& request = job.output;
     printWarnings(source->info());
-    warnOfIdleReduction(*source, arguments.recipe);
+    warnOfIdleReduction(*source, recipe);
     printMessage(fmt::format("Writing {}: {}.", request.path, sizeText(request)));
     const Interruption interruption;
     const auto writer = openWriter(request);
 
     // Starting CUDA can take longer than a copy, which computes nothing.
-    const bool sparesCuda =
-        !arguments.recipe.hasSteps() && arguments.device.backend == Backend::Auto
-        && arguments.strategy == Arguments().strategy && arguments.device.card == 0;
+    const bool sparesCuda = !recipe.hasSteps() && arguments.device.backend == Backend::Auto
+                            && arguments.strategy == Arguments().strategy
+                            && arguments.device.card == 0;
     const auto device = openDeviceAloud(sparesCuda ? Backend::Cpu : arguments.device);
     auto whyCpu =
         sparesCuda ? std::async(std::launch::async, whyNoCuda) : std::future<std::string>();
 
-    FileExport run(*device, job.source, arguments.recipe, strategy, *writer,
-                   writerBytesFor(request));
+    FileExport run(*device, job.source, recipe, strategy, *writer, writerBytesFor(request));
     for (ProgressLine progress; !run.advance(std::chrono::milliseconds(50));) {
         if (interruption.hasHappened())
             return 1;

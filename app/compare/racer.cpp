@@ -66,6 +66,19 @@ void Racer::save(const std::string& path, ComparisonFormat format)
     });
 }
 
+void Racer::saveProject(const std::string& folder, const Strategy& strategy, ProjectKind kind)
+{
+    ProjectOrder order{folder, kind, strategy, workspace().recipe()};
+    if (m_report.comparison.slices > 0)
+        order.mostSlices = m_report.comparison.slices;
+    const bool isOnGpu = worker().machine() && worker().machine()->device.place == Place::Device;
+    workspace().saveWith(folder, [order, isOnGpu, stack = workspace().stack()] {
+        writeProject(order, *stack, [isOnGpu] {
+            return openDevice(isOnGpu ? Backend::Auto : Backend::Cpu).device;
+        });
+    });
+}
+
 void Racer::addParts(ViewParts& parts) const
 {
     parts.add(ComparePart{strategies()});
@@ -82,6 +95,8 @@ void Racer::followRecipe(RecipeCause cause)
 {
     if (cause == RecipeCause::Loaded) // A loaded recipe comes with lanes or a stack, which restart.
         return;
+    if (cause == RecipeCause::FilesChanged)
+        return restart();
     const Recording* left = m_lineup.leftRecording();
     if (cause == RecipeCause::UndoneOrRedone && left
         && optionText(workspace().recipe()) == left->comparison.recipe)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/code/project.h"
 #include "app/compare/lineup.h"
 #include "app/compare/race_job.h"
 #include "app/saved/comparison_file.h"
@@ -30,6 +31,9 @@ public:
     void open(const Input& input, const Recipe& recipe, std::vector<Strategy> strategies);
     // Opens the built-in recording, on the two lanes that a live race starts with.
     void openRecordedPair();
+    // Writes the code of a lane, with the slices that are being raced. It ends as the workspace's
+    // saves do.
+    void saveProject(const std::string& folder, const Strategy& strategy, ProjectKind kind);
     // Saves the comparison as Workspace::saveWith does.
     void save(const std::string& path, ComparisonFormat format);
 

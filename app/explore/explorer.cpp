@@ -4,6 +4,7 @@
 
 #include <QCoreApplication>
 
+#include <QPointer>
 #include <utility>
 
 namespace slicewise {
@@ -95,8 +96,28 @@ void Explorer::adopt(const Opened& found)
                                      : StackAxis::Channel;
     m_report = {};
     workspace().setShownLevel(view().level);
+    m_savedPin = std::exchange(m_request.view.pinned, std::nullopt);
+    m_mailbox.reset();
+    attachSavedPin();
     startJob();
     emit changed();
+}
+
+// A pinned recipe from a workspace must get its files too, and its kernels the user's consent.
+void Explorer::attachSavedPin()
+{
+    if (!m_savedPin)
+        return;
+    workspace().attachFiles(
+        *m_savedPin, [this, alive = QPointer(this), wanted = *m_savedPin](const Recipe& attached) {
+            if (!alive || m_savedPin != wanted)
+                return;
+            m_request.view.pinned = attached;
+            if (m_mailbox) {
+                post();
+                emit changed();
+            }
+        });
 }
 
 void Explorer::followRecipe()
@@ -108,6 +129,10 @@ void Explorer::followRecipe()
         look = {Contrast::Slice, {}, look.gamma, look.colourMap};
     post();
     emit changed();
+    if (view().pinned && !unallowedKernelsOf(*view().pinned).empty()) {
+        m_savedPin = view().pinned;
+        attachSavedPin();
+    }
 }
 
 void Explorer::setVisibleView(std::optional<View> view)
@@ -145,6 +170,7 @@ void Explorer::setFraming(double zoom, Point centre)
 
 void Explorer::setPinned(bool isPinned)
 {
+    m_savedPin.reset();
     edit([&](ViewState& view) {
         view.pinned = isPinned ? std::optional(m_request.recipe) : std::nullopt;
         view.showsDifference = false;

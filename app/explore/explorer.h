@@ -70,6 +70,7 @@ private:
     void adopt(const Opened& found);
     void followRecipe();
     void post();
+    void attachSavedPin();
     void startJob();
 
     ExplorePanes m_panes;
@@ -77,6 +78,7 @@ private:
     std::shared_ptr<std::atomic<bool>> m_isVisible = std::make_shared<std::atomic<bool>>(false);
     Player m_player{*this};
     std::shared_ptr<const OpenStack> m_stack;
+    std::optional<Recipe> m_savedPin; // As the workspace names it.
     ExploreRequest m_request;
     ExploreReport m_report;
     StackAxis m_activeAxis = StackAxis::Slice;

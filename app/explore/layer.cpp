@@ -11,7 +11,8 @@ Layer::Layer(Device& device, SourcePointer source)
       m_source(std::move(source)),
       m_queue(device.queue()),
       m_memory(device.memory(MemoryKind::Plain)),
-      m_buffer(*m_memory, *m_queue, device.capabilities().place, Lifetime::Long)
+      m_buffer(*m_memory, *m_queue, device.capabilities().place, Lifetime::Long),
+      m_extras(*m_memory, *m_queue, device.capabilities().place, m_source)
 {
 }
 
@@ -21,6 +22,7 @@ bool Layer::setRecipe(const Recipe& recipe)
         return false;
     for (Pipeline& pipeline : m_pipelines)
         pipeline.setRecipe(recipe);
+    m_extras.setRecipe(recipe);
     return true;
 }
 
@@ -30,7 +32,9 @@ Plane Layer::compute(const std::vector<Batch>& channels, const std::vector<int>&
     requireMemory(channels);
     for (m_channel = 0; m_channel < m_channels; ++m_channel) {
         pipelineFor(0).setChannel(m_source->position(planes[m_channel]).c);
-        pipelineFor(0).push(channels[m_channel], *this);
+        pipelineFor(0).push(
+            Slices(channels[m_channel]).with(m_extras.forPlane(planes[m_channel], m_channel)),
+            *this);
     }
     pipelineFor(0).drain();
     return m_result;
@@ -48,7 +52,8 @@ void Layer::accumulate(const std::vector<Batch>& channels, const std::vector<int
     requireMemory(channels);
     for (int channel = 0; channel < m_channels; ++channel) {
         pipelineFor(channel).setChannel(m_source->position(planes[channel]).c);
-        pipelineFor(channel).push(channels[channel], *this);
+        pipelineFor(channel).push(
+            Slices(channels[channel]).with(m_extras.forPlane(planes[channel], channel)), *this);
         pipelineFor(channel).drain();
     }
 }
@@ -92,16 +97,22 @@ Pipeline& Layer::pipelineFor(int channel)
     return m_pipelines[channel];
 }
 
-// A mirrored result covers the same part, and is shown mirrored there.
+// A mirrored or turned result is shown as it is, round the place of its centre. One that lies
+// nowhere on the source is fitted into it.
 Region extentOf(const Recipe& recipe, const Shape& source)
 {
     const Geometry result = plan(recipe, source).geometry;
-    const Geometry::Vector one = result.toWorld({0, 0, 0});
-    const Geometry::Vector other =
-        result.toWorld({double(result.shape.width), double(result.shape.height), 0});
-    return {std::min(one[0], other[0]) / source.width, std::min(one[1], other[1]) / source.height,
-            std::abs(other[0] - one[0]) / source.width,
-            std::abs(other[1] - one[1]) / source.height};
+    const Shape& shape = result.shape;
+    const bool isPlaced = result.voxelLength(0) > 0;
+    const double fitted =
+        std::min(double(source.width) / shape.width, double(source.height) / shape.height);
+    const double width = shape.width * (isPlaced ? result.voxelLength(0) : fitted);
+    const double height = shape.height * (isPlaced ? result.voxelLength(1) : fitted);
+    const Geometry::Vector centre =
+        isPlaced ? result.toWorld({shape.width / 2.0, shape.height / 2.0, 0})
+                 : Geometry::Vector{source.width / 2.0, source.height / 2.0, 0};
+    return {(centre[0] - width / 2) / source.width, (centre[1] - height / 2) / source.height,
+            width / source.width, height / source.height};
 }
 
 } // namespace slicewise

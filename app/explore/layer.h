@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/explore/shown_extras.h"
 #include "app/io/plane_source.h"
 #include "gpu/display/frame.h"
 #include "gpu/engine/pipeline.h"
@@ -38,6 +39,7 @@ private:
     std::unique_ptr<Queue> m_queue;
     std::unique_ptr<MemoryResource> m_memory;
     Buffer m_buffer;
+    ShownExtras m_extras;
     std::deque<Pipeline> m_pipelines; // Each channel has a running total of its own.
     int m_channels = 1;
     int m_channel = 0;

@@ -1,13 +1,14 @@
 #include "app/explore/recipe_preparer.h"
 
-#include "gpu/recipe/steps_text.h"
-
 namespace slicewise {
 namespace {
 
-std::string textUpTo(const Recipe& recipe, int step)
+// All that a step's prepass depends on.
+Recipe questionOf(const Recipe& recipe, int step)
 {
-    return stepsText(withoutIdleSteps(recipe.upTo(step + 1)).steps);
+    Recipe question = withoutIdleSteps(recipe.upTo(step + 1));
+    question.steps.back().findings.clear();
+    return {question.steps, question.arrays};
 }
 
 } // namespace
@@ -20,7 +21,8 @@ const Recipe* RecipePreparer::advance(const Recipe& wanted)
         // A pass under way goes on if only later steps have changed.
         const auto next = known.nextPrepass();
         const auto current = m_prepass ? m_prepass->recipe().nextPrepass() : std::nullopt;
-        if (!next || !current || textUpTo(known, *next) != textUpTo(m_prepass->recipe(), *current))
+        if (!next || !current
+            || questionOf(known, *next) != questionOf(m_prepass->recipe(), *current))
             m_prepass.reset();
         m_ready = known;
     }
@@ -40,19 +42,20 @@ const Recipe* RecipePreparer::advance(const Recipe& wanted)
 
 void RecipePreparer::remember(const Recipe& recipe)
 {
-    if (constexpr std::size_t mostKept = 256; m_findings.size() >= mostKept)
-        m_findings.clear();
-    m_findings[textUpTo(recipe, static_cast<int>(recipe.steps.size()) - 1)] =
-        recipe.steps.back().findings;
+    if (constexpr std::size_t mostKept = 64; m_answers.size() >= mostKept)
+        m_answers.erase(m_answers.begin());
+    m_answers.push_back({questionOf(recipe, static_cast<int>(recipe.steps.size()) - 1),
+                         recipe.steps.back().findings});
 }
 
 Recipe RecipePreparer::recalled(Recipe recipe) const
 {
     while (const auto step = recipe.nextPrepass()) {
-        const auto found = m_findings.find(textUpTo(recipe, *step));
-        if (found == m_findings.end())
+        const auto found =
+            std::ranges::find(m_answers, questionOf(recipe, *step), &Answer::question);
+        if (found == m_answers.end())
             break;
-        recipe.steps[*step].findings = found->second;
+        recipe.steps[*step].findings = found->findings;
     }
     return recipe;
 }

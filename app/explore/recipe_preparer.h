@@ -23,6 +23,11 @@ public:
     }
 
 private:
+    struct Answer {
+        Recipe question;
+        decltype(Step::findings) findings;
+    };
+
     void remember(const Recipe& recipe);
     Recipe recalled(Recipe recipe) const;
 
@@ -31,7 +36,7 @@ private:
     Recipe m_wanted;
     Recipe m_ready;
     std::optional<StackPrepass> m_prepass;
-    std::map<std::string, decltype(Step::findings)> m_findings; // By the text up to their step.
+    std::vector<Answer> m_answers;
 };
 
 } // namespace slicewise

@@ -103,9 +103,43 @@ mxArray* create(Arguments arguments)
     return handle;
 }
 
+void setOne(const Entry& entry, const mxArray* named, const mxArray* value, bool isArray)
+{
+    const std::string name = textOf(named, "A name");
+    if (isArray) {
+        const slicewise_planes planes = planesOf(value);
+        return check(slicewise_set_array(entry.pipeline.get(), name.c_str(), &planes));
+    }
+    if (!(mxIsNumeric(value) || mxIsLogical(value)) || mxIsComplex(value)
+        || mxGetNumberOfElements(value) != 1)
+        throw Refusal("usage", "The parameter " + name
+                                   + " needs one real number. An array goes through set_array.");
+    check(slicewise_set_parameter(entry.pipeline.get(), name.c_str(), mxGetScalar(value)));
+}
+
+// The handle and the slices may be followed by the names and values of parameters.
+void setTrailingParameters(const Entry& entry, Arguments arguments)
+{
+    for (std::size_t i = 2; i + 1 < arguments.size(); i += 2)
+        setOne(entry, arguments[i], arguments[i + 1], false);
+}
+
+mxArray* setArray(Arguments arguments)
+{
+    setOne(entryOf(arguments[0])->second, arguments[1], arguments[2], true);
+    return nullptr;
+}
+
+mxArray* setParameter(Arguments arguments)
+{
+    setOne(entryOf(arguments[0])->second, arguments[1], arguments[2], false);
+    return nullptr;
+}
+
 mxArray* push(Arguments arguments)
 {
     Entry& entry = entryOf(arguments[0])->second;
+    setTrailingParameters(entry, arguments);
     const slicewise_planes input = planesOf(arguments[1]);
     check(slicewise_accumulate(entry.pipeline.get(), &input, nullptr));
     entry.pushed = input;
@@ -126,6 +160,7 @@ mxArray* gather(Arguments arguments)
 mxArray* run(Arguments arguments)
 {
     const Entry& entry = entryOf(arguments[0])->second;
+    setTrailingParameters(entry, arguments);
     const slicewise_planes input = planesOf(arguments[1]);
     return resultsOf(entry, input, [&](slicewise_planes* outputs, int count) {
         return slicewise_run(entry.pipeline.get(), &input, outputs, count, nullptr);
@@ -160,13 +195,16 @@ struct Command {
     std::size_t arguments;
     int results;
     const char* usage;
+    bool takesParameters = false;
 };
 
-constexpr std::array<Command, 7> commands{{
+constexpr std::array<Command, 9> commands{{
     {"create", create, 1, 1, "h = slicewise_mex('create', options)"},
-    {"push", push, 2, 0, "slicewise_mex('push', h, slices)"},
+    {"set_array", setArray, 3, 0, "slicewise_mex('set_array', h, name, array)"},
+    {"set_parameter", setParameter, 3, 0, "slicewise_mex('set_parameter', h, name, value)"},
+    {"push", push, 2, 0, "slicewise_mex('push', h, slices[, name, value...])", true},
     {"gather", gather, 1, 1, "total = slicewise_mex('gather', h)"},
-    {"run", run, 2, 1, "y = slicewise_mex('run', h, slices)"},
+    {"run", run, 2, 1, "y = slicewise_mex('run', h, slices[, name, value...])", true},
     {"reset", reset, 1, 0, "slicewise_mex('reset', h)"},
     {"stats", stats, 1, 1, "s = slicewise_mex('stats', h)"},
     {"destroy", destroy, 1, 0, "slicewise_mex('destroy', h)"},
@@ -183,7 +221,10 @@ mxArray* dispatch(Arguments all, int results)
             usage.append("\n  ").append(any.usage);
         throw Refusal("usage", usage);
     }
-    if (all.size() != command->arguments + 1 || results > command->results)
+    const std::size_t wanted = command->arguments + 1;
+    const bool hasPairs =
+        command->takesParameters && all.size() > wanted && (all.size() - wanted) % 2 == 0;
+    if ((all.size() != wanted && !hasPairs) || results > command->results)
         throw Refusal("usage", std::string("Call it as ") + command->usage);
     return command->action(all.subspan(1));
 }

@@ -2,6 +2,7 @@
 
 #include "app/io/input_text.h"
 #include "app/report/qt_text.h"
+#include "app/stream/file_arrays.h"
 #include "gpu/recipe/flags.h"
 
 #include <cstring>
@@ -37,7 +38,7 @@ std::string commandLineFor(const Input& input, const Recipe& recipe, const std::
     Input whole = input;
     for (std::string& path : whole.paths)
         path = isSample(path) ? path : std::filesystem::absolute(path).string();
-    const std::string steps = optionText(withoutIdleSteps(recipe));
+    const std::string steps = optionText(withWholePaths(withoutIdleSteps(recipe)));
     // The back ends may differ in the last bit.
     return "slicewise process" + inputWords(whole) + (isPartial ? " --partial" : "")
            + (steps.empty() ? "" : " ") + steps + " --backend " + backend + " -o result.tif";

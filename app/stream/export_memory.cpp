@@ -1,5 +1,6 @@
 #include "app/stream/export_memory.h"
 
+#include "app/stream/file_arrays.h"
 #include "app/stream/ordered_planes.h"
 #include "app/stream/result_queue.h"
 #include "gpu/engine/pipeline.h"
@@ -27,6 +28,8 @@ void requireMemoryToExport(Device& device, const PlaneSource& source, const Reci
     const Shape output = plan(recipe, largest).output();
 
     MemoryNeed need{.onHost = OrderedPlanes::bytesFor(source) + writerBytes};
+    for (const SourcePointer& array : streamedSourcesOf(recipe, source))
+        need.onHost += array ? OrderedPlanes::bytesFor(*array) : 0;
     if (recipe.hasSteps()) {
         need += Pipeline(device, recipe, strategy)
                     .memoryFor(largest, source.info().planes, Place::Host);

@@ -4,6 +4,7 @@
 #include "app/io/output_file.h"
 #include "app/io/plane_groups.h"
 #include "app/stream/export_record.h"
+#include "app/stream/file_arrays.h"
 #include "gpu/lab/units.h"
 #include "gpu/recipe/plan.h"
 
@@ -119,6 +120,7 @@ ExportPlan planExport(const Input& input, const SourcePointer& source, const Rec
 {
     const StackInfo& in = source->info();
     refuseToReplaceInput(destination.path, input, in);
+    refuseToReplaceFilesOf(recipe, destination.path);
     if (!in.missing.empty() && !destination.allowsPartial) {
         throw InputError(fmt::format("The input is incomplete, so nothing is written. {} To go on "
                                      "with what there is, add --partial.",
@@ -130,6 +132,10 @@ ExportPlan planExport(const Input& input, const SourcePointer& source, const Rec
     output.replaces = destination.replaces;
     output.deflates = destination.deflates;
     output.inputs = in.stamps;
+    for (const SourcePointer& array : streamedSourcesOf(recipe, *source)) {
+        if (array)
+            std::ranges::copy(array->info().stamps, std::back_inserter(output.inputs));
+    }
     const bool fitsFloat32 = meanFitsFloat32(job.source->info(), recipe);
     output.stack.record = recordFor(input, in, recipe, output, fitsFloat32);
 
@@ -146,6 +152,11 @@ ExportPlan planExport(const Input& input, const SourcePointer& source, const Rec
         job.notes.emplace_back(
             "A step takes its value from the selected planes alone. If this is "
             "one part of several, give that value as a number, so that all agree.");
+    }
+    if (recipe.readsSlice() && source->position(0).z > 0) {
+        job.notes.push_back(fmt::format("The steps count slices from 0 within the selection, which "
+                                        "starts at slice {} of the input.",
+                                        source->position(0).z));
     }
     if (in.isIrregular && !recipe.reduces()) {
         output.stack.calibration.z = output.stack.calibration.seconds = 0;

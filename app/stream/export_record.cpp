@@ -13,6 +13,9 @@ std::string jobOf(Input input, const StackInfo& stack, const Recipe& recipe)
 {
     constexpr std::size_t sampledBytes = 1 << 16;
     std::string text = optionText(withoutIdleSteps(recipe));
+    for (const Step& step : recipe.steps)
+        text +=
+            step.isOn && step.kernel() && step.kernel()->source ? step.kernel()->source->text : "";
     input.selection = {};
     for (const auto& [name, value] : inputOptionsOf(input))
         text += name + value;

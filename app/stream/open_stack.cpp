@@ -2,12 +2,15 @@
 
 #include "app/io/mapped_planes.h"
 #include "app/io/plane_groups.h"
+#include "app/stream/file_arrays.h"
 #include "gpu/core/memory_need.h"
+
+#include <numeric>
 
 namespace slicewise {
 
 OpenStack::OpenStack(Input wanted, std::size_t mostRaceBytes,
-                     const std::function<void(const PlaneSource&)>& approve)
+                     const std::function<void(const SourcePointer&)>& approve)
     : input(std::move(wanted)),
       stored(openSource(input)),
       source(withNoDataAsNan(stored)),
@@ -15,7 +18,7 @@ OpenStack::OpenStack(Input wanted, std::size_t mostRaceBytes,
       m_mostRaceBytes(mostRaceBytes)
 {
     if (approve)
-        approve(*source);
+        approve(source);
     // The cache holds one copy of the plane, and a race or a picture another.
     const Shape& shape = source->info().shape;
     requireFreeHostMemory(2.0 * static_cast<double>(shape.bytes()),
@@ -30,13 +33,48 @@ Slices OpenStack::slicesFor(const Recipe& recipe) const
         planesToRace(recipe) == source->info().planes && !(folding && folding->foldsAxesApart());
     const std::scoped_lock lock(m_mutex);
     const auto key = takesAll ? std::nullopt : folding;
-    const auto found = std::ranges::find(m_raced, key, &Raced::folding);
-    if (found != m_raced.end())
-        return found->slices.slices();
-    return m_raced
-        .emplace_back(key, takesAll ? *source : *PlaneGroups(source, *folding).planesOf(0),
-                      m_mostRaceBytes)
-        .slices.slices();
+    auto found = std::ranges::find(m_raced, key, &Raced::folding);
+    if (found == m_raced.end()) {
+        found = m_raced.emplace(m_raced.end(), key,
+                                takesAll ? *source : *PlaneGroups(source, *folding).planesOf(0),
+                                m_mostRaceBytes);
+    }
+    const Slices slices = found->slices.slices();
+    if (!recipe.readsSlice() && recipe.arrays.empty())
+        return slices;
+    const HostExtras& extras = extrasFor(*found, recipe);
+    return slices.part(0, extras.count()).with(extras.extras());
+}
+
+// A race holds its recipe, and so its arrays. Once those have gone, no race can need their planes.
+const HostExtras& OpenStack::extrasFor(Raced& raced, const Recipe& recipe) const
+{
+    const std::vector<SourcePointer> sources = streamedSourcesOf(recipe, *source);
+    const std::vector<const PlaneSource*> key = [&] {
+        std::vector<const PlaneSource*> addresses(sources.size());
+        std::ranges::transform(sources, addresses.begin(), &SourcePointer::get);
+        return addresses;
+    }();
+    std::erase_if(raced.extras, [](const RacedExtras& old) {
+        return std::ranges::any_of(old.owners, &std::weak_ptr<const PlaneSource>::expired);
+    });
+    for (const RacedExtras& old : raced.extras) {
+        if (old.sources == key && old.readsSlice == recipe.readsSlice())
+            return old.extras;
+    }
+
+    std::vector<int> planes(raced.slices.slices().count());
+    std::iota(planes.begin(), planes.end(), 0);
+    if (raced.folding) {
+        const PlaneGroups groups(source, *raced.folding);
+        for (int& plane : planes)
+            plane = groups.planeIn(0, plane);
+    }
+    RacedExtras& added = raced.extras.emplace_back(
+        RacedExtras{key, {}, recipe.readsSlice(), {*source, recipe, planes, m_mostRaceBytes}});
+    std::ranges::copy_if(sources, std::back_inserter(added.owners),
+                         [](const SourcePointer& any) { return any != nullptr; });
+    return added.extras;
 }
 
 int OpenStack::planesToRace(const Recipe& recipe) const

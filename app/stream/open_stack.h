@@ -2,6 +2,7 @@
 
 #include "app/io/host_slices.h"
 #include "app/io/input.h"
+#include "app/stream/host_extras.h"
 #include "app/stream/plane_cache.h"
 #include "gpu/recipe/recipe.h"
 
@@ -16,11 +17,11 @@ public:
     // It reads the first plane, so that a file that cannot be decoded fails here. Before that,
     // approve may refuse the source by throwing.
     OpenStack(Input wanted, std::size_t mostRaceBytes,
-              const std::function<void(const PlaneSource&)>& approve = {});
+              const std::function<void(const SourcePointer&)>& approve = {});
 
-    // Those in memory. A reduction gets only the planes of its first result, and a step that needs
-    // the whole stack only the first channel. The first call reads them, and any thread may make
-    // it.
+    // Those in memory, with their extras, which last as long as the recipe's arrays. A reduction
+    // gets only the planes of its first result, and a step that needs the whole stack only the
+    // first channel. The first call reads them, and any thread may make it.
     Slices slicesFor(const Recipe& recipe) const;
     // How many that would be, were there memory for all.
     int planesToRace(const Recipe& recipe) const;
@@ -34,6 +35,13 @@ public:
     mutable PlaneCache cache;
 
 private:
+    struct RacedExtras {
+        std::vector<const PlaneSource*> sources; // By the recipe's arrays.
+        std::vector<std::weak_ptr<const PlaneSource>> owners;
+        bool readsSlice;
+        HostExtras extras;
+    };
+
     struct Raced {
         Raced(std::optional<Folding> key, const PlaneSource& planes, std::size_t mostBytes)
             : folding(key), slices(planes, mostBytes)
@@ -42,6 +50,7 @@ private:
 
         std::optional<Folding> folding; // Of which these are the first group.
         HostSlices slices;
+        std::list<RacedExtras> extras;
     };
 
     struct FirstGroup {
@@ -51,6 +60,7 @@ private:
     };
 
     std::optional<Folding> racedGroupsOf(const Recipe& recipe) const;
+    const HostExtras& extrasFor(Raced& raced, const Recipe& recipe) const;
     FirstGroup firstGroupOf(const Folding& folding) const;
 
     std::size_t m_mostRaceBytes;

@@ -1,12 +1,17 @@
 #include "app/stream/streamed_pass.h"
 
 #include "app/io/plane_groups.h"
+#include "app/io/selection.h"
+#include "app/stream/file_arrays.h"
 
 #include <utility>
 
 namespace slicewise {
 
-StreamedPass::Order::Order(const SourcePointer& stack, const Recipe& recipe) : source(stack)
+StreamedPass::Order::Order(const SourcePointer& stack, const Recipe& recipe)
+    : source(stack),
+      arrays(streamedSourcesOf(recipe, *stack)),
+      slices(sliceIndicesOf(*stack, recipe))
 {
     const bool hasChannels = recipe.needsWholeStack();
     if (!recipe.reduces()) {
@@ -21,39 +26,72 @@ StreamedPass::Order::Order(const SourcePointer& stack, const Recipe& recipe) : s
     for (int group = 0; hasChannels && group < groups.count(); ++group)
         channels.insert(channels.end(), groups.sizeOf(group),
                         stack->position(groups.planeIn(group, 0)).c);
+    if (arrays.empty() && slices.empty())
+        return;
+
+    std::vector<int> planes;
+    for (int group = 0; group < groups.count(); ++group) {
+        for (int place = 0; place < groups.sizeOf(group); ++place)
+            planes.push_back(groups.planeIn(group, place));
+    }
+    for (SourcePointer& array : arrays)
+        array = array ? pickListed(array, planes) : nullptr;
+    if (!slices.empty()) {
+        std::ranges::transform(planes, planes.begin(), [this](int plane) { return slices[plane]; });
+        slices = std::move(planes);
+    }
 }
 
 StreamedPass::StreamedPass(Device& device, const SourcePointer& source, const Recipe& recipe,
                            const Strategy& strategy)
     : m_order(source, recipe),
       m_recipe(withFirstFoldOf(recipe, m_order.planesInFirstFold)),
-      m_stages(strategy.input == Residence::Device),
-      m_feed(device, m_order.source, strategy.pinned ? MemoryKind::Pinned : MemoryKind::Pageable),
-      m_input(device, strategy),
+      m_feed(device, m_order.source, strategy),
+      m_arrays(m_order.arrays.size()),
       m_pipeline(device, m_recipe, strategy)
 {
-    for (auto& event : m_used)
-        event = device.event(EventUse::Ordering);
+    for (const SourcePointer& array : m_order.arrays)
+        m_arrayFeeds.push_back(array ? std::make_unique<PlaneFeed>(device, array, strategy)
+                                     : nullptr);
     if (recipe.mayLoseValues())
         m_pipeline.countLostValues();
     m_pipeline.prepare(source->info().shape, 1,
-                       m_stages ? device.capabilities().place : Place::Host);
+                       strategy.input == Residence::Device ? device.capabilities().place
+                                                           : Place::Host);
 }
 
 bool StreamedPass::push(Sink& sink, std::chrono::milliseconds patience)
 {
-    if (m_waiting.count == 0 && !takePlanes(patience))
+    if (!m_feed.fill(patience))
         return false;
+    const Batch waiting = m_feed.waiting();
+    if (!(std::exchange(m_shape, waiting.shape()) == waiting.shape()))
+        prepareFor(m_shape, waiting.count, waiting.first.place);
+
     const bool isInGroup = m_group < m_order.groupEnds.size();
     const int end = isInGroup ? m_order.groupEnds[m_group] : planes();
-    const int count = planesAlike(std::min({m_planesPerPush, m_waiting.count, end - m_done}));
+    int count = planesAlike(std::min({m_planesPerPush, waiting.count, end - m_done}));
+    for (std::size_t i = 0; i < m_arrays.size(); ++i) {
+        if (!m_arrayFeeds[i])
+            continue;
+        if (!m_arrayFeeds[i]->fill(patience))
+            return false;
+        m_arrays[i] = m_arrayFeeds[i]->waiting();
+        count = std::min(count, m_arrays[i].count);
+    }
+
     if (!m_order.channels.empty())
         m_pipeline.setChannel(m_order.channels[m_done]);
-    m_pipeline.push(m_waiting.part(0, count), sink);
-    m_waiting = m_waiting.part(count, m_waiting.count - count);
+    const Extras extras{.slices = m_order.slices.empty() ? nullptr : &m_order.slices[m_done],
+                        .arrays = m_arrays.data(),
+                        .arrayCount = static_cast<int>(m_arrays.size())};
+    m_pipeline.push(Slices(waiting.part(0, count)).with(extras), sink);
     m_done += count;
-    if (m_waiting.count == 0)
-        m_pipeline.mark(*m_used[(m_taken - 1) % m_used.size()]);
+    m_feed.consume(count, m_pipeline);
+    for (const auto& feed : m_arrayFeeds) {
+        if (feed)
+            feed->consume(count, m_pipeline);
+    }
     if (m_done == end && isInGroup) {
         m_pipeline.finish(sink);
         m_pipeline.restart();
@@ -82,31 +120,6 @@ int StreamedPass::planesAlike(int most) const
     while (count < most && m_order.channels[m_done + count] == m_order.channels[m_done])
         ++count;
     return count;
-}
-
-bool StreamedPass::takePlanes(std::chrono::milliseconds patience)
-{
-    releaseDownTo(m_stages ? 0 : OrderedPlanes::mostHeld - 1);
-    auto planes = m_feed.next({});
-    if (!planes) {
-        releaseDownTo(0);
-        planes = m_feed.next(patience);
-    }
-    if (!planes)
-        return false;
-    ++m_taken;
-    m_waiting = m_stages ? m_input.stage(*planes) : *planes;
-    if (!(std::exchange(m_shape, planes->shape()) == planes->shape()))
-        prepareFor(m_shape, planes->count, m_waiting.first.place);
-    return true;
-}
-
-void StreamedPass::releaseDownTo(int batches)
-{
-    for (; m_released + batches < m_taken; ++m_released) {
-        m_used[m_released % m_used.size()]->wait();
-        m_feed.release();
-    }
 }
 
 void StreamedPass::prepareFor(const Shape& shape, int count, Place place)

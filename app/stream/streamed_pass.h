@@ -1,9 +1,7 @@
 #pragma once
 
-#include "app/stream/ordered_planes.h"
+#include "app/stream/plane_feed.h"
 #include "gpu/core/reading.h"
-#include "gpu/engine/pipeline.h"
-#include "gpu/engine/staged_input.h"
 
 namespace slicewise {
 
@@ -35,30 +33,25 @@ private:
         Order(const SourcePointer& stack, const Recipe& recipe);
 
         SourcePointer source;
+        std::vector<SourcePointer> arrays; // Null for those that are not streamed.
+        std::vector<int> slices;           // By plane, if a step reads their indices.
         std::vector<int> groupEnds; // After each, the sink gets the reduction and a new one starts.
         std::vector<int> channels;  // By plane, if the recipe can differ between channels.
         std::optional<int> planesInFirstFold;
     };
 
     int planesAlike(int most) const;
-    bool takePlanes(std::chrono::milliseconds patience);
-    void releaseDownTo(int batches);
     void prepareFor(const Shape& shape, int count, Place place);
 
     Order m_order;
     Recipe m_recipe;
-    // Into one buffer on the device. A plane passes only once, so only if the strategy insists.
-    bool m_stages;
     std::size_t m_group = 0;
-    OrderedPlanes m_feed;
-    StagedInput m_input;
+    PlaneFeed m_feed;
+    std::vector<std::unique_ptr<PlaneFeed>> m_arrayFeeds; // These two are by the recipe's arrays.
+    std::vector<Batch> m_arrays;
     Pipeline m_pipeline;
-    std::array<std::unique_ptr<Event>, OrderedPlanes::mostHeld> m_used; // By batch.
-    std::size_t m_taken = 0;
-    std::size_t m_released = 0;
     Shape m_shape;
     int m_planesPerPush = 1;
-    Batch m_waiting{{}, 0};
     int m_done = 0;
 };
 

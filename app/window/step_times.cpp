@@ -1,5 +1,6 @@
 #include "app/window/step_times.h"
 
+#include "app/stream/host_extras.h"
 #include "gpu/lab/step_timer.h"
 
 namespace slicewise {
@@ -9,9 +10,9 @@ using SecondsByStep = std::vector<std::optional<double>>;
 
 class StepTimesJob final : public Job {
 public:
-    StepTimesJob(Device& device, const Recipe& recipe, const Plane& plane,
+    StepTimesJob(Device& device, const Recipe& recipe, const Slices& slice,
                  std::function<void(const SecondsByStep&)> done)
-        : m_timer(std::in_place, device, recipe, plane), m_done(std::move(done))
+        : m_timer(std::in_place, device, recipe, slice), m_done(std::move(done))
     {
     }
 
@@ -74,16 +75,21 @@ void StepTimes::measure()
         m_isPending = false;
         emit changed();
     });
-    const auto start =
-        m_generation.guard([=, this, recipe = m_workspace.recipe()](const SharedPlane& plane) {
+    const auto start = m_generation.guard(
+        [=, this, recipe = m_workspace.recipe()](const SharedPlane& plane,
+                                                 const std::shared_ptr<const HostExtras>& extras) {
             m_slot.start({[=](Workbench& bench) {
-                              return std::make_unique<StepTimesJob>(bench.device, recipe,
-                                                                    (*plane)[0], done);
+                              return std::make_unique<StepTimesJob>(
+                                  bench.device, recipe,
+                                  Slices(plane->batch()).with(extras->extras()), done);
                           },
                           giveUp});
         });
-    m_workspace.onFileThread(giveUp,
-                             [start, stack = m_workspace.stack()] { start(stack->cache.get(0)); });
+    m_workspace.onFileThread(
+        giveUp, [start, stack = m_workspace.stack(), recipe = m_workspace.recipe()] {
+            start(stack->cache.get(0),
+                  std::make_shared<const HostExtras>(*stack->source, recipe, std::vector{0}, 0));
+        });
 }
 
 } // namespace slicewise

@@ -2,7 +2,9 @@
 
 #include "app/io/output_file.h"
 #include "app/saved/picture_file.h"
+#include "app/stream/file_arrays.h"
 #include "app/workspace/workspace_file.h"
+#include "gpu/expression/parser.h"
 #include "gpu/recipe/steps_text.h"
 
 #include <utility>
@@ -20,6 +22,18 @@ std::vector<const StepKind*> kindsIn(const Recipe& recipe)
 }
 
 } // namespace
+
+Workspace::Workspace(const Recipe& recipe)
+    : m_history(RecipeFiles::detachedFrom(withWholePaths(recipe)))
+{
+    const Recipe typed = withWholePaths(recipe);
+    m_files.takeKernelsOf(typed);
+    m_recipe = m_files.attachedTo(typed);
+    for (const Step& step : typed.steps) {
+        if (step.kernel() && step.kernel()->source)
+            m_kernelWatcher.add(step.kernel()->path);
+    }
+}
 
 void Workspace::onFileThread(std::function<void(const std::exception&)> failed,
                              std::function<void()> work)
@@ -46,19 +60,33 @@ void Workspace::openWith(const Input& input, std::function<Opened()> read)
         failure.input = input;
         emit openFailed(failure);
     });
-    onFileThread(failed, [read = std::move(read), held = m_stack,
-                          done = m_opening.guard([this](const Opened& found) { adopt(found); })] {
+    const auto done = m_opening.guard(
+        [this](const Opened& found, const RecipeFiles& files) { adopt(found, files); });
+    onFileThread(failed, [read = std::move(read), held = m_stack, current = m_history.current(),
+                          known = m_files, done] {
         Opened found = read();
         if (!found.stack) // Once anything is open, the views can count on a stack.
             found.stack = held ? held : openStack({});
-        done(found);
+        if (found.recipe)
+            found.recipe = withWholePaths(*found.recipe);
+        RecipeFiles files = known;
+        files.setInput(found.stack->source);
+        files.read(found.recipe.value_or(current));
+        done(found, files);
     });
 }
 
-void Workspace::adopt(const Opened& found)
+void Workspace::adopt(const Opened& found, const RecipeFiles& files)
 {
+    m_files.setInput(found.stack->source);
+    m_files.merge(files);
+    // The old arrays are lined up with the old stack, and must not meet the new one.
+    const bool hadArrays = !m_recipe.arrays.empty();
+    m_recipe = m_files.attachedTo(m_recipe);
     if (found.recipe)
         loadRecipe(*found.recipe);
+    else if (hadArrays)
+        announceRecipe(RecipeCause::FilesChanged);
     auto old = std::exchange(m_stack, found.stack);
     emit adopted(found);
     // Giving back a large cache takes a while.
@@ -82,13 +110,77 @@ void Workspace::checkInput()
 
 void Workspace::setRecipe(const Recipe& recipe)
 {
-    if (m_history.push(recipe))
+    if (m_history.push(RecipeFiles::detachedFrom(withWholePaths(recipe))))
         announceRecipe(RecipeCause::Edited);
+}
+
+void Workspace::setSteps(std::vector<Step> steps)
+{
+    setRecipe({std::move(steps), m_history.current().arrays});
+}
+
+// Choosing the same file reads it again.
+void Workspace::setArray(const std::string& name, const std::string& file)
+{
+    Recipe changed = m_history.current();
+    if (changed.arrays.size() >= mostArrays) {
+        std::erase_if(changed.arrays,
+                      [this](const auto& array) { return !m_recipe.reads(array.first); });
+    }
+    changed.arrays[name] = {file};
+    m_files.forgetArray(name);
+    announceRecipe(m_history.push(withWholePaths(changed)) ? RecipeCause::Edited
+                                                           : RecipeCause::FilesChanged);
+}
+
+void Workspace::attachFiles(const Recipe& recipe, const std::function<void(const Recipe&)>& done)
+{
+    if (m_files.holdsAllOf(recipe))
+        return done(m_files.attachedTo(recipe));
+    const auto take = m_lifetime.guard([=, this](const RecipeFiles& read) {
+        m_files.merge(read);
+        attachFiles(recipe, done);
+    });
+    onFileThread(
+        m_lifetime.guardFailure([this](const Failure& failure) { emit openFailed(failure); }),
+        [recipe, take, known = m_files] {
+            RecipeFiles files = known;
+            files.read(recipe);
+            take(files);
+        });
+}
+
+void Workspace::allowKernel(const std::string& path)
+{
+    m_files.allow(path);
+    m_kernelWatcher.add(path);
+    announceRecipe(RecipeCause::FilesChanged);
+}
+
+void Workspace::rereadKernels()
+{
+    using Sources = std::map<std::string, std::shared_ptr<const KernelSource>>;
+    m_rereading.advance();
+    const auto take = m_rereading.guard([this](const Sources& sources) {
+        bool hasChanged = false;
+        for (const auto& [path, source] : sources)
+            hasChanged = m_files.replaceKernel(path, source) || hasChanged;
+        if (hasChanged)
+            announceRecipe(RecipeCause::FilesChanged);
+    });
+    onFileThread(
+        m_lifetime.guardFailure([this](const Failure& failure) { emit openFailed(failure); }),
+        [take, paths = m_kernelWatcher.paths()] {
+            Sources sources;
+            for (const std::string& path : paths)
+                sources[path] = readKernel(path);
+            take(sources);
+        });
 }
 
 void Workspace::loadRecipe(const Recipe& recipe)
 {
-    m_history.push(recipe);
+    m_history.push(RecipeFiles::detachedFrom(withWholePaths(recipe)));
     announceRecipe(RecipeCause::Loaded);
 }
 
@@ -106,7 +198,19 @@ void Workspace::redo()
 
 void Workspace::announceRecipe(RecipeCause cause)
 {
-    m_isRecipeEdited = cause != RecipeCause::Loaded;
+    if (cause != RecipeCause::FilesChanged)
+        m_isRecipeEdited = cause != RecipeCause::Loaded;
+    attachFiles(m_history.current(),
+                [this, cause, number = ++m_announcements](const Recipe& attached) {
+                    if (number == m_announcements)
+                        takeRecipe(attached, cause);
+                });
+}
+
+void Workspace::takeRecipe(Recipe attached, RecipeCause cause)
+{
+    m_recipe = std::move(attached);
+    m_files.keepOnlyArraysOf(m_recipe);
     const bool endsSelection =
         m_selectedStep && (cause == RecipeCause::Loaded || kindsIn(recipe()) != m_kindsAtSelection);
     if (endsSelection)
@@ -132,18 +236,27 @@ void Workspace::openSteps(const std::string& path)
 {
     const auto failed =
         m_lifetime.guardFailure([this](const Failure& failure) { emit openFailed(failure); });
-    onFileThread(failed, [path, take = m_lifetime.guard([this](const Recipe& read) {
-                     setRecipe(read);
-                 })] { take(Recipe{readSteps(path)}); });
+    onFileThread(failed, [path, take = m_lifetime.guard([this](const std::vector<Step>& read) {
+                     setSteps(read);
+                 })] { take(readSteps(path)); });
 }
 
 void Workspace::saveSteps(const std::string& path)
 {
-    saveWith(path, [path, text = stepsText(recipe().steps, "\n") + "\n"] {
-        OutputFile file(path, true);
-        file.write(std::as_bytes(std::span(text)));
-        file.commit();
-    });
+    saveText(path, stepsText(recipe().steps, "\n") + "\n");
+}
+
+void Workspace::saveText(const std::string& path, const std::string& text,
+                         const std::function<void()>& then)
+{
+    saveWith(
+        path,
+        [path, text] {
+            OutputFile file(path, true);
+            file.write(std::as_bytes(std::span(text)));
+            file.commit();
+        },
+        then);
 }
 
 void Workspace::setShownLevel(int level)
@@ -163,12 +276,18 @@ void Workspace::savePicture(const std::string& path, const QImage& picture)
     saveWith(path, [=] { PictureFile(path, true).save(picture); });
 }
 
-void Workspace::saveWith(const std::string& path, std::function<void()> write)
+void Workspace::saveWith(const std::string& path, std::function<void()> write,
+                         const std::function<void()>& then)
 {
-    const auto done = m_lifetime.guard([this, path] { emit saved(QString::fromStdString(path)); });
+    const auto done = m_lifetime.guard([this, path, then] {
+        emit saved(QString::fromStdString(path));
+        if (then)
+            then();
+    });
     onFileThread(
         m_lifetime.guardFailure([this](const Failure& failure) { emit saveFailed(failure); }),
-        [path, write = std::move(write), done, stack = m_stack] {
+        [path, write = std::move(write), done, stack = m_stack, recipe = m_recipe] {
+            refuseToReplaceFilesOf(recipe, path);
             if (stack)
                 refuseToReplaceInput(path, stack->input, stack->source->info());
             write();

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "app/worker/generation.h"
+#include "app/workspace/file_watcher.h"
 #include "app/workspace/opened.h"
+#include "app/workspace/recipe_files.h"
 #include "app/workspace/recipe_history.h"
 
 #include <QImage>
@@ -12,7 +14,8 @@ namespace slicewise {
 enum class RecipeCause {
     Edited,
     UndoneOrRedone,
-    Loaded, // From a file, an experiment or a recording.
+    Loaded,       // From a file, an experiment or a recording.
+    FilesChanged, // One of its kernels has been allowed or saved, or an array read again.
 };
 
 // The document: the open stack, and the recipe with its history. A workspace lives on the GUI
@@ -21,7 +24,8 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    explicit Workspace(const Recipe& recipe) : m_history(recipe) { }
+    // Kernels whose sources the recipe has are allowed.
+    explicit Workspace(const Recipe& recipe);
 
     // Opens a stack, a saved workspace or a view's own file. If the input cannot be read,
     // openFailed() says why and everything stays as it was.
@@ -33,8 +37,18 @@ public:
     // Null until the first input has opened.
     const std::shared_ptr<const OpenStack>& stack() const { return m_stack; }
 
-    const Recipe& recipe() const { return m_history.current(); }
+    // With its files. A change that needs more of them takes effect once another thread has read
+    // them.
+    const Recipe& recipe() const { return m_recipe; }
     void setRecipe(const Recipe& recipe);
+    void setSteps(std::vector<Step> steps);
+    void setArray(const std::string& name, const std::string& file);
+
+    // Gives done() any recipe with its files, on this thread. done() must guard what it uses.
+    void attachFiles(const Recipe& recipe, const std::function<void(const Recipe&)>& done);
+
+    // A kernel is read, and then watched for changes, only once the user has allowed it.
+    void allowKernel(const std::string& path);
     // Takes a recipe that the user has not made. Loading can be undone like an edit.
     void loadRecipe(const Recipe& recipe);
     bool isRecipeEdited() const { return m_isRecipeEdited; }
@@ -59,10 +73,13 @@ public:
     void setShownLevel(int level);
 
     // Each save replaces what is at the path, unless that is the input. It works on another thread,
-    // and ends in saved() or saveFailed().
+    // and ends in saved() and then(), or in saveFailed().
     void save(const std::string& path, View view, ViewParts parts);
     void savePicture(const std::string& path, const QImage& picture);
-    void saveWith(const std::string& path, std::function<void()> write);
+    void saveText(const std::string& path, const std::string& text,
+                  const std::function<void()>& then = {});
+    void saveWith(const std::string& path, std::function<void()> write,
+                  const std::function<void()>& then = {});
 
     // Both functions are called on another thread, and failed() only if work() throws.
     void onFileThread(std::function<void(const std::exception&)> failed,
@@ -84,17 +101,24 @@ signals:
     void saveFailed(const slicewise::Failure& failure);
 
 private:
-    void adopt(const Opened& found);
+    void adopt(const Opened& found, const RecipeFiles& files);
+    void rereadKernels();
+    void takeRecipe(Recipe attached, RecipeCause cause);
     void announceRecipe(RecipeCause cause);
 
     std::shared_ptr<const OpenStack> m_stack;
-    RecipeHistory m_history;
+    RecipeHistory m_history; // Its recipes hold no files, which could be large.
+    RecipeFiles m_files;
+    Recipe m_recipe;
+    FileWatcher m_kernelWatcher{[this] { rereadKernels(); }};
+    long m_announcements = 0;
     bool m_isRecipeEdited = false;
     int m_shownLevel = 0;
     std::optional<int> m_selectedStep;
     std::vector<const StepKind*> m_kindsAtSelection;
     const Generation m_lifetime{*this};
     Generation m_opening{*this};
+    Generation m_rereading{*this};
     QThreadPool m_fileThreads;
 };
 

@@ -47,16 +47,45 @@ std::string findInput(const JsonField& entry, const std::string& workspace)
                     beside));
 }
 
+// A recipe's file is looked for where it lay beside the workspace, and then at its whole path.
+void findFilesOf(Recipe& recipe, const JsonField& moved, const std::string& workspace)
+{
+    const fs::path folder = resolvedOutput(workspace).parent_path();
+    forEachFile(recipe, [&](std::string& path) {
+        if (isSample(path))
+            return;
+        std::string beside = path;
+        for (const JsonField& entry : moved.isThere() ? moved.items() : std::vector<JsonField>()) {
+            if (entry["was_at"].text() == path)
+                beside = entry["path"].text();
+        }
+        beside = (folder / beside).lexically_normal();
+        std::error_code unknown;
+        if (fs::exists(beside, unknown) || !fs::exists(folder / path, unknown))
+            path = beside;
+    });
+}
+
+QJsonObject entryFor(const std::string& path, const OutputFile& workspace)
+{
+    if (isSample(path))
+        return {{"path", qt(path)}};
+    return {{"path", qt(wholePath(path).lexically_proximate(workspace.target().parent_path()))},
+            {"was_at", qt(wholePath(path))}};
+}
+
 SavedWorkspace parse(const JsonField& json, const std::string& path)
 {
     if (json[versionKey].whole(1, std::numeric_limits<int>::max()) != version)
         throw Error("it is from a later version of slicewise");
-    std::vector<std::string_view> keys{versionKey, "input", "input_options", "recipe", "view"};
+    std::vector<std::string_view> keys{versionKey, "input",        "input_options",
+                                       "recipe",   "recipe_files", "view"};
     for (const ViewFormat& format : viewFormats())
         keys.insert(keys.end(), format.workspaceKeys.begin(), format.workspaceKeys.end());
     json.refuseKeysBut(keys);
     SavedWorkspace saved;
     saved.recipe = parseRecipe(json["recipe"].text());
+    findFilesOf(saved.recipe, json["recipe_files"], path);
     saved.view = json["view"].choice(viewNames);
     for (const ViewFormat& format : viewFormats()) {
         if (format.read)
@@ -79,22 +108,24 @@ void saveWorkspace(const std::string& path, const SavedWorkspace& workspace)
 {
     OutputFile file(path, true);
     QJsonArray inputs;
-    for (const std::string& input : workspace.input.paths) {
-        if (isSample(input))
-            inputs.append(QJsonObject{{"path", qt(input)}});
-        else
-            inputs.append(QJsonObject{
-                {"path", qt(wholePath(input).lexically_proximate(file.target().parent_path()))},
-                {"was_at", qt(wholePath(input))}});
-    }
+    for (const std::string& input : workspace.input.paths)
+        inputs.append(entryFor(input, file));
+    Recipe recipe = workspace.recipe;
+    QJsonArray recipeFiles;
+    forEachFile(recipe, [&](std::string& named) {
+        if (!isSample(named))
+            recipeFiles.append(entryFor(named = wholePath(named), file));
+    });
     QJsonObject options;
     for (const auto& [name, value] : inputOptionsOf(workspace.input))
         options[qt(name.substr(2))] = qt(value);
     QJsonObject json{{versionKey, version},
                      {"input", inputs},
                      {"input_options", options},
-                     {"recipe", qt(optionText(workspace.recipe))},
+                     {"recipe", qt(optionText(recipe))},
                      {"view", qt(viewNames.nameOf(workspace.view))}};
+    if (!recipeFiles.isEmpty())
+        json["recipe_files"] = recipeFiles;
     for (const ViewFormat& format : viewFormats()) {
         if (format.write)
             format.write(workspace.parts, json);

@@ -31,6 +31,15 @@ struct TallyOp {
     }
 };
 
+// Takes the output of a TallyOp into the lowest and the highest value so far, which start empty.
+inline void addExtremes(const Plane& tallies, std::vector<double>& extremes)
+{
+    Tally tally = extremes.empty() ? Tally() : Tally{extremes[0], extremes[1]};
+    for (int part = 0; part < tallies.shape.height; ++part)
+        tally.add(*tallies.row<Tally>(part));
+    extremes = {tally.low, tally.high};
+}
+
 // The output is one row of float64 counts, by Bins::slotOf().
 struct HistogramOp {
     static constexpr const char* name = "histogram";

@@ -1,7 +1,9 @@
-add_library(slicewise_api SHARED caller_planes.cpp session.cpp session_options.cpp slicewise.cpp)
+add_library(slicewise_api SHARED bare_steps.cpp caller_arrays.cpp caller_planes.cpp session.cpp
+    session_options.cpp slicewise.cpp slicewise_steps.cpp)
 add_library(slicewise::slicewise ALIAS slicewise_api)
 set_target_properties(slicewise_api PROPERTIES OUTPUT_NAME slicewise EXPORT_NAME slicewise
-    VERSION ${PROJECT_VERSION} SOVERSION 0 PUBLIC_HEADER ${CMAKE_CURRENT_SOURCE_DIR}/slicewise.h
+    VERSION ${PROJECT_VERSION} SOVERSION 0 UNITY_BUILD ${SLICEWISE_UNITY}
+    PUBLIC_HEADER "${CMAKE_CURRENT_SOURCE_DIR}/slicewise.h;${CMAKE_CURRENT_SOURCE_DIR}/slicewise_steps.h"
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(slicewise_api INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_definitions(slicewise_api PRIVATE SLICEWISE_VERSION="${PROJECT_VERSION}")

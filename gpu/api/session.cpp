@@ -4,6 +4,7 @@
 #include "gpu/api/output_sink.h"
 #include "gpu/core/error.h"
 
+#include "gpu/core/mistake.h"
 #include "gpu/engine/prepass.h"
 #include <utility>
 
@@ -31,6 +32,7 @@ Session::Session(const SessionOptions& options)
       m_reducing(m_meter, m_recipe, allocatingOnce()),
       m_memory(m_meter.memory(MemoryKind::Plain)),
       m_hostMemory(m_meter.memory(place() == Place::Host ? MemoryKind::Plain : MemoryKind::Pinned)),
+      m_arrays(m_recipe, *m_memory, m_running.queue(), place()),
       m_lastCall(m_meter.event(EventUse::Ordering))
 {
     m_choice.backend = place() == Place::Host ? Backend::Cpu : Backend::Cuda;
@@ -50,11 +52,77 @@ slicewise_planes Session::outputFor(const slicewise_planes& input, int level) co
                            shape.bytes()});
 }
 
+void Session::setArray(const std::string& name, const slicewise_planes& array)
+{
+    m_arrays.requireName(name);
+    const CardScope card(m_choice);
+    Batch planes = checked(array, "array");
+    if (isOnHost(planes)) {
+        requireFreeMemory(m_meter, {m_arrays.growthFor(name, planes)},
+                          [&] { return "Holding the array " + name; });
+        onStream(m_running, nullptr, true, [&] {
+            const Batch copy = m_arrays.roomFor(name, planes);
+            m_running.queue().copy(std::exchange(planes, copy), copy);
+        });
+    }
+    if (m_arrays.take(name, planes, m_recipe))
+        adjustRecipe();
+}
+
+// Only a whole number can move an offset or fail to fit, so any other is just handed to the
+// launches.
+void Session::setParameter(const std::string& name, double value)
+{
+    std::vector<std::string> names;
+    bool isWhole = false;
+    for (const Step& step : m_recipe.steps) {
+        for (const Stencil::Parameter& parameter : step.parameters()) {
+            names.push_back(parameter.name);
+            isWhole = isWhole || (parameter.name == name && parameter.isWhole);
+        }
+    }
+    if (std::ranges::count(names, name) == 0) {
+        throw UsageError(std::string(trimmed("No step has a parameter \"" + name + "\". "
+                                             + suggestionFor(name, {names.begin(), names.end()}))));
+    }
+    if (isWhole) {
+        std::vector<Step> steps = m_recipe.steps;
+        for (Step& step : steps)
+            step.setParameter(name, value);
+        if (steps != m_recipe.steps) {
+            m_recipe.steps = std::move(steps);
+            adjustRecipe();
+        }
+    }
+    m_parameters[name] = value;
+}
+
+void Session::adjustRecipe()
+{
+    const CardScope card(m_choice);
+    m_lastPlan.reset();
+    m_running.adjustRecipe(m_recipe);
+    m_reducing.adjustRecipe(m_recipe);
+}
+
+void Session::reset()
+{
+    m_reducing.restart();
+    m_arrays.rewind();
+}
+
+Slices Session::withExtras(const Batch& slices, Extras extras) const
+{
+    extras.parameters = &m_parameters;
+    return Slices(slices).with(extras);
+}
+
 void Session::run(const slicewise_planes& input, std::span<slicewise_planes> outputs, void* stream)
 {
     const CardScope card(m_choice);
     const Batch slices = checked(input, "input");
     const Plan& planned = planFor(slices.shape());
+    const Slices whole = withExtras(slices, m_arrays.forWholeStack(slices.count));
     std::vector<Batch> rooms = roomsFor(planned, m_reduces ? 1 : slices.count, outputs);
     for (const Batch& room : rooms) {
         if (room.first.data)
@@ -68,9 +136,9 @@ void Session::run(const slicewise_planes& input, std::span<slicewise_planes> out
         lend(rooms, outputs);
         OutputSink sink(rooms, place());
         if (m_recipe.needsWholeStack())
-            runPrepasses(m_running, m_recipe, slices);
+            runPrepasses(m_running, m_recipe, whole);
         m_running.restart();
-        push(m_running, slices, planned, sink);
+        push(m_running, whole, planned, sink);
         m_running.finish(sink);
     });
 }
@@ -83,10 +151,12 @@ void Session::accumulate(const slicewise_planes& input, void* stream)
     const Plan& planned = planFor(slices.shape());
     if (m_reducing.hasReducedAny() && !(slices.shape() == m_reducing.reducedShape()))
         requireReducible(plan(m_recipe, m_reducing.reducedShape()), planned);
+    const Slices next = withExtras(slices, m_arrays.forNextSlices(slices.count));
     onStream(m_reducing, stream, isOnHost(slices), [&] {
         requireMemory(m_reducing, slices, {});
         NullSink nowhere;
-        push(m_reducing, slices, planned, nowhere);
+        push(m_reducing, next, planned, nowhere);
+        m_arrays.advance(slices.count);
     });
 }
 
@@ -212,8 +282,9 @@ void Session::lend(std::vector<Batch>& rooms, std::span<slicewise_planes> output
 }
 
 // Batches never get longer as planes get smaller, so the largest call has needed the most memory.
-void Session::push(Pipeline& pipeline, const Batch& input, const Plan& plan, Sink& sink)
+void Session::push(Pipeline& pipeline, const Slices& slices, const Plan& plan, Sink& sink)
 {
+    const Batch& input = slices.head();
     m_largestElements =
         std::max({m_largestElements, input.shape().elements(), plan.output().elements()});
     constexpr std::size_t mostBytesPerElement = 64;
@@ -223,7 +294,7 @@ void Session::push(Pipeline& pipeline, const Batch& input, const Plan& plan, Sin
     if (m_fixesSize)
         pipeline.reserveScratch(input.shape(), chunk);
     for (int begin = 0; begin < input.count; begin += chunk)
-        pipeline.push(input.part(begin, std::min(chunk, input.count - begin)), sink);
+        pipeline.push(slices.part(begin, std::min(chunk, input.count - begin)), sink);
     m_counters.planes += input.count;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/api/caller_arrays.h"
 #include "gpu/api/session_options.h"
 #include "gpu/api/slicewise.h"
 #include "gpu/backends/card_scope.h"
@@ -19,10 +20,13 @@ public:
     const slicewise_counters& counters() const { return m_counters; }
 
     slicewise_planes outputFor(const slicewise_planes& input, int level) const;
+    void setArray(const std::string& name, const slicewise_planes& array);
+    void setParameter(const std::string& name, double value);
+
     void run(const slicewise_planes& input, std::span<slicewise_planes> outputs, void* stream);
     void accumulate(const slicewise_planes& input, void* stream);
     void fetch(std::span<slicewise_planes> outputs, void* stream);
-    void reset() { m_reducing.restart(); }
+    void reset();
 
 private:
     struct Loan {
@@ -33,6 +37,8 @@ private:
     Place place() const { return m_meter.capabilities().place; }
     const Plan& planFor(const Shape& input); // Valid until the next call.
     Batch checked(const slicewise_planes& planes, const std::string& role) const;
+    Slices withExtras(const Batch& slices, Extras extras) const;
+    void adjustRecipe();
     void requireGpu() const;
     void requireReduction() const;
     std::vector<Batch> roomsFor(const Plan& plan, int count,
@@ -40,7 +46,7 @@ private:
     bool isOnLoan(const std::byte* data) const;
     void requireMemory(Pipeline& pipeline, const Batch& input, const std::vector<Batch>& rooms);
     void lend(std::vector<Batch>& rooms, std::span<slicewise_planes> outputs);
-    void push(Pipeline& pipeline, const Batch& input, const Plan& plan, Sink& sink);
+    void push(Pipeline& pipeline, const Slices& slices, const Plan& plan, Sink& sink);
     template <class Work>
     void onStream(Pipeline& pipeline, void* stream, bool waits, Work work);
     void takeReading(Clock::time_point start);
@@ -56,7 +62,9 @@ private:
     Pipeline m_reducing;
     std::unique_ptr<MemoryResource> m_memory;
     std::unique_ptr<MemoryResource> m_hostMemory;
-    std::vector<Loan> m_loans; // By level.
+    CallerArrays m_arrays;
+    ParameterValues m_parameters; // Those that have been set since it was created.
+    std::vector<Loan> m_loans;    // By level.
     std::unique_ptr<Event> m_lastCall;
     std::optional<Plan> m_lastPlan;
     std::size_t m_largestElements = 1;

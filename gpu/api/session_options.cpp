@@ -5,7 +5,7 @@
 
 namespace slicewise {
 
-SessionOptions parseSessionOptions(const std::string& text)
+SessionOptions parseSessionOptions(const std::string& text, std::vector<OtherOption> others)
 {
     SessionOptions options;
     bool isColumnMajor = false;
@@ -15,27 +15,41 @@ SessionOptions parseSessionOptions(const std::string& text)
         if (options.device.card < 0)
             throw UsageError("--device needs a whole number from 0 up, not \"" + number + "\".");
     };
-    options.recipe = parseRecipe(
-        text,
-        {
-            {"--backend", true,
-             [&](const std::string& name) {
-                 options.device.backend = parseChoice(backendNames, "--backend", name);
-             }},
-            {"--device", true, setCard},
-            {"--column-major", false, [&](const std::string&) { isColumnMajor = true; }},
-        },
-        {.isTyped = true});
+    others.insert(others.end(),
+                  {
+                      {"--backend", true,
+                       [&](const std::string& name) {
+                           options.device.backend = parseChoice(backendNames, "--backend", name);
+                       }},
+                      {"--device", true, setCard},
+                      {"--column-major", false, [&](const std::string&) { isColumnMajor = true; }},
+                  });
+    options.recipe = parseRecipe(text, others, {.isTyped = true});
+    if (!options.recipe.arrays.empty())
+        throw UsageError("The library reads no files, so it has no --array. Pass the array itself "
+                         "with set_array.");
+    for (const Step& step : withoutIdleSteps(options.recipe).steps) {
+        if (step.kernel() && !step.kernel()->source->problem.empty())
+            throw UsageError(step.kernel()->source->problem);
+        for (const std::string& name : step.arrayNames())
+            options.recipe.arrays[name].problem =
+                "The steps read the array " + name
+                + ", which has not been given. Pass it with set_array.";
+    }
     options.recipe.isTransposed = isColumnMajor;
     // The planes are slices along Z, so all that are given make one fold.
     options.recipe.planesInFirstFold = std::numeric_limits<int>::max();
+    return options;
+}
+
+void refuseFoldingTime(const Recipe& recipe)
+{
     const auto foldsTime = [](const Step& step) {
         return step.isOn && step.traits().along == Along::T;
     };
-    if (std::ranges::any_of(options.recipe.steps, foldsTime))
+    if (std::ranges::any_of(recipe.steps, foldsTime))
         throw UsageError(
             "--along t and along=t need a hyperstack. Here, pass the planes of one reduction.");
-    return options;
 }
 
 } // namespace slicewise

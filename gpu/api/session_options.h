@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/backends/backends.h"
+#include "gpu/recipe/flags.h"
 #include "gpu/recipe/recipe.h"
 
 namespace slicewise {
@@ -11,6 +12,9 @@ struct SessionOptions {
 };
 
 // Throws UsageError.
-SessionOptions parseSessionOptions(const std::string& text);
+SessionOptions parseSessionOptions(const std::string& text, std::vector<OtherOption> others = {});
+
+// Throws UsageError, since a caller's planes have no axis of time.
+void refuseFoldingTime(const Recipe& recipe);
 
 } // namespace slicewise

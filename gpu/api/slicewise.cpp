@@ -1,5 +1,6 @@
 #include "gpu/api/slicewise.h"
 
+#include "gpu/api/guarded.h"
 #include "gpu/api/session.h"
 #include "gpu/core/error.h"
 
@@ -16,44 +17,6 @@ struct slicewise_pipeline : Session {
 
 namespace {
 
-// Not a string: reporting a lack of memory must not need any.
-thread_local std::array<char, 1024> lastError{};
-
-slicewise_status failWith(slicewise_status status, const char* message) noexcept
-{
-    std::snprintf(lastError.data(), lastError.size(), "%s", message);
-    return status;
-}
-
-template <class Action>
-slicewise_status guarded(Action action) noexcept
-{
-    try {
-        action();
-        return SLICEWISE_OK;
-    } catch (const UsageError& error) {
-        return failWith(SLICEWISE_REFUSED, error.what());
-    } catch (const OutOfMemory& error) {
-        return failWith(SLICEWISE_OUT_OF_MEMORY, error.what());
-    } catch (const std::bad_alloc& error) {
-        return failWith(SLICEWISE_OUT_OF_MEMORY, messageOf(error));
-    } catch (const DeviceUnavailable& error) {
-        return failWith(SLICEWISE_UNAVAILABLE, error.what());
-    } catch (const std::exception& error) {
-        return failWith(SLICEWISE_FAILED, error.what());
-    } catch (...) {
-        return failWith(SLICEWISE_FAILED, "slicewise failed, and does not know why.");
-    }
-}
-
-template <class T>
-T& required(T* pointer, const char* name)
-{
-    if (!pointer)
-        throw UsageError(std::string("The pointer to the ") + name + " is null.");
-    return *pointer;
-}
-
 std::span<slicewise_planes> outputsAt(slicewise_planes* first, int count)
 {
     return {&required(first, "output"), static_cast<std::size_t>(std::max(count, 0))};
@@ -67,6 +30,7 @@ slicewise_status slicewise_create(const char* options, slicewise_pipeline** pipe
     return guarded([&] {
         required(pipeline, "pipeline") = nullptr;
         const SessionOptions parsed = parseSessionOptions(&required(options, "options"));
+        refuseFoldingTime(parsed.recipe);
         const CardScope card(parsed.device);
         *pipeline = new slicewise_pipeline(parsed);
     });
@@ -98,6 +62,21 @@ slicewise_status slicewise_output_size(const slicewise_pipeline* pipeline,
         required(output, "output") =
             required(pipeline, "pipeline").outputFor(required(input, "input"), level);
     });
+}
+
+slicewise_status slicewise_set_array(slicewise_pipeline* pipeline, const char* name,
+                                     const slicewise_planes* array)
+{
+    return guarded([&] {
+        required(pipeline, "pipeline").setArray(&required(name, "name"), required(array, "array"));
+    });
+}
+
+slicewise_status slicewise_set_parameter(slicewise_pipeline* pipeline, const char* name,
+                                         double value)
+{
+    return guarded(
+        [&] { required(pipeline, "pipeline").setParameter(&required(name, "name"), value); });
 }
 
 slicewise_status slicewise_run(slicewise_pipeline* pipeline, const slicewise_planes* input,

@@ -83,6 +83,21 @@ slicewise_status slicewise_output_size(const slicewise_pipeline* pipeline,
                                        const slicewise_planes* input, int level,
                                        slicewise_planes* output);
 
+/* Gives the steps an array that they name: one plane for every slice, or a plane for each. A run
+ * needs as many as its input has. Accumulating takes them in turn, from this call or the last reset
+ * on.
+ *
+ * Planes on the host are copied at once. Planes on the device are read where they lie, so they must
+ * stay until the work that reads them is done. It allocates only for more host bytes than before,
+ * and compiles only for another type. The running total goes on. */
+slicewise_status slicewise_set_array(slicewise_pipeline* pipeline, const char* name,
+                                     const slicewise_planes* array);
+
+/* Sets a parameter in every stencil and kernel that has it, for the slices from now on. It neither
+ * compiles nor allocates, and the running total goes on. */
+slicewise_status slicewise_set_parameter(slicewise_pipeline* pipeline, const char* name,
+                                         double value);
+
 /* Takes the input through the whole recipe. It leaves the running total alone.
  *
  * An output that is larger than its result gets it in the first rows, columns and planes. If its

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/extras.h"
 #include "gpu/core/stage.h"
 
 #include <bit>
@@ -7,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace slicewise {
 
@@ -28,6 +30,15 @@ struct Task {
     Plane in;
     Plane out;
     std::byte* scratch = nullptr;
+    Extras extras = {};
+};
+
+// A kernel that does many tasks side by side. It finds their pointers and pitches in a copy of
+// these bytes on the device, which it is launched with as its scratch memory. It ignores the
+// planes.
+struct Table {
+    KernelPointer kernel;
+    std::vector<std::byte> bytes;
 };
 
 // A point in a queue's work, on the device's clock.
@@ -52,7 +63,8 @@ class Queue {
 public:
     virtual ~Queue() = default;
     virtual void copy(const Batch& from, const Batch& to) = 0;
-    virtual void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) = 0;
+    virtual void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch,
+                        const Extras& extras = {}) = 0;
     // A copy of constants, which may go as soon as it returns.
     virtual void writeTable(std::span<const std::byte> bytes, std::byte* to) = 0;
     virtual void mark(Event& event) = 0;
@@ -124,9 +136,7 @@ public:
     virtual std::unique_ptr<Event> event(EventUse use) = 0;
     // Null if the stage's operation declines this back end, or these shapes.
     virtual KernelPointer prepare(const Stage& stage, const Preparation& how) = 0;
-    // A kernel that does all these tasks side by side, and finds their pointers and pitches in a
-    // table on the device. It ignores the planes that it is launched with.
-    virtual std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore& tables) = 0;
+    virtual Table tabulate(std::span<const Task> tasks) = 0;
 };
 
 } // namespace slicewise

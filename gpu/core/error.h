@@ -21,6 +21,11 @@ struct OutputError : Error {
     using Error::Error;
 };
 
+// A kernel that the user has written does not compile, or has failed its trial.
+struct KernelError : Error {
+    using Error::Error;
+};
+
 struct DeviceError : Error {
     using Error::Error;
 };

@@ -37,6 +37,8 @@ Plane cropped(const Plane& plane, const PixelBox& box)
 
 PixelBox Placement::inputFor(const PixelBox& output, const Shape& input) const
 {
+    if (cosine != 1)
+        return {0, 0, input.width, input.height};
     const PixelSpan across = inputSpan(x, output.left, output.width, input.width);
     const PixelSpan down = inputSpan(y, output.top, output.height, input.height);
     return {across.begin, down.begin, across.length, down.length};
@@ -63,8 +65,10 @@ Geometry Geometry::placed(const Shape& out, const Placement& placement) const
     result.shape = out;
     result.corner = toWorld({placement.x.start, placement.y.start, 0});
     for (int i = 0; i < 3; ++i) {
-        result.sides[0][i] /= placement.x.scale;
-        result.sides[1][i] /= placement.y.scale;
+        result.sides[0][i] =
+            (placement.cosine * sides[0][i] + placement.sine * sides[1][i]) / placement.x.scale;
+        result.sides[1][i] =
+            (placement.cosine * sides[1][i] - placement.sine * sides[0][i]) / placement.y.scale;
     }
     return result;
 }

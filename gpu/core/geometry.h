@@ -39,9 +39,17 @@ struct Placement {
     AxisPlacement x = {};
     AxisPlacement y = {};
 
+    // The direction of the output's rows on the input. Both are 0 if the output lies nowhere on it.
+    double cosine = 1;
+    double sine = 0;
+
     // The part of the input on which a box of the output depends.
     PixelBox inputFor(const PixelBox& output, const Shape& input) const;
 };
+
+// Of a stage that moves nothing, and may read any pixel.
+inline constexpr Placement wholePlaneInPlace{{0, 1, Placement::wholePlane},
+                                             {0, 1, Placement::wholePlane}};
 
 // What a stack is, and where it lies in the world. The caller chooses the world's unit.
 struct Geometry {

@@ -11,6 +11,8 @@ namespace cuda {
 class ModuleCache;
 }
 
+class Trial;
+
 // A stage, ready to launch. Kernels never wait, and need not outlive their launches.
 class Kernel {
 public:
@@ -20,6 +22,9 @@ public:
     virtual std::size_t mostScratchBytesPerPlane() const { return scratchBytesPerPlane(); }
     // About how much host memory a launch takes for itself.
     virtual std::size_t workspaceBytes() const { return 0; }
+    // Null, unless the user has written this kernel and it has not yet run on such planes.
+    virtual Trial* pendingTrial() { return nullptr; }
+
     // How many bytes a launch reads and writes.
     virtual std::size_t bytesOf(const Batch& in, const Batch& out) const
     {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/extras.h"
 #include "gpu/core/plane.h"
 
 #include <algorithm>
@@ -21,6 +22,15 @@ public:
             m_count += run.count;
     }
 
+    // What the extras refer to must outlive it.
+    Slices with(const Extras& extras) const
+    {
+        Slices result = *this;
+        result.m_extras = extras;
+        return result;
+    }
+    const Extras& extras() const { return m_extras; }
+
     int count() const { return m_count; }
     Place place() const { return m_head.first.place; }
     bool isRagged() const { return m_head.count < m_count; }
@@ -31,7 +41,7 @@ public:
 
     Slices part(int begin, int length) const
     {
-        Slices result = *this;
+        Slices result = with(m_extras.from(begin));
         while (length > 0 && begin >= result.m_head.count) {
             begin -= result.m_head.count;
             result.m_head = result.m_rest.front();
@@ -54,6 +64,7 @@ private:
     Batch m_head{{}, 0};
     std::span<const Batch> m_rest;
     int m_count = 0;
+    Extras m_extras;
 };
 
 } // namespace slicewise

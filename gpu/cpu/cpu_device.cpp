@@ -32,9 +32,10 @@ public:
         });
     }
 
-    void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) override
+    void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch,
+                const Extras& extras) override
     {
-        static_cast<CpuKernel&>(kernel).run(in, out, scratch);
+        static_cast<CpuKernel&>(kernel).run(in, out, scratch, extras);
     }
 
     void writeTable(std::span<const std::byte> bytes, std::byte* to) override
@@ -86,8 +87,7 @@ public:
         return make ? make(stage, how) : nullptr;
     }
 
-    std::unique_ptr<Kernel> tabulate(std::span<const Task> /*tasks*/,
-                                     TableStore& /*tables*/) override
+    Table tabulate(std::span<const Task> /*tasks*/) override
     {
         throw DeviceUnavailable("A table of pointers needs a CUDA device.");
     }

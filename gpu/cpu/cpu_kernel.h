@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/extras.h"
 #include "gpu/core/stage.h"
 #include "gpu/cpu/threads.h"
 
@@ -9,18 +10,23 @@ namespace slicewise::cpu {
 
 class CpuKernel : public Kernel {
 public:
-    virtual void run(const Batch& in, const Batch& out, std::byte* scratch) = 0;
+    virtual void run(const Batch& in, const Batch& out, std::byte* scratch,
+                     const Extras& extras) = 0;
 };
 
-// The kernel that calls work(in, out).
+// The kernel that calls work(in, out), or work(in, out, extras).
 template <class Work>
 KernelPointer kernelFrom(Work work)
 {
     struct Plain final : CpuKernel {
         explicit Plain(Work given) : own(std::move(given)) { }
-        void run(const Batch& in, const Batch& out, std::byte* /*scratch*/) override
+        void run(const Batch& in, const Batch& out, std::byte* /*scratch*/,
+                 const Extras& extras) override
         {
-            own(in, out);
+            if constexpr (std::is_invocable_v<Work, Batch, Batch, Extras>)
+                own(in, out, extras);
+            else
+                own(in, out);
         }
         Work own;
     };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/extras.h"
 #include "gpu/core/plane.h"
 #include "gpu/cpu/row_ops.h"
 
@@ -13,7 +14,8 @@ namespace slicewise::cpu {
 // What one launch works on just now.
 struct Slice {
     Plane plane;
-    double limit = 0; // The squared threshold.
+    double limit = 0;   // The squared threshold.
+    Extras extras = {}; // From this plane on.
 };
 
 // A step that makes any row of its output on demand, from rows of the step before it. A chain of

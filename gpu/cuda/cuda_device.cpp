@@ -62,10 +62,7 @@ public:
         return make ? make(stage, withModules) : nullptr;
     }
 
-    std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore& tables) override
-    {
-        return prepareTable(tasks, tables);
-    }
+    Table tabulate(std::span<const Task> tasks) override { return prepareTable(tasks); }
 
 private:
     Capabilities m_capabilities;

@@ -24,9 +24,12 @@ public:
     {
         if (in.count <= 1)
             return launch(in, out, scratch, launcher);
-        launcher.budget.forEachPart(
-            in, out, effortOf(in.shape(), out.shape()),
-            [&](const Batch& from, const Batch& to) { launch(from, to, scratch, launcher); });
+        Launcher forPart = launcher;
+        launcher.budget.forEachPart(in, out, effortOf(in.shape(), out.shape()),
+                                    [&](const Batch& from, const Batch& to) {
+                                        launch(from, to, scratch, forPart);
+                                        forPart.extras = forPart.extras.from(from.count);
+                                    });
     }
 };
 

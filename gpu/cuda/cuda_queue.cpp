@@ -82,11 +82,12 @@ public:
             copyRows(from[i], to[i], height);
     }
 
-    void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) override
+    void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch,
+                const Extras& extras) override
     {
         const NvtxRange range("compute");
         static_cast<CudaKernel&>(kernel).launchInParts(in, out, scratch,
-                                                       {m_stream, nullptr, m_budget});
+                                                       {m_stream, nullptr, m_budget, extras});
     }
 
     // A copy from ordinary memory waits for the stream, unless it is small enough to be staged.

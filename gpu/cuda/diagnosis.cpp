@@ -110,7 +110,7 @@ Finding diagnoseCompiler()
 {
     try {
         // It needs a second library, which it only looks for now.
-        compileForCard("__global__ void nothing() { }", 75);
+        compileForCard({"__global__ void nothing() { }"}, 75);
         return {"nvrtc", Outcome::Passed,
                 "NVRTC " + compilerVersion() + " compiled a kernel, so stencils work."};
     } catch (const DeviceError& error) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/extras.h"
 #include "gpu/cuda/launch_budget.h"
 
 #include <cuda_runtime_api.h>
@@ -38,6 +39,7 @@ struct Launcher {
     cudaStream_t stream = nullptr;
     std::vector<DeferredLaunch>* deferred = nullptr;
     LaunchBudget budget = {};
+    Extras extras = {}; // Of the planes that are being launched.
 };
 
 void startWithRuntime(const void* kernel, const LaunchShape& shape, void** arguments,

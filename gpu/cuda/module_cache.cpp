@@ -41,10 +41,11 @@ void Module::Unloader::operator()(CUmod_st* module) const
     discard(static_cast<cudaError_t>(driver().cuModuleUnload(module)));
 }
 
-Module::Module(const std::string& image)
+Module::Module(const CompiledCode& code) : m_usersKernel(code.usersKernel)
 {
     CUmodule module = nullptr;
-    checkDriverCall(driver().cuModuleLoadData(&module, image.c_str()), "load a stencil's kernel");
+    checkDriverCall(driver().cuModuleLoadData(&module, code.image.c_str()),
+                    "load a compiled kernel");
     m_module.reset(module);
 }
 
@@ -52,7 +53,7 @@ const void* Module::kernel(const char* name) const
 {
     CUfunction function = nullptr;
     checkDriverCall(driver().cuModuleGetFunction(&function, m_module.get(), name),
-                    "find a stencil's kernel");
+                    "find a compiled kernel");
     return function;
 }
 
@@ -63,17 +64,16 @@ void startWithDriver(const void* kernel, const LaunchShape& shape, void** argume
     checkDriverCall(driver().cuLaunchKernel(static_cast<CUfunction>(const_cast<void*>(kernel)),
                                             grid.x, grid.y, grid.z, block.x, block.y, block.z,
                                             sharedBytes, stream, arguments, nullptr),
-                    "start the stencil kernel");
+                    "start a compiled kernel");
 }
 
-std::shared_ptr<const Module> ModuleCache::moduleFor(const std::string& source)
+std::shared_ptr<Module> ModuleCache::moduleFor(const RuntimeSource& source)
 {
     constexpr std::size_t mostModules = 64;
     if (const auto* found = m_modules.find(source))
         return *found;
     m_modules.trimTo(mostModules - 1);
-    return m_modules.put(source,
-                         std::make_shared<const Module>(compileForCard(source, m_architecture)));
+    return m_modules.put(source, std::make_shared<Module>(compileForCard(source, m_architecture)));
 }
 
 } // namespace slicewise::cuda

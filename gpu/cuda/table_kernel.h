@@ -4,6 +4,6 @@
 
 namespace slicewise::cuda {
 
-std::unique_ptr<Kernel> prepareTable(std::span<const Task> tasks, TableStore& tables);
+Table prepareTable(std::span<const Task> tasks);
 
 } // namespace slicewise::cuda

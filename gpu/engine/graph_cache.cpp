@@ -13,6 +13,11 @@ std::vector<std::size_t> keyOf(const Slices& slices, const GraphCache::Variant& 
                    {reinterpret_cast<std::size_t>(run.first.data), std::size_t(run.count),
                     run.stride, std::size_t(run.shape().width), std::size_t(run.shape().height)});
     }
+    const Extras& extras = slices.extras();
+    for (int i = 0; i < extras.arrayCount; ++i)
+        key.push_back(reinterpret_cast<std::size_t>(extras.array(i, 1).first.data));
+    for (int i = 0; variant.readsSlice && i < slices.count(); ++i)
+        key.push_back(extras.slice(i));
     return key;
 }
 

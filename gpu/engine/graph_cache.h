@@ -28,6 +28,7 @@ public:
     struct Variant {
         bool clears = false; // It starts a reduction.
         int channel = 0;
+        bool readsSlice = false; // The indices of the slices are in it.
     };
 
     // Null if there is none.

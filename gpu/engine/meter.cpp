@@ -114,12 +114,13 @@ public:
         m_inner->copy(from, to);
     }
 
-    void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch) override
+    void launch(Kernel& kernel, const Batch& in, const Batch& out, std::byte* scratch,
+                const Extras& extras) override
     {
         const std::size_t bytes = kernel.bytesOf(in, out);
         enter(Phase::Compute, bytes);
         const HostTimer timer(m_meter, Phase::Compute, bytes);
-        m_inner->launch(kernel, in, out, scratch);
+        m_inner->launch(kernel, in, out, scratch, extras);
     }
 
     void writeTable(std::span<const std::byte> bytes, std::byte* to) override
@@ -232,9 +233,9 @@ std::unique_ptr<Kernel> Meter::prepare(const Stage& stage, const Preparation& ho
     return m_inner.prepare(stage, how);
 }
 
-std::unique_ptr<Kernel> Meter::tabulate(std::span<const Task> tasks, TableStore& tables)
+Table Meter::tabulate(std::span<const Task> tasks)
 {
-    return m_inner.tabulate(tasks, tables);
+    return m_inner.tabulate(tasks);
 }
 
 void Meter::startTiming(Launching launching)

@@ -23,7 +23,7 @@ public:
     std::unique_ptr<Queue> queue() override;
     std::unique_ptr<Event> event(EventUse use) override { return m_inner.event(use); }
     std::unique_ptr<Kernel> prepare(const Stage& stage, const Preparation& how) override;
-    std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore& tables) override;
+    Table tabulate(std::span<const Task> tasks) override;
 
     // The queues must be drained for both of these. Spans count from the end of startTiming(), and
     // takeReading() stops the timing.

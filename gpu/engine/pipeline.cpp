@@ -1,6 +1,7 @@
 #include "gpu/engine/pipeline.h"
 
 #include "gpu/core/error.h"
+#include "gpu/engine/kernel_trial.h"
 
 #include <algorithm>
 #include <utility>
@@ -36,6 +37,11 @@ int evenPart(int count, std::size_t most)
 
 } // namespace
 
+int slicesInGraph(int slices, std::size_t elements)
+{
+    return evenPart(slices, std::min<std::size_t>((1 << 27) / elements, 250));
+}
+
 Pipeline::Pipeline(Device& device, const Recipe& recipe, Strategy strategy)
     : m_device(device),
       m_strategy(checked(std::move(strategy), device.capabilities())),
@@ -47,6 +53,7 @@ Pipeline::Pipeline(Device& device, const Recipe& recipe, Strategy strategy)
       m_programs(device, *m_queue, recipe, m_strategy.fused),
       m_scratch(makeSliceBuffer()),
       m_lost(*m_memory, *m_queue, m_place, Lifetime::Long),
+      m_heldArrays(device, *m_memory, *m_queue, m_strategy.layout),
       m_total(device, *m_memory, *m_queue, m_strategy.layout)
 {
     const int slots = m_place == Place::Device ? m_strategy.inFlight : 1;
@@ -56,7 +63,7 @@ Pipeline::Pipeline(Device& device, const Recipe& recipe, Strategy strategy)
         m_downloads = device.queue();
     const auto event = [&] { return slots > 1 ? device.event(EventUse::Ordering) : nullptr; };
     for (int i = 0; i < slots; ++i)
-        m_slots.push_back({makeSliceBuffer(), {}, {}, event(), event(), event()});
+        m_slots.push_back({makeSliceBuffer(), {}, {}, {}, event(), event(), event()});
 }
 
 // Calls visit for each batch that goes into one launch, with its program in place.
@@ -68,7 +75,7 @@ void Pipeline::forEachChunk(const Slices& slices, Visit visit)
         compile(run.shape());
         const int chunk = slicesAtATime(run.count, run.first.place);
         for (int begin = 0; begin < run.count; begin += chunk)
-            visit(run.part(begin, std::min(chunk, run.count - begin)));
+            visit(rest.part(begin, std::min(chunk, run.count - begin)));
     }
 }
 
@@ -76,10 +83,17 @@ void Pipeline::setRecipe(const Recipe& recipe)
 {
     drain();
     restart();
+    m_reducedExtras = {};
+    adjustRecipe(recipe);
+}
+
+void Pipeline::adjustRecipe(const Recipe& recipe)
+{
     m_graphs.clear();
     m_program = nullptr;
     m_programs.setRecipe(recipe);
     m_reduces = recipe.reduces();
+    m_readsSlice = recipe.readsSlice();
 }
 
 void Pipeline::setChannel(int channel)
@@ -117,6 +131,8 @@ int Pipeline::prepare(const Shape& shape, int count, Place place)
 int Pipeline::prepare(const Slices& slices)
 {
     m_programs.keepAll();
+    for (Slices rest = slices; rest.count() > 0; rest = rest.tail())
+        tryOut(rest);
     std::vector<Batch> runs = slices.runs();
     // The largest comes first, so that buffers are made once.
     std::ranges::sort(runs, std::greater(), [](const Batch& run) { return run.shape().bytes(); });
@@ -132,9 +148,8 @@ int Pipeline::prepare(const Slices& slices)
         }
     }
     dropStaleGraphs();
-    // A replay cannot be interrupted, so it is kept to about a millisecond of work.
     if (m_strategy.graph && !m_strategy.batched)
-        perPush = evenPart(slices.count(), std::min<std::size_t>((1 << 27) / elements, 250));
+        perPush = slicesInGraph(slices.count(), elements);
     if (m_strategy.graph)
         prepareGraphs(slices, perPush);
     drain();
@@ -162,7 +177,7 @@ void Pipeline::reserveScratch(const Shape& shape, int count)
 void Pipeline::push(const Slices& slices, Sink& sink)
 {
     for (Slices rest = slices; rest.count() > 0;) {
-        compile(rest.head().shape());
+        tryOut(rest);
         const int count = std::min(rest.count(), m_total.room(*m_program));
         pushWithinFold(rest.part(0, count), sink);
         rest = rest.part(count, rest.count() - count);
@@ -171,13 +186,15 @@ void Pipeline::push(const Slices& slices, Sink& sink)
 
 void Pipeline::pushWithinFold(const Slices& slices, Sink& sink)
 {
+    for (Slices rest = slices.tail(); rest.count() > 0; rest = rest.tail())
+        tryOut(rest);
     // Each result is gone when the next is made, so a graph must stop for a sink that wants it.
     if (m_strategy.graph && (reduces() || !sink.wants()))
         pushGraph(slices, sink);
     else if (m_strategy.graph)
-        forEachChunk(slices, [&](const Batch& chunk) { pushGraph(chunk, sink); });
+        forEachChunk(slices, [&](const Slices& chunk) { pushGraph(chunk, sink); });
     else
-        forEachChunk(slices, [&](const Batch& chunk) { pushChunk(chunk, sink); });
+        forEachChunk(slices, [&](const Slices& chunk) { pushChunk(chunk, sink); });
 }
 
 void Pipeline::finish(Sink& sink)
@@ -186,7 +203,7 @@ void Pipeline::finish(Sink& sink)
         return;
     m_busy = true;
     compile(m_reducedShape);
-    m_total.finish(*m_program, sink);
+    m_total.finish(*m_program, extrasAfterFold(), sink);
 }
 
 void Pipeline::drain()
@@ -240,6 +257,9 @@ void Pipeline::compile(const Shape& shape)
         return;
     requireReadyForSlices(m_programs.recipe());
     m_total.prepare(program);
+    m_heldArrays.prepare(program.plan);
+    m_uploadedArrays = arraysUploadedBy(program.plan);
+    m_views.arrays.resize(program.plan.arrays.size());
     dropStaleGraphs();
 
     const Program::Chain& chain = program.forSlice();
@@ -248,6 +268,8 @@ void Pipeline::compile(const Shape& shape)
     while (m_between.size() < m_betweenBytes.size())
         m_between.push_back(makeSliceBuffer());
     for (Slot& slot : m_slots) {
+        while (slot.arrays.size() < m_views.arrays.size())
+            slot.arrays.push_back(makeSliceBuffer());
         while (slot.results.size() < levels) {
             slot.results.push_back(makeSliceBuffer());
             slot.onHost.emplace_back(*m_hostMemory, *m_queue, Place::Host, Lifetime::Long);
@@ -257,6 +279,16 @@ void Pipeline::compile(const Shape& shape)
     m_views.results.resize(levels);
     m_views.onHost.resize(levels);
     m_program = &program;
+    m_isTried = false;
+}
+
+// Compiles for the first run of the slices, and gives the user's kernels their trial on it.
+void Pipeline::tryOut(const Slices& slices)
+{
+    compile(slices.head().shape());
+    if (!m_isTried)
+        tryUsersKernels(m_device, *m_queue, *m_program, slices);
+    m_isTried = true;
 }
 
 int Pipeline::slicesAtATime(int count, Place place) const
@@ -271,6 +303,9 @@ void Pipeline::acquire(Slot& slot, int count, bool uploads, Sink* offering)
         const bool isSmall = input.bytes() * count <= m_device.capabilities().smallUploadBytes;
         m_views.input =
             slot.input.reserve(input, count, isSmall ? Layout::Packed : m_strategy.layout);
+        for (const int i : m_uploadedArrays)
+            m_views.arrays[i] =
+                slot.arrays[i].reserve(m_program->plan.arrays[i]->shape, count, m_strategy.layout);
     }
     const Program::Chain& chain = m_program->forSlice();
     for (std::size_t i = 0; i < m_betweenBytes.size(); ++i)
@@ -301,6 +336,8 @@ void Pipeline::release(Slot& slot)
         buffer.release();
     for (int level = 0; level < std::ssize(slot.results); ++level)
         resultOf(slot, level).release();
+    for (Buffer& array : slot.arrays)
+        array.release();
     slot.input.release();
 }
 
@@ -310,7 +347,7 @@ Buffer& Pipeline::resultOf(Slot& slot, int level)
     return (overlapsDownloads() ? slot : m_slots[0]).results[level];
 }
 
-void Pipeline::pushChunk(const Batch& slices, Sink& sink)
+void Pipeline::pushChunk(const Slices& slices, Sink& sink)
 {
     Slot& slot = m_slots[m_nextSlot++ % m_slots.size()];
     m_busy = true;
@@ -331,15 +368,24 @@ void Pipeline::pushChunk(const Batch& slices, Sink& sink)
 
 void Pipeline::noteReduced(const Slices& slices)
 {
-    if (reduces())
-        m_total.noteAdded(*m_program, slices.count());
     m_reducedShape = slices.head().shape();
+    if (!reduces())
+        return;
+    m_reducedExtras = {.firstSlice = slices.extras().slice(slices.count() - 1),
+                       .parameters = slices.extras().parameters};
+    m_total.noteAdded(*m_program, extrasAfterFold(), slices.count());
 }
 
-void Pipeline::enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink)
+// The steps after a reduction read only arrays of one plane.
+Extras Pipeline::extrasAfterFold()
 {
-    const bool uploads = slices.first.place != m_place;
-    acquire(slot, slices.count, uploads, &sink);
+    return m_heldArrays.complete(m_program->plan, m_reducedExtras, [](int) { return Batch(); });
+}
+
+void Pipeline::enqueue(const Slices& slices, Slot& slot, bool clears, Sink& sink)
+{
+    const bool uploads = slices.place() != m_place;
+    acquire(slot, slices.count(), uploads, &sink);
     if (uploads)
         upload(slices, slot);
     if (slot.isDownloading)
@@ -350,12 +396,17 @@ void Pipeline::enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink)
     const auto planesOf = [&](int launch) -> const Batch& {
         return launch != Program::input ? m_views.targets[launch]
                : uploads                ? m_views.input
-                                        : slices;
+                                        : slices.head();
     };
+    const Extras extras = m_heldArrays.complete(m_program->plan, slices.extras(), [&](int array) {
+        return uploads && !m_program->plan.arrays[array]->isResident
+                   ? m_views.arrays[array]
+                   : slices.extras().array(array, slices.count());
+    });
     const Program::Chain& chain = m_program->forSlice();
     for (int i = 0; i < std::ssize(chain.launches); ++i)
         m_queue->launch(*chain.launches[i].kernel, planesOf(chain.launches[i].source), planesOf(i),
-                        m_views.scratch);
+                        m_views.scratch, extras);
     for (std::size_t level = 0; level < m_views.results.size(); ++level)
         m_views.results[level] = reduces() ? m_total.plane() : planesOf(chain.results[level]);
     deliver(slot, sink);
@@ -365,12 +416,15 @@ void Pipeline::enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink)
     }
 }
 
-void Pipeline::upload(const Batch& slices, Slot& slot)
+void Pipeline::upload(const Slices& slices, Slot& slot)
 {
-    if (!m_uploads) {
-        m_queue->copy(slices, m_views.input);
-        return;
-    }
+    const auto copyOn = [&](Queue& queue) {
+        queue.copy(slices.head(), m_views.input);
+        for (const int i : m_uploadedArrays)
+            queue.copy(slices.extras().array(i, slices.count()), m_views.arrays[i]);
+    };
+    if (!m_uploads)
+        return copyOn(*m_queue);
     // A pool's memory exists only in the order of the main queue, and a graph starts from it.
     if (m_pool || (m_strategy.graph && !slot.isComputing)) {
         m_queue->mark(*slot.computed);
@@ -378,7 +432,7 @@ void Pipeline::upload(const Batch& slices, Slot& slot)
     }
     if (slot.isComputing)
         m_uploads->after(*slot.computed);
-    m_uploads->copy(slices, m_views.input);
+    copyOn(*m_uploads);
     m_uploads->mark(*slot.uploaded);
     m_queue->after(*slot.uploaded);
 }
@@ -434,15 +488,16 @@ void Pipeline::pushGraph(const Slices& slices, Sink& sink)
 
 const GraphCache::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
 {
-    if (const GraphCache::Replay* found = m_graphs.find(slices, {clears, m_programs.channel()}))
+    const GraphCache::Variant variant{clears, m_programs.channel(), m_readsSlice};
+    if (const GraphCache::Replay* found = m_graphs.find(slices, variant))
         return *found;
 
     // Nothing may be allocated or uploaded during a capture.
     if (slices.isRagged())
         m_programs.keepAll();
-    forEachChunk(slices, [this](const Batch& chunk) {
+    forEachChunk(slices, [this](const Slices& chunk) {
         for (Slot& slot : m_slots)
-            acquire(slot, chunk.count, chunk.first.place != m_place);
+            acquire(slot, chunk.count(), chunk.place() != m_place);
     });
     dropStaleGraphs();
 
@@ -451,7 +506,7 @@ const GraphCache::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
     replay.graph = m_queue->capture([&] {
         NullSink nowhere;
         std::size_t turn = 0;
-        forEachChunk(slices, [&](const Batch& chunk) {
+        forEachChunk(slices, [&](const Slices& chunk) {
             enqueue(chunk, m_slots[turn % m_slots.size()], clears && turn == 0, nowhere);
             ++turn;
         });
@@ -460,7 +515,7 @@ const GraphCache::Replay& Pipeline::graphFor(const Slices& slices, bool clears)
     replay.results = m_views.results;
     for (Slot& slot : m_slots)
         slot.isComputing = false; // Events that were marked in a graph mean nothing outside it.
-    return m_graphs.add(slices, {clears, m_programs.channel()}, std::move(replay));
+    return m_graphs.add(slices, variant, std::move(replay));
 }
 
 void Pipeline::dropStaleGraphs()

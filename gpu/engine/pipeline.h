@@ -3,6 +3,7 @@
 #include "gpu/core/memory_need.h"
 #include "gpu/core/slices.h"
 #include "gpu/engine/graph_cache.h"
+#include "gpu/engine/held_arrays.h"
 #include "gpu/engine/program_cache.h"
 #include "gpu/engine/running_total.h"
 #include "gpu/engine/strategy.h"
@@ -25,6 +26,9 @@ public:
     // It keeps its buffers, and starts a new reduction.
     void setRecipe(const Recipe& recipe);
 
+    // For a recipe that differs only in its parameters and arrays. The reduction goes on.
+    void adjustRecipe(const Recipe& recipe);
+
     // The slices from now on are of this channel. That matters only after a prepass.
     void setChannel(int channel);
 
@@ -39,8 +43,9 @@ public:
     // The same for these very slices, so it builds their graphs too.
     int prepare(const Slices& slices);
 
-    // The slices must stay as they are until drain() or mark(). The sink gets the levels of each
-    // in turn, or nothing if they go into a running total.
+    // The slices, and the arrays that lie in the same place and come with them, must stay as they
+    // are until drain() or mark(). The sink gets the levels of each in turn, or nothing if they go
+    // into a running total.
     void push(const Slices& slices, Sink& sink);
 
     // If the recipe reduces, gives the sink the reduction of the slices so far.
@@ -71,6 +76,7 @@ private:
     // What one slice in flight has to itself. Kernels run in order, so they share the rest.
     struct Slot {
         Buffer input;
+        std::vector<Buffer> arrays;
         std::vector<Buffer> results; // These two are by level.
         std::vector<Buffer> onHost;
         std::unique_ptr<Event> uploaded;
@@ -83,6 +89,7 @@ private:
     // The buffers of one push.
     struct Views {
         Batch input;
+        std::vector<Batch> arrays;  // Of those that are uploaded with the input.
         std::vector<Batch> targets; // One for each launch.
         std::byte* scratch = nullptr;
         std::vector<Batch> results; // By level, or else the running total.
@@ -93,6 +100,7 @@ private:
     void compile(const Shape& shape);
     void prepareGraphs(const Slices& slices, int perPush);
     MemoryNeed heldMemory() const;
+    std::size_t uploadBytes(const Plan& plan) const;
     std::size_t bytesPerSlice(Place place) const;
     int slicesAtATime(int count, Place place) const;
     template <class Visit>
@@ -100,16 +108,18 @@ private:
     void acquire(Slot& slot, int count, bool uploads, Sink* offering = nullptr);
     void release(Slot& slot);
     Buffer& resultOf(Slot& slot, int level);
-    void enqueue(const Batch& slices, Slot& slot, bool clears, Sink& sink);
-    void upload(const Batch& slices, Slot& slot);
+    void enqueue(const Slices& slices, Slot& slot, bool clears, Sink& sink);
+    void upload(const Slices& slices, Slot& slot);
     void deliver(Slot& slot, Sink& sink);
     void joinDownloads();
     void pushWithinFold(const Slices& slices, Sink& sink);
-    void pushChunk(const Batch& slices, Sink& sink);
+    void pushChunk(const Slices& slices, Sink& sink);
     void noteReduced(const Slices& slices);
     void pushGraph(const Slices& slices, Sink& sink);
     const GraphCache::Replay& graphFor(const Slices& slices, bool clears);
     void dropStaleGraphs();
+    Extras extrasAfterFold();
+    void tryOut(const Slices& slices);
     bool reduces() const { return m_reduces; }
     bool overlapsDownloads() const;
     Buffer makeSliceBuffer();
@@ -126,13 +136,18 @@ private:
     ProgramCache m_programs;
     const Program* m_program = nullptr;
     bool m_reduces = m_programs.recipe().reduces();
+    bool m_readsSlice = m_programs.recipe().readsSlice();
+    bool m_isTried = false; // The user's kernels in the current program have passed their trial.
 
     std::vector<Slot> m_slots;
     std::vector<Buffer> m_between;           // For the launches that make no result.
     std::vector<std::size_t> m_betweenBytes; // For one slice of the current program.
     Buffer m_scratch;
     Buffer m_lost;
+    HeldArrays m_heldArrays;
+    std::vector<int> m_uploadedArrays; // Of the current program.
     RunningTotal m_total;
+    Extras m_reducedExtras; // Of the last slice that was reduced.
     Shape m_reducedShape;
     Views m_views;
     GraphCache m_graphs;
@@ -141,5 +156,9 @@ private:
     std::size_t m_nextSlot = 0;
     bool m_busy = false;
 };
+
+// How many slices of so many elements go into one graph. A replay cannot be interrupted, so it is
+// kept to about a millisecond of work.
+int slicesInGraph(int slices, std::size_t elements);
 
 } // namespace slicewise

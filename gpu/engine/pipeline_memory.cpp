@@ -15,7 +15,8 @@ MemoryNeed Pipeline::memoryFor(const Shape& shape, int count, Place place, bool 
     };
     const std::vector<std::size_t> between = chain.bufferBytes(*m_memory, m_strategy.layout);
     MemoryNeed need{
-        bytesOf(shape, place == m_place ? 0 : slots)
+        static_cast<double>(uploadBytes(program.plan) * (place == m_place ? 0 : slots)
+                            + m_heldArrays.bytesFor(program.plan))
         + std::accumulate(between.begin(), between.end(), 0.0)
         + static_cast<double>(m_total.bytesFor(program) + chain.scratchBytesPerPlane())};
     for (const Program::Launch& launch : chain.launches) {
@@ -35,22 +36,29 @@ MemoryNeed Pipeline::memoryFor(const Shape& shape, int count, Place place, bool 
 
 MemoryNeed Pipeline::heldMemory() const
 {
-    std::size_t onDevice = m_scratch.bytes() + m_total.bytes() + bytesIn(m_between);
+    std::size_t onDevice =
+        m_scratch.bytes() + m_total.bytes() + m_heldArrays.bytes() + bytesIn(m_between);
     std::size_t onHost = 0;
     for (const Slot& slot : m_slots) {
-        onDevice += slot.input.bytes() + bytesIn(slot.results);
+        onDevice += slot.input.bytes() + bytesIn(slot.arrays) + bytesIn(slot.results);
         onHost += bytesIn(slot.onHost);
     }
     return {static_cast<double>(onDevice), static_cast<double>(onHost)};
 }
 
+// Of one slice, with the arrays that come with it.
+std::size_t Pipeline::uploadBytes(const Plan& plan) const
+{
+    std::size_t bytes = m_memory->bytesFor(plan.input(), m_strategy.layout);
+    for (const int array : arraysUploadedBy(plan))
+        bytes += m_memory->bytesFor(plan.arrays[array]->shape, m_strategy.layout);
+    return bytes;
+}
+
 std::size_t Pipeline::bytesPerSlice(Place place) const
 {
     const Program::Chain& chain = m_program->forSlice();
-    std::size_t bytes =
-        place == m_place
-            ? 1
-            : m_slots.size() * m_memory->bytesFor(m_program->plan.input(), m_strategy.layout);
+    std::size_t bytes = place == m_place ? 1 : m_slots.size() * uploadBytes(m_program->plan);
     for (const Program::Launch& launch : chain.launches)
         bytes += launch.level ? m_memory->bytesFor(launch.out, m_strategy.layout) : 0;
     return std::accumulate(m_betweenBytes.begin(), m_betweenBytes.end(),

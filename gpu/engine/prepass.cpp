@@ -16,13 +16,22 @@ void Prepass::consume(const Plane& plane)
 {
     const int step = m_recipe.nextPrepass().value();
     const std::size_t index = m_results++ / m_recipe.upTo(step).levels();
-    m_recipe.steps[step].kind().prepass.add(plane,
-                                            m_known[m_channels.empty() ? 0 : m_channels.at(index)]);
+    const int channel = m_channels.empty() ? 0 : m_channels.at(index);
+    const Step& asking = m_recipe.steps[step];
+    const auto earlier = asking.findings.find(channel);
+    asking.kind().prepass.add(
+        plane, earlier == asking.findings.end() ? std::span<const double>() : earlier->second,
+        m_known[channel]);
 }
 
 void Prepass::endPass()
 {
-    m_recipe.steps[m_recipe.nextPrepass().value()].findings = std::exchange(m_known, {});
+    Step& asking = m_recipe.steps[m_recipe.nextPrepass().value()];
+    asking.findings = std::exchange(m_known, {});
+    for (auto& [channel, known] : asking.findings) {
+        if (asking.kind().prepass.conclude)
+            asking.kind().prepass.conclude(known);
+    }
     m_results = 0;
 }
 

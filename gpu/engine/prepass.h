@@ -4,7 +4,7 @@
 
 namespace slicewise {
 
-// Finds what a recipe's steps need to know of the whole stack, in one pass for each such step:
+// Finds what a recipe's steps need to know of the whole stack, in a pass or two for each such step:
 //
 //     while (!prepass.isDone()) {
 //         ... take the stack through prepass.pass(), with the prepass as the sink ...

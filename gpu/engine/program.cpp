@@ -94,9 +94,12 @@ private:
 
     [[noreturn]] void refuse(const Stage& stage) const
     {
-        throw DeviceUnavailable(std::string("The step ") + m_recipe.steps[stage.step].kind().name
-                                + " does not run on the " + m_device.capabilities().backend
-                                + " back end. Choose another with --backend.");
+        throw DeviceUnavailable(
+            std::string("The step ") + m_recipe.steps[stage.step].kind().name
+            + (m_device.capabilities().place == Place::Host
+                   ? " needs an NVIDIA GPU, and this is the cpu back end. See slicewise doctor."
+                   : " does not run on the " + m_device.capabilities().backend
+                         + " back end. Choose another with --backend."));
     }
 
     Device& m_device;

@@ -15,6 +15,7 @@ public:
                  Kernels kernels = Kernels::Fastest);
 
     const Recipe& recipe() const { return m_recipe; }
+    bool isGeneral() const { return m_kernels == Kernels::General; }
     void setRecipe(const Recipe& recipe);
 
     // The conversions of all programs from now on add to it.

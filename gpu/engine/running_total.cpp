@@ -82,12 +82,12 @@ int RunningTotal::room(const Program& program) const
     return fold && fold->planes ? *fold->planes - count() : std::numeric_limits<int>::max();
 }
 
-void RunningTotal::noteAdded(const Program& program, int slices)
+void RunningTotal::noteAdded(const Program& program, const Extras& extras, int slices)
 {
     m_totals[0].count += slices;
     NullSink nowhere;
     for (std::size_t leg = 0; m_totals[leg].count == program.plan.legs[leg].fold->planes; ++leg) {
-        passOn(program, leg, std::exchange(m_totals[leg].count, 0), nowhere);
+        passOn(program, extras, leg, std::exchange(m_totals[leg].count, 0), nowhere);
         ++m_totals[leg + 1].count;
     }
 }
@@ -104,17 +104,18 @@ void RunningTotal::restart()
 }
 
 // The totals after the last one that holds anything are only passed through, so more may be added.
-void RunningTotal::finish(const Program& program, Sink& sink)
+void RunningTotal::finish(const Program& program, const Extras& extras, Sink& sink)
 {
     std::size_t first = m_totals.size() - 1;
     while (m_totals[first].count == 0)
         --first;
     for (std::size_t leg = first; leg + 1 < program.chains.size(); ++leg)
-        passOn(program, leg, leg == first ? m_totals[leg].count : 1, sink);
+        passOn(program, extras, leg, leg == first ? m_totals[leg].count : 1, sink);
 }
 
 // Runs the leg after a total of so many planes, into the next total or else into the sink.
-void RunningTotal::passOn(const Program& program, std::size_t leg, int planes, Sink& sink)
+void RunningTotal::passOn(const Program& program, const Extras& extras, std::size_t leg, int planes,
+                          Sink& sink)
 {
     Total& total = m_totals[leg];
     const auto close = program.plan.legs[leg].fold->close;
@@ -139,7 +140,7 @@ void RunningTotal::passOn(const Program& program, std::size_t leg, int planes, S
                        : offered    ? *offered
                                     : own().reserve(launch.out, 1, m_layout));
         m_queue.launch(kernel, planeOf(launch.source), made.back(),
-                       m_scratch.reserveBytes(kernel.scratchBytesPerPlane()));
+                       m_scratch.reserveBytes(kernel.scratchBytesPerPlane()), extras);
     }
     for (const int result : chain.results)
         sink.take(planeOf(result), m_queue);

@@ -28,13 +28,13 @@ public:
     int room(const Program& program) const;
 
     // A total that is complete then goes on into the next.
-    void noteAdded(const Program& program, int slices);
+    void noteAdded(const Program& program, const Extras& extras, int slices);
     bool isEmpty() const;
     void restart();
 
     // Gives the sink the reduction so far, which must have a slice in it. Once a later total has
     // begun, the slices of an incomplete one before it are not yet part of that.
-    void finish(const Program& program, Sink& sink);
+    void finish(const Program& program, const Extras& extras, Sink& sink);
 
 private:
     // The running total at the end of one leg, and the buffers of the leg after it.
@@ -47,7 +47,8 @@ private:
         std::vector<Buffer> results = {};
     };
 
-    void passOn(const Program& program, std::size_t leg, int planes, Sink& sink);
+    void passOn(const Program& program, const Extras& extras, std::size_t leg, int planes,
+                Sink& sink);
     Buffer makeBuffer() const;
 
     Device& m_device;

@@ -13,6 +13,17 @@ void copyOnHost(const Batch& from, const Batch& to)
     }
 }
 
+// The slices' own runs, and then each array that comes with them.
+std::vector<Batch> batchesOf(const Slices& slices)
+{
+    std::vector<Batch> batches = slices.runs();
+    const Extras& extras = slices.extras();
+    for (int i = 0; i < extras.arrayCount; ++i)
+        batches.push_back(extras.arrays[i].first.data ? extras.array(i, slices.count())
+                                                      : Batch{{}, 0});
+    return batches;
+}
+
 } // namespace
 
 StagedInput::StagedInput(Device& device, Strategy strategy)
@@ -37,15 +48,20 @@ Slices StagedInput::stage(const Slices& slices)
     }
     reserve(slices);
     const Batch* staged = m_runs.data();
-    for (const Batch& run : slices.runs()) {
-        if (m_isResident)
-            m_queue->copy(run, *staged++);
+    for (const Batch& run : batchesOf(slices)) {
+        if (m_isResident && run.count > 0)
+            m_queue->copy(run, *staged);
         else
-            copyOnHost(run, *staged++);
+            copyOnHost(run, *staged);
+        ++staged;
     }
     if (m_isResident)
         m_queue->wait();
-    return Slices(m_runs);
+    Extras extras = slices.extras();
+    const std::size_t runs = m_runs.size() - extras.arrayCount;
+    extras.arrays = m_runs.data() + runs;
+    extras.firstPlane = 0;
+    return Slices(std::span(m_runs).first(runs)).with(extras);
 }
 
 // Half of what is free stays for the loop's own buffers.
@@ -53,7 +69,7 @@ bool fitsOnDevice(Device& device, const Slices& slices, Layout layout)
 {
     const auto memory = device.memory(MemoryKind::Plain);
     std::size_t bytes = 0;
-    for (const Batch& run : slices.runs())
+    for (const Batch& run : batchesOf(slices))
         bytes += memory->bytesFor(run.shape(), layout) * run.count;
     return bytes <= device.freeBytes() / 2;
 }
@@ -62,7 +78,7 @@ bool fitsOnDevice(Device& device, const Slices& slices, Layout layout)
 void StagedInput::reserve(const Slices& slices)
 {
     constexpr std::size_t alignment = 256;
-    m_runs = slices.runs();
+    m_runs = batchesOf(slices);
     std::vector<std::size_t> offsets;
     std::size_t bytes = 0;
     for (Batch& run : m_runs) {
@@ -76,7 +92,7 @@ void StagedInput::reserve(const Slices& slices)
     }
     std::byte* const start = m_buffer->reserveBytes(bytes);
     for (std::size_t i = 0; i < m_runs.size(); ++i)
-        m_runs[i].first.data = start + offsets[i];
+        m_runs[i].first.data = m_runs[i].count > 0 ? start + offsets[i] : nullptr;
 }
 
 } // namespace slicewise

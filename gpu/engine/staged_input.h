@@ -6,7 +6,8 @@
 
 namespace slicewise {
 
-// Puts slices where a strategy wants them before its loop: on the device, or in pinned memory.
+// Puts slices, and the arrays that come with them, where a strategy wants them before its loop: on
+// the device, or in pinned memory.
 class StagedInput {
 public:
     StagedInput(Device& device, Strategy strategy);

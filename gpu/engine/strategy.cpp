@@ -2,6 +2,7 @@
 
 #include "gpu/core/error.h"
 #include "gpu/core/number_text.h"
+#include "gpu/recipe/recipe.h"
 
 #include <algorithm>
 
@@ -183,6 +184,14 @@ std::string whyUnsupported(const Strategy& strategy, const Capabilities& device)
     if (strategy.graph && !strategy.pinned
         && (strategy.downloads || strategy.input != Residence::Device))
         return "A graph that copies needs pinned memory.";
+    return {};
+}
+
+std::string whyDeclined(const Strategy& strategy, const Recipe& recipe)
+{
+    const auto isUsers = [](const Step& step) { return step.isOn && step.kernel(); };
+    if (strategy.addressing != Addressing::Arguments && std::ranges::any_of(recipe.steps, isUsers))
+        return "The step kernel takes its planes as arguments, and not from a table.";
     return {};
 }
 

@@ -8,6 +8,8 @@
 
 namespace slicewise {
 
+struct Recipe;
+
 enum class Allocation { EveryIteration, Pool, DefaultPool, Once };
 enum class Residence { Host, Device, DeviceIfItFits };
 
@@ -54,6 +56,9 @@ std::span<const Strategy> familyOf(const Strategy& strategy);
 
 // A sentence, or nothing if the device can run it.
 std::string whyUnsupported(const Strategy& strategy, const Capabilities& device);
+
+// A sentence, or nothing if the strategy can run every step.
+std::string whyDeclined(const Strategy& strategy, const Recipe& recipe);
 
 // Those of allStrategies() that the device can run.
 std::vector<Strategy> strategiesFor(const Capabilities& device);

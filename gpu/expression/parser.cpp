@@ -14,14 +14,26 @@ namespace {
 
 using Op = Stencil::Op;
 
-constexpr Names<Op, 6> functions{{{
+constexpr Names<Op, 16> functions{{{
     {Op::Abs, "abs"},
     {Op::Sqrt, "sqrt"},
     {Op::Exp, "exp"},
     {Op::Log, "log"},
     {Op::Min, "min"},
     {Op::Max, "max"},
+    {Op::Sin, "sin"},
+    {Op::Cos, "cos"},
+    {Op::Tan, "tan"},
+    {Op::Atan2, "atan2"},
+    {Op::Floor, "floor"},
+    {Op::Ceil, "ceil"},
+    {Op::Round, "round"},
+    {Op::Mod, "mod"},
+    {Op::Hypot, "hypot"},
+    {Op::Sign, "sign"},
 }}};
+
+constexpr Names<Op, 3> coordinates{{{{Op::Row, "row"}, {Op::Column, "col"}, {Op::Slice, "slice"}}}};
 
 // As MATLAB has them.
 constexpr Names<double, 4> constants{{{
@@ -40,6 +52,8 @@ constexpr Names<Op, 6> comparisons{{{
     {Op::Unequal, "~="},
 }}};
 
+constexpr Names<Op, 1> eithers{{{{Op::Or, "|"}}}};
+constexpr Names<Op, 1> boths{{{{Op::And, "&"}}}};
 constexpr Names<Op, 2> sums{{{{Op::Add, "+"}, {Op::Subtract, "-"}}}};
 constexpr Names<Op, 2> products{{{{Op::Multiply, "*"}, {Op::Divide, "/"}}}};
 
@@ -94,36 +108,37 @@ private:
         }
     }
 
-    void expression() { leftToRight(comparisons, &Parser::sum); }
+    void expression() { leftToRight(eithers, &Parser::conjunction); }
+    void conjunction() { leftToRight(boths, &Parser::comparison); }
+    void comparison() { leftToRight(comparisons, &Parser::sum); }
     void sum() { leftToRight(sums, &Parser::product); }
     void product() { leftToRight(products, &Parser::signedPower); }
 
-    void signedPower()
-    {
-        const bool isNegative = signs().value_or(false);
-        power();
-        if (isNegative)
-            emit(Op::Negate);
-    }
+    void signedPower() { afterSigns(&Parser::power); }
 
-    // Nothing if there are none, or else whether they negate.
-    std::optional<bool> signs()
+    // Reads any of + - ~ and then the operand. Returns whether there were any.
+    bool afterSigns(void (Parser::*operand)())
     {
-        std::optional<bool> negates;
-        for (; next().is("+") || next().is("-"); ++m_position)
-            negates = negates.value_or(false) != next().is("-");
-        return negates;
+        const std::size_t start = m_position;
+        std::vector<Op> signs;
+        for (; next().is("+") || next().is("-") || next().is("~"); ++m_position) {
+            if (next().is("-") && !signs.empty() && signs.back() == Op::Negate)
+                signs.pop_back();
+            else if (!next().is("+"))
+                signs.push_back(next().is("-") ? Op::Negate : Op::Not);
+        }
+        const bool hasSigns = m_position > start;
+        (this->*operand)();
+        for (; !signs.empty(); signs.pop_back())
+            emit(signs.back());
+        return hasSigns;
     }
 
     void power()
     {
         value();
         while (skip("^")) {
-            const std::optional<bool> negates = signs();
-            value();
-            if (negates.value_or(false))
-                emit(Op::Negate);
-            if (negates && next().is("^"))
+            if (afterSigns(&Parser::value) && next().is("^"))
                 fail("After a signed exponent, another ^ is unclear. Add brackets.");
             if (m_stencil.tree.back() == Stencil::Node{Op::Number, 2})
                 m_stencil.tree.back() = {Op::Square};
@@ -179,7 +194,7 @@ private:
         if (!isCalled && m_values.contains(name))
             return parameter(name, token.place);
         if (name == "I" || (isCalled && name == "i")) {
-            pixel(token);
+            pixel(token, -1);
         } else if (function && (isCalled || name == functions.nameOf(*function))) {
             const int count = Stencil::Node{*function}.operands();
             bracketed(count,
@@ -188,10 +203,13 @@ private:
                       [this] { expression(); });
             emit(*function);
         } else if (isCalled) {
-            throw Mistake("There is no function " + name
-                              + ". Pixels are I(dy,dx), and the functions are "
-                              + functions.joined(", ") + ".",
-                          token.place);
+            arrayOrMistake(token);
+        } else if (const auto coordinate = coordinates.find(name)) {
+            if (m_isInOffset)
+                throw Mistake("An offset counts from the pixel itself, so it cannot depend on "
+                                  + name + ".",
+                              token.place);
+            emit(*coordinate);
         } else if (name == "X" || name == "Y") {
             if (!m_isInOffset)
                 throw Mistake(name + " can only stand inside an offset, where it is 0.",
@@ -204,6 +222,47 @@ private:
         } else {
             throw Mistake(whyUnknown(name), token.place);
         }
+    }
+
+    // Whatever else is called with two offsets is an array.
+    void arrayOrMistake(const Token& token)
+    {
+        const std::string name(token.text);
+        if (!areOffsetsNext()) {
+            std::vector<std::string_view> names;
+            names.reserve(functions.entries.size());
+            for (const auto& function : functions.entries)
+                names.push_back(function.name);
+            throw Mistake(
+                "There is no function " + name + ". " + suggestionFor(name, names)
+                    + "Pixels are I(dy,dx), an array is read as NAME(dy,dx), and the functions are "
+                    + functions.joined(", ") + ".",
+                token.place);
+        }
+        std::vector<std::string>& known = m_stencil.arrays;
+        const auto index = std::ranges::find(known, name) - known.begin();
+        if (index == mostArrays)
+            throw Mistake("A stencil may read " + std::to_string(mostArrays) + " arrays at most.",
+                          token.place);
+        if (index == std::ssize(known))
+            known.push_back(name);
+        pixel(token, static_cast<int>(index));
+    }
+
+    // Whether the brackets that open here hold two values, and no pixel.
+    bool areOffsetsNext() const
+    {
+        int commas = 0;
+        int depth = 1;
+        for (std::size_t i = m_position + 1; depth > 0 && i < m_tokens.size(); ++i) {
+            const Token& token = m_tokens[i];
+            if (token.kind == Token::Kind::Name && m_tokens[i + 1].is("(")
+                && !functions.find(token.text))
+                return false;
+            depth += token.is("(") - token.is(")");
+            commas += depth == 1 && token.is(",");
+        }
+        return commas == 1;
     }
 
     static std::string settingOf(const std::string& name)
@@ -245,15 +304,15 @@ private:
             const auto given = m_values.find(name);
             known.push_back({name, given == m_values.end() ? 1 : given->second});
         }
-        known[index].isInOffset = known[index].isInOffset || m_isInOffset;
+        known[index].isWhole = known[index].isWhole || m_isInOffset;
         emit(Op::Parameter, 0, static_cast<int>(index));
     }
 
-    void pixel(const Token& token)
+    void pixel(const Token& token, int array)
     {
         if (std::exchange(m_isInOffset, true))
             throw Mistake("An offset cannot depend on a pixel.", token.place);
-        Stencil::Offset offset;
+        Stencil::Offset offset{.array = array};
         int* axis = &offset.dy;
         bracketed(2, "A pixel is I(dy,dx): rows down, then columns right.",
                   [&] { *std::exchange(axis, &offset.dx) = wholeNumber(offset.isFixed); });
@@ -318,6 +377,18 @@ Stencil parseStencil(const std::string& text, const ParameterValues& values,
                       {longestStencil, text.size()});
     }
     return Parser(text, values, unknownNames).parse();
+}
+
+void requireArrayName(const std::string& name)
+{
+    try {
+        if (parseStencil(name + "(0,0)").arrays == std::vector{name})
+            return;
+    } catch (const Mistake&) { // The sentence below suits a name better than the parser's.
+    }
+    throw UsageError("An array cannot be called \"" + name
+                     + "\". Its name is a letter and then letters, digits or _, and is neither I "
+                       "nor that of a function.");
 }
 
 ParameterValues valuesOf(const Stencil& stencil)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/extras.h"
 #include "gpu/core/mistake.h"
 #include "gpu/expression/stencil.h"
 
@@ -11,8 +12,7 @@ inline constexpr std::size_t longestStencil = 2000; // Bytes.
 inline constexpr int deepestNesting = 32;
 inline constexpr int largestOffset = 1000;
 inline constexpr std::size_t mostParameters = 16;
-
-using ParameterValues = std::map<std::string, double>;
+inline constexpr std::size_t mostArrays = 16; // In a whole recipe.
 
 enum class UnknownNames {
     Refused,
@@ -25,5 +25,8 @@ Stencil parseStencil(const std::string& text, const ParameterValues& values = {}
                      UnknownNames unknownNames = UnknownNames::Refused);
 
 ParameterValues valuesOf(const Stencil& stencil);
+
+// Throws UsageError unless a stencil could read an array of this name.
+void requireArrayName(const std::string& name);
 
 } // namespace slicewise

@@ -7,18 +7,29 @@
 
 namespace slicewise {
 
-// An expression over a pixel's neighbours, with its parameters set. gpu/stencil makes it from text.
+// An expression over a pixel's neighbours, with its parameters set. The parser makes it from text.
 struct Stencil {
     enum class Op {
         Number,
         Parameter,
         Pixel,
+        Row,
+        Column,
+        Slice,
         Negate, // From here on they take one value,
         Square,
         Abs,
         Sqrt,
         Exp,
         Log,
+        Sin,
+        Cos,
+        Tan,
+        Floor,
+        Ceil,
+        Round,
+        Sign,
+        Not,
         Add, // and from here on two.
         Subtract,
         Multiply,
@@ -26,6 +37,11 @@ struct Stencil {
         Power,
         Min,
         Max,
+        Atan2,
+        Mod,
+        Hypot,
+        And,
+        Or,
         Less,
         LessOrEqual,
         Greater,
@@ -51,7 +67,7 @@ struct Stencil {
     struct Parameter {
         std::string name;
         double value = 1;
-        bool isInOffset = false;
+        bool isWhole = false; // It stands in an offset, or a kernel takes it as an integer.
 
         bool operator==(const Parameter&) const = default;
     };
@@ -60,6 +76,7 @@ struct Stencil {
         int dy = 0;
         int dx = 0;
         bool isFixed = true; // No parameter moves it.
+        int array = -1;      // Which of the stencil's arrays it reads, or -1 for the input.
 
         bool operator==(const Offset&) const = default;
     };
@@ -68,8 +85,10 @@ struct Stencil {
     std::vector<Node> tree; // Each node follows its operands.
     std::vector<Parameter> parameters;
     std::vector<Offset> offsets;
+    std::vector<std::string> arrays;
 
     bool operator==(const Stencil&) const = default;
+    bool has(Op op) const { return std::ranges::count(tree, op, &Node::op) > 0; }
     bool hasFixedOffsets() const { return std::ranges::all_of(offsets, &Offset::isFixed); }
 };
 

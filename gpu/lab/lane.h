@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpu/engine/digest.h"
 #include "gpu/engine/meter.h"
-#include "gpu/lab/digest.h"
 #include "gpu/lab/lane_samples.h"
 #include "gpu/lab/loop.h"
 

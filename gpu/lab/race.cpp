@@ -21,6 +21,8 @@ std::uint64_t workBytesOf(const Recipe& recipe, const Slices& slices)
         requireReducible(first, own);
         bytes += (run.shape().bytes() + (recipe.reduces() ? 0 : own.outputBytes())) * run.count;
     }
+    for (const auto& array : first.arrays)
+        bytes += array ? array->shape.bytes() * (array->isStreamed() ? slices.count() : 1) : 0;
     return bytes;
 }
 

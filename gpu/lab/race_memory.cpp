@@ -19,7 +19,10 @@ MemoryNeed memoryForLane(Device& device, const Recipe& recipe, const Strategy& s
     }
     if (device.capabilities().place == Place::Host)
         return need;
-    const double stackBytes = static_cast<double>(shape.bytes()) * count;
+    double stackBytes = static_cast<double>(shape.bytes()) * count;
+    for (const auto& array : plan(recipe, shape).arrays)
+        stackBytes +=
+            array && array->isStreamed() ? static_cast<double>(array->shape.bytes()) * count : 0;
     if (strategy.input == Residence::Device)
         need.onDevice += stackBytes;
     else if (strategy.input == Residence::Host && strategy.pinned)
@@ -38,6 +41,8 @@ std::vector<std::string> whyLanesCannotRun(Device& device, const Recipe& recipe,
     for (const Strategy& strategy : strategies) {
         std::string& problem =
             problems.emplace_back(whyUnsupported(strategy, device.capabilities()));
+        if (problem.empty())
+            problem = whyDeclined(strategy, recipe);
         if (!problem.empty())
             continue;
         try {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/buffer.h"
+#include "gpu/engine/launch_walk.h"
 #include "gpu/engine/program_cache.h"
 
 namespace slicewise {
@@ -8,8 +9,8 @@ namespace slicewise {
 // Times each step of a recipe alone, unfused, on one plane that is already where kernels run.
 class StepTimer {
 public:
-    // The plane is on the host, and is needed only during this call.
-    StepTimer(Device& device, Recipe recipe, const Plane& plane);
+    // The one slice is on the host, and is needed only during this call.
+    StepTimer(Device& device, Recipe recipe, const Slices& slice);
 
     // Measures one more kernel, and leaves the device idle. True once all have been.
     bool advance();
@@ -19,16 +20,12 @@ public:
     const std::vector<std::optional<double>>& seconds() const { return m_seconds; }
 
 private:
-    double medianSeconds(Kernel& kernel, const Batch& in, const Batch& out);
-    Buffer makeBuffer();
+    double medianSeconds(const LaunchWalk::Stop& stop);
 
     Device& m_device;
     std::unique_ptr<Queue> m_queue;
-    std::unique_ptr<MemoryResource> m_memory;
     ProgramCache m_programs;
-    const Program& m_program;
-    std::size_t m_leg = 0;
-    std::vector<std::pair<Buffer, Batch>> m_made; // This leg's input, then each launch's output.
+    std::optional<LaunchWalk> m_walk;
     std::vector<std::optional<double>> m_seconds;
 };
 

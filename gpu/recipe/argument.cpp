@@ -4,16 +4,20 @@
 #include "gpu/core/number_text.h"
 #include "gpu/core/plane.h"
 #include "gpu/core/typed_text.h"
+#include "gpu/expression/parser.h"
+#include "gpu/recipe/text_file.h"
 
 namespace slicewise {
 namespace {
 
 std::string boundsText(const Bounds& bounds)
 {
+    if (!std::isfinite(bounds.least))
+        return {};
     const std::string least = exactText(bounds.least);
     if (!std::isfinite(bounds.most))
-        return bounds.excludesLeast ? "above " + least : "from " + least + " up";
-    return (bounds.excludesLeast ? "above " + least + " and up to " : "from " + least + " to ")
+        return bounds.excludesLeast ? " above " + least : " from " + least + " up";
+    return (bounds.excludesLeast ? " above " + least + " and up to " : " from " + least + " to ")
            + std::to_string(static_cast<long>(bounds.most));
 }
 
@@ -26,7 +30,8 @@ Value numberIn(std::string text, const Argument& argument)
     if (argument.type == ArgumentType::Whole) {
         const auto whole = typedWhole(text, static_cast<std::int64_t>(bounds.least),
                                       static_cast<std::int64_t>(bounds.most));
-        return whole ? Value(static_cast<double>(*whole)) : Value();
+        return whole && (!bounds.isOdd || *whole % 2 == 1) ? Value(static_cast<double>(*whole))
+                                                           : Value();
     }
     const auto number = typedNumber(
         text, argument.type == ArgumentType::Level ? Percent::Refused : Percent::IsHundredth);
@@ -81,15 +86,20 @@ std::string Argument::expectation() const
         kinds.emplace_back(word.name);
     const std::string suchAs = *example ? std::string(", such as ") + example : "";
     if (type == ArgumentType::Number || type == ArgumentType::Level)
-        kinds.push_back("a number " + boundsText(bounds) + suchAs);
+        kinds.push_back("a number" + boundsText(bounds) + suchAs);
     else if (type == ArgumentType::Whole)
-        kinds.push_back("a whole number " + boundsText(bounds) + suchAs);
+        kinds.push_back((bounds.isOdd ? "an odd number" : "a whole number") + boundsText(bounds)
+                        + suchAs);
     else if (type == ArgumentType::Size)
         kinds.push_back("a width and a height from 1 to " + std::to_string(maxSide) + suchAs);
     else if (type == ArgumentType::Range)
         kinds.push_back("two different numbers as LOW:HIGH" + suchAs);
     else if (type == ArgumentType::Expression)
         kinds.push_back("an expression in quotes" + suchAs);
+    else if (type == ArgumentType::Kernel)
+        kinds.push_back("a file's name in quotes" + suchAs);
+    else if (type == ArgumentType::Array)
+        kinds.push_back("the name of an array" + suchAs);
     std::string text = kinds.front();
     for (std::size_t i = 1; i < kinds.size(); ++i)
         text += (i + 1 < kinds.size() ? ", " : " or ") + kinds[i];
@@ -98,7 +108,13 @@ std::string Argument::expectation() const
 
 Value Argument::parse(const std::string& text, const std::string& label) const
 {
+    if (type == ArgumentType::Kernel && !text.empty())
+        return KernelFile{unescapedPath(text)};
     const std::string plain = plainText(text);
+    if (type == ArgumentType::Array) {
+        requireArrayName(plain);
+        return plain;
+    }
     if (Value value = valueIn(plain, *this); value.index() != 0)
         return value;
     std::vector<std::string_view> names;
@@ -111,6 +127,18 @@ Value Argument::parse(const std::string& text, const std::string& label) const
                          + expectation() + ".");
     throw UsageError(std::string(
         trimmed(label + " needs " + expectation() + ", not \"" + text + "\". " + suggestion)));
+}
+
+std::vector<Stencil::Parameter> parametersOf(const Value& value)
+{
+    if (const auto* stencil = std::get_if<Stencil>(&value))
+        return stencil->parameters;
+    std::vector<Stencil::Parameter> parameters;
+    if (const auto* kernel = std::get_if<KernelFile>(&value)) {
+        for (const auto& [name, number] : kernel->parameters)
+            parameters.push_back({name, number});
+    }
+    return parameters;
 }
 
 std::string valueText(const Value& value)
@@ -126,6 +154,8 @@ std::string valueText(const Value& value)
         return valueText(range->low) + ":" + valueText(range->high);
     if (const auto* stencil = std::get_if<Stencil>(&value))
         return '"' + stencil->text + '"'; // Its text has no quotes, or it would not have parsed.
+    if (const auto* kernel = std::get_if<KernelFile>(&value))
+        return '"' + escapedPath(kernel->path) + '"';
     const auto* word = std::get_if<std::string>(&value);
     return word ? *word : "";
 }

@@ -2,6 +2,7 @@
 
 #include "gpu/core/names.h"
 #include "gpu/expression/stencil.h"
+#include "gpu/recipe/kernel_file.h"
 
 #include <limits>
 #include <variant>
@@ -22,8 +23,10 @@ struct Interval {
     bool operator==(const Interval&) const = default;
 };
 
-// A string is one of an argument's words. An argument that may be left out starts as monostate.
-using Value = std::variant<std::monostate, double, std::string, Size, Interval, Stencil>;
+// A string is one of an argument's words, or an array's name. An argument that may be left out
+// starts as monostate.
+using Value =
+    std::variant<std::monostate, double, std::string, Size, Interval, Stencil, KernelFile>;
 
 enum class ArgumentType {
     Number,
@@ -34,9 +37,11 @@ enum class ArgumentType {
     Size,
     Range,
     Expression, // Its parameters follow the step's arguments, as NAME=VALUE.
+    Kernel,     // So do those of this file.
+    Array,
 };
 
-inline constexpr Names<ArgumentType, 8> argumentTypeNames{{{
+inline constexpr Names<ArgumentType, 10> argumentTypeNames{{{
     {ArgumentType::Number, "number"},
     {ArgumentType::Level, "level"},
     {ArgumentType::Whole, "integer"},
@@ -45,6 +50,8 @@ inline constexpr Names<ArgumentType, 8> argumentTypeNames{{{
     {ArgumentType::Size, "size"},
     {ArgumentType::Range, "range"},
     {ArgumentType::Expression, "expression"},
+    {ArgumentType::Kernel, "file"},
+    {ArgumentType::Array, "array"},
 }}};
 
 struct Word {
@@ -71,9 +78,11 @@ struct Bounds {
     double least = 0;
     double most = std::numeric_limits<double>::infinity();
     bool excludesLeast = false;
+    bool isOdd = false; // Only for whole numbers.
 };
 
 inline constexpr Bounds aboveZero{.excludesLeast = true};
+inline constexpr Bounds anyNumber{.least = -std::numeric_limits<double>::infinity()};
 
 // An argument that does something only while another has certain values.
 struct Condition {
@@ -95,6 +104,11 @@ struct Argument {
     bool isAlternative = false; // Exactly one of this argument and the one before it is given.
     Condition onlyIf = {};
 
+    bool hasParameters() const
+    {
+        return type == ArgumentType::Expression || type == ArgumentType::Kernel;
+    }
+
     // What it takes: "a number above 0, such as 2", "auto or a range such as 0:4095".
     std::string expectation() const;
 
@@ -102,6 +116,9 @@ struct Argument {
     // belong to the step's text, so the parser of steps reads expressions.
     Value parse(const std::string& text, const std::string& label) const;
 };
+
+// Those of an expression or a kernel, in the order in which they are shown.
+std::vector<Stencil::Parameter> parametersOf(const Value& value);
 
 // The reverse of Argument::parse().
 std::string valueText(const Value& value);

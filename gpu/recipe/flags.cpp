@@ -4,6 +4,7 @@
 #include "gpu/expression/parser.h"
 #include "gpu/recipe/short_form.h"
 #include "gpu/recipe/steps_text.h"
+#include "gpu/recipe/text_file.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -114,6 +115,66 @@ std::vector<Step> stepsOfOption(const std::string& given, const RecipeRules& rul
     }
 }
 
+std::map<std::string, NamedArray> parseArrays(const std::vector<std::string>& settings)
+{
+    std::map<std::string, NamedArray> arrays;
+    for (const std::string& setting : settings) {
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string::npos || trimmed(setting.substr(equals + 1)).empty())
+            throw UsageError("--array needs a name and a file, such as W=weights.tif, not \""
+                             + setting + "\".");
+        const std::string name = plainText(setting.substr(0, equals));
+        requireArrayName(name);
+        if (!arrays.emplace(name, NamedArray{unescapedPath(setting.substr(equals + 1))}).second)
+            throw UsageError("--array gives " + name + " twice.");
+    }
+    if (arrays.size() > mostArrays)
+        throw UsageError("A recipe may have " + std::to_string(mostArrays) + " arrays at most.");
+    return arrays;
+}
+
+std::vector<Step> stepsFrom(const CLI::App& command, const RecipeRules& rules)
+{
+    if (const CLI::Option* option = command.get_option("--steps"); option->count() > 0) {
+        for (const Flag& flag : allFlags()) {
+            if (command.count(flag.name) > 0)
+                throw UsageError(std::string(flag.name)
+                                 + " cannot go with --steps. Write it as a step, "
+                                 + signatureOf(*findStepKind(flag.step)) + ".");
+        }
+        const std::vector<Step> steps = stepsOfOption(option->results().front(), rules);
+        return steps.empty() && rules.hasDefaultSteps ? defaultRecipe().steps : steps;
+    }
+    const ShortForm flags = flagsGivenTo(command);
+    std::vector<Step> steps = stepsFor(rules.hasDefaultSteps ? withDefaultSteps(flags) : flags);
+    refuseIdleFlags(flags, steps);
+    return steps;
+}
+
+std::string stepOptionText(const std::vector<Step>& steps)
+{
+    const std::optional<ShortForm> flags = shortFormOf(steps);
+    if (!flags) // The text of steps has no single quotes.
+        return "--steps '" + stepsText(steps) + "'";
+    std::string text;
+    for (const Flag& flag : allFlags()) {
+        const auto given = flags->find(flag.name);
+        if (given == flags->end())
+            continue;
+        text += (text.empty() ? "" : " ") + given->first;
+        if (const auto* stencil = std::get_if<Stencil>(&given->second)) {
+            text += " '" + stencil->text + "'";
+            for (const Stencil::Parameter& parameter : stencil->parameters)
+                text += " --param " + parameter.name + "=" + exactText(parameter.value);
+        } else if (const auto* number = std::get_if<double>(&given->second)) {
+            text += " " + exactText(*number);
+        } else if (flag.placeholder) {
+            text += " " + valueText(given->second);
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 void addRecipeOptions(CLI::App& command)
@@ -125,6 +186,13 @@ void addRecipeOptions(CLI::App& command)
     addText("--steps",
             "Steps in any order, such as 'reduce(max) | edges(thin)'. See slicewise steps")
         ->type_name("TEXT|@FILE")
+        ->group("Recipe");
+    command
+        .add_option(
+            "--array",
+            "Name a plane, or a stack with one for each slice, for steps to read. Repeatable")
+        ->type_name("NAME=FILE")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->group("Recipe");
     const std::string group = "Its short form (steps run in this order)";
     for (const Flag& flag : allFlags()) {
@@ -156,20 +224,9 @@ void ignoreLetterCase(CLI::App& command)
 
 Recipe recipeFrom(const CLI::App& command, const RecipeRules& rules)
 {
-    if (const CLI::Option* option = command.get_option("--steps"); option->count() > 0) {
-        for (const Flag& flag : allFlags()) {
-            if (command.count(flag.name) > 0)
-                throw UsageError(std::string(flag.name)
-                                 + " cannot go with --steps. Write it as a step, "
-                                 + signatureOf(*findStepKind(flag.step)) + ".");
-        }
-        const Recipe recipe{stepsOfOption(option->results().front(), rules)};
-        return recipe.steps.empty() && rules.hasDefaultSteps ? defaultRecipe() : recipe;
-    }
-    const ShortForm flags = flagsGivenTo(command);
-    Recipe recipe{stepsFor(rules.hasDefaultSteps ? withDefaultSteps(flags) : flags)};
-    refuseIdleFlags(flags, recipe.steps);
-    return recipe;
+    const Recipe recipe{stepsFrom(command, rules),
+                        parseArrays(command.get_option("--array")->results())};
+    return rules.isTyped ? withKernelsRead(recipe) : recipe;
 }
 
 bool givesSteps(const CLI::App& command)
@@ -184,25 +241,10 @@ Recipe defaultRecipe()
 
 std::string optionText(const Recipe& recipe)
 {
-    const std::optional<ShortForm> flags = shortFormOf(recipe.steps);
-    if (!flags) // The text of steps has no single quotes.
-        return "--steps '" + stepsText(recipe.steps) + "'";
-    std::string text;
-    for (const Flag& flag : allFlags()) {
-        const auto given = flags->find(flag.name);
-        if (given == flags->end())
-            continue;
-        text += (text.empty() ? "" : " ") + given->first;
-        if (const auto* stencil = std::get_if<Stencil>(&given->second)) {
-            text += " '" + stencil->text + "'";
-            for (const Stencil::Parameter& parameter : stencil->parameters)
-                text += " --param " + parameter.name + "=" + exactText(parameter.value);
-        } else if (const auto* number = std::get_if<double>(&given->second)) {
-            text += " " + exactText(*number);
-        } else if (flag.placeholder) {
-            text += " " + valueText(given->second);
-        }
-    }
+    std::string text = stepOptionText(recipe.steps);
+    for (const auto& [name, array] : recipe.arrays)
+        text.append(text.empty() ? "" : " ")
+            .append("--array '" + name + "=" + escapedPath(array.file) + "'");
     return text;
 }
 

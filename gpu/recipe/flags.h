@@ -12,7 +12,7 @@ class App;
 
 namespace slicewise {
 
-// Adds --steps, and the flags that are its short form.
+// Adds --steps, --array, and the flags that are its short form.
 void addRecipeOptions(CLI::App& command);
 
 // Makes letter case not matter in the command's name, or in those of its options and commands.
@@ -21,8 +21,8 @@ void ignoreLetterCase(CLI::App& command);
 
 struct RecipeRules {
     bool hasDefaultSteps = false; // Options that give no step then give a resize and edges.
-    bool isTyped =
-        false; // They come from no saved file, so --steps may be @FILE, and must be able to run.
+    bool isTyped = false; // They come from no saved file, so --steps may be @FILE, must be able to
+                          // run, and may run kernels.
 };
 
 // What the options of a parsed command give. Throws UsageError for a bad value, and for a flag

@@ -30,6 +30,9 @@ struct Plan {
         std::optional<Fold> fold;
     };
 
+    // By the recipe's arrays. Those that no stage reads are null.
+    std::vector<std::shared_ptr<const ArrayPlanes>> arrays;
+
     std::vector<Leg> legs;      // The first is for every slice.
     std::vector<Level> levels;  // After the last leg, if there is a pyramid.
     std::vector<Shape> outputs; // Of one slice, or of one reduction.
@@ -47,9 +50,13 @@ struct Plan {
 
 // A step that cannot be applied to the planes that reach it.
 struct UnfitStep : UsageError {
-    UnfitStep(const std::string& sentence, int index) : UsageError(sentence), step(index) { }
+    UnfitStep(const std::string& sentence, int index, std::string kernel)
+        : UsageError(sentence), step(index), unallowedKernel(std::move(kernel))
+    {
+    }
 
     int step;
+    std::string unallowedKernel; // Its path, if that is all that is wrong.
 };
 
 // Throws UnfitStep. The channel matters only to steps that have had a prepass.

@@ -3,6 +3,26 @@
 #include <utility>
 
 namespace slicewise {
+namespace {
+
+std::string whyMissing(const Recipe& recipe, const std::string& name)
+{
+    if (const auto found = recipe.arrays.find(name); found != recipe.arrays.end())
+        return found->second.problem.empty() ? "The array " + name + " is being read."
+                                             : found->second.problem;
+    for (const auto& [given, array] : recipe.arrays) {
+        if (isWord(name, given))
+            return std::string("There is no array ")
+                .append(name)
+                .append(". Did you mean ")
+                .append(given)
+                .append("? Letter case matters in arrays.");
+    }
+    return "There is no array " + name
+           + ". Choose its file on the step's card, or give it as --array " + name + "=FILE.";
+}
+
+} // namespace
 
 Planner::Planner(const Recipe& recipe, const Geometry& input, int channel)
     : m_recipe(recipe),
@@ -20,7 +40,8 @@ Plan Planner::planAll(const Recipe& recipe, const Geometry& input, int channel)
             if (step.isOn)
                 planner.planStep(step);
         } catch (const UsageError& error) {
-            throw UnfitStep(error.what(), planner.m_step);
+            const bool isUnallowed = step.kernel() && !step.kernel()->source;
+            throw UnfitStep(error.what(), planner.m_step, isUnallowed ? step.kernel()->path : "");
         }
         ++planner.m_step;
     }
@@ -53,6 +74,29 @@ void Planner::planStep(const Step& step)
         addStages(step, *this);
         m_ofLevels[level] = m_geometry;
     }
+}
+
+std::string Planner::describe(Shape shape) const
+{
+    if (isTransposed())
+        std::swap(shape.width, shape.height);
+    return slicewise::describe(shape);
+}
+
+ArrayOperand Planner::array(const std::string& name)
+{
+    const auto found = m_recipe.arrays.find(name);
+    if (found == m_recipe.arrays.end() || !found->second.planes)
+        throw UsageError(whyMissing(m_recipe, name));
+    const auto& planes = found->second.planes;
+    if (m_foldedSoFar && planes->isStreamed())
+        throw UsageError("The array " + name
+                         + " has several planes, and the slices have been reduced before this "
+                           "step. Give it one plane.");
+    const auto index = static_cast<int>(std::distance(m_recipe.arrays.begin(), found));
+    m_plan.arrays.resize(m_recipe.arrays.size());
+    m_plan.arrays[index] = planes;
+    return {index, planes->shape};
 }
 
 std::span<const double> Planner::findings() const

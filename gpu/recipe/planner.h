@@ -16,6 +16,15 @@ public:
     PixelType inputType() const { return m_plan.input().type; } // Of the whole recipe.
     // Rows and columns have changed places, so a step must swap its own x and y.
     bool isTransposed() const { return m_recipe.isTransposed; }
+    // "130 x 100 uint16", as the user sees the plane.
+    std::string describe(Shape shape) const;
+
+    // An earlier reduction has left one slice.
+    bool hasFoldedZ() const { return m_foldedSoFar && m_foldedSoFar != Along::T; }
+
+    // Throws UsageError if the recipe lacks it, or if it cannot serve at this place.
+    ArrayOperand array(const std::string& name);
+
     // What the step's prepass has found of this channel. It is empty until then, and the step must
     // still give its shapes.
     std::span<const double> findings() const;

@@ -83,10 +83,22 @@ bool Recipe::needsWholeStack() const
     return std::ranges::any_of(traitsIn(*this), &StepTraits::wholeStackArgument);
 }
 
+bool Recipe::readsSlice() const
+{
+    return std::ranges::any_of(traitsIn(*this), &StepTraits::readsSlice);
+}
+
+bool Recipe::reads(const std::string& array) const
+{
+    return std::ranges::any_of(steps, [&](const Step& step) {
+        return step.isOn && std::ranges::count(step.arrayNames(), array) > 0;
+    });
+}
+
 std::optional<int> Recipe::nextPrepass() const
 {
     for (int i = 0; i < std::ssize(steps) - endsInPrepass; ++i) {
-        if (steps[i].isOn && steps[i].traits().wholeStackArgument && steps[i].findings.empty())
+        if (steps[i].needsPrepass())
             return i;
     }
     return std::nullopt;
@@ -110,12 +122,38 @@ Recipe atLevel(Recipe recipe, int level)
 Recipe withoutIdleSteps(Recipe recipe)
 {
     std::erase_if(recipe.steps, [](const Step& step) { return !step.isOn; });
+    std::erase_if(recipe.arrays, [&](const auto& array) { return !recipe.reads(array.first); });
     return recipe;
 }
 
 Recipe withFirstFoldOf(Recipe recipe, std::optional<int> planes)
 {
     recipe.planesInFirstFold = planes;
+    return recipe;
+}
+
+void forEachFile(Recipe& recipe, const std::function<void(std::string& path)>& visit)
+{
+    for (Step& step : recipe.steps)
+        step.editKernel([&](KernelFile& kernel) { visit(kernel.path); });
+    for (auto& [name, array] : recipe.arrays)
+        visit(array.file);
+}
+
+std::vector<std::string> unallowedKernelsOf(const Recipe& recipe)
+{
+    std::vector<std::string> paths;
+    for (const Step& step : recipe.steps) {
+        if (step.kernel() && !step.kernel()->source)
+            paths.push_back(step.kernel()->path);
+    }
+    return paths;
+}
+
+Recipe withKernelsRead(Recipe recipe)
+{
+    for (Step& step : recipe.steps)
+        step.editKernel([](KernelFile& kernel) { kernel.source = readKernel(kernel.path); });
     return recipe;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/array_planes.h"
 #include "gpu/recipe/step.h"
 
 namespace slicewise {
@@ -7,9 +8,18 @@ namespace slicewise {
 inline constexpr int mostSteps = 64;
 inline constexpr int mostLevels = 32;
 
+struct NamedArray {
+    std::string file; // Empty if a program has passed the array itself.
+    std::shared_ptr<const ArrayPlanes> planes = {}; // Null until it has been opened.
+    std::string problem = {};                       // Why it could not be.
+
+    bool operator==(const NamedArray&) const = default;
+};
+
 // What to do to a stack. Without steps it makes a faithful copy.
 struct Recipe {
     std::vector<Step> steps = {};
+    std::map<std::string, NamedArray> arrays = {};
 
     // The rest is no part of its text. Whoever runs it sets what applies.
     bool isTransposed = false; // The planes hold columns in place of rows, as MATLAB's arrays do.
@@ -32,6 +42,8 @@ struct Recipe {
     bool fixesSize() const;
     bool isProportionalUntilFold() const;
     bool needsWholeStack() const;
+    bool readsSlice() const;
+    bool reads(const std::string& array) const;
     // The first step that needs the whole stack and has not yet had its prepass.
     std::optional<int> nextPrepass() const;
 
@@ -42,10 +54,19 @@ struct Recipe {
 // Its result is that level of its pyramid alone, or the last if there are fewer.
 Recipe atLevel(Recipe recipe, int level);
 
-// Without the steps that are switched off.
+// Without the steps that are switched off, and the arrays that no other step reads.
 Recipe withoutIdleSteps(Recipe recipe);
 
 Recipe withFirstFoldOf(Recipe recipe, std::optional<int> planes);
+
+// Calls visit with the path of each kernel and array that it names.
+void forEachFile(Recipe& recipe, const std::function<void(std::string& path)>& visit);
+
+// The paths of those whose sources have not been read.
+std::vector<std::string> unallowedKernelsOf(const Recipe& recipe);
+
+// With the sources of its kernels read. Only for a recipe that the user has typed or agreed to.
+Recipe withKernelsRead(Recipe recipe);
 
 // Throws UsageError if the last of these steps may not follow the others.
 void requireMayFollow(std::span<const Step> steps);

@@ -1,4 +1,5 @@
 #include "gpu/recipe/step.h"
+#include "gpu/expression/parser.h"
 
 #include <stdexcept>
 
@@ -51,6 +52,76 @@ bool Step::is(std::string_view argument, std::string_view word) const
 {
     const auto* own = find<std::string>(argument);
     return own && *own == word;
+}
+
+std::vector<std::string> Step::arrayNames() const
+{
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < m_values.size(); ++i) {
+        if (const auto* stencil = std::get_if<Stencil>(&m_values[i]))
+            names = stencil->arrays;
+        else if (m_kind->arguments[i].type == ArgumentType::Array)
+            names.push_back(valueText(m_values[i]));
+    }
+    if (kernel()) {
+        for (const KernelArgument& array : kernel()->arguments(KernelArgument::Role::Array))
+            names.push_back(array.name);
+    }
+    return names;
+}
+
+std::vector<Stencil::Parameter> Step::parameters() const
+{
+    if (!kernel())
+        return m_values.empty() ? std::vector<Stencil::Parameter>() : parametersOf(m_values[0]);
+    std::vector<Stencil::Parameter> all;
+    for (const KernelArgument& own : kernel()->arguments(KernelArgument::Role::Parameter)) {
+        const bool isWhole = isInteger(own.type.fixed);
+        all.push_back({own.name,
+                       Extras{.parameters = &kernel()->parameters}.parameter(
+                           own.name, own.fallback.value_or(1)),
+                       isWhole});
+    }
+    return all;
+}
+
+void Step::setParameter(const std::string& name, double value)
+{
+    const std::vector<Stencil::Parameter> all = parameters();
+    if (std::ranges::count(all, name, &Stencil::Parameter::name) == 0)
+        return;
+    editKernel([&](KernelFile& own) {
+        if (std::ranges::find(all, name, &Stencil::Parameter::name)->isWhole
+            && value != std::trunc(value))
+            throw UsageError("The kernel takes " + name + " as a whole number.");
+        own.parameters[name] = value;
+    });
+    if (auto* stencil = std::get_if<Stencil>(m_values.data())) {
+        ParameterValues values = valuesOf(*stencil);
+        values[name] = value;
+        *stencil = parseStencil(stencil->text, values);
+    }
+}
+
+const KernelFile* Step::kernel() const
+{
+    return m_values.empty() ? nullptr : std::get_if<KernelFile>(m_values.data());
+}
+
+void Step::editKernel(const std::function<void(KernelFile&)>& edit)
+{
+    if (kernel())
+        edit(std::get<KernelFile>(m_values[0]));
+}
+
+bool Step::needsPrepass() const
+{
+    const auto isOpen = [this](const auto& ofChannel) {
+        return m_kind->prepass.needsAnotherPass
+               && m_kind->prepass.needsAnotherPass(ofChannel.second);
+    };
+    return isOn && traits().wholeStackArgument
+           && (findings.empty() || std::ranges::any_of(findings, isOpen));
 }
 
 std::size_t Step::indexOf(std::string_view argument) const

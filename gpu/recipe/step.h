@@ -3,6 +3,7 @@
 #include "gpu/core/stage.h"
 #include "gpu/recipe/argument.h"
 
+#include <functional>
 #include <map>
 #include <span>
 
@@ -28,18 +29,25 @@ struct StepTraits {
     bool mayFollowLevels = false;
     bool mayLoseValues = false; // By clipping them, or by turning NaN into 0.
     bool fixesSize = false;     // Planes of any size come out with the same.
+    bool readsSlice = false;    // Its result depends on the slice's index.
     const char* wholeStackArgument =
         nullptr; // The argument whose value only the whole stack can tell.
 };
 
 // How a step learns what it needs from the whole stack, in a pass of its own before the real one.
 struct PrepassRules {
-    // Adds stages that turn the step's input into a few float64 numbers.
+    // Adds stages that turn the step's input into a few numbers.
     void (*plan)(const Step& step, Planner& planner) = nullptr;
-    // Takes one plane's numbers into what is known of its channel, which starts empty.
-    void (*add)(const Plane& numbers, std::vector<double>& known) = nullptr;
+    // Takes one plane's numbers into what is known of its channel, which starts empty in each pass.
+    // earlier is what the pass before has found.
+    void (*add)(const Plane& numbers, std::span<const double> earlier,
+                std::vector<double>& known) = nullptr;
     // The value that that argument then has.
     Value (*value)(std::span<const double> known) = nullptr;
+
+    // Optional: boils down what is known at the end of a pass, and says if it takes another.
+    void (*conclude)(std::vector<double>& known) = nullptr;
+    bool (*needsAnotherPass)(std::span<const double> known) = nullptr;
 };
 
 // For a step with an argument of the type Level.
@@ -103,6 +111,19 @@ public:
     {
         return names.find(std::get<std::string>(value(argument))).value();
     }
+
+    // The arrays that it reads, and the parameters of its expression or kernel.
+    std::vector<std::string> arrayNames() const;
+    std::vector<Stencil::Parameter> parameters() const;
+
+    // Does nothing if it has no such parameter. Throws UsageError if the value cannot be used.
+    void setParameter(const std::string& name, double value);
+
+    // Null, and nothing to edit, unless it is the user's kernel.
+    const KernelFile* kernel() const;
+    void editKernel(const std::function<void(KernelFile&)>& edit);
+
+    bool needsPrepass() const;
 
     bool operator==(const Step&) const = default;
 

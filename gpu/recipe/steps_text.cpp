@@ -3,10 +3,9 @@
 #include "gpu/core/number_text.h"
 #include "gpu/core/typed_text.h"
 #include "gpu/expression/parser.h"
+#include "gpu/recipe/text_file.h"
 #include "gpu/recipe/written_steps.h"
-
-#include <cstring>
-#include <fstream>
+#include <filesystem>
 
 namespace slicewise {
 namespace {
@@ -67,11 +66,7 @@ public:
                 continue;
             }
             const Piece& value = m_given[i]->value;
-            step.set(argument.name, argument.type == ArgumentType::Expression
-                                        ? expressionIn(value)
-                                        : reading(value, [&] {
-                                              return argument.parse(value.text, argument.name);
-                                          }));
+            step.set(argument.name, valueFor(argument, value));
             if (!step.applies(argument))
                 fail("has a use for " + std::string(argument.name) + " only if "
                          + argument.onlyIf.text,
@@ -103,9 +98,11 @@ private:
     // A parameter may have the name of an argument. It is then the one whose value is a number.
     bool isParameter(const Piece& name, const Piece& value, bool namesArgument) const
     {
-        if (std::ranges::count(m_kind.arguments, ArgumentType::Expression, &Argument::type) == 0)
+        if (std::ranges::none_of(m_kind.arguments, &Argument::hasParameters))
             return false;
         const bool isNumber = reading(value, [&] { return typedNumber(value.text).has_value(); });
+        if (m_kind.arguments[0].type == ArgumentType::Kernel) // Only its file knows the names.
+            return isNumber || !namesArgument;
         const auto mentionsIt = [&](const WrittenArgument& one) {
             return one.value.text.find(name.text) != std::string::npos;
         };
@@ -142,7 +139,17 @@ private:
         }
     }
 
-    Value expressionIn(const Piece& text) const
+    Value valueFor(const Argument& argument, const Piece& text) const
+    {
+        if (argument.type == ArgumentType::Expression)
+            return expressionIn(text);
+        Value value = reading(text, [&] { return argument.parse(text.text, argument.name); });
+        if (auto* kernel = std::get_if<KernelFile>(&value))
+            kernel->parameters = parameterValues();
+        return value;
+    }
+
+    ParameterValues parameterValues() const
     {
         ParameterValues values;
         for (const WrittenArgument* parameter : m_parameters) {
@@ -153,6 +160,12 @@ private:
             if (!values.emplace(parameter->name->text, *number).second)
                 fail("has its " + parameter->name->text + " already", *parameter->name);
         }
+        return values;
+    }
+
+    Value expressionIn(const Piece& text) const
+    {
+        const ParameterValues values = parameterValues();
         Stencil stencil = reading(text, [&] { return parseStencil(text.text, values); });
         for (const WrittenArgument* parameter : m_parameters) {
             if (!valuesOf(stencil).contains(parameter->name->text))
@@ -226,10 +239,8 @@ std::string stepText(const Step& step)
         arguments.push_back(
             (leads && !argument.isAlternative ? "" : argument.name + std::string("="))
             + valueText(value));
-        if (const auto* stencil = std::get_if<Stencil>(&value)) {
-            for (const Stencil::Parameter& parameter : stencil->parameters)
-                parameters.push_back(parameter.name + "=" + valueText(parameter.value));
-        }
+        for (const Stencil::Parameter& parameter : parametersOf(value))
+            parameters.push_back(parameter.name + "=" + valueText(parameter.value));
     }
     arguments.insert(arguments.end(), parameters.begin(), parameters.end());
     return (step.isOn ? "" : "off ") + withArguments(step.kind().name, arguments);
@@ -261,27 +272,21 @@ std::string signatureOf(const StepKind& kind)
             arguments.push_back(*argument.fallback ? name + "=" + argument.fallback
                                                    : "[" + name + "]");
     }
-    if (std::ranges::count(kind.arguments, ArgumentType::Expression, &Argument::type) > 0)
+    if (std::ranges::any_of(kind.arguments, &Argument::hasParameters))
         arguments.emplace_back("NAME=VALUE...");
     return withArguments(kind.name, arguments);
 }
 
 std::vector<Step> readSteps(const std::string& path, StepOrder order)
 {
-    constexpr std::size_t mostBytes = 1 << 20;
-    const std::string failure = "Could not read steps from \"" + path + "\": ";
-    std::ifstream file(path, std::ios::binary);
-    std::string text(mostBytes + 1, '\0');
-    file.read(text.data(), std::ssize(text));
-    if (!file.is_open() || file.bad())
-        throw UsageError(failure + std::strerror(errno) + ".");
-    text.resize(file.gcount());
-    if (text.size() > mostBytes)
-        throw UsageError(failure + "it is longer than 1 MB.");
-    if (text.find('\0') != std::string::npos)
-        throw UsageError(failure + "it is not UTF-8 text. If it is UTF-16, save it as UTF-8.");
+    const std::string text = readTextFile(path, "steps");
     try {
-        return parseSteps(text, order);
+        std::vector<Step> steps = parseSteps(text, order);
+        for (Step& step : steps) // A file of steps and its kernels move together.
+            step.editKernel([&](KernelFile& kernel) {
+                kernel.path = std::filesystem::path(path).parent_path() / kernel.path;
+            });
+        return steps;
     } catch (const Mistake& mistake) {
         throw UsageError(pointedOut(mistake, '"' + path + '"', text));
     }

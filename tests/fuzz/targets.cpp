@@ -16,6 +16,7 @@
 #include "gpu/steps/stencil/cuda_source.h"
 
 #include "gpu/recipe/steps_text.h"
+#include "gpu/steps/kernel/kernel_text.h"
 #include "tests/support/stencil_cases.h"
 #include <QJsonDocument>
 #include <sys/mman.h>
@@ -109,6 +110,18 @@ void steps(const std::string& bytes)
     plan(recipe, Shape{40, 30, 3}).inputFor({0, 0, 1, 1});
 }
 
+void kernel(const std::string& bytes)
+{
+    Recipe recipe{parseSteps("kernel('a.cu')")};
+    recipe.steps[0].editKernel([&](KernelFile& file) {
+        file.source = std::make_shared<const KernelSource>(parseKernel(bytes, "a.cu"));
+    });
+    for (const Stage& stage : plan(recipe, Shape{40, 30}).allStages()) {
+        if (const auto* op = stage.as<UsersKernelOp>())
+            runtimeSourceOf(*op, IndexChecks::On);
+    }
+}
+
 QJsonObject jsonOf(const std::string& bytes)
 {
     return QJsonDocument::fromJson(QByteArray::fromStdString(bytes)).object();
@@ -148,6 +161,7 @@ const std::map<std::string, FuzzTarget> fuzzTargets{
     {"raw", raw},
     {"stencil", stencil},
     {"steps", steps},
+    {"kernel", kernel},
     {"workspace", workspace},
     {"comparison", comparison},
 };

@@ -50,13 +50,13 @@ public:
         return kernel;
     }
 
-    std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore&) override
+    Table tabulate(std::span<const Task> tasks) override
     {
         count("tabulate");
         auto kernel = std::make_unique<NamedKernel>();
         kernel->name = static_cast<NamedKernel*>(tasks[0].kernel)->name + "["
                        + std::to_string(tasks.size()) + "]";
-        return kernel;
+        return {std::move(kernel), std::vector<std::byte>(tasks.size())};
     }
 
     // The calls since the last time, separated by spaces.
@@ -112,7 +112,7 @@ private:
             device.record(to.first.place == Place::Device ? "upload" : "download");
         }
 
-        void launch(Kernel& kernel, const Batch&, const Batch&, std::byte*) override
+        void launch(Kernel& kernel, const Batch&, const Batch&, std::byte*, const Extras&) override
         {
             device.record(static_cast<NamedKernel&>(kernel).name);
             device.onLaunch();

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "gpu/engine/prepass.h"
+#include "gpu/lab/loop.h"
 #include "gpu/recipe/steps_text.h"
 #include <algorithm>
 #include <numeric>
@@ -34,6 +35,10 @@ std::string firstDifference(const Image& actual, const Image& expected, Agree ag
     }
     return {};
 }
+
+struct TestArray final : ArrayPlanes {
+    HostStack pixels;
+};
 
 } // namespace
 
@@ -155,6 +160,68 @@ Recipe recipeOf(const std::string& steps)
 Stack run(Device& device, const std::string& options, const Stack& stack, const char* strategy)
 {
     return run(device, parseRecipe(options), stack, strategy);
+}
+
+Recipe withArray(Recipe recipe, const std::string& name, const Stack& planes)
+{
+    const auto array = std::make_shared<TestArray>();
+    array->pixels = hostStackOf(planes);
+    array->shape = array->pixels.shape();
+    if (planes.size() == 1)
+        array->only = array->pixels[0];
+    recipe.arrays[name] = {name + ".npy", array};
+    return recipe;
+}
+
+std::vector<Strategy> everyStrategyFor(const Device& device, const Recipe& recipe)
+{
+    std::vector<Strategy> strategies = strategiesFor(device.capabilities());
+    for (const Strategy& grids : gridStrategies()) {
+        if (whyUnsupported(grids, device.capabilities()).empty()
+            && whyDeclined(grids, recipe).empty())
+            strategies.push_back(grids);
+    }
+    return strategies;
+}
+
+Stack runAsLane(Device& device, const Recipe& recipe, const Strategy& strategy, const Stack& planes)
+{
+    const bool areAlike =
+        std::ranges::count(planes, shapeOf(planes[0]), shapeOf) == std::ssize(planes);
+    std::vector<HostStack> held;
+    std::vector<Batch> runs;
+    runs.reserve(planes.size());
+    for (std::size_t i = 0; i < (areAlike ? 1 : planes.size()); ++i)
+        runs.push_back(
+            held.emplace_back(hostStackOf(areAlike ? planes : Stack{planes[i]})).batch());
+    std::vector<Batch> arrays;
+    arrays.reserve(recipe.arrays.size());
+    for (const auto& [name, array] : recipe.arrays)
+        arrays.push_back(array.planes->only
+                             ? Batch()
+                             : static_cast<const TestArray&>(*array.planes).pixels.batch());
+
+    const Slices slices =
+        Slices(runs).with({.arrays = arrays.data(), .arrayCount = static_cast<int>(arrays.size())});
+    const auto loop = makeLoop(device, recipe, strategy, slices);
+    Collector collector;
+    for (int begin = 0, count = loop->prepare(); begin < slices.count(); begin += count)
+        loop->push(begin, std::min(count, slices.count() - begin), collector);
+    loop->finish(collector);
+    loop->drain();
+    return std::move(collector.results);
+}
+
+std::string differenceUnderAnyStrategy(Device& device, const Recipe& recipe, const Stack& planes,
+                                       const Stack& expected)
+{
+    for (const Strategy& strategy : everyStrategyFor(device, recipe)) {
+        if (const std::string difference =
+                bitDifference(runAsLane(device, recipe, strategy, planes), expected);
+            !difference.empty())
+            return strategy.name + ", " + difference;
+    }
+    return {};
 }
 
 std::string bitDifference(const Stack& actual, const Stack& expected)

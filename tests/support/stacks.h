@@ -45,6 +45,20 @@ Stack run(Device& device, const Recipe& recipe, const Stack& stack,
 Stack run(Device& device, const std::string& options, const Stack& stack,
           const char* strategy = "preallocated");
 
+// The recipe with an array of one plane, or of one for each slice.
+Recipe withArray(Recipe recipe, const std::string& name, const Stack& planes);
+
+// Those that the device and the recipe allow, with the lanes of grids.
+std::vector<Strategy> everyStrategyFor(const Device& device, const Recipe& recipe = {});
+
+// As a lane of a race does it, with the arrays of withArray(). The planes may differ in size.
+Stack runAsLane(Device& device, const Recipe& recipe, const Strategy& strategy,
+                const Stack& planes);
+
+// Nothing if every strategy gives these bits, or else the first difference.
+std::string differenceUnderAnyStrategy(Device& device, const Recipe& recipe, const Stack& planes,
+                                       const Stack& expected);
+
 // Each returns an empty string, or says where the first difference is. All NaNs count as the same.
 std::string bitDifference(const Stack& actual, const Stack& expected);
 // Values that are not finite must be in the same places.

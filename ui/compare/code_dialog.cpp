@@ -1,16 +1,20 @@
 #include "ui/compare/code_dialog.h"
 
-#include "gpu/lab/loop_code.h"
+#include "app/code/loop_text.h"
+#include "app/code/project.h"
 #include "gpu/recipe/plan.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/save_dialogs.h"
 #include "ui/widgets/theme.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QFileDialog>
 #include <QFontDatabase>
 #include <QGridLayout>
 #include <QLabel>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QScreen>
 #include <QTabWidget>
 #include <QTextBlock>
@@ -43,23 +47,78 @@ QPlainTextEdit* makeListing(const std::vector<CodeLine>& lines, QColor colour)
     return listing;
 }
 
-QWidget* makeLoopsPage(const std::vector<Strategy>& strategies)
+// The project goes into a new folder, so that nothing is ever replaced.
+void askWhereToSaveProject(QWidget* parent, Racer& racer, const Strategy& strategy,
+                           ProjectKind kind)
+{
+    const QString name = qt(strategy.name + "_" + projectKindNames.nameOf(kind));
+    QFileDialog* dialog = makeSaveDialog(parent, tr("Name the Project's Folder"), name);
+    QObject::connect(dialog, &QFileDialog::fileSelected, &racer,
+                     [=, &racer](const QString& folder) {
+                         racer.saveProject(folder.toStdString(), strategy, kind);
+                     });
+    dialog->open();
+}
+
+QLayout* makeLaneHeader(QWidget* page, Racer& racer, const Strategy& strategy)
+{
+    QLabel* title = makeSteadyLabel("", "title");
+    title->setText(qt(strategy.name));
+    auto* header = new QHBoxLayout;
+    header->addWidget(title, 1);
+    for (const ProjectKind kind : {ProjectKind::Cuda, ProjectKind::Mex}) {
+        const bool isMex = kind == ProjectKind::Mex;
+        auto* button = new QPushButton(isMex ? tr("Save as MEX...") : tr("Save as CUDA..."));
+        nameControl(
+            button, isMex ? "saveMexProject" : "saveCudaProject",
+            button->text() + " " + title->text(),
+            isMex
+                ? tr("A CMake project for a function in MATLAB or Octave, which keeps its buffers "
+                     "between calls")
+                : tr(
+                    "A CMake project with these slices, which times itself and prints its digest"));
+        button->setAutoDefault(false);
+        QObject::connect(button, &QPushButton::clicked, page,
+                         [=, &racer] { askWhereToSaveProject(page, racer, strategy, kind); });
+        header->addWidget(button);
+    }
+    return header;
+}
+
+// A recipe that cannot run still has its loops shown.
+Plan planToShow(const Workspace& workspace)
+{
+    try {
+        return plan(workspace.recipe(),
+                    workspace.stack() ? workspace.stack()->source->info().shape : Shape{1, 1});
+    } catch (const UnfitStep&) {
+        return plan(Recipe(), Shape{1, 1});
+    }
+}
+
+QWidget* makeLoopsPage(Racer& racer)
 {
     auto* page = new QWidget;
     auto* layout = new QGridLayout(page);
-    const auto loops = loopCode(strategies);
+    const std::vector<Strategy> strategies = racer.strategies();
+    const auto loops = loopsSideBySide(strategies, planToShow(racer.workspace()),
+                                       std::max(racer.report().comparison.slices, 1));
     const auto count = static_cast<int>(loops.size());
     for (int lane = 0; lane < count; ++lane) {
-        QLabel* title = makeSteadyLabel("", "title");
-        title->setText(qt(strategies[lane].name));
         QPlainTextEdit* listing = makeListing(loops[lane], laneColour(lane));
-        listing->setAccessibleName(title->text());
-        layout->addWidget(title, 0, lane);
+        listing->setAccessibleName(qt(strategies[lane].name));
+        layout->addLayout(makeLaneHeader(page, racer, strategies[lane]), 0, lane);
         layout->addWidget(listing, 1, lane);
     }
-    QLabel* note = makeLabel("", "quiet");
-    note->setText(QDialog::tr("Marked lines differ from the lane beside. The kernels stand for any "
-                              "recipe, and error checks are left out."));
+    QLabel* note = makeLabel("codeNote", "quiet");
+    note->setWordWrap(true);
+    note->setText(QDialog::tr(
+        "This is loop.cpp of each lane's project. Marked lines differ from the lane beside."));
+    QObject::connect(&racer.workspace(), &Workspace::saved, note, [note](const QString& path) {
+        note->setText(tr("Saved %1. Its README.md says how to build it.").arg(path));
+    });
+    QObject::connect(&racer.workspace(), &Workspace::saveFailed, note,
+                     [note](const Failure& failure) { note->setText(failure.message); });
     layout->addWidget(note, 2, 0, 1, count);
     return page;
 }
@@ -107,7 +166,7 @@ QWidget* makeKernelPage(const Recipe& recipe, int step, const Shape& input)
 
 } // namespace
 
-void showCode(QWidget* parent, const Racer& racer, std::optional<int> firstStep)
+void showCode(QWidget* parent, Racer& racer, std::optional<int> firstStep)
 {
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("codeDialog");
@@ -115,7 +174,7 @@ void showCode(QWidget* parent, const Racer& racer, std::optional<int> firstStep)
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     auto* pages = new QTabWidget;
     pages->setTabBarAutoHide(true);
-    pages->addTab(makeLoopsPage(racer.strategies()), tr("The lanes' loops"));
+    pages->addTab(makeLoopsPage(racer), tr("The lanes' loops"));
     const Workspace& workspace = racer.workspace();
     const Recipe& recipe = workspace.recipe();
     for (int step = 0; step < std::ssize(recipe.steps) && workspace.stack(); ++step) {
@@ -133,7 +192,7 @@ void showCode(QWidget* parent, const Racer& racer, std::optional<int> firstStep)
     layout->addWidget(pages);
     layout->addWidget(buttons);
     const auto count = static_cast<int>(racer.strategies().size());
-    dialog->resize(QSize(440 * count, 680).boundedTo(parent->screen()->availableSize()));
+    dialog->resize(QSize(640 * count, 760).boundedTo(parent->screen()->availableSize()));
     dialog->show();
 }
 

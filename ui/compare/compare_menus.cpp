@@ -8,6 +8,7 @@
 #include "ui/shell/file_dialogs.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/menu_items.h"
+#include "ui/widgets/save_dialogs.h"
 
 #include <QMenu>
 

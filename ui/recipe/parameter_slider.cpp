@@ -1,7 +1,6 @@
 #include "ui/recipe/parameter_slider.h"
 
 #include "app/report/qt_text.h"
-#include "gpu/expression/parser.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
 
@@ -12,23 +11,17 @@
 #include <cmath>
 
 namespace slicewise {
-namespace {
 
-constexpr double largestValue = 1e308;
-
-} // namespace
-
-ParameterSlider::ParameterSlider(const Stencil::Parameter& parameter)
-    : m_isWhole(parameter.isInOffset),
+ParameterSlider::ParameterSlider(const Stencil::Parameter& parameter, double largest)
+    : m_isWhole(parameter.isWhole),
       m_slider(new QSlider(Qt::Horizontal)),
-      m_number(m_isWhole ? new NumberBox(-largestOffset, largestOffset, 1, parameter.value)
-                         : new NumberBox(-largestValue, largestValue, 0.1, parameter.value))
+      m_number(new NumberBox(-largest, largest, m_isWhole ? 1 : 0.1, parameter.value))
 {
     const QString name = qt(parameter.name);
     QLabel* label = makeSteadyLabel("");
     label->setText(name);
-    const QString help = m_isWhole ? tr("It moves an offset, so it takes whole numbers")
-                                   : tr("A parameter of the stencil");
+    const QString help =
+        m_isWhole ? tr("A parameter that takes whole numbers") : tr("A parameter of the step");
     nameControl(m_slider, "parameterSlider", name, help);
     nameControl(m_number, "parameterValue", name, help);
     takeWheelOnlyWithFocus(m_slider);

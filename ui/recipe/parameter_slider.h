@@ -9,12 +9,14 @@ class QSlider;
 
 namespace slicewise {
 
-// One parameter of a stencil. A value typed beyond the slider's ends moves them out.
+// One parameter of a stencil or a kernel. A value typed beyond the slider's ends moves them out.
 class ParameterSlider : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ParameterSlider(const Stencil::Parameter& parameter);
+    static constexpr double anyValue = 1e308;
+
+    ParameterSlider(const Stencil::Parameter& parameter, double largest);
 
 signals:
     void moved(double value);

@@ -7,11 +7,13 @@
 #include "gpu/recipe/plan.h"
 #include "gpu/recipe/steps_text.h"
 #include "ui/compare/code_dialog.h"
+#include "ui/recipe/file_choosers.h"
 #include "ui/recipe/step_card.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
 
 #include <QMenu>
+#include <QPointer>
 #include <QPushButton>
 
 namespace slicewise {
@@ -74,6 +76,10 @@ QWidget* RecipePanel::makeAddButton()
     menu->setToolTipsVisible(true);
     for (const StepKind* kind : allStepKinds())
         menu->addAction(kind->name, this, [this, kind] { add(*kind); })->setToolTip(kind->help);
+    menu->addSeparator();
+    menu->addAction(tr("New Kernel..."), this,
+                    [this] { askForNewKernel(this, m_workspace, kernelAdder()); })
+        ->setToolTip(tr("Write a working CUDA kernel to start from, and add it"));
     // Loading the compiler takes a while, and a step that needs it may be about to come.
     connect(menu, &QMenu::aboutToShow, this, [this] {
         if (const auto& machine = m_model.worker().machine())
@@ -95,6 +101,18 @@ StepCard* RecipePanel::makeCard(const Step& shown)
     });
     connect(&card->form(), &StepForm::codeWanted, this,
             [this, place] { showCode(window(), m_model.controller<Racer>(), place()); });
+    connect(&card->form(), &StepForm::kernelAllowed, &m_workspace, &Workspace::allowKernel,
+            Qt::QueuedConnection);
+    connect(&card->form(), &StepForm::otherKernelWanted, this, [this, place] {
+        askForKernel(this, m_workspace, [this, old = m_shown[place()]](const std::string& path) {
+            std::vector<Step> steps = m_shown;
+            if (const auto found = std::ranges::find(steps, old); found != steps.end())
+                found->editKernel([&](KernelFile& kernel) { kernel.path = path; });
+            m_workspace.setSteps(std::move(steps));
+        });
+    });
+    connect(&card->arrays(), &ArrayButtons::fileWanted, this,
+            [this](const std::string& name) { askForArray(this, m_workspace, name); });
     connect(card, &StepCard::switched, this, [this, place](bool isOn) {
         Step step = m_shown[place()];
         step.isOn = isOn;
@@ -125,16 +143,40 @@ StepCard* RecipePanel::makeCard(const Step& shown)
     return card;
 }
 
+std::function<void(const std::string&)> RecipePanel::kernelAdder()
+{
+    return [panel = QPointer(this)](const std::string& path) {
+        const auto takesKernel = [](const StepKind* kind) {
+            return exampleOf(*kind).kernel() != nullptr;
+        };
+        Step step = exampleOf(**std::ranges::find_if(allStepKinds(), takesKernel));
+        step.editKernel([&](KernelFile& kernel) { kernel.path = path; });
+        if (panel)
+            panel->insert(step, panel->placeFor(step));
+    };
+}
+
 void RecipePanel::add(const StepKind& kind)
+{
+    if (exampleOf(kind).kernel())
+        return askForKernel(this, m_workspace, kernelAdder());
+    const int place = placeFor(exampleOf(kind));
+    insert(exampleOf(kind, shapeAfter(m_workspace.recipe().upTo(place), m_workspace)), place);
+}
+
+int RecipePanel::placeFor(const Step& step) const
 {
     const Recipe& recipe = m_workspace.recipe();
     int place = m_workspace.selectedStep().value_or(static_cast<int>(m_shown.size()) - 1) + 1;
-    while (place > 0 && recipe.upTo(place).levels() > 1
-           && !exampleOf(kind).traits().mayFollowLevels)
+    while (place > 0 && recipe.upTo(place).levels() > 1 && !step.traits().mayFollowLevels)
         --place;
+    return place;
+}
+
+void RecipePanel::insert(const Step& step, int place)
+{
     std::vector<Step> steps = m_shown;
-    steps.insert(steps.begin() + place,
-                 exampleOf(kind, shapeAfter(recipe.upTo(place), m_workspace)));
+    steps.insert(steps.begin() + place, step);
     rearrange(std::move(steps), place);
 }
 
@@ -172,7 +214,7 @@ void RecipePanel::edit(int index, const Step& step)
         < index) // The picture would not show the change.
         m_workspace.selectStep({});
     m_shown[index] = step;
-    m_workspace.setRecipe({m_shown});
+    m_workspace.setSteps(m_shown);
 }
 
 void RecipePanel::rearrange(std::vector<Step> steps, int focused)
@@ -180,7 +222,7 @@ void RecipePanel::rearrange(std::vector<Step> steps, int focused)
     if (steps.size() > mostSteps)
         return;
     m_workspace.selectStep({});
-    m_workspace.setRecipe({std::move(steps)});
+    m_workspace.setSteps(std::move(steps));
     if (m_cards.empty())
         return m_add->setFocus();
     StepCard* card = m_cards[std::min<std::size_t>(focused, m_cards.size() - 1)];
@@ -193,6 +235,10 @@ void RecipePanel::followRecipe()
     const Recipe& recipe = m_workspace.recipe();
     if (m_shown != recipe.steps)
         showCards(recipe.steps);
+    for (std::size_t i = 0; i < m_cards.size(); ++i)
+        m_cards[i]->arrays().showArrays(
+            m_shown[i].isOn ? m_shown[i].arrayNames() : std::vector<std::string>(), recipe);
+    orderTabs();
     m_add->setEnabled(m_shown.size() < mostSteps);
     const QSignalBlocker blocker(m_shownLevel);
     m_shownLevel->setVisible(recipe.levels() > 1);
@@ -219,11 +265,11 @@ void RecipePanel::showCards(const std::vector<Step>& steps)
         // It may be the one that has asked for this change, so it goes only later.
         card->disconnect(this);
         card->form().disconnect(this);
+        card->arrays().disconnect(this);
         card->setParent(nullptr);
         card->deleteLater();
     }
     m_shown = steps;
-    orderTabs();
     showSelection();
     showTimes();
 }

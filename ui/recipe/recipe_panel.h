@@ -26,6 +26,9 @@ private:
     QWidget* makeAddButton();
     StepCard* makeCard(const Step& shown);
     void add(const StepKind& kind);
+    std::function<void(const std::string&)> kernelAdder();
+    int placeFor(const Step& step) const;
+    void insert(const Step& step, int place);
     void moveStep(int from, int to);
     void showDropLine(const QPoint& onScreen);
     int gapAt(const QPoint& onScreen) const;

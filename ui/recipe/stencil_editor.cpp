@@ -33,9 +33,10 @@ StencilEditor::StencilEditor(const Stencil& stencil)
     for (const StencilPreset& preset : stencilPresets)
         m_presets->addItem(tr(preset.title));
     nameControl(m_text, "stencilText", tr("Stencil"),
-                tr("I(dy,dx) is the pixel dy rows down and dx columns right. There are + - * / ^, "
-                   "comparisons, abs sqrt exp log min max, and pi eps Inf NaN. Any other name gets "
-                   "a slider."));
+                tr("I(dy,dx) is the pixel dy rows down and dx columns right, and W(dy,dx) that of "
+                   "an array W. There are row, col and slice, + - * / ^, comparisons, & | ~, abs "
+                   "sqrt exp log sin cos tan atan2 floor ceil round mod hypot sign min max, and pi "
+                   "eps Inf NaN. Any other name gets a slider."));
     m_text->setPlaceholderText("(I(0,0)/S + I(-S,-S))/2");
     m_text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_text->setTabChangesFocus(true);
@@ -113,7 +114,8 @@ void StencilEditor::showStencil()
         return;
     qDeleteAll(findChildren<ParameterSlider*>());
     for (std::size_t i = 0; i < parameters.size(); ++i) {
-        auto* slider = new ParameterSlider(parameters[i]);
+        auto* slider = new ParameterSlider(
+            parameters[i], parameters[i].isWhole ? largestOffset : ParameterSlider::anyValue);
         m_sliders->addWidget(slider);
         connect(slider, &ParameterSlider::moved, this,
                 [this, i](double value) { moveParameter(i, value); });

@@ -15,6 +15,7 @@ namespace slicewise {
 
 StepCard::StepCard(const Step& step)
     : m_form(new StepForm(step)),
+      m_arrays(new ArrayButtons),
       m_name(new QPushButton),
       m_time(makeSteadyLabel("stepTime", "quiet")),
       m_problem(makeLabel("stepProblem", "mistake"))
@@ -27,6 +28,7 @@ StepCard::StepCard(const Step& step)
     layout->setSpacing(4);
     layout->addLayout(makeHeader(step));
     layout->addWidget(m_form);
+    layout->addWidget(m_arrays);
     layout->addWidget(m_problem);
     m_form->setVisible(step.isOn && !step.kind().arguments.empty());
     m_problem->hide();
@@ -101,8 +103,8 @@ bool StepCard::eventFilter(QObject* /*watched*/, QEvent* event)
 
 QList<QWidget*> StepCard::controls() const
 {
-    QList<QWidget*> all =
-        findChildren<QWidget*>(Qt::FindDirectChildrenOnly) + m_form->findChildren<QWidget*>();
+    QList<QWidget*> all = findChildren<QWidget*>(Qt::FindDirectChildrenOnly)
+                          + m_form->findChildren<QWidget*>() + m_arrays->findChildren<QWidget*>();
     all.removeIf([this](const QWidget* widget) {
         return !(widget->focusPolicy() & Qt::TabFocus) || widget->focusProxy()
                || widget->window() != window();

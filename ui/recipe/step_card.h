@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/recipe/array_buttons.h"
 #include "ui/recipe/step_form.h"
 
 #include <QFrame>
@@ -17,6 +18,7 @@ public:
     explicit StepCard(const Step& step);
 
     StepForm& form() const { return *m_form; }
+    ArrayButtons& arrays() const { return *m_arrays; }
     // Those that Tab goes through, from the top.
     QList<QWidget*> controls() const;
     void takeFocus();
@@ -43,6 +45,7 @@ private:
     void addMenu();
 
     StepForm* m_form;
+    ArrayButtons* m_arrays;
     QPushButton* m_name;
     QLabel* m_time;
     QLabel* m_problem;

@@ -1,6 +1,7 @@
 #include "ui/recipe/step_form.h"
 
 #include "app/report/qt_text.h"
+#include "ui/recipe/kernel_editor.h"
 #include "ui/recipe/stencil_editor.h"
 #include "ui/recipe/value_field.h"
 #include "ui/widgets/controls.h"
@@ -33,7 +34,8 @@ StepForm::StepForm(Step step) : m_step(std::move(step)), m_form(new QFormLayout(
         const Argument& argument = arguments[i];
         if (i + 1 < arguments.size() && arguments[i + 1].isAlternative)
             addAlternatives(argument, arguments[i + 1]);
-        else if (argument.isAlternative)
+        else if (argument.isAlternative
+                 || argument.type == ArgumentType::Array) // The card asks for an array's file.
             continue;
         else if (argument.type == ArgumentType::Choice)
             addWords(argument);
@@ -41,6 +43,8 @@ StepForm::StepForm(Step step) : m_step(std::move(step)), m_form(new QFormLayout(
             addSwitch(argument);
         else if (argument.type == ArgumentType::Expression)
             addExpression(argument);
+        else if (argument.type == ArgumentType::Kernel)
+            addKernel(argument);
         else if (argument.words.empty())
             addValue(argument, argument.name);
         else
@@ -77,6 +81,16 @@ void StepForm::addExpression(const Argument& argument)
     connect(editor, &StencilEditor::changed, this,
             [this, &argument](const Stencil& stencil) { set(argument, stencil); });
     connect(editor, &StencilEditor::codeWanted, this, &StepForm::codeWanted);
+}
+
+void StepForm::addKernel(const Argument& argument)
+{
+    auto* editor = new KernelEditor(m_step);
+    m_form->addRow(editor);
+    connect(editor, &KernelEditor::changed, this,
+            [this, &argument](const KernelFile& kernel) { set(argument, kernel); });
+    connect(editor, &KernelEditor::allowed, this, &StepForm::kernelAllowed);
+    connect(editor, &KernelEditor::otherFileWanted, this, &StepForm::otherKernelWanted);
 }
 
 void StepForm::addAlternatives(const Argument& first, const Argument& second)

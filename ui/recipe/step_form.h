@@ -25,6 +25,8 @@ public:
 signals:
     void edited(const slicewise::Step& step);
     void codeWanted();
+    void kernelAllowed(const std::string& path);
+    void otherKernelWanted();
 
 private:
     // A row of the form, and when it is there.
@@ -36,6 +38,7 @@ private:
     void addWords(const Argument& argument);
     void addSwitch(const Argument& argument);
     void addExpression(const Argument& argument);
+    void addKernel(const Argument& argument);
     void addAlternatives(const Argument& first, const Argument& second);
     ValueField* addValue(const Argument& argument, const QString& label);
     void addWordsOrValue(const Argument& argument);

@@ -41,8 +41,7 @@ void editStepsAsText(QWidget* parent, Workspace& workspace)
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=, &workspace] {
         try {
-            workspace.setRecipe(
-                {parseSteps(text->toPlainText().toStdString(), StepOrder::MustRun)});
+            workspace.setSteps(parseSteps(text->toPlainText().toStdString(), StepOrder::MustRun));
             dialog->accept();
         } catch (const Mistake& mistake) {
             markMistake(text, mistake.place);

@@ -22,14 +22,19 @@ NumberBox* makeBoxFor(const Argument& argument, double number)
 {
     constexpr double smallestAboveZero = 1e-6;
     const Bounds& bounds = argument.bounds;
-    const double least = bounds.least + (bounds.excludesLeast ? smallestAboveZero : 0);
+    const double least =
+        std::max(bounds.least, -largestNumber) + (bounds.excludesLeast ? smallestAboveZero : 0);
     const double most = std::min(bounds.most, largestNumber);
-    NumberBox* box =
-        argument.type == ArgumentType::Number ? new NumberBox(least, most, 0.25, number)
-        : argument.type == ArgumentType::Size ? new NumberBox(1, maxSide, 64, number)
-        : argument.type == ArgumentType::Range
-            ? new NumberBox(-largestNumber, largestNumber, 10, number)
-            : new NumberBox(least, most, argument.type == ArgumentType::Level ? 10 : 1, number);
+    NumberBox* box = argument.type == ArgumentType::Number
+                         ? new NumberBox(least, most, 0.25, number)
+                     : argument.type == ArgumentType::Size ? new NumberBox(1, maxSide, 64, number)
+                     : argument.type == ArgumentType::Range
+                         ? new NumberBox(-largestNumber, largestNumber, 10, number)
+                         : new NumberBox(least, most,
+                                         argument.type == ArgumentType::Level ? 10
+                                         : bounds.isOdd                       ? 2
+                                                                              : 1,
+                                         number);
     if (argument.type == ArgumentType::Size || argument.type == ArgumentType::Whole)
         box->setDecimals(0);
     if (argument.type != ArgumentType::Number)
@@ -63,9 +68,15 @@ void ValueField::addBox(const char* name, const QString& title, double number)
     box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     takeWheelOnlyWithFocus(box);
     layout()->addWidget(box);
+    if (m_argument.bounds.isOdd)
+        connect(box, &QDoubleSpinBox::editingFinished, box,
+                [box] { box->setValue(static_cast<int>(box->value()) | 1); });
     connect(box, &QDoubleSpinBox::valueChanged, this, [this] {
-        // A range with equal ends is one that is still being typed.
-        if (m_argument.type != ArgumentType::Range || m_boxes[0]->value() != m_boxes[1]->value())
+        // A range with equal ends, or an even number that must be odd, is still being typed.
+        const double first = m_boxes.front()->value();
+        if (m_argument.type == ArgumentType::Range
+                ? first != m_boxes[1]->value()
+                : !m_argument.bounds.isOdd || std::fmod(first, 2) == 1)
             emit changed();
     });
 }

@@ -4,13 +4,15 @@
 #include "ui/shell/raw_dialog.h"
 #include "ui/widgets/controls.h"
 
+#include <QFontDatabase>
 #include <QHBoxLayout>
 #include <QStyle>
 #include <QToolButton>
 
 namespace slicewise {
 
-Banner::Banner(WindowModel& model) : m_text(makeLabel("bannerText")), m_raw(new QToolButton)
+Banner::Banner(WindowModel& model)
+    : m_text(makeLabel("bannerText")), m_raw(new QToolButton), m_allow(new QToolButton)
 {
     Workspace& workspace = model.workspace();
     setObjectName("banner");
@@ -23,9 +25,13 @@ Banner::Banner(WindowModel& model) : m_text(makeLabel("bannerText")), m_raw(new 
     m_raw->setToolTip(tr("Give the size and type of its pixels"));
     m_raw->setObjectName("openAsRaw");
     m_raw->setText(tr("Open as Raw..."));
+    m_allow->setText(tr("Allow"));
+    nameControl(m_allow, "allowKernelInBanner", m_allow->text(),
+                tr("Compile and run it, now and whenever its file is saved"));
     auto* layout = new QHBoxLayout(this);
     layout->addWidget(m_text, 1);
     layout->addWidget(m_raw);
+    layout->addWidget(m_allow);
     layout->addWidget(dismiss);
     hide();
 
@@ -40,6 +46,8 @@ Banner::Banner(WindowModel& model) : m_text(makeLabel("bannerText")), m_raw(new 
     });
     connect(m_raw, &QToolButton::clicked, this,
             [this, &workspace] { (new RawDialog(window(), workspace, m_refused))->open(); });
+    connect(m_allow, &QToolButton::clicked, this,
+            [this, &workspace] { workspace.allowKernel(m_kernel); });
     const auto sayNotSaved = [this](const Failure& failure) {
         say(Kind::OpenError, failure.message);
     };
@@ -50,8 +58,11 @@ Banner::Banner(WindowModel& model) : m_text(makeLabel("bannerText")), m_raw(new 
             tr("%1 Open it again, or the view may mix old and new planes.").arg(failure.message));
     });
     for (const auto& controller : model.controllers()) {
-        connect(controller.get(), &ViewController::failed, this,
-                [this](const Failure& failure) { say(Kind::JobError, failure.message); });
+        connect(controller.get(), &ViewController::failed, this, [this](const Failure& failure) {
+            say(Kind::JobError, failure.message);
+            m_kernel = failure.unallowedKernel;
+            m_allow->setVisible(!m_kernel.empty());
+        });
         connect(controller.get(), &ViewController::restarted, this, [this] {
             if (m_kind == Kind::JobError)
                 hide();
@@ -75,6 +86,10 @@ void Banner::say(Kind kind, const QString& text)
 {
     m_kind = kind;
     m_raw->hide();
+    m_allow->hide();
+    // A compiler puts its marks under the characters of the line before.
+    m_text->setFont(text.contains('\n') ? QFontDatabase::systemFont(QFontDatabase::FixedFont)
+                                        : font());
     m_text->setText(text);
     setProperty("warning", kind == Kind::Warning);
     style()->unpolish(this);

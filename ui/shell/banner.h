@@ -21,6 +21,8 @@ private:
 
     QLabel* m_text;
     QToolButton* m_raw;
+    QToolButton* m_allow;
+    std::string m_kernel; // That it would allow.
     Input m_refused;
     Kind m_kind = Kind::Warning;
 };

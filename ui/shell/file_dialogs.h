@@ -20,8 +20,4 @@ void askWhereToExport(QWidget* parent, WindowModel& model);
 // The input's name with another ending, in its folder.
 QString nameBesideInput(const Workspace& workspace, const QString& ending);
 
-// The name's ending is added to one that is typed without it. It asks before a file is replaced.
-void askWhereToSave(QWidget* parent, const QString& filter, const QString& name,
-                    const std::function<void(const std::string& path)>& save);
-
 } // namespace slicewise

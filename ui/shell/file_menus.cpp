@@ -6,6 +6,7 @@
 #include "ui/shell/read_dialog.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/menu_items.h"
+#include "ui/widgets/save_dialogs.h"
 #include "ui/widgets/theme.h"
 
 #include <QApplication>

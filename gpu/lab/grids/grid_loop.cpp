@@ -1,4 +1,5 @@
 #include "gpu/lab/grids/grid_loop.h"
+#include "gpu/engine/kernel_trial.h"
 
 #include <utility>
 
@@ -13,12 +14,26 @@ GridLoop::GridLoop(Device& device, const Recipe& recipe, const Strategy& strateg
       m_programs(device, *m_queue, recipe, false, Kernels::General),
       m_grids(programsFor(slices)),
       m_arrays(device, *m_memory, *m_queue, strategy, m_grids),
-      m_total(device, *m_memory, *m_queue, strategy.layout)
+      m_total(device, *m_memory, *m_queue, strategy.layout),
+      m_heldArrays(device, *m_memory, *m_queue, strategy.layout)
 {
     requireReadyForSlices(recipe);
     m_total.prepare(*m_grids[0]);
-    for (int grid = 0; grid < slices.count(); ++grid)
-        m_queue->copy(slices.part(grid, 1).head(), {m_arrays.plane(grid, Program::input)});
+    for (int grid = 0; grid < slices.count(); ++grid) {
+        const Slices own = slices.part(grid, 1);
+        tryUsersKernels(device, *m_queue, *m_grids[grid], own);
+        m_queue->copy(own.head(), {m_arrays.plane(grid, Program::input)});
+    }
+    const Plan& plan = m_grids[0]->plan;
+    m_heldArrays.prepare(plan);
+    m_extras = m_heldArrays.complete(plan, slices.extras(), [&](int index) {
+        const Batch array = slices.extras().array(index, slices.count());
+        const Batch copy =
+            m_streamedArrays.emplace_back(*m_memory, *m_queue, m_place, Lifetime::Long)
+                .reserve(array.shape(), array.count, strategy.layout);
+        m_queue->copy(array, copy);
+        return copy;
+    });
     if (strategy.addressing != Addressing::Arguments)
         makeTables(device);
     m_queue->wait();
@@ -46,8 +61,8 @@ Task GridLoop::taskOf(int grid, int stage) const
 {
     const Program::Launch& own = m_grids[grid]->forSlice().launches[stage];
     return {own.kernel.get(), m_arrays.plane(grid, own.source),
-            own.folds ? m_total.plane().first : m_arrays.plane(grid, stage),
-            m_arrays.scratch(grid)};
+            own.folds ? m_total.plane().first : m_arrays.plane(grid, stage), m_arrays.scratch(grid),
+            m_extras.from(grid)};
 }
 
 void GridLoop::makeTables(Device& device)
@@ -57,18 +72,22 @@ void GridLoop::makeTables(Device& device)
         for (int grid = 0; grid < std::ssize(tasks); ++grid)
             tasks[grid] = taskOf(grid, stage);
         const std::size_t together = isShared(stage) ? tasks.size() : 1;
-        auto& kernels = m_tables.emplace_back();
-        for (std::size_t first = 0; first < tasks.size(); first += together)
-            kernels.push_back(
-                device.tabulate(std::span(tasks).subspan(first, together), m_programs.tables()));
+        auto& tables = m_tables.emplace_back();
+        for (std::size_t first = 0; first < tasks.size(); first += together) {
+            Table table = device.tabulate(std::span(tasks).subspan(first, together));
+            tables.push_back({std::move(table.kernel),
+                              const_cast<std::byte*>(m_programs.tables().upload(table.bytes))});
+        }
     }
 }
 
 void GridLoop::launch(int grid, int stage)
 {
     const Task task = taskOf(grid, stage);
-    m_queue->launch(m_tables.empty() ? *task.kernel : *m_tables[stage][grid], {task.in}, {task.out},
-                    task.scratch);
+    if (m_tables.empty())
+        return m_queue->launch(*task.kernel, {task.in}, {task.out}, task.scratch, task.extras);
+    const TableOnDevice& table = m_tables[stage][grid];
+    m_queue->launch(*table.kernel, {task.in}, {task.out}, table.entries);
 }
 
 void GridLoop::push(int begin, int count, Sink& sink)
@@ -88,7 +107,7 @@ void GridLoop::push(int begin, int count, Sink& sink)
         for (int stage = shared; stage < stageCount(); ++stage)
             launch(grid, stage);
         if (reduces)
-            m_total.noteAdded(*m_grids[0], 1);
+            m_total.noteAdded(*m_grids[0], m_extras.from(grid), 1);
         for (const int stage : m_grids[grid]->forSlice().results)
             sink.take({m_arrays.plane(grid, stage)}, *m_queue);
     }
@@ -104,7 +123,7 @@ void GridLoop::finish(Sink& sink)
     if (m_total.isEmpty())
         return;
     m_busy = true;
-    m_total.finish(*m_grids[0], sink);
+    m_total.finish(*m_grids[0], m_extras.from(static_cast<int>(m_grids.size()) - 1), sink);
 }
 
 void GridLoop::drain()

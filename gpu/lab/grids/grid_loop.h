@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/engine/held_arrays.h"
 #include "gpu/engine/program_cache.h"
 #include "gpu/engine/running_total.h"
 #include "gpu/lab/grids/grid_memory.h"
@@ -22,6 +23,11 @@ public:
     std::vector<GridArray> arrays() const override { return m_arrays.arrays(); }
 
 private:
+    struct TableOnDevice {
+        KernelPointer kernel;
+        std::byte* entries;
+    };
+
     std::vector<const Program*> programsFor(const Slices& slices);
     int stageCount() const { return static_cast<int>(m_grids[0]->forSlice().launches.size()); }
     bool isShared(int stage) const;
@@ -37,8 +43,11 @@ private:
     std::vector<const Program*> m_grids;
     GridMemory m_arrays;
     RunningTotal m_total;
+    HeldArrays m_heldArrays;
+    std::vector<Buffer> m_streamedArrays;
+    Extras m_extras; // From the first grid on.
     // By stage, then by grid unless shared.
-    std::vector<std::vector<std::unique_ptr<Kernel>>> m_tables;
+    std::vector<std::vector<TableOnDevice>> m_tables;
     bool m_busy = false;
 };
 

@@ -41,14 +41,6 @@ void planExtremes(const Step& /*step*/, Planner& planner)
     planner.add(TallyOp{{0, colours}}, TallyOp::outputFor(planner.shape()));
 }
 
-void addExtremes(const Plane& numbers, std::vector<double>& known)
-{
-    Tally tally = known.empty() ? Tally() : Tally{known[0], known[1]};
-    for (int part = 0; part < numbers.shape.height; ++part)
-        tally.add(*numbers.row<Tally>(part));
-    known = {tally.low, tally.high};
-}
-
 StepTraits traitsOfConvert(const Step& step)
 {
     const bool maps = step.value("range").index() != 0;
@@ -89,7 +81,10 @@ const StepKind& convertStep()
             },
         .plan = planConvert,
         .traits = traitsOfConvert,
-        .prepass = {planExtremes, addExtremes,
+        .prepass = {planExtremes,
+                    [](const Plane& tallies, std::span<const double>, std::vector<double>& known) {
+                        addExtremes(tallies, known);
+                    },
                     [](std::span<const double> known) { return Value(extremesIn(known)); }},
     };
     return kind;

@@ -23,6 +23,13 @@ double squareFor(std::span<const double> known)
     return known.empty() ? 0 : automaticSquare(known[0], known[1]);
 }
 
+// Given as a number, it must not let a gradient through that ties with the square.
+double thresholdFor(double square)
+{
+    const double root = std::sqrt(square);
+    return root * root < square ? std::nextafter(root, INFINITY) : root;
+}
+
 void planEdges(const Step& step, Planner& planner)
 {
     EdgesOp op{step.choice("mode", edgeModeNames), step.choice("border", borderNames)};
@@ -45,7 +52,8 @@ void planSquareSum(const Step& step, Planner& planner)
                 {2, 1, 1, PixelType::Float64});
 }
 
-void addSquareSum(const Plane& numbers, std::vector<double>& known)
+void addSquareSum(const Plane& numbers, std::span<const double> /*earlier*/,
+                  std::vector<double>& known)
 {
     known.resize(2);
     known[0] += numbers.row<SquareSum>(0)->sum;
@@ -92,7 +100,7 @@ const StepKind& edgesStep()
         .traits = traitsOfEdges,
         .prepass = {planSquareSum, addSquareSum,
                     [](std::span<const double> known) {
-                        return Value(std::sqrt(squareFor(known)));
+                        return Value(thresholdFor(squareFor(known)));
                     }},
         .level = {[](const Step& step) { return Step(step).set("mode", "magnitude"); },
                   [](double rootMeanSquare) { return 2 * rootMeanSquare; }},

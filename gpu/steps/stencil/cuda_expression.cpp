@@ -39,10 +39,11 @@ std::string literal(double number, bool inDouble)
 std::string pixelText(const Stencil& stencil, int index)
 {
     const Stencil::Offset& offset = stencil.offsets[index];
+    const std::string name = offset.array < 0 ? "I" : "A" + std::to_string(offset.array);
     if (offset.isFixed)
-        return "I(" + std::to_string(offset.dy) + ", " + std::to_string(offset.dx) + ")";
+        return name + "(" + std::to_string(offset.dy) + ", " + std::to_string(offset.dx) + ")";
     const std::string moving = "job.offsets[" + std::to_string(index) + "]";
-    return "I(" + moving + ".dy, " + moving + ".dx)";
+    return name + "(" + moving + ".dy, " + moving + ".dx)";
 }
 
 Term combined(Op op, const Term& a, const Term& b)
@@ -68,6 +69,22 @@ Term combined(Op op, const Term& a, const Term& b)
         return call("exp");
     case Op::Log:
         return call("log");
+    case Op::Sin:
+        return call("sin");
+    case Op::Cos:
+        return call("cos");
+    case Op::Tan:
+        return call("tan");
+    case Op::Floor:
+        return call("floor");
+    case Op::Ceil:
+        return call("ceil");
+    case Op::Round:
+        return call("round");
+    case Op::Sign:
+        return call("sign");
+    case Op::Not:
+        return call("isZero");
     case Op::Add:
         return infix(" + ", AsSum);
     case Op::Subtract:
@@ -82,6 +99,16 @@ Term combined(Op op, const Term& a, const Term& b)
         return callWithBoth("fmin");
     case Op::Max:
         return callWithBoth("fmax");
+    case Op::Atan2:
+        return callWithBoth("atan2");
+    case Op::Mod:
+        return callWithBoth("modulo");
+    case Op::Hypot:
+        return callWithBoth("hypot");
+    case Op::And:
+        return callWithBoth("both");
+    case Op::Or:
+        return callWithBoth("either");
     default:
         constexpr std::array symbols{" < ", " <= ", " > ", " >= ", " == ", " != "};
         return callWithBoth("Real", symbols.at(static_cast<int>(op) - static_cast<int>(Op::Less)));
@@ -100,6 +127,8 @@ std::string cudaExpressionOf(const Stencil& stencil, bool inDouble)
             stack.push_back({"job.parameters[" + std::to_string(node.index) + "]"});
         } else if (node.op == Op::Pixel) {
             stack.push_back({pixelText(stencil, node.index)});
+        } else if (node.operands() == 0) {
+            stack.push_back({node.op == Op::Row ? "row" : node.op == Op::Column ? "col" : "slice"});
         } else {
             const Term last = stack.back();
             stack.resize(stack.size() + 1 - node.operands());

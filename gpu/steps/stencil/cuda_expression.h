@@ -5,7 +5,7 @@
 namespace slicewise {
 
 // The tree as one CUDA expression, with its order of operations. It relies on the code round it for
-// I, job, Real, square() and narrowed().
+// I, the arrays A0 and so on, row, col, slice, job, Real, and the functions that CUDA lacks.
 std::string cudaExpressionOf(const Stencil& stencil, bool inDouble);
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #include "gpu/steps/stencil/cuda_source.h"
 
+#include "gpu/expression/cuda_types.h"
 #include "gpu/steps/stencil/cuda_expression.h"
 
 #include <cstring>
@@ -13,27 +14,23 @@ using Op = Stencil::Op;
 int weightOf(const Stencil& stencil)
 {
     int weight = 0;
+    constexpr std::array longOnes{Op::Exp, Op::Log,   Op::Power, Op::Sin,  Op::Cos,
+                                  Op::Tan, Op::Atan2, Op::Mod,   Op::Hypot};
     for (const Stencil::Node& node : stencil.tree) {
-        const bool isLong = node.op == Op::Exp || node.op == Op::Log || node.op == Op::Power;
+        const bool isLong = std::ranges::count(longOnes, node.op) > 0;
         weight += isLong ? 50 : node.op == Op::Divide || node.op == Op::Sqrt ? 10 : 1;
     }
     return weight;
 }
 
-const char* typeText(PixelType type)
-{
-    constexpr std::array names{"unsigned char", "signed char", "unsigned short", "short",
-                               "unsigned",      "int",         "float",          "double"};
-    return names.at(static_cast<std::size_t>(type));
-}
-
 // The order and sizes of the fields are those of stencilArguments().
 constexpr const char* jobText = R"(
+struct Planes { char* data; unsigned long long pitch, stride; };
+
 struct Job {
-    const char* in;
-    char* out;
-    unsigned long long inPitch, outPitch, inStride, outStride;
+    Planes out, in[1 + arrayCount];
     int inWidth, inHeight, outWidth, firstRow, endRow, planes;
+    int firstSlice, sliceStep;
     int top, left; // What a valid border drops.
     Real parameters[parameterCount];
     struct { int dy, dx; } offsets[offsetCount];
@@ -41,6 +38,20 @@ struct Job {
 
 __device__ Real square(Real value) { return value * value; }
 __device__ Real narrowed(double value) { return value; }
+__device__ Real sign(Real a) { return a != a ? a : Real((a > 0) - (a < 0)); }
+__device__ Real isZero(Real a) { return a == 0; }
+__device__ Real both(Real a, Real b) { return a != 0 && b != 0; }
+__device__ Real either(Real a, Real b) { return a != 0 || b != 0; }
+
+__device__ __forceinline__ Real modulo(Real a, Real b)
+{
+    const Real epsilon = sizeof(Real) == 4 ? 0x1p-23 : 0x1p-52;
+    const Real rest = fmod(a, b);
+    const Real quotient = fabs(a / b);
+    const Real slack = b == floor(b) ? 0 : epsilon * quotient;
+    const bool isWhole = rest == 0 || fabs(quotient - round(quotient)) < slack;
+    return b == 0 ? a : isWhole ? 0 : (rest < 0) != (b < 0) ? rest + b : rest;
+}
 )";
 
 constexpr const char* clampText = R"(
@@ -57,38 +68,58 @@ __device__ int inside(int index, int size)
 }
 )";
 
-constexpr const char* tileText = R"(
+constexpr const char* readerText = R"(
 template <class T, int count>
 struct alignas(sizeof(T) * count < 16 ? sizeof(T) * count : 16) Pack { T values[count]; };
 
-// A thread makes a tile. Unrolled, it loads each pixel once, and its own columns as one pack.
+// The pixel at (down, right) from the corner (x, y) of a tile.
+struct Place { int x, y, plane, down, right; };
+
+// Reads the neighbours of a place in the input or an array. A tile's own columns come as one pack.
+template <int source, class T, int ownSamples, int columns>
+__device__ __forceinline__ auto reader(const Job& job, Place at)
+{
+    return [&job, at](int dy, int dx) {
+        const Planes& planes = job.in[source];
+        const int down = at.down + dy;
+        const int right = at.right + dx;
+        const int row = inside(at.y + down, job.inHeight);
+        const T* const pixels = (const T*)(planes.data + planes.stride * at.plane + planes.pitch * row);
+        const bool isRowZero = hasZeroBorder && row != at.y + down;
+        if (columns > 1 && right >= 0 && right < columns) {
+            const auto pack = *(const Pack<T, columns>*)(pixels + at.x);
+            return isRowZero ? Real(0) : Real(pack.values[right]);
+        }
+        const int wanted = at.x / samples + right;
+        const int column = inside(wanted, job.inWidth);
+        const Real pixel = pixels[column * ownSamples + at.x % ownSamples];
+        return isRowZero || (hasZeroBorder && column != wanted) ? Real(0) : pixel;
+    };
+}
+
+template <int columns>
+__device__ __forceinline__ Real expression(const Job& job, Place at)
+{
+    const Real row = at.y + at.down, col = at.x / samples + at.right;
+    const Real slice = job.firstSlice + job.sliceStep * at.plane;
+)";
+
+constexpr const char* tileText = R"(
+// A thread makes a tile. Unrolled, it loads each pixel once.
 template <int columns>
 __device__ __forceinline__ void makeTile(const Job& job, int x, int y, int plane)
 {
-    const char* const source = job.in + job.inStride * plane;
     Pack<Real, columns> results[rows];
 #pragma unroll
     for (int i = 0; i < rows * columns; ++i) {
-        results[i / columns].values[i % columns] = expression(job, [&](int dy, int dx) {
-            const int down = i / columns + dy + rimTop(job);
-            const int right = i % columns + dx + rimLeft(job);
-            const int row = inside(y + down, job.inHeight);
-            const In* const pixels = (const In*)(source + job.inPitch * row);
-            const bool isRowZero = hasZeroBorder && row != y + down;
-            if (columns > 1 && right >= 0 && right < columns) {
-                const auto pack = *(const Pack<In, columns>*)(pixels + x);
-                return isRowZero ? Real(0) : Real(pack.values[right]);
-            }
-            const int column = inside(x / samples + right, job.inWidth);
-            const Real pixel = pixels[column * samples + x % samples];
-            return isRowZero || (hasZeroBorder && column != x / samples + right) ? Real(0) : pixel;
-        });
+        results[i / columns].values[i % columns] = expression<columns>(
+            job, {x, y, plane, i / columns + rimTop(job), i % columns + rimLeft(job)});
     }
-    char* const target = job.out + job.outStride * plane + sizeof(Real) * x;
+    char* const target = job.out.data + job.out.stride * plane + sizeof(Real) * x;
 #pragma unroll
     for (int i = 0; i < rows; ++i) {
         if (y + i < job.endRow)
-            *(Pack<Real, columns>*)(target + job.outPitch * (y + i)) = results[i];
+            *(Pack<Real, columns>*)(target + job.out.pitch * (y + i)) = results[i];
     }
 }
 
@@ -164,6 +195,13 @@ std::string rimText(const StencilOp& op)
            + (moves ? "job.left" : std::to_string(op.rim().left)) + "; }\n";
 }
 
+std::string readerOf(const std::string& name, std::size_t source, const Shape& shape)
+{
+    return "    const auto " + name + " = reader<" + std::to_string(source) + ", "
+           + cudaTypeOf(shape.type) + ", " + std::to_string(shape.samples)
+           + ", columns>(job, at);\n";
+}
+
 } // namespace
 
 StencilSource cudaSourceOf(const Stage& stage, Kernels kernels)
@@ -180,25 +218,27 @@ StencilSource cudaSourceOf(const Stage& stage, Kernels kernels)
         source.quadKernel = "stencilQuads";
 
     std::string& text = source.text;
-    text = std::string("using In = ") + typeText(stage.in.type)
-           + ";\nusing Real = " + typeText(stage.out.type) + ";\n";
+    text = "using Real = " + cudaTypeOf(stage.out.type) + ";\n";
+    text += constant("arrayCount", op.arrays.size());
     text += constant("samples", stage.in.samples) + constant("rows", source.rowsPerThread);
     text += constant("parameterCount", atLeastOne(stencil.parameters.size()));
     text += constant("offsetCount", atLeastOne(offsetsToPass(stencil)));
     text += std::string("constexpr bool hasZeroBorder = ")
             + (op.border == Border::Zero ? "true;\n" : "false;\n");
     text += jobText + rimText(op);
-    text += "\ntemplate <class Pixels>\n__device__ __forceinline__ Real expression(const Job& job, "
-            "Pixels I)\n{\n    return "
-            + cudaExpressionOf(stencil, stage.out.type == PixelType::Float64) + ";\n}\n";
     text += op.border == Border::Mirror ? mirrorText : clampText;
+    text += readerText + readerOf("I", 0, stage.in);
+    for (std::size_t i = 0; i < op.arrays.size(); ++i)
+        text += readerOf("A" + std::to_string(i), i + 1, op.arrays[i].shape);
+    text +=
+        "    return " + cudaExpressionOf(stencil, stage.out.type == PixelType::Float64) + ";\n}\n";
     text += tileText;
     text += source.quadKernel ? quadText : source.tableKernel ? tableText : "";
     return source;
 }
 
 std::vector<std::byte> stencilArguments(const StencilOp& op, const Batch& in, const Batch& out,
-                                        int firstRow, int endRow)
+                                        const Extras& extras, int firstRow, int endRow)
 {
     std::vector<std::byte> bytes;
     bytes.reserve(256);
@@ -210,13 +250,20 @@ std::vector<std::byte> stencilArguments(const StencilOp& op, const Batch& in, co
     };
     const Stencil& stencil = op.stencil;
     const Reach rim = op.rim();
-    add(reinterpret_cast<std::uintptr_t>(in.first.data),
-        reinterpret_cast<std::uintptr_t>(out.first.data));
-    add(in.first.pitch, out.first.pitch, in.stride, out.stride);
+    const auto addPlanes = [&add](const Batch& planes) {
+        add(reinterpret_cast<std::size_t>(planes.first.data), planes.first.pitch, planes.stride);
+    };
+    addPlanes(out);
+    addPlanes(in);
+    for (const ArrayOperand& array : op.arrays)
+        addPlanes(extras.array(array.index, in.count));
     add(in.shape().width, in.shape().height, out.shape().width, firstRow, endRow, in.count,
-        rim.above, rim.left);
+        extras.slice(0), in.count > 1 ? extras.slice(1) - extras.slice(0) : 0, rim.above, rim.left);
     for (std::size_t i = 0; i < atLeastOne(stencil.parameters.size()); ++i) {
-        const double value = stencil.parameters.empty() ? 0 : stencil.parameters[i].value;
+        const double value =
+            stencil.parameters.empty()
+                ? 0
+                : extras.parameter(stencil.parameters[i].name, stencil.parameters[i].value);
         if (out.shape().type == PixelType::Float64)
             add(value);
         else

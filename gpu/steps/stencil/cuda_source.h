@@ -19,8 +19,9 @@ struct StencilSource {
 
 StencilSource cudaSourceOf(const Stage& stage, Kernels kernels = Kernels::Fastest);
 
-// The Job that those kernels take.
+// The Job that those kernels take. If the stencil reads the slices' indices, they must be evenly
+// spaced.
 std::vector<std::byte> stencilArguments(const StencilOp& op, const Batch& in, const Batch& out,
-                                        int firstRow, int endRow);
+                                        const Extras& extras, int firstRow, int endRow);
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/extras.h"
 #include "gpu/core/stage.h"
 #include "gpu/expression/stencil.h"
 
@@ -12,6 +13,7 @@ struct StencilOp {
 
     Stencil stencil;
     Border border = Border::Replicate;
+    std::vector<ArrayOperand> arrays = {}; // In the stencil's order.
 
     // What a valid border drops at each side.
     Reach rim() const { return border == Border::Valid ? reachOf(stencil) : Reach(); }

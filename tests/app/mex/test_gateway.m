@@ -186,6 +186,31 @@ function stepsRunInTheOrderWritten()
     assert(once('--steps "convert(double, range=auto)"', x), (x - min(x(:))) / (max(x(:)) - min(x(:))));
 end
 
+function arraysAndParametersFollowMatlabsOwnLoop()
+    stack = rand(10, 14, 6);
+    W = rand(21, 29);
+    [xq, yq] = meshgrid(linspace(1, 14, 29), linspace(1, 10, 21));
+    p = Slicewise(['--steps ''interp2(xq, yq) | stencil("W(0,0)*cos(I(0,0)*k) + row - 2*col", k=1) | reduce(sum)'' --backend ' getenv('SLICEWISE_TEST_BACKEND')]);
+    p.set_array('W', W);
+    p.set_array('xq', xq(1, :));
+    p.set_array('yq', yq(:, 1));
+    expected = 0;
+    for k = 1:6
+        p.push(stack(:, :, k), 'k', k / 2);
+        expected = expected + W .* cos(interp2(stack(:, :, k), xq, yq) * k / 2) + (0:20)' - 2 * (0:28);
+        if k == 1, allocations = p.stats().allocations; end
+    end
+    assert(p.stats().allocations, allocations);
+    assert(p.gather(), expected, 1e-11);
+    refused('refused', 'Did you mean k?', @() p.push(stack, 'K2', 1));
+    refused('usage', 'one real number', @() p.set_parameter('k', W));
+    p.set_array('W', W');
+    refused('refused', '21 x 29 float64, and the planes that reach the stencil are 29 x 21', @() p.push(stack));
+
+    assert(once('--steps "rotate(90, keep=loose)"', W), rot90(W));
+    assert(once('--steps "median(border=zero)"', [1 2 3; 4 5 6; 7 8 9]), [0 2 0; 2 5 3; 0 5 0]);
+end
+
 rand('state', 1);
 if strcmp(getenv('SLICEWISE_TEST_BACKEND'), 'cuda') && ~strcmp(getenv('SLICEWISE_REQUIRE_GPU'), '1')
     try
@@ -198,6 +223,7 @@ end
 theLoopAllocatesOnceAndAgreesWithConv2();
 columnsAreNotTakenForRows();
 stepsRunInTheOrderWritten();
+arraysAndParametersFollowMatlabsOwnLoop();
 everyTypeAndWholeArraysWork();
 mistakesAreErrors();
 longMeansKeepTheirDigits();

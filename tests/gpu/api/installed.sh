@@ -15,7 +15,7 @@ if ldd "$library" | grep -E 'Qt|libcud|not found'; then
     exit 1
 fi
 diff <(nm -D --defined-only --format=just-symbols "$library" | sort) \
-    <(grep -oP '^\w.* \Kslicewise_\w+(?=\()' "$root/gpu/api/slicewise.h" | sort)
+    <(grep -ohP '^\w.* \Kslicewise_\w+(?=\()' "$root"/gpu/api/slicewise*.h | sort)
 
 read -ra flags < <(PKG_CONFIG_PATH=$(dirname "$library")/pkgconfig pkg-config --cflags --libs slicewise)
 cc -std=c99 -Wall -Wextra -Wpedantic -Werror "$root/tests/gpu/api/first_release.c" "${flags[@]}" \

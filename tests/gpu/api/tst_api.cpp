@@ -253,6 +253,70 @@ private slots:
         QCOMPARE(slicewise_accumulate(pipeline.get(), &plane.planes, nullptr),
                  SLICEWISE_OUT_OF_MEMORY);
     }
+
+    void aParameterChangesFromSliceToSliceWithoutAllocating()
+    {
+        const Stack slices = noise({20, 12, 1, PixelType::Float32}, 6, 1);
+        const Stack weights = noise({32, 24, 1, PixelType::Float64}, 1, 2);
+        const auto steps = [](const std::string& k, const std::string& shift) {
+            return "resize(size=32x24) | stencil(\"W(0,0)*cos(I(0," + shift + ")*" + k + ")\"";
+        };
+        const Recipe alike =
+            withArray(recipeOf(steps("(slice/4)", "1") + ") | reduce(sum)"), "W", weights);
+        for (const Place place : {Place::Host, m_device->capabilities().place}) {
+            const auto pipeline =
+                create("--steps '" + steps("k", "S") + ", k=1, S=0) | reduce(sum)'");
+            CallerBuffer array(*m_device, place, weights, 1);
+            VERIFY_OK(slicewise_set_array(pipeline.get(), "W", &array.planes));
+            std::uint64_t allocations = 0;
+            for (int i = 0; i < 6; ++i) {
+                CallerBuffer slice(*m_device, place, {slices[i]}, 0);
+                VERIFY_OK(slicewise_set_parameter(pipeline.get(), "k", i / 4.0));
+                VERIFY_OK(slicewise_set_parameter(pipeline.get(), "S",
+                                                  i > 0)); // With k = 0 it changes nothing.
+                VERIFY_OK(
+                    slicewise_accumulate(pipeline.get(), &slice.planes, m_stream->nativeHandle()));
+                m_stream->wait();
+                allocations = i == 0 ? countersOf(pipeline).allocations : allocations;
+            }
+            QCOMPARE(countersOf(pipeline).allocations, allocations);
+            CallerBuffer total(*m_device, Place::Host, {32, 24, 1, PixelType::Float32}, 1, 0);
+            VERIFY_OK(slicewise_fetch(pipeline.get(), &total.planes, 1, nullptr));
+            VERIFY_NO(bitDifference(total.read(), runAsLane(*m_device, alike, {}, slices)));
+        }
+    }
+
+    void anArrayOfManyPlanesIsTakenInTurn()
+    {
+        const auto pipeline =
+            create("--steps 'stencil(\"I(0,0)*W(0,0) + 100*slice\") | reduce(sum)'");
+        CallerBuffer one(*m_device, Place::Host, {parseImage("1 2")}, 0);
+        CallerBuffer total(*m_device, Place::Host, {parseImage("0 0")}, 0);
+        const auto push = [&] {
+            return outcomeOf(slicewise_accumulate(pipeline.get(), &one.planes, nullptr));
+        };
+        const auto give = [&](const char* name, const Stack& planes) {
+            const CallerBuffer array(*m_device, Place::Host, planes, 1);
+            return outcomeOf(slicewise_set_array(pipeline.get(), name, &array.planes));
+        };
+        VERIFY_CONTAINS(push(), "1: The steps read the array W, which has not been given");
+        VERIFY_CONTAINS(give("w", {ramp(2, 1)}), "Did you mean W?");
+        VERIFY_CONTAINS(outcomeOf(slicewise_set_parameter(pipeline.get(), "k", 1)),
+                        "No step has a parameter");
+
+        QCOMPARE(give("W", {parseImage("1 1"), parseImage("2 3")}), "");
+        VERIFY_CONTAINS(
+            outcomeOf(slicewise_run(pipeline.get(), &one.planes, &total.planes, 1, nullptr)),
+            "has 2 planes, and the input has 1");
+        QCOMPARE(push() + push(), "");
+        VERIFY_CONTAINS(push(), "has 2 planes, and with this input the slices are 3");
+        QCOMPARE(give("W", {ramp(3, 1)}), "");
+        VERIFY_CONTAINS(push(), "They must have one size");
+        QCOMPARE(give("W", {parseImage("10 20", "uint8")}), "");
+        QCOMPARE(push(), "");
+        VERIFY_OK(slicewise_fetch(pipeline.get(), &total.planes, 1, nullptr));
+        VERIFY_NO(bitDifference(total.read(), {parseImage("313 348")}));
+    }
 };
 
 QTEST_GUILESS_MAIN(TestApi)

@@ -48,7 +48,9 @@ private slots:
         row("I(0,0,0)", 5, 6, "I(dy,dx)");
         row("2*I", 2, 3, "I(dy,dx)");
         row("(0,5)", 2, 3, "decimal mark");
-        row("sin(I(0,0))", 0, 3, "no function sin");
+        row("sine(I(0,0))", 0, 4, "no function sine. Did you mean sin?");
+        row("atan(I(0,0), 1)", 0, 4, "Did you mean");
+        row("I(row,0)", 2, 5, "cannot depend on row");
         row("max(I(0,0))", 10, 11, "two values");
         row("I(0, 1/2)", 5, 8, "is 0.5");
         row("I(1001,0)", 2, 6, "from -1000 to 1000");
@@ -198,13 +200,14 @@ private slots:
                 sourceOf(optionText(recipe),
                          {500, 9, i % 5 == 4 ? 3 : 1, pixelTypeNames.entries[i % 8].value},
                          i % 3 == 0 ? Kernels::General : Kernels::Fastest);
-            const std::string image = cuda::compileForCard(source.text, i % 2 ? 75 : 90);
+            const std::string image = cuda::compileForCard({source.text}, i % 2 ? 75 : 90).image;
             QVERIFY(image.starts_with("\177ELF"));
             for (const char* kernel : {source.kernel, source.quadKernel, source.tableKernel})
                 QVERIFY(!kernel || image.find(kernel) != std::string::npos);
         }
-        QVERIFY(cuda::compileForCard(sourceOf("--stencil 1").text, 999).find(".entry stencil")
-                != std::string::npos);
+        QVERIFY(
+            cuda::compileForCard({sourceOf("--stencil 1").text}, 999).image.find(".entry stencil")
+            != std::string::npos);
 #else
         QSKIP("This needs NVRTC.");
 #endif

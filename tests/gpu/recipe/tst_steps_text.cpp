@@ -148,7 +148,9 @@ private slots:
     {
         for (const StepKind* kind : allStepKinds()) {
             QCOMPARE(&exampleOf(*kind).kind(), kind);
-            QVERIFY(plan({{exampleOf(*kind, Shape{7, 5})}}, Shape{7, 5}).outputBytes() > 0);
+            const Step step = exampleOf(*kind, Shape{7, 5});
+            const bool needsFile = step.kernel() || !step.arrayNames().empty();
+            QVERIFY(needsFile || plan({{step}}, Shape{7, 5}).outputBytes() > 0);
         }
     }
 };

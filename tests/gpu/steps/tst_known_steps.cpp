@@ -137,7 +137,7 @@ private slots:
         const Recipe recipe =
             recipeOf("gray | smooth(30) | off resize(2) | reduce(mean) | crop(0, 0, 4, 4)"
                      "| pyramid(2) | convert(uint8, range=auto)");
-        StepTimer timer(*m_device, recipe, hostStackOf(noise({900, 900}, 1, 1))[0]);
+        StepTimer timer(*m_device, recipe, hostStackOf(noise({900, 900}, 1, 1)).batch());
         while (!timer.advance()) { }
         QString timed;
         for (const std::optional<double>& seconds : timer.seconds())

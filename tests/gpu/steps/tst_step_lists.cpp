@@ -27,7 +27,12 @@ Value anyValue(const Argument& argument, const Shape& shape)
     case ArgumentType::Whole:
         return std::min(argument.bounds.most,
                         argument.bounds.least
-                            + between(0, std::min(shape.width, shape.height) / 2));
+                            + between(0, std::min(shape.width, shape.height) / 2)
+                                  * (argument.bounds.isOdd ? 2 : 1));
+    case ArgumentType::Array:
+        return argument.name;
+    case ArgumentType::Kernel: // It has not been allowed, so it is only ever printed.
+        return KernelFile{oneOf({"a.cu", "it's \"a\" \\x41 #|, (b).cu"}), {{"k", -0.5}}};
     case ArgumentType::Size:
         return Size{anySide(), anySide()};
     case ArgumentType::Range:
@@ -50,6 +55,17 @@ Step anyStep(const Shape& shape)
     return step;
 }
 
+Stack anyCoordinates(int planes)
+{
+    Stack stack =
+        noise({37, 11, 1, oneOf({PixelType::Float32, PixelType::Float64})}, planes, between(0, 99));
+    for (Image& image : stack) {
+        for (double& value : image.values)
+            value = static_cast<float>(6 + 6 * value);
+    }
+    return stack;
+}
+
 // Steps that do not fit the planes are left out. The planes are slices along Z.
 Recipe anyList(const Shape& input, int planes)
 {
@@ -57,7 +73,12 @@ Recipe anyList(const Shape& input, int planes)
     Recipe recipe{.planesInFirstFold = planes};
     for (int tries = between(1, 8); tries > 0; --tries) {
         Recipe longer = recipe;
-        const Step& step = longer.steps.emplace_back(anyStep(plan(recipe, input).output()));
+        const Step step = longer.steps.emplace_back(anyStep(plan(recipe, input).output()));
+        for (const std::string& name : step.arrayNames()) {
+            if (!longer.arrays.contains(name))
+                longer = withArray(longer, name,
+                                   anyCoordinates(recipe.reduces() ? 1 : oneOf({1, planes})));
+        }
         try {
             if (step.traits().along != Along::T
                 && plan(longer, input).output().elements() <= mostElements)
@@ -77,47 +98,26 @@ class TestStepLists : public QObject {
 
     std::unique_ptr<Device> m_device;
 
-    // The planes may differ in size.
-    Stack runAsLane(const Recipe& recipe, const Strategy& strategy, const Stack& planes,
-                    bool areAlike)
-    {
-        std::vector<HostStack> held;
-        std::vector<Batch> runs;
-        runs.reserve(planes.size());
-        for (std::size_t i = 0; i < (areAlike ? 1 : planes.size()); ++i)
-            runs.push_back(
-                held.emplace_back(hostStackOf(areAlike ? planes : Stack{planes[i]})).batch());
-        const Slices slices(runs);
-        const auto loop = makeLoop(*m_device, recipe, strategy, slices);
-        Collector collector;
-        for (int begin = 0, count = loop->prepare(); begin < slices.count(); begin += count)
-            loop->push(begin, std::min(count, slices.count() - begin), collector);
-        loop->finish(collector);
-        loop->drain();
-        return std::move(collector.results);
-    }
-
 private slots:
     void initTestCase() { openOrSkip(m_device); }
 
     void aListGivesTheBitsOfItsStepsOneAtATimeUnderEveryStrategy()
     {
-        std::vector<Strategy> strategies = strategiesFor(m_device->capabilities());
-        for (const Strategy& grids : gridStrategies()) {
-            if (whyUnsupported(grids, m_device->capabilities()).empty())
-                strategies.push_back(grids);
-        }
+        const std::vector<Strategy> strategies = everyStrategyFor(*m_device);
         QVERIFY(holds([&] {
             const AnyStack input;
             const Recipe recipe = anyList(input.shape, static_cast<int>(input.stack.size()));
             Stack oneAtATime = input.stack;
-            for (const Recipe& step : stepsOf(recipe, input.shape))
-                oneAtATime = runAsLane(step, strategyNamed("preallocated"), oneAtATime, false);
+            for (Recipe step : stepsOf(recipe, input.shape)) {
+                step.arrays = recipe.arrays;
+                oneAtATime = runAsLane(*m_device, step, strategyNamed("preallocated"), oneAtATime);
+            }
             const int other = between(0, static_cast<int>(strategies.size()) - 1);
             for (const Strategy& strategy : {strategyNamed("fastest"), strategies[other]}) {
                 RC_LOG() << strategy.name << "\n";
-                RC_ASSERT(bitDifference(runAsLane(recipe, strategy, input.stack, true), oneAtATime)
-                          == "");
+                RC_ASSERT(
+                    bitDifference(runAsLane(*m_device, recipe, strategy, input.stack), oneAtATime)
+                    == "");
             }
         }));
     }
@@ -160,8 +160,9 @@ private slots:
                 for (int column = needed.left; column < needed.left + needed.width; ++column)
                     second.at(column, row) = first.at(column, row);
             }
-            RC_ASSERT(run(*m_device, recipe, {first})[0].at(x, y)
-                      == run(*m_device, recipe, {second})[0].at(x, y));
+            const double one = runAsLane(*m_device, recipe, {}, {first})[0].at(x, y);
+            const double other = runAsLane(*m_device, recipe, {}, {second})[0].at(x, y);
+            RC_ASSERT(one == other || (std::isnan(one) && std::isnan(other)));
         }));
     }
 };

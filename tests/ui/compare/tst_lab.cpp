@@ -1,5 +1,6 @@
 #include "app/compare/experiments.h"
 #include "app/report/figures.h"
+#include "tests/support/files.h"
 #include "tests/ui/window_test.h"
 #include "ui/plots/timeline.h"
 
@@ -8,6 +9,7 @@
 #include <QPlainTextEdit>
 #include <QSpinBox>
 #include <QTableWidget>
+#include <QTextBlock>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -189,8 +191,21 @@ private slots:
         window.press(Qt::Key_K, Qt::ControlModifier);
         const auto listings = window.find("codeDialog")->findChildren<QPlainTextEdit*>();
         QCOMPARE(listings.size(), 2);
-        VERIFY_CONTAINS(listings[0]->toPlainText(), "\n    cudaMalloc(&out");
-        QCOMPARE(listings[1]->extraSelections().size(), 6);
+        const auto markedIn = [](const QPlainTextEdit* listing) {
+            QString text;
+            for (const QTextEdit::ExtraSelection& mark : listing->extraSelections())
+                text += mark.cursor.block().text() + "\n";
+            return text;
+        };
+        VERIFY_CONTAINS(markedIn(listings[0]), "allocate(sizesOf(batch));");
+        VERIFY_CONTAINS(markedIn(listings[1]), "allocate(largest);");
+
+        const Folder folder;
+        window.window.findChildren<QAbstractButton*>("saveCudaProject").at(1)->click();
+        window.nameFile(folder.path("project"));
+        QTRY_VERIFY(window.text("codeNote").startsWith("Saved"));
+        QCOMPARE(QString(contentsOf(folder.path("project/loop.cpp"))).trimmed(),
+                 listings[1]->toPlainText());
     }
 
     void yourSizesNeedNoFile()

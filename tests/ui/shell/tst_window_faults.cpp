@@ -37,10 +37,7 @@ public:
     {
         return inner().prepare(stage, how);
     }
-    std::unique_ptr<Kernel> tabulate(std::span<const Task> tasks, TableStore& tables) override
-    {
-        return inner().tabulate(tasks, tables);
-    }
+    Table tabulate(std::span<const Task> tasks) override { return inner().tabulate(tasks); }
 
 private:
     Device& inner() const

@@ -23,12 +23,13 @@ std::unique_ptr<SquareSums> appendSquareSums(RowsPointer<Real> chain, const Stag
 // shared out. The plane's total ends up in its first. sumsFor(band) gives a thread's own
 // SquareSums.
 template <class SumsFor>
-void tallySquares(const Stage& edges, const Batch& in, SquareSum* tallies, SumsFor sumsFor)
+void tallySquares(const Stage& edges, const Batch& in, const Extras& extras, SquareSum* tallies,
+                  SumsFor sumsFor)
 {
     const int height = edges.out.height;
     forEachBand(edges, in.count, [&](const Band& band) {
         SquareSums& sums = sumsFor(band);
-        sums.begin({in[band.plane]});
+        sums.begin({in[band.plane], 0, extras.from(band.plane)});
         for (int y = band.top; y < band.bottom; ++y)
             tallies[std::size_t(band.plane) * height + y] = sums.ofRow(y);
     });

@@ -18,10 +18,10 @@ public:
         return m_edges.out.height * sizeof(SquareSum);
     }
 
-    void run(const Batch& in, const Batch& out, std::byte* scratch) override
+    void run(const Batch& in, const Batch& out, std::byte* scratch, const Extras& extras) override
     {
         auto* tallies = reinterpret_cast<SquareSum*>(scratch);
-        tallySquares(m_edges, in, tallies, [this](const Band& band) -> SquareSums& {
+        tallySquares(m_edges, in, extras, tallies, [this](const Band& band) -> SquareSums& {
             auto& own = m_sums[band.thread];
             if (!own)
                 own = appendSquareSums<Real>(std::make_unique<SourceRows<Real>>(false), m_edges);

@@ -64,15 +64,17 @@ public:
         return elements * sizeof(Real) * std::min(bands, threadCount());
     }
 
-    void run(const Batch& in, const Batch& out, std::byte* scratch) override
+    void run(const Batch& in, const Batch& out, std::byte* scratch, const Extras& extras) override
     {
         auto* tallies = reinterpret_cast<SquareSum*>(scratch);
         if (isAutomatic()) {
-            tallySquares(m_whole, in, tallies, [this](const Band& band) -> SquareSums& {
+            tallySquares(m_whole, in, extras, tallies, [this](const Band& band) -> SquareSums& {
                 return *workspaceFor(band).squares;
             });
         }
-        const auto sliceOf = [&](int plane) { return Slice{in[plane], limitOf(plane, tallies)}; };
+        const auto sliceOf = [&](int plane) {
+            return Slice{in[plane], limitOf(plane, tallies), extras.from(plane)};
+        };
         if (m_whole.as<ReduceOp>()) {
             forEachBand(m_whole, 1, [&](const Band& band) {
                 for (int plane = 0; plane < in.count; ++plane)

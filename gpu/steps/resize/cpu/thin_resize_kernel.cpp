@@ -72,7 +72,8 @@ public:
 
     std::size_t scratchBytesPerPlane() const override { return m_resize.scratchBytesPerPlane(); }
 
-    void run(const Batch& in, const Batch& out, std::byte* scratch) override
+    void run(const Batch& in, const Batch& out, std::byte* scratch,
+             const Extras& /*extras*/) override
     {
         m_resize.forEachPass(in, out, scratch, resizeAlong);
     }

@@ -85,6 +85,16 @@ void applyTo(Op op, const Operands<Real> rows)
     case Op::Log:
         return rows.applyWithin({Limits::min(), Limits::max()}, op,
                                 [](auto u) HWY_ATTR { return hn::Log(Tag(), u); });
+    case Op::Sin:
+        return rows.applyWithin({-1000, 1000}, op,
+                                [](auto u) HWY_ATTR { return hn::Sin(Tag(), u); });
+    case Op::Cos:
+        return rows.applyWithin({-1000, 1000}, op,
+                                [](auto u) HWY_ATTR { return hn::Cos(Tag(), u); });
+    case Op::Floor:
+        return rows.apply([](auto u, auto) HWY_ATTR { return hn::Floor(u); });
+    case Op::Ceil:
+        return rows.apply([](auto u, auto) HWY_ATTR { return hn::Ceil(u); });
     case Op::Add:
         return rows.apply([](auto u, auto v) HWY_ATTR { return hn::Add(u, v); });
     case Op::Subtract:
@@ -113,7 +123,7 @@ void applyTo(Op op, const Operands<Real> rows)
         return rows.compare([](auto u, auto v) HWY_ATTR { return hn::Eq(u, v); });
     case Op::Unequal: // Highway's Ne is false for NaN.
         return rows.compare([](auto u, auto v) HWY_ATTR { return hn::Not(hn::Eq(u, v)); });
-    default: // Power, which Highway lacks.
+    default: // Those that Highway lacks.
         for (int x = 0; x < rows.count; ++x)
             rows.out[x] = applyToScalars(op, rows.a[x], rows.b[x]);
     }

@@ -7,11 +7,21 @@
 namespace slicewise::cuda {
 namespace {
 
+// How many of the first slices have indices at even steps.
+int evenlySpaced(const Extras& extras, int most)
+{
+    int count = std::min(most, 2);
+    while (count < most
+           && extras.slice(count) - extras.slice(count - 1) == extras.slice(1) - extras.slice(0))
+        ++count;
+    return count;
+}
+
 class StencilKernel final : public CudaKernel {
 public:
     StencilKernel(StencilOp op, const StencilSource& source, ModuleCache& modules)
         : m_op(std::move(op)),
-          m_module(modules.moduleFor(source.text)),
+          m_module(modules.moduleFor({source.text})),
           m_kernel(m_module->kernel(source.kernel)),
           m_quadKernel(source.quadKernel ? m_module->kernel(source.quadKernel) : nullptr),
           m_tableKernel(source.tableKernel ? m_module->kernel(source.tableKernel) : nullptr),
@@ -24,9 +34,16 @@ public:
                 const Launcher& launcher) override
     {
         const int height = out.shape().height;
-        launcher.budget.forEachRun(
-            height, effortOf(in.shape(), out.shape()).times(double(in.count) / height),
-            [&](int begin, int end) { launchRows(in, out, begin, end, launcher); });
+        Launcher forPart = launcher;
+        for (int first = 0, count = 0; first < in.count; first += count) {
+            forPart.extras = launcher.extras.from(first);
+            count = m_readsSlice ? evenlySpaced(forPart.extras, in.count - first) : in.count;
+            launcher.budget.forEachRun(
+                height, effortOf(in.shape(), out.shape()).times(double(count) / height),
+                [&](int begin, int end) {
+                    launchRows(in.part(first, count), out.part(first, count), begin, end, forPart);
+                });
+        }
     }
 
     Effort effortOf(const Shape& /*in*/, const Shape& out) const override
@@ -38,13 +55,15 @@ public:
 private:
     void launchRows(const Batch& in, const Batch& out, int begin, int end, const Launcher& launcher)
     {
-        const bool takesQuads = m_quadKernel && holdsPacks(in, 4) && holdsPacks(out, 4);
+        bool takesQuads = m_quadKernel && holdsPacks(in, 4) && holdsPacks(out, 4);
+        for (const ArrayOperand& array : m_op.arrays)
+            takesQuads = takesQuads && holdsPacks(launcher.extras.array(array.index, in.count), 4);
         const dim3 block = takesQuads ? dim3(32, 4) : dim3(64, 2);
         const LaunchShape shape{gridFor(block,
                                         divideUp(out.shape().rowElements(), takesQuads ? 4 : 1),
                                         divideUp(end - begin, m_rowsPerThread), in.count),
                                 block};
-        std::vector<std::byte> job = stencilArguments(m_op, in, out, begin, end);
+        std::vector<std::byte> job = stencilArguments(m_op, in, out, launcher.extras, begin, end);
         if (launcher.deferred) {
             launcher.deferred->push_back({startWithDriver, m_tableKernel, shape, std::move(job)});
             return;
@@ -54,6 +73,7 @@ private:
     }
 
     StencilOp m_op;
+    bool m_readsSlice = m_op.stencil.has(Stencil::Op::Slice);
     std::shared_ptr<const Module> m_module;
     const void* m_kernel;
     const void* m_quadKernel;

@@ -43,7 +43,91 @@ private slots:
         row("--stencil 'I(-1,1)' --border valid", "1 2 3; 4 5 6", "2 3");
         row("--stencil '(I(X,Y)/S + I(X-S,Y-S))/2' --param S=2 --border valid",
             "1 2 3; 4 5 6; 7 8 9", "2.75");
+        row("--stencil '10*row + col + slice'", "0 0 0; 0 0 0", "0 1 2; 10 11 12");
+        row("--stencil '10*row + col + 0*I(-1,-1)' --border valid", "0 0 0; 0 0 0", "11 12");
+        row("--stencil 'row' --param row=7", "0; 0", "7; 7");
+        row("--stencil 'round(I(0,0))'", "-2.5 -0.4 0.49999999999999994 2.5", "-3 0 0 3");
+        row("--stencil 'floor(I(0,0)) + 10*ceil(I(0,0))'", "-1.5 2 2.5", "-12 22 32");
+        row("--stencil 'sign(I(0,0))'", "-3 0 inf nan", "-1 0 1 nan");
+        row("--stencil 'mod(I(0,0), 3)'", "-4 5.5 6 inf", "2 2.5 0 nan");
+        row("--stencil 'mod(5, I(0,0))'", "-3 0 inf", "-1 5 5");
+        row("--stencil 'mod(0.3, I(0,0))'", "0.1", "0");
+        row("--stencil 'hypot(3e200, I(0,0)) / 1e200'", "4e200", "5");
+        row("--stencil 'atan2(I(0,0), -1) / pi'", "1 -1 0", "0.75 -0.75 1");
+        row("--stencil 'sin(I(0,0)*pi) + 2*cos(I(0,0)*pi) + tan(pi/4)'", "0 0.5 1 inf",
+            "3 2 -1 nan");
+        row("--stencil 'cos(I(0,0))'", "1e6", "0.9367521275331447");
+        row("--stencil 'I(0,0) > 1 & I(0,0) < 3 | I(0,0) == 5'", "1 2 3 5", "0 1 0 1");
+        row("--stencil '(1 | 0 & 0) + 2*(~I(0,0) + 1) - ~-1'", "0 7", "5 3");
         row("--reduce mean --pyramid 1", "1 2", "1 2");
+    }
+
+    void arraysAndTheSliceAreTheSameUnderEveryStrategy()
+    {
+        for (const int samples : {1, 3}) {
+            const Stack planes = noise({72, 9, samples, PixelType::UInt8}, 7, 1);
+            const Stack weights = noise({72, 9, 1, PixelType::Int16}, 1, 2);
+            const Stack masks = noise({72, 9, samples, PixelType::Int8}, 7, 3);
+            Stack expected = planes;
+            for (int z = 0; z < 7; ++z) {
+                expected[z].type = "float32";
+                for (int i = 0; i < std::ssize(planes[z].values); ++i) {
+                    const int x = i / samples % 72;
+                    const int y = i / samples / 72;
+                    expected[z].values[i] =
+                        planes[z].values[i] * (x < 71 ? weights[0].at(x + 1, y) : 0)
+                        + (y > 0 ? masks[z].at(x, y - 1, i % samples) : 0) + z + x;
+                }
+            }
+            const Recipe recipe =
+                recipeOf("stencil('I(0,0)*W(0,1) + M(-1,0) + slice + col', zero)");
+            VERIFY_NO(differenceUnderAnyStrategy(
+                *m_device, withArray(withArray(recipe, "W", weights), "M", masks), planes,
+                expected));
+        }
+    }
+
+    void adjustingAnOffsetCompilesNothingAndKeepsTheTotal()
+    {
+        Recipe recipe = recipeOf("stencil('I(0,S)*k', S=0, k=1) | reduce(sum)");
+        const HostStack plane = hostStackOf({parseImage("1 2 4")});
+        Pipeline pipeline(*m_device, recipe, {});
+        Collector collector;
+        pipeline.push(plane.batch(), collector);
+#ifdef SLICEWISE_HAS_CUDA
+        const long compilations = cuda::compilationCount();
+#endif
+        recipe.steps[0].setParameter("S", 1);
+        pipeline.adjustRecipe(recipe);
+        const ParameterValues tenfold{{"k", 10}};
+        pipeline.push(Slices(plane.batch()).with({.parameters = &tenfold}), collector);
+        pipeline.finish(collector);
+        VERIFY_NO(bitDifference(collector.results, {parseImage("21 42 44")}));
+#ifdef SLICEWISE_HAS_CUDA
+        QCOMPARE(cuda::compilationCount(), compilations);
+#endif
+    }
+
+    void anArrayDoesNotDecideTheResultsType()
+    {
+        const Recipe recipe =
+            withArray(recipeOf("reduce(max) | stencil('I(0,0) + W(0,0) + slice')"), "W",
+                      {parseImage("0.5 1")});
+        VERIFY_NO(differenceUnderAnyStrategy(
+            *m_device, recipe, {parseImage("1 4", "uint8"), parseImage("2 3", "uint8")},
+            {parseImage("2.5 5", "float32")}));
+    }
+
+    void float32SinesAreWithinTheirBound()
+    {
+        const Image plane = noise({999, 1, 1, PixelType::Int16}, 1, 1)[0];
+        Image expected(999, 1, 1, "float32");
+        std::ranges::transform(plane.values, expected.values.begin(), [](double value) {
+            return std::sin(value / 16) + std::cos(value / 64);
+        });
+        VERIFY_NO(differenceBeyond(
+            1e-6, run(*m_device, "--stencil 'sin(I(0,0)/16) + cos(I(0,0)/64)'", {plane})[0],
+            expected));
     }
 
     void knownResults()

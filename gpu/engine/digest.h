@@ -2,24 +2,22 @@
 
 #include "gpu/core/sink.h"
 
-struct XXH3_state_s;
-
 namespace slicewise {
 
 // Hashes the shapes and pixels of all that it is given. All NaNs count as the same.
 class Digest final : public HostSink {
 public:
     Digest();
+    ~Digest() override;
     std::string text() const;
 
-private:
-    struct StateDeleter {
-        void operator()(XXH3_state_s* state) const;
-    };
-
+    // The plane is on the host.
     void consume(const Plane& plane) override;
 
-    std::unique_ptr<XXH3_state_s, StateDeleter> m_state;
+private:
+    struct State;
+
+    std::unique_ptr<State> m_state;
     HostStack m_row;
 };
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "gpu/core/slices.h"
+#include "gpu/engine/program.h"
+
+namespace slicewise {
+
+// Gives each kernel that the user has written its first run, on the first of these slices and
+// between guard bands. Throws KernelError, which says where the kernel went wrong. It allocates and
+// waits only if there is such a kernel, and only until that has passed.
+void tryUsersKernels(Device& device, Queue& queue, const Program& program, const Slices& slices);
+
+} // namespace slicewise
