@@ -1,6 +1,12 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
+# Every test program links all the kernels, which takes the usual linker seconds.
+find_program(MOLD mold)
+if(MOLD AND NOT SLICEWISE_SANITIZE)
+    add_link_options(-fuse-ld=mold)
+endif()
+
 slicewise_library(test_support
     support/reference.cpp support/stacks.cpp gpu/backends/accuracy.cpp
     LINK slicewise_backends slicewise_io slicewise_lab TBB::tbb)
@@ -44,7 +50,13 @@ function(slicewise_test path)
     target_link_libraries(${program} PRIVATE slicewise_test_support Qt6::Test ${arg_LINK})
     target_compile_options(${program} PRIVATE -O1)
     target_compile_definitions(${program} PRIVATE FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
-    set_target_properties(${program} PROPERTIES AUTOMOC ON)
+    # Without include paths moc reads only this file, which is many times quicker than AUTOMOC.
+    set(moc ${CMAKE_CURRENT_BINARY_DIR}/${program}.moc)
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/${path}.cpp)
+    add_custom_command(OUTPUT ${moc} DEPENDS ${source} COMMAND Qt6::moc -i ${source} -o ${moc}
+        $<$<BOOL:${SLICEWISE_HAS_CUDA}>:-DSLICEWISE_HAS_CUDA> COMMAND_EXPAND_LISTS)
+    target_sources(${program} PRIVATE ${moc})
+    target_include_directories(${program} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     if(slicewise_ui IN_LIST arg_LINK)
         target_precompile_headers(${program} REUSE_FROM window_test_headers)
     else()

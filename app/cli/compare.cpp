@@ -107,6 +107,8 @@ Comparison measure(const Arguments& arguments, std::list<ComparisonFile>& output
 {
     const auto start = Clock::now();
     const std::vector<Strategy> strategies = parseStrategies(plainText(arguments.strategies));
+    if (arguments.sweep)
+        requireSweepable(arguments.recipe, *arguments.sweep);
     const std::size_t mostBytes = mostBytesToRace(arguments.budget);
     std::unique_ptr<Device> device;
     Recipe opened;

@@ -28,6 +28,10 @@ void refuseWhatHasNoCode(const ProjectOrder& order, const Recipe& recipe, const 
         return;
     if (slices.head().shape().samples > 1)
         throw UsageError("A MEX function takes grey slices, and this input has colour.");
+    const auto foldsTime = [](const Step& step) { return step.traits().along == Along::T; };
+    if (recipe.folding().foldsAxesApart() || std::ranges::any_of(recipe.steps, foldsTime))
+        throw UsageError("A MEX function takes slices along one axis, so it cannot reduce along T, "
+                         "or along Z and T apart.");
     if (const auto step = recipe.nextPrepass()) {
         const Step& asking = recipe.steps[*step];
         throw UsageError(fmt::format(

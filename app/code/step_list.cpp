@@ -39,7 +39,8 @@ std::string includesIn(const std::string& text)
                                             QRegularExpression::MultilineOption);
     std::string lines;
     for (const QRegularExpressionMatch& match : include.globalMatch(qt(text)))
-        lines += "#include <" + match.captured(1).toStdString() + ">\n";
+        lines += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n",
+                             match.captured(1).toStdString());
     return lines;
 }
 

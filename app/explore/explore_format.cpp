@@ -22,6 +22,12 @@ void writeViewState(const ViewParts& parts, QJsonObject& workspace)
         workspace["explore"] = viewStateJson(*view);
 }
 
+void editPinnedRecipe(ViewParts& parts, const std::function<void(Recipe&)>& edit)
+{
+    if (auto* view = parts.find<ViewState>(); view && view->pinned)
+        edit(*view->pinned);
+}
+
 } // namespace
 
 ViewFormat formatOfExplore()
@@ -29,6 +35,7 @@ ViewFormat formatOfExplore()
     return {.workspaceKeys = {"explore"},
             .read = readViewState,
             .write = writeViewState,
+            .editRecipes = editPinnedRecipe,
             .settings = {{arrangementKey, arrangementNames}, {sectionsKey, switchNames}}};
 }
 

@@ -137,7 +137,7 @@ ExportPlan planExport(const Input& input, const SourcePointer& source, const Rec
             std::ranges::copy(array->info().stamps, std::back_inserter(output.inputs));
     }
     const bool fitsFloat32 = meanFitsFloat32(job.source->info(), recipe);
-    output.stack.record = recordFor(input, in, recipe, output, fitsFloat32);
+    output.stack.record = recordFor(input, *source, recipe, output, fitsFloat32);
 
     const bool isForImageJ = writerFor(output.path).isForImageJ;
     if (isForImageJ && fitsFloat32
@@ -153,10 +153,10 @@ ExportPlan planExport(const Input& input, const SourcePointer& source, const Rec
             "A step takes its value from the selected planes alone. If this is "
             "one part of several, give that value as a number, so that all agree.");
     }
-    if (recipe.readsSlice() && source->position(0).z > 0) {
+    if (const int first = recipe.readsSlice() ? firstPositionIn(*source).z : 0; first > 0) {
         job.notes.push_back(fmt::format("The steps count slices from 0 within the selection, which "
                                         "starts at slice {} of the input.",
-                                        source->position(0).z));
+                                        first));
     }
     if (in.isIrregular && !recipe.reduces()) {
         output.stack.calibration.z = output.stack.calibration.seconds = 0;

@@ -3,29 +3,42 @@
 #include "app/io/input_file.h"
 #include "app/io/input_text.h"
 #include "app/io/output_file.h"
+#include "app/stream/file_arrays.h"
 #include "gpu/recipe/flags.h"
 
 namespace slicewise {
 namespace {
 
 // Recordings of different days may share a name and a size, so some of the bytes count too.
-std::string jobOf(Input input, const StackInfo& stack, const Recipe& recipe)
+std::string marksOf(const StackInfo& stack, const std::string& name)
 {
     constexpr std::size_t sampledBytes = 1 << 16;
-    std::string text = optionText(withoutIdleSteps(recipe));
-    for (const Step& step : recipe.steps)
-        text +=
-            step.isOn && step.kernel() && step.kernel()->source ? step.kernel()->source->text : "";
-    input.selection = {};
-    for (const auto& [name, value] : inputOptionsOf(input))
-        text += name + value;
+    std::string text;
     for (const std::string& path : stack.files)
         text += fingerprintOfFile(path);
     if (stack.files.empty())
-        return fingerprintOf(text + input.name());
+        return text + name;
     const InputFile first(stack.files[0]);
-    return fingerprintOf(text + first.textUpTo(0, sampledBytes)
-                         + first.textUpTo(first.size() / 2, sampledBytes));
+    return text + first.textUpTo(0, sampledBytes) + first.textUpTo(first.size() / 2, sampledBytes);
+}
+
+// Parts that count their slices from different places are no parts of one result.
+std::string jobOf(Input input, const PlaneSource& source, const Recipe& recipe)
+{
+    const Recipe running = withoutIdleSteps(recipe);
+    std::string text = optionText(running);
+    for (const Step& step : running.steps)
+        text += step.kernel() && step.kernel()->source ? step.kernel()->source->text : "";
+    for (const auto& [name, array] : running.arrays) {
+        if (const auto* file = dynamic_cast<const FileArray*>(array.planes.get()))
+            text += marksOf(file->source->info(), name);
+    }
+    if (recipe.readsSlice())
+        text += std::to_string(firstPositionIn(source).z);
+    input.selection = {};
+    for (const auto& [name, value] : inputOptionsOf(input))
+        text += name + value;
+    return fingerprintOf(text + marksOf(source.info(), input.name()));
 }
 
 bool liesBeside(const std::string& output, const std::string& input)
@@ -37,10 +50,11 @@ bool liesBeside(const std::string& output, const std::string& input)
 
 } // namespace
 
-std::optional<OutputRecord> recordFor(const Input& input, const StackInfo& stack,
+std::optional<OutputRecord> recordFor(const Input& input, const PlaneSource& source,
                                       const Recipe& recipe, const OutputRequest& output,
                                       bool fitsFloat32)
 {
+    const StackInfo& stack = source.info();
     const Writer& writer = writerFor(output.path);
     const bool isPart = input.selection != Selection() && stack.wholeAxes;
     const bool isBeside = !stack.files.empty() && liesBeside(output.path, stack.files[0])
@@ -49,9 +63,9 @@ std::optional<OutputRecord> recordFor(const Input& input, const StackInfo& stack
         return std::nullopt;
     OutputRecord record{stack.files.empty() ? "" : fingerprintOfFile(stack.files[0])};
     if (isPart) {
-        record.part = {jobOf(input, stack, recipe), *stack.wholeAxes, input.selection,
-                       output.stack.calibration,    recipe.levels(),  recipe.folding().last,
-                       recipe.folding().along,      fitsFloat32};
+        record.part = {jobOf(input, source, recipe), *stack.wholeAxes, input.selection,
+                       output.stack.calibration,     recipe.levels(),  recipe.folding().last,
+                       recipe.folding().along,       fitsFloat32};
     }
     return record;
 }

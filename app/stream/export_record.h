@@ -7,7 +7,7 @@
 namespace slicewise {
 
 // What an output must say about itself: that it is a part, or a result that lies beside its input.
-std::optional<OutputRecord> recordFor(const Input& input, const StackInfo& stack,
+std::optional<OutputRecord> recordFor(const Input& input, const PlaneSource& source,
                                       const Recipe& recipe, const OutputRequest& output,
                                       bool fitsFloat32);
 

@@ -41,16 +41,6 @@ SourcePointer openFileOf(const std::string& name, const std::string& file)
     }
 }
 
-Position firstPositionIn(const PlaneSource& input)
-{
-    Position first = input.position(0);
-    for (int i = 1; i < input.info().planes; ++i) {
-        const Position at = input.position(i);
-        first = {std::min(first.c, at.c), std::min(first.z, at.z), std::min(first.t, at.t)};
-    }
-    return first;
-}
-
 // The array may match the selection or the whole file: plane by plane, or along the axes that it
 // has.
 SourcePointer linedUp(const SourcePointer& array, const SourcePointer& input,
@@ -148,6 +138,16 @@ std::vector<SourcePointer> streamedSourcesOf(const Recipe& recipe, const PlaneSo
     return sources;
 }
 
+Position firstPositionIn(const PlaneSource& input)
+{
+    Position first = input.position(0);
+    for (int i = 1; i < input.info().planes; ++i) {
+        const Position at = input.position(i);
+        first = {std::min(first.c, at.c), std::min(first.z, at.z), std::min(first.t, at.t)};
+    }
+    return first;
+}
+
 std::vector<int> sliceIndicesOf(const PlaneSource& input, const Recipe& recipe)
 {
     if (!recipe.readsSlice())
@@ -161,7 +161,11 @@ std::vector<int> sliceIndicesOf(const PlaneSource& input, const Recipe& recipe)
 
 void refuseToReplaceFilesOf(Recipe recipe, const std::string& output)
 {
-    forEachFile(recipe, [&](const std::string& path) { refuseToReplaceInput(output, path); });
+    forEachFile(recipe, [&](const std::string& path) {
+        if (std::error_code missing; std::filesystem::equivalent(path, output, missing))
+            failToWrite(output, "the recipe reads it. Choose another name");
+        refuseToReplaceInput(output, path);
+    });
     for (const auto& [name, array] : recipe.arrays) {
         const auto* file = dynamic_cast<const FileArray*>(array.planes.get());
         for (std::size_t i = 0; file && i < file->source->info().stamps.size(); ++i)

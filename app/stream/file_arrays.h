@@ -23,6 +23,9 @@ Recipe withArraysOpened(Recipe recipe, const SourcePointer& input);
 // UsageError if they were opened for another input.
 std::vector<SourcePointer> streamedSourcesOf(const Recipe& recipe, const PlaneSource& input);
 
+// The lowest channel, slice and frame of a selection.
+Position firstPositionIn(const PlaneSource& input);
+
 // Each plane's Z index within the selection. It is empty if no step reads that.
 std::vector<int> sliceIndicesOf(const PlaneSource& input, const Recipe& recipe);
 

@@ -33,6 +33,9 @@ struct ViewFormat {
     void (*read)(const JsonField& workspace, ViewParts& parts) = nullptr;
     void (*write)(const ViewParts& parts, QJsonObject& workspace) = nullptr;
 
+    // Calls edit for each recipe in the view's part, so that its files can move with the workspace.
+    void (*editRecipes)(ViewParts& parts, const std::function<void(Recipe&)>& edit) = nullptr;
+
     // Opens a JSON file of the view's own, or returns nothing for one of another kind.
     std::optional<Opened> (*openFile)(const QJsonObject& json, const std::string& path) = nullptr;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <utility>
 #include <vector>
 
 namespace slicewise {
@@ -23,6 +24,12 @@ public:
                 return found;
         }
         return nullptr;
+    }
+
+    template <class Part>
+    Part* find()
+    {
+        return const_cast<Part*>(std::as_const(*this).find<Part>());
     }
 
 private:

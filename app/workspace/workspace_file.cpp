@@ -47,11 +47,22 @@ std::string findInput(const JsonField& entry, const std::string& workspace)
                     beside));
 }
 
+// The arrays and kernels of its own recipe, and of those that views hold.
+void forEachFileOf(SavedWorkspace& workspace, const std::function<void(std::string&)>& visit)
+{
+    forEachFile(workspace.recipe, visit);
+    for (const ViewFormat& format : viewFormats()) {
+        if (format.editRecipes)
+            format.editRecipes(workspace.parts,
+                               [&](Recipe& recipe) { forEachFile(recipe, visit); });
+    }
+}
+
 // A recipe's file is looked for where it lay beside the workspace, and then at its whole path.
-void findFilesOf(Recipe& recipe, const JsonField& moved, const std::string& workspace)
+void findFilesOf(SavedWorkspace& saved, const JsonField& moved, const std::string& workspace)
 {
     const fs::path folder = resolvedOutput(workspace).parent_path();
-    forEachFile(recipe, [&](std::string& path) {
+    forEachFileOf(saved, [&](std::string& path) {
         if (isSample(path))
             return;
         std::string beside = path;
@@ -85,12 +96,12 @@ SavedWorkspace parse(const JsonField& json, const std::string& path)
     json.refuseKeysBut(keys);
     SavedWorkspace saved;
     saved.recipe = parseRecipe(json["recipe"].text());
-    findFilesOf(saved.recipe, json["recipe_files"], path);
     saved.view = json["view"].choice(viewNames);
     for (const ViewFormat& format : viewFormats()) {
         if (format.read)
             format.read(json, saved.parts);
     }
+    findFilesOf(saved, json["recipe_files"], path);
     const JsonField options = json["input_options"];
     for (const std::string& name : options.keys())
         setInputOption(saved.input, "--" + qt(name).toLower().toStdString(), options[name].text());
@@ -104,15 +115,14 @@ SavedWorkspace parse(const JsonField& json, const std::string& path)
 
 } // namespace
 
-void saveWorkspace(const std::string& path, const SavedWorkspace& workspace)
+void saveWorkspace(const std::string& path, SavedWorkspace workspace)
 {
     OutputFile file(path, true);
     QJsonArray inputs;
     for (const std::string& input : workspace.input.paths)
         inputs.append(entryFor(input, file));
-    Recipe recipe = workspace.recipe;
     QJsonArray recipeFiles;
-    forEachFile(recipe, [&](std::string& named) {
+    forEachFileOf(workspace, [&](std::string& named) {
         if (!isSample(named))
             recipeFiles.append(entryFor(named = wholePath(named), file));
     });
@@ -122,7 +132,7 @@ void saveWorkspace(const std::string& path, const SavedWorkspace& workspace)
     QJsonObject json{{versionKey, version},
                      {"input", inputs},
                      {"input_options", options},
-                     {"recipe", qt(optionText(recipe))},
+                     {"recipe", qt(optionText(workspace.recipe))},
                      {"view", qt(viewNames.nameOf(workspace.view))}};
     if (!recipeFiles.isEmpty())
         json["recipe_files"] = recipeFiles;

@@ -16,7 +16,7 @@ struct SavedWorkspace {
     ViewParts parts = {};
 };
 
-void saveWorkspace(const std::string& path, const SavedWorkspace& workspace);
+void saveWorkspace(const std::string& path, SavedWorkspace workspace);
 
 // Returns nothing if the JSON, which came from that path, is no workspace. Throws InputError.
 std::optional<SavedWorkspace> workspaceFrom(const QJsonObject& json, const std::string& path);

@@ -66,6 +66,15 @@ Extras CallerArrays::forNextSlices(int slices)
     return extrasFrom(false, slices);
 }
 
+void CallerArrays::requireAll() const
+{
+    for (const auto& [name, entry] : m_entries) {
+        if (!entry.planes.first.data)
+            throw UsageError("The array " + name
+                             + " must be set again, since setting it has failed.");
+    }
+}
+
 void CallerArrays::advance(int slices)
 {
     m_slicesSoFar += slices;
@@ -82,11 +91,9 @@ void CallerArrays::rewind()
 
 Extras CallerArrays::extrasFrom(bool isWhole, int slices)
 {
+    requireAll();
     m_views.clear();
     for (const auto& [name, entry] : m_entries) {
-        if (!entry.planes.first.data)
-            throw UsageError("The array " + name
-                             + " must be set again, since setting it has failed.");
         const int count = entry.planes.count;
         const int first = isWhole ? 0 : entry.used;
         if (count > 1 && (isWhole ? count != slices : count - first < slices)) {

@@ -26,6 +26,9 @@ public:
     Extras forWholeStack(int slices);
     Extras forNextSlices(int slices);
 
+    // Throws UsageError if an array has lost its planes, since setting it has failed.
+    void requireAll() const;
+
     void advance(int slices);
     void rewind();
 

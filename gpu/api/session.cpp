@@ -165,6 +165,7 @@ void Session::fetch(std::span<slicewise_planes> outputs, void* stream)
     requireReduction();
     if (!m_reducing.hasReducedAny())
         throw UsageError("The running total has no planes yet.");
+    m_arrays.requireAll();
     const CardScope card(m_choice);
     std::vector<Batch> rooms = roomsFor(planFor(m_reducing.reducedShape()), 1, outputs);
     onStream(m_reducing, stream, std::ranges::any_of(rooms, isOnHost), [&] {

@@ -172,9 +172,9 @@ private:
     Buffer m_note;
 };
 
-bool awaitsTrial(const Program& program)
+bool awaitsTrial(const Program& program, std::size_t firstLeg)
 {
-    for (const Program::Chain& chain : program.chains) {
+    for (const Program::Chain& chain : std::span(program.chains).subspan(firstLeg)) {
         for (const Program::Launch& launch : chain.launches) {
             if (launch.kernel->pendingTrial())
                 return true;
@@ -185,12 +185,13 @@ bool awaitsTrial(const Program& program)
 
 } // namespace
 
-void tryUsersKernels(Device& device, Queue& queue, const Program& program, const Slices& slices)
+void tryUsersKernels(Device& device, Queue& queue, const Program& program, const Slices& slices,
+                     std::size_t firstLeg)
 {
-    if (!awaitsTrial(program))
+    if (!awaitsTrial(program, firstLeg))
         return;
-    LaunchWalk walk(device, queue, program, slices);
-    while (awaitsTrial(program)) {
+    LaunchWalk walk(device, queue, program, slices, firstLeg);
+    while (awaitsTrial(program, firstLeg)) {
         const LaunchWalk::Stop stop = walk.next().value();
         Kernel& kernel = *stop.launch.kernel;
         if (Trial* trial = kernel.pendingTrial())

@@ -6,12 +6,14 @@
 
 namespace slicewise {
 
-LaunchWalk::LaunchWalk(Device& device, Queue& queue, const Program& program, const Slices& slices)
+LaunchWalk::LaunchWalk(Device& device, Queue& queue, const Program& program, const Slices& slices,
+                       std::size_t firstLeg)
     : m_device(device),
       m_queue(queue),
       m_program(program),
       m_memory(device.memory(MemoryKind::Plain)),
-      m_heldArrays(device, *m_memory, queue, Layout::Pitched)
+      m_heldArrays(device, *m_memory, queue, Layout::Pitched),
+      m_leg(firstLeg)
 {
     const Plan& plan = program.plan;
     std::size_t largest = plan.input().bytes();
@@ -24,6 +26,8 @@ LaunchWalk::LaunchWalk(Device& device, Queue& queue, const Program& program, con
     m_made.push_back(copyOf(slices.head().part(0, 1)));
     m_heldArrays.prepare(plan);
     m_extras = m_heldArrays.complete(plan, slices.extras(), [&](int array) {
+        if (firstLeg > 0)
+            return Batch();
         return m_streamedArrays.emplace_back(copyOf(slices.extras().array(array, 1))).planes;
     });
     m_extras.firstSlice = m_extras.slice(0);

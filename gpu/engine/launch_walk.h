@@ -21,8 +21,10 @@ public:
     };
 
     // The program and the queue must outlive it. It takes the first slice, with its arrays, from
-    // wherever they lie. Throws OutOfMemory at once if the planes would not fit.
-    LaunchWalk(Device& device, Queue& queue, const Program& program, const Slices& slices);
+    // wherever they lie. Throws OutOfMemory at once if the planes would not fit. For a later leg,
+    // the slice is the total before it.
+    LaunchWalk(Device& device, Queue& queue, const Program& program, const Slices& slices,
+               std::size_t firstLeg = 0);
 
     // Nothing after the last. The launch before must be finished.
     std::optional<Stop> next();
@@ -45,7 +47,7 @@ private:
     HeldArrays m_heldArrays;
     std::vector<Held> m_streamedArrays;
     Extras m_extras;
-    std::size_t m_leg = 0;
+    std::size_t m_leg;
     std::vector<Held> m_made; // This leg's input, then each launch's output.
 };
 

@@ -203,6 +203,9 @@ void Pipeline::finish(Sink& sink)
         return;
     m_busy = true;
     compile(m_reducedShape);
+    if (!m_isTried) // An array may have changed since the last slice.
+        tryUsersKernels(m_device, *m_queue, *m_program,
+                        Slices(m_total.plane()).with(m_reducedExtras), 1);
     m_total.finish(*m_program, extrasAfterFold(), sink);
 }
 

@@ -29,6 +29,15 @@ std::vector<int> positionsOn(SweepAxis axis, int slices, Place place)
 
 } // namespace
 
+void requireSweepable(const Recipe& recipe, SweepAxis axis)
+{
+    for (const auto& [name, array] : recipe.arrays) {
+        if (axis == SweepAxis::OutputSize && recipe.reads(name))
+            throw UsageError("A sweep over sizes cannot resize the array " + name
+                             + ". Sweep over the number of slices instead.");
+    }
+}
+
 Sweeper::Sweeper(Device& device, const Recipe& recipe, std::vector<Strategy> strategies,
                  const Slices& slices, SweepAxis axis, std::optional<Seconds> budget)
     : m_device(device),
@@ -38,6 +47,7 @@ Sweeper::Sweeper(Device& device, const Recipe& recipe, std::vector<Strategy> str
       m_positions(positionsOn(axis, slices.count(), device.capabilities().place)),
       m_sweep{axis, std::move(strategies), {}}
 {
+    requireSweepable(recipe, axis);
 }
 
 bool Sweeper::advance()

@@ -34,4 +34,7 @@ private:
     Sweep m_sweep;
 };
 
+// Throws UsageError if the recipe cannot follow that axis.
+void requireSweepable(const Recipe& recipe, SweepAxis axis);
+
 } // namespace slicewise

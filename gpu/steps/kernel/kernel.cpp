@@ -135,9 +135,10 @@ const StepKind& kernelStep()
                        .example = "\"step.cu\""}},
         .plan = planKernel,
         .traits =
-            [](const Step&) {
-                return StepTraits{
-                    .effect = Effect::Measures, .isProportional = false, .readsSlice = true};
+            [](const Step& step) {
+                return StepTraits{.effect = Effect::Measures,
+                                  .isProportional = false,
+                                  .readsSlice = !step.kernel()->arguments(Role::Slice).empty()};
             },
     };
     return kind;

@@ -86,6 +86,23 @@ def test_a_mistake_is_named(cells, options, status, message):
     assert message in refusal_of(cells, *options, status=status)
 
 
+@pytest.mark.parametrize(("stencil", "joins"), [("W(0,0)", True), ("V(0,0)", False), ("slice", False)])
+def test_parts_join_only_if_they_are_of_one_result(cells, tmp_path, stencil, joins):
+    (tmp_path / "parts").mkdir()
+    for part, cut in enumerate(("0:2", "2:4")):
+        array = saved(tmp_path / "w.tif", DATA[0, 0, 0 if joins else part])
+        arrays = [] if stencil == "slice" else ["--array", f"{stencil[0]}={array}"]
+        succeed("process", cells, "--stencil", stencil, *arrays, "--z", cut, "-o", tmp_path / f"parts/{part}.tif")
+    joined = call("process", tmp_path / "parts", "-o", tmp_path / "whole.npy")
+    assert (joined.returncode == 0) == joins, joined.stderr
+
+
+def test_a_sweep_over_sizes_says_that_it_cannot_resize_an_array(cells):
+    refused = call("compare", cells, *WEIGHTED, "--array", f"W={cells}", "--sweep", "size")
+    assert refused.returncode == 2
+    assert "cannot resize the array W" in refused.stderr
+
+
 def test_an_array_is_never_replaced(cells, tmp_path):
     weights = saved(tmp_path / "w.tif", DATA)
     before = weights.read_bytes()

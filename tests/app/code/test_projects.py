@@ -79,7 +79,7 @@ def test_a_project_with_the_users_kernel_builds(tmp_path, kind, strategy, built)
     if kind == "mex" and not shutil.which("octave-config"):
         pytest.skip("No Octave")
     kernel = tmp_path / 'my "own" ${kernel}.cu'
-    kernel.write_text("#include <vector>\n" + EXAMPLE.read_text().replace("int slice,", "int slice, Array W,"))
+    kernel.write_text("#include <vector>\n#ifdef _WIN32\n#include <windows.h>\n#endif\n" + EXAMPLE.read_text().replace("int slice,", "int slice, Array W,"))
     steps = f"resize(size=33x24) | kernel('{kernel}', amount=0.5) | reduce(sum)"
     folder = tmp_path / "a project"
     succeed("code", STACK, "--steps", steps, *ARRAYS[:2], "--strategy", strategy, "--as", kind, "-o", folder)
@@ -104,6 +104,7 @@ def test_nothing_is_replaced_unasked(tmp_path):
     [
         (["--steps", f"kernel('{EXAMPLE}')", "--strategy", "grids-table"], "not from a table"),
         (["--steps", "threshold(otsu)", "--as", "mex"], "Give level as a number"),
+        (["--steps", "reduce(max, along=t)", "--as", "mex"], "slices along one axis"),
         (["--steps", "gray"], "changes nothing"),
         (["--as", "python"], "Choose from cuda, mex"),
     ],

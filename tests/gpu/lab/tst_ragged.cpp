@@ -175,8 +175,9 @@ private slots:
         QTest::newRow("grids-per-pass")
             << "allocate allocate allocate allocate " + launches + " free free free free" << 2;
         QTest::newRow("grids-once") << launches << 6;
-        QTest::newRow("grids-table") << "smooth[1] edges[1] smooth[1] edges[1] wait" << 6;
-        QTest::newRow("grids-one-launch") << "smooth[2] edges[2] wait" << 6;
+        QTest::newRow("grids-table") << "smooth[1] edges[1] smooth[1] edges[1] wait" << 7;
+        QTest::newRow("grids-one-launch")
+            << "smooth[2] edges[2] wait" << 7; // One holds the tables.
         QTest::newRow("slab-padded") << launches << 1;
         QTest::newRow("slab-packed") << launches << 1;
     }

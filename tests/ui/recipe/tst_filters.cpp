@@ -72,8 +72,8 @@ private slots:
     {
         const std::string options = "--stencil I(0,1)-I(0,0)";
         TestWindow window(input, options, View::Explore);
-        type(window, "2*sin(I(0,0))");
-        QTRY_VERIFY(window.text("stencilMistake").contains("no function sin"));
+        type(window, "2*sen(I(0,0))");
+        QTRY_VERIFY(window.text("stencilMistake").contains("no function sen"));
         QCOMPARE(window.find<QPlainTextEdit>("stencilText")
                      ->extraSelections()
                      .at(0)

@@ -89,7 +89,7 @@ private slots:
         window.workspace.undo();
         QTRY_VERIFY(banner(window).startsWith("There is no array W"));
 
-        std::filesystem::copy(folder.path("old"), folder.path("new"));
+        std::filesystem::rename(folder.path("old"), folder.path("new"));
         window.workspace.open(folder.path("new/work.json"));
         QTRY_VERIFY(window.workspace.recipe().arrays.contains("W"));
         QCOMPARE(window.workspace.recipe().arrays.at("W").file, folder.path("new/it's.npy"));

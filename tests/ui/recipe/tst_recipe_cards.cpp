@@ -268,6 +268,8 @@ private slots:
     {
         TestWindow window(input, "", View::Explore);
         for (const StepKind* kind : allStepKinds()) {
+            if (const Step step = exampleOf(*kind); step.kernel() || !step.arrayNames().empty())
+                continue; // Those need files, which tst_own_steps gives them.
             window.addStep(kind->name);
             QCOMPARE(namesOnCards(window), kind->name);
             QVERIFY(window.settles() && !window.find("banner")->isVisible());

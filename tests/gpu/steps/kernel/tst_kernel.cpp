@@ -164,6 +164,21 @@ private slots:
                                 {parseImage("101 404; 212 515; 323 626")}));
     }
 
+    void aKernelAfterTheTotalIsTriedAgainForAnotherArray()
+    {
+        if (backendUnderTest() != Backend::Cuda)
+            QSKIP("It needs a GPU.");
+        const Recipe recipe = withKernel(pixelKernel("out(y, x) = W(y, x);", ", Array W"),
+                                         "reduce(sum) | kernel('own.cu')");
+        const HostStack slices = hostStackOf(planes);
+        Pipeline pipeline(*m_device, withArray(recipe, "W", {ramp(70, 41)}), {});
+        NullSink nowhere;
+        pipeline.push(slices.batch(), nowhere);
+        pipeline.adjustRecipe(withArray(recipe, "W", {ramp(69, 41)}));
+        VERIFY_CONTAINS(messageFrom<KernelError>([&] { pipeline.finish(nowhere); }),
+                        "used W at row");
+    }
+
     // Every stray access here lands in a guard band, or is turned away by a checked index.
     void theFirstRunFindsWrongIndices_data()
     {
