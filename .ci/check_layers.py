@@ -56,22 +56,26 @@ MAY_USE = {
     " app/io/* fmt formats Qt",
     "app/report": "gpu/lab fmt Qt",
     "app/stream": "app/io gpu/engine gpu/lab/units.h gpu/recipe fmt",
-    "app/worker": "app/io gpu/backends gpu/display gpu/display/interop gpu/lab/comparison.h gpu/recipe/plan.h Qt",
+    "app/worker": "app/io gpu/backends gpu/display gpu/display/interop"
+    " gpu/lab/comparison.h gpu/recipe/plan.h Qt",
     "app/machine": "app/worker gpu/backends gpu/engine gpu/recipe POSIX Qt xcb",
     "app/saved": "app/io app/report app/stream gpu/lab gpu/recipe Qt",
     "app/workspace": "app/io app/report app/saved app/stream app/worker/generation.h gpu/recipe"
     " fmt Qt",
-    "app/code": "app/io app/report app/stream gpu/engine gpu/expression gpu/recipe gpu/steps/kernel fmt Qt",
+    "app/code": "app/io app/report app/stream gpu/engine gpu/expression gpu/recipe"
+    " gpu/steps/kernel fmt Qt",
     "app/window": f"{BEHIND_VIEWS} gpu/lab gpu/recipe fmt Qt",
-    "app/cli": "app/code app/io app/machine app/report app/saved app/stream app/window/theme_names.h"
-    " app/workspace/view_list.h gpu/backends gpu/lab gpu/recipe CLI11 fmt Qt",
+    "app/cli": "app/code app/io app/machine app/report app/saved app/stream"
+    " app/window/theme_names.h app/workspace/view_list.h gpu/backends gpu/lab"
+    " gpu/recipe CLI11 fmt Qt",
     "app/mex": "MEX slicewise",
-    "app/NAME": f"{BEHIND_VIEWS} app/code gpu/analysis gpu/backends gpu/display gpu/engine gpu/lab gpu/recipe Qt",
+    "app/NAME": f"{BEHIND_VIEWS} app/code gpu/analysis gpu/backends gpu/display gpu/engine"
+    " gpu/lab gpu/recipe Qt",
     "ui/widgets": "app/report app/window/theme_names.h gpu/analysis/levels.h Qt",
     "ui/canvas": "gpu/display/frame.h gpu/display/frame_exchange.h ui/widgets Qt",
     "ui/plots": "app/compare/racer.h app/report gpu/lab/comparison.h ui/widgets Qt",
-    "ui/recipe": "app/explore app/io/input.h app/machine app/report app/window app/workspace gpu/expression"
-    " gpu/recipe ui/compare/code_dialog.h ui/widgets Qt",
+    "ui/recipe": "app/explore app/io/input.h app/machine app/report app/window app/workspace"
+    " gpu/expression gpu/recipe ui/compare/code_dialog.h ui/widgets Qt",
     "ui/shell": "app/io/input.h app/io/input_text.h app/machine app/report app/saved app/window"
     " app/worker app/workspace gpu/backends/backends.h gpu/recipe ui/canvas ui/recipe ui/widgets"
     " Qt",

@@ -43,9 +43,7 @@ public:
     std::function<void(const std::exception&)>
     guardFailure(const std::function<void(Failure)>& handler) const
     {
-        return [post = guard(handler)](const std::exception& error) {
-            post(Failure(error));
-        };
+        return [post = guard(handler)](const std::exception& error) { post(Failure(error)); };
     }
 
 private:

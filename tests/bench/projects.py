@@ -12,10 +12,19 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 EXAMPLE = Path(__file__).parents[2] / "resources" / "step.cu"
-OWN_LOOP = f'resize(size=1024x1024) | stencil("W(0,0)*cos(I(0,0)*k)", k=1) | kernel("{EXAMPLE}") | reduce(sum)'
+OWN_LOOP = (
+    'resize(size=1024x1024) | stencil("W(0,0)*cos(I(0,0)*k)", k=1)'
+    f' | kernel("{EXAMPLE}") | reduce(sum)'
+)
 RACES = {
     "own loop": (
-        ["sample:noise:100x100x200:float32", "--steps", OWN_LOOP, "--array", "W=sample:noise:1024x1024x1:float32"],
+        [
+            "sample:noise:100x100x200:float32",
+            "--steps",
+            OWN_LOOP,
+            "--array",
+            "W=sample:noise:1024x1024x1:float32",
+        ],
         "all",
     ),
     "ragged": (["sample:ragged", "--scale", "2", "--edges", "magnitude"], "grids"),
@@ -38,9 +47,15 @@ def build(work: list[str], strategy: str, folder: Path) -> Path:
 
 def main() -> int:
     failures = 0
-    print("| Work | Strategy | Digest | Lane, ms | Project, ms | Difference |\n" + "| --- " * 6 + "|")
+    print(
+        "| Work | Strategy | Digest | Lane, ms | Project, ms | Difference |\n" + "| --- " * 6 + "|"
+    )
     for title, (work, strategies) in RACES.items():
-        lanes = json.loads(run(sys.argv[1], "compare", *work, "--strategies", strategies, "--seconds", 12, "--json"))
+        lanes = json.loads(
+            run(
+                sys.argv[1], "compare", *work, "--strategies", strategies, "--seconds", 12, "--json"
+            )
+        )
         work = [*work, "--slices", f"0:{lanes['slices']}"]
         with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
             names = [lane["name"] for lane in lanes["strategies"]]
@@ -49,10 +64,14 @@ def main() -> int:
             for lane, program in zip(lanes["strategies"], programs, strict=True):
                 printed = run(program)
                 is_same = f"digest: {lane['digest']}\n" in printed
-                theirs, ours = lane["wall_ms"]["median"], float(re.findall(r"pass: (\S+)", printed)[0])
+                theirs, ours = (
+                    lane["wall_ms"]["median"],
+                    float(re.findall(r"pass: (\S+)", printed)[0]),
+                )
                 failures += not is_same
                 digest = "same" if is_same else "DIFFERS"
-                print(f"| {title} | {lane['name']} | {digest} | {theirs:.3g} | {ours:.3g} | {ours / theirs - 1:+.0%} |", flush=True)
+                times = f"{theirs:.3g} | {ours:.3g} | {ours / theirs - 1:+.0%}"
+                print(f"| {title} | {lane['name']} | {digest} | {times} |", flush=True)
     return 1 if failures else 0
 
 

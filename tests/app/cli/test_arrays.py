@@ -16,7 +16,9 @@ WEIGHTED = ["--stencil", "I(0,0)*W(0,0)"]
 
 def saved(path, values):
     values = np.broadcast_to(values, (1,) * (5 - values.ndim) + values.shape)
-    tifffile.imwrite(path, values, imagej=True, resolution=(2, 2), metadata={"axes": "TZCYX", "unit": "um"})
+    tifffile.imwrite(
+        path, values, imagej=True, resolution=(2, 2), metadata={"axes": "TZCYX", "unit": "um"}
+    )
     return path
 
 
@@ -30,8 +32,14 @@ def test_an_array_spreads_over_the_axes_that_it_lacks(cells, tmp_path, axes):
     weights = pixels(*axes, 10, 12, below=9)
     array = ["--array", f"W={saved(tmp_path / 'w.tif', weights)}"]
     assert_planes(planes_of(cells, *WEIGHTED, *array), DATA * weights)
-    assert_planes(planes_of(cells, *WEIGHTED, *array, "--reduce", "sum", "--along", "t"), (DATA * weights).sum(0))
-    assert_planes(planes_of(cells, *WEIGHTED, *array, "--z", "1:3", "--channel", 1), (DATA * weights)[:, 1:3, 1])
+    assert_planes(
+        planes_of(cells, *WEIGHTED, *array, "--reduce", "sum", "--along", "t"),
+        (DATA * weights).sum(0),
+    )
+    assert_planes(
+        planes_of(cells, *WEIGHTED, *array, "--z", "1:3", "--channel", 1),
+        (DATA * weights)[:, 1:3, 1],
+    )
 
 
 def test_slice_is_the_z_index_within_the_selection(cells):
@@ -59,7 +67,9 @@ def test_one_file_may_hold_both_coordinates(cells, tmp_path):
         file["rows"], file["xq"] = np.mgrid[1:11, 12:0:-1].astype(float)
     arrays = ["--array", f"xq={grid}", "--array", f"yq={grid}:rows"]
     assert_planes(planes_of(cells, "--steps", "interp2(xq, yq)", *arrays), DATA[..., ::-1])
-    assert "none is called yq" in refusal_of(cells, "--steps", "interp2(xq, yq)", *arrays[:3], f"yq={grid}", status=2)
+    assert "none is called yq" in refusal_of(
+        cells, "--steps", "interp2(xq, yq)", *arrays[:3], f"yq={grid}", status=2
+    )
     succeed("process", cells, "--steps", "interp2(xq, yq)", *arrays, "-o", tmp_path / "out.tif")
     assert voxel_of(tmp_path / "out.tif")[:2] == (None, None)
 
@@ -70,15 +80,32 @@ def test_one_file_may_hold_both_coordinates(cells, tmp_path):
         (WEIGHTED, 2, "There is no array W"),
         ([*WEIGHTED, "--array", "w=sample:noise:12x10x1:uint8"], 2, "Did you mean w?"),
         ([*WEIGHTED, "--array", "W=sample:noise:10x12x1:uint8"], 2, "W is 10 x 12 uint8"),
-        ([*WEIGHTED, "--array", "W=sample:noise:12x10x5:uint8"], 2, "has 5 planes, and the input has 24 planes in 4 slices"),
-        ([*WEIGHTED, "--z", "0:2", "--frames", "0:1", "--array", "W=sample:noise:12x10x4:uint8"], 2, "could be one for each slice"),
+        (
+            [*WEIGHTED, "--array", "W=sample:noise:12x10x5:uint8"],
+            2,
+            "has 5 planes, and the input has 24 planes in 4 slices",
+        ),
+        (
+            [*WEIGHTED, "--z", "0:2", "--frames", "0:1", "--array", "W=sample:noise:12x10x4:uint8"],
+            2,
+            "could be one for each slice",
+        ),
         ([*WEIGHTED, "--array", "W=sample:ragged"], 2, "differ in size"),
         ([*WEIGHTED, "--array", "W=missing.tif"], 1, "missing.tif"),
         ([*WEIGHTED, "--array", "W"], 2, "needs a name and a file"),
         (["--array", "max=sample:phantom"], 2, 'cannot be called "max"'),
         (["--gray", "--array", "W=sample:noise:12x10x1:uint8"], 2, "no step reads it"),
         (["--stencil", "sine(I(0,0))"], 2, "Did you mean sin"),
-        (["--steps", 'reduce(max) | stencil("W(0,0)")', "--array", "W=sample:noise:12x10x4:uint8"], 2, "have been reduced"),
+        (
+            [
+                "--steps",
+                'reduce(max) | stencil("W(0,0)")',
+                "--array",
+                "W=sample:noise:12x10x4:uint8",
+            ],
+            2,
+            "have been reduced",
+        ),
         (["--steps", 'kernel("missing.cu")'], 2, 'Could not read a kernel from "missing.cu"'),
     ],
 )
@@ -86,13 +113,25 @@ def test_a_mistake_is_named(cells, options, status, message):
     assert message in refusal_of(cells, *options, status=status)
 
 
-@pytest.mark.parametrize(("stencil", "joins"), [("W(0,0)", True), ("V(0,0)", False), ("slice", False)])
+@pytest.mark.parametrize(
+    ("stencil", "joins"), [("W(0,0)", True), ("V(0,0)", False), ("slice", False)]
+)
 def test_parts_join_only_if_they_are_of_one_result(cells, tmp_path, stencil, joins):
     (tmp_path / "parts").mkdir()
     for part, cut in enumerate(("0:2", "2:4")):
         array = saved(tmp_path / "w.tif", DATA[0, 0, 0 if joins else part])
         arrays = [] if stencil == "slice" else ["--array", f"{stencil[0]}={array}"]
-        succeed("process", cells, "--stencil", stencil, *arrays, "--z", cut, "-o", tmp_path / f"parts/{part}.tif")
+        succeed(
+            "process",
+            cells,
+            "--stencil",
+            stencil,
+            *arrays,
+            "--z",
+            cut,
+            "-o",
+            tmp_path / f"parts/{part}.tif",
+        )
     joined = call("process", tmp_path / "parts", "-o", tmp_path / "whole.npy")
     assert (joined.returncode == 0) == joins, joined.stderr
 
@@ -106,19 +145,29 @@ def test_a_sweep_over_sizes_says_that_it_cannot_resize_an_array(cells):
 def test_an_array_is_never_replaced(cells, tmp_path):
     weights = saved(tmp_path / "w.tif", DATA)
     before = weights.read_bytes()
-    assert call("process", cells, *WEIGHTED, "--array", f"W={weights}", "-o", weights, "--force").returncode == 1
+    assert (
+        call(
+            "process", cells, *WEIGHTED, "--array", f"W={weights}", "-o", weights, "--force"
+        ).returncode
+        == 1
+    )
     assert weights.read_bytes() == before
 
 
 def test_a_race_takes_arrays_and_repeats_them_in_its_command(cells, tmp_path):
     array = f"W={saved(tmp_path / 'w.tif', DATA)}"
     words = [cells, *WEIGHTED, "--array", array, "--seconds", 1, "--backend", "cpu", "--json"]
-    race = json.loads(succeed("compare", *words, "--strategies", "per-iteration,fastest,grids-once").stdout)
+    race = json.loads(
+        succeed("compare", *words, "--strategies", "per-iteration,fastest,grids-once").stdout
+    )
     assert race["identical"]
     assert f"--array '{array}'" in race["recipe"]
 
 
 def test_otsu_finds_a_level_for_each_channel(tmp_path):
     mask = DATA > 100
-    path = saved(tmp_path / "two.tif", (mask * np.float32([900, 9])[:, None, None] + DATA % 3).astype("float32"))
+    path = saved(
+        tmp_path / "two.tif",
+        (mask * np.float32([900, 9])[:, None, None] + DATA % 3).astype("float32"),
+    )
     assert_planes(planes_of(path, "--steps", "threshold(otsu)"), 255 * mask)

@@ -15,7 +15,10 @@ BUILD = Path(shutil.which("slicewise")).parent
 EXAMPLE = HERE.parents[2] / "resources" / "step.cu"
 STACK = "sample:noise:20x12x6:uint16"
 ARRAYS = ["--array", "W=sample:noise:33x24x1:float64", "--array", "M=sample:noise:33x24x6:uint8"]
-LOOP = 'resize(size=33x24) | stencil("W(0,0)*cos(I(0,0)*k) + M(0,1)*slice", k=0.01) | reduce(mean) | convert(same)'
+LOOP = (
+    'resize(size=33x24) | stencil("W(0,0)*cos(I(0,0)*k) + M(0,1)*slice", k=0.01)'
+    " | reduce(mean) | convert(same)"
+)
 
 
 def run(*words):
@@ -31,15 +34,35 @@ def build_on_the_host(folder, entry, *flags):
     (folder / "all.cpp").write_text("".join(f'#include "{name}"\n' for name in sources))
     includes = [f"-I{folder}/include", f"-I{HERE}/host_runtime"]
     libraries = [f"-L{BUILD}", "-lslicewise", f"-Wl,-rpath,{BUILD}"]
-    run("c++", "-std=c++17", "-Wall", "-Wextra", "-Werror", *includes, folder / "all.cpp", *flags, *libraries)
+    run(
+        "c++",
+        "-std=c++17",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        *includes,
+        folder / "all.cpp",
+        *flags,
+        *libraries,
+    )
 
 
 @pytest.mark.parametrize(
     ("strategy", "work"),
     [
-        ("round-trip", ["sample:ragged", "--steps", "gray | edges(thin, stack) | pyramid(2) | convert(int8)"]),
+        (
+            "round-trip",
+            ["sample:ragged", "--steps", "gray | edges(thin, stack) | pyramid(2) | convert(int8)"],
+        ),
         ("pool+in-flight=3", [STACK, "--steps", LOOP, *ARRAYS]),
-        ("fastest", ["{cells}", "--steps", 'reduce(max, along=t) | stencil("I(0,0)*slice") | reduce(sum, along=z)']),
+        (
+            "fastest",
+            [
+                "{cells}",
+                "--steps",
+                'reduce(max, along=t) | stencil("I(0,0)*slice") | reduce(sum, along=z)',
+            ],
+        ),
         ("grids-per-pass", [STACK, "--steps", "flip(x) | " + LOOP, *ARRAYS]),
     ],
 )
@@ -58,13 +81,35 @@ def test_on_the_cpu_a_project_gives_the_digest_of_a_race(tmp_path, strategy, wor
 def test_on_the_cpu_a_mex_function_runs_in_octave(tmp_path):
     steps = 'flip(x) | stencil("I(0,0)*W(0,0) + M(0,0) + slice + 10*row")'
     arrays = ["--array", "W=sample:noise:4x3x1:uint8", "--array", "M=sample:noise:4x3x2:uint8"]
-    succeed("code", "sample:noise:4x3x2:float64", "--steps", steps, *arrays, "--strategy", "streamed", "--as", "mex", "-o", tmp_path)
+    succeed(
+        "code",
+        "sample:noise:4x3x2:float64",
+        "--steps",
+        steps,
+        *arrays,
+        "--strategy",
+        "streamed",
+        "--as",
+        "mex",
+        "-o",
+        tmp_path,
+    )
     headers = run("octave-config", "-p", "OCTINCLUDEDIR").strip()
-    build_on_the_host(tmp_path, "gateway.cpp", "-isystem", headers, "-shared", "-fPIC", "-o", tmp_path / "recipe_mex.mex")
+    build_on_the_host(
+        tmp_path,
+        "gateway.cpp",
+        "-isystem",
+        headers,
+        "-shared",
+        "-fPIC",
+        "-o",
+        tmp_path / "recipe_mex.mex",
+    )
     script = """
         for n = [5 5 7]
             x = randi(99, n, 9, 4); M = randi(99, n, 9, 4); W = randi(9, n, 9);
-            assert(recipe_mex(x, M, W), flip(x, 2) .* W + M + reshape(0:3, 1, 1, 4) + 10 * (0:n-1)');
+            expected = flip(x, 2) .* W + M + reshape(0:3, 1, 1, 4) + 10 * (0:n-1)';
+            assert(recipe_mex(x, M, W), expected);
         end
         fail("recipe_mex(single(x), M, W)", "must be of class double");
         fail("recipe_mex(x, M, W')", "must have one size");
@@ -74,15 +119,33 @@ def test_on_the_cpu_a_mex_function_runs_in_octave(tmp_path):
     run("octave-cli", "--norc", "--no-history", "--path", tmp_path, "--eval", script)
 
 
-@pytest.mark.parametrize(("kind", "strategy", "built"), [("cuda", "graph", "recipe"), ("mex", "preallocated", "recipe_mex.mex")])
+@pytest.mark.parametrize(
+    ("kind", "strategy", "built"),
+    [("cuda", "graph", "recipe"), ("mex", "preallocated", "recipe_mex.mex")],
+)
 def test_a_project_with_the_users_kernel_builds(tmp_path, kind, strategy, built):
     if kind == "mex" and not shutil.which("octave-config"):
         pytest.skip("No Octave")
     kernel = tmp_path / 'my "own" ${kernel}.cu'
-    kernel.write_text("#include <vector>\n#ifdef _WIN32\n#include <windows.h>\n#endif\n" + EXAMPLE.read_text().replace("int slice,", "int slice, Array W,"))
+    kernel.write_text(
+        "#include <vector>\n#ifdef _WIN32\n#include <windows.h>\n#endif\n"
+        + EXAMPLE.read_text().replace("int slice,", "int slice, Array W,")
+    )
     steps = f"resize(size=33x24) | kernel('{kernel}', amount=0.5) | reduce(sum)"
     folder = tmp_path / "a project"
-    succeed("code", STACK, "--steps", steps, *ARRAYS[:2], "--strategy", strategy, "--as", kind, "-o", folder)
+    succeed(
+        "code",
+        STACK,
+        "--steps",
+        steps,
+        *ARRAYS[:2],
+        "--strategy",
+        strategy,
+        "--as",
+        kind,
+        "-o",
+        folder,
+    )
     assert str(tmp_path) not in (folder / "this_recipe.cpp").read_text()
     run("cmake", "-S", folder, "-B", folder / "build", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=None")
     run("cmake", "--build", folder / "build")
