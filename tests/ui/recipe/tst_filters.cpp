@@ -78,7 +78,7 @@ private slots:
                      ->extraSelections()
                      .at(0)
                      .cursor.selectedText(),
-                 "sin");
+                 "sen");
         window.workspace.undo(); // "2" alone may have been taken on the way.
         TRY_VERIFY_DRAWN(window.find<ImageView>("result"), resultOf(options));
         window.find<QPlainTextEdit>("stencilText")->setPlainText("2*I(0,");
