@@ -61,8 +61,8 @@ std::vector<OutputFilter> outputFilters()
                 filters.push_back({"Compressed " + text, ending, true});
         }
     }
-    std::ranges::stable_partition(filters,
-                                  [](const OutputFilter& filter) { return filter.ending != "/"; });
+    std::stable_partition(filters.begin(), filters.end(),
+                          [](const OutputFilter& filter) { return filter.ending != "/"; });
     return filters;
 }
 

@@ -5,7 +5,7 @@
 #include "app/workspace/view_format.h"
 #include "app/workspace/workspace_file.h"
 
-#include <ranges>
+#include <algorithm>
 
 namespace slicewise {
 namespace {
@@ -13,8 +13,9 @@ namespace {
 // The first view is asked last, so that it can say what is wrong with a file that no view knows.
 Opened openFileOfAView(const QJsonObject& json, const std::string& path)
 {
-    const auto formats = viewFormats();
-    for (const auto& format : std::views::reverse(formats)) {
+    auto formats = viewFormats();
+    std::ranges::reverse(formats);
+    for (const auto& format : formats) {
         if (auto found = format.openFile ? format.openFile(json, path) : std::nullopt)
             return std::move(*found);
     }

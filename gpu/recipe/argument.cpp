@@ -108,6 +108,8 @@ std::string Argument::expectation() const
 
 Value Argument::parse(const std::string& text, const std::string& label) const
 {
+    if (type == ArgumentType::Kernel && text.find('\0') != std::string::npos)
+        throw UsageError(label + " has a zero byte in it, which no file's name can.");
     if (type == ArgumentType::Kernel && !text.empty())
         return KernelFile{unescapedPath(text)};
     const std::string plain = plainText(text);
