@@ -2,11 +2,11 @@
 
 #include "app/report/qt_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/eliding_button.h"
 
 #include <QFileInfo>
 #include <QFormLayout>
 #include <QLabel>
-#include <QPushButton>
 
 namespace slicewise {
 
@@ -38,14 +38,12 @@ void ArrayButtons::showArrays(const std::vector<std::string>& names, const Recip
         QLabel* label = makeLabel("", "quiet");
         label->setText(qt(name));
         label->setMinimumWidth(fontMetrics().horizontalAdvance("threshold"));
-        auto* button =
-            new QPushButton(file.empty() ? tr("Choose a File...")
-                                         : QFileInfo(qt(file)).fileName().replace('&', "&&"));
+        auto* button = new ElidingButton(file.empty() ? tr("Choose a File...")
+                                                      : QFileInfo(qt(file)).fileName());
         nameControl(button, "arrayFile", tr("The file of %1").arg(qt(name)),
                     plainToolTip((file.empty() ? "" : qt(file) + ". ")
                                  + tr("One plane, or a stack with one for each slice")));
         button->setFocusPolicy(Qt::TabFocus);
-        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         connect(button, &QPushButton::clicked, this,
                 [this, array = name] { emit fileWanted(array); });
         form->addRow(label, button);

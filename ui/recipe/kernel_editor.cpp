@@ -3,11 +3,11 @@
 #include "app/report/qt_text.h"
 #include "ui/recipe/parameter_slider.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/eliding_button.h"
 
 #include <QBoxLayout>
 #include <QDesktopServices>
 #include <QFileInfo>
-#include <QPushButton>
 #include <QUrl>
 
 namespace slicewise {
@@ -19,10 +19,9 @@ KernelEditor::KernelEditor(Step step) : m_step(std::move(step))
     auto* buttons = new QHBoxLayout;
     const auto addButton = [&](const char* name, const QString& title, const QString& help,
                                auto act) {
-        auto* button = new QPushButton(QString(title).replace('&', "&&"));
+        auto* button = new ElidingButton(title);
         nameControl(button, name, title, plainToolTip(help));
         button->setFocusPolicy(Qt::TabFocus);
-        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         connect(button, &QPushButton::clicked, this, act);
         buttons->addWidget(button, buttons->isEmpty() ? 2 : 1);
     };

@@ -4,8 +4,6 @@
 #include "gpu/cuda/launcher.cuh"
 #include "gpu/steps/sampling/sampling.h"
 
-#include <cstdlib>
-
 namespace slicewise::cuda {
 
 // A thread finds one pixel's taps, and then reads them in several planes.
@@ -65,11 +63,8 @@ void samplePlanes(const Sampler& sampler, Sampling method, const Batch& in, cons
                   const Launcher& launcher)
 {
     // A warp that is a small square reads fewer rows of a turned plane than a long one would.
-    const int tuneWidth = getenv("TUNE_W") ? atoi(getenv("TUNE_W")) : 16;
-    const int tuneHeight = getenv("TUNE_H") ? atoi(getenv("TUNE_H")) : 16;
-    const int tunePlanes = getenv("TUNE_P") ? atoi(getenv("TUNE_P")) : 8;
-    const dim3 block(tuneWidth, tuneHeight);
-    const int planesPerThread = sampler.isSameForEveryPlane() ? tunePlanes : 1;
+    const dim3 block(16, 16);
+    const int planesPerThread = sampler.isSameForEveryPlane() ? 8 : 1;
     const LaunchShape shape{
         gridFor(block, out.shape().width, out.shape().height, divideUp(in.count, planesPerThread)),
         block};
