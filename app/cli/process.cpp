@@ -4,6 +4,7 @@
 #include "app/stream/export_memory.h"
 #include "app/stream/file_arrays.h"
 #include "app/stream/file_export.h"
+#include "app/stream/head_start.h"
 
 #include <fmt/core.h>
 
@@ -62,11 +63,16 @@ int runProcess(const Arguments& arguments)
     const bool sparesCuda = !recipe.hasSteps() && arguments.device.backend == Backend::Auto
                             && arguments.strategy == Arguments().strategy
                             && arguments.device.card == 0;
+    const bool startsCuda = hasCuda && !sparesCuda && arguments.device.backend != Backend::Cpu;
+    const auto early = startsCuda ? std::make_shared<HeadStart>(job.source) : nullptr;
     const auto device = openDeviceAloud(sparesCuda ? Backend::Cpu : arguments.device);
+    if (early)
+        early->end();
     auto whyCpu =
         sparesCuda ? std::async(std::launch::async, whyNoCuda) : std::future<std::string>();
 
-    FileExport run(*device, job.source, recipe, strategy, *writer, writerBytesFor(request));
+    FileExport run(*device, early ? early : job.source, recipe, strategy, *writer,
+                   writerBytesFor(request));
     for (ProgressLine progress; !run.advance(std::chrono::milliseconds(50));) {
         if (interruption.hasHappened())
             return 1;

@@ -1,6 +1,7 @@
 #include "app/io/host_slices.h"
 #include "app/stream/device_cache.h"
 #include "app/stream/file_export.h"
+#include "app/stream/head_start.h"
 #include "app/stream/plane_cache.h"
 #include "gpu/core/lru.h"
 #include "tests/support/environment.h"
@@ -178,6 +179,30 @@ private slots:
             QCOMPARE(writer.written, 70);
             QVERIFY(writer.readAhead <= readersFor(*writer.source) + 6);
         }
+    }
+
+    void aHeadStartReadsEachPlaneOnceAndHoldsFew()
+    {
+        constexpr int side = 4096;
+        const auto source = std::make_shared<CountingSource>(side, 40);
+        HeadStart early(source);
+        QTRY_COMPARE(source->reads[1].load(), 1);
+        early.end();
+        QCOMPARE(source->reads[HeadStart::mostBytes / side / side].load(), 0);
+        const HostStack plane(source->info().shape, 1);
+        for (const int index : {0, 1, 20}) {
+            early.read(index, plane[0]);
+            QCOMPARE(plane[0].row<std::uint8_t>(side - 1)[side - 1], index);
+            QCOMPARE(source->reads[index].load(), 1);
+        }
+    }
+
+    void aHeadStartReportsADamagedPlaneWhenItIsAskedFor()
+    {
+        const auto source = std::make_shared<CountingSource>(10, 100);
+        const HeadStart early(source);
+        QTRY_COMPARE(source->reads[99].load(), 1);
+        QVERIFY_THROWS_EXCEPTION(InputError, early.read(damagedPlane, HostStack({10, 10}, 1)[0]));
     }
 
     void aDamagedPlaneStopsAnExportBeforeItsCommit()
