@@ -24,18 +24,21 @@ LIBRARIES = {
 # What each folder may use beside itself, gpu/core and standard C++. The first pattern that matches
 # a file's folder or the file itself applies. An entry is a library, or a pattern for a folder or a
 # header. NAME stands for the same name on both sides, and * for any one name.
-STEP_HEADERS = "gpu/steps/* gpu/analysis/operations.h gpu/expression"
+STEP_HEADERS = "gpu/steps/* gpu/analysis/operations.h gpu/expression gpu/fusion"
 BEHIND_VIEWS = "app/io app/report app/saved app/stream app/window app/worker app/workspace"
 MAY_USE = {
     "gpu/core": "",
     "gpu/cpu": "Highway oneTBB POSIX",
-    "gpu/cuda": "CUDA POSIX",
+    "gpu/cuda": "CUDA POSIX xxHash",
+    "gpu/fusion": "gpu/cuda/launch_budget.h gpu/expression",
+    "gpu/fusion/device": "gpu/fusion/layout.h",
     "gpu/expression": "",
     "gpu/recipe": "gpu/expression CLI11",
     "gpu/steps": "gpu/recipe",
     "gpu/steps/*": f"{STEP_HEADERS} gpu/recipe",
     "gpu/steps/*/cpu": f"{STEP_HEADERS} gpu/steps/*/cpu gpu/cpu Highway",
-    "gpu/steps/*/cuda": f"{STEP_HEADERS} gpu/steps/*/cuda gpu/cuda CUDA",
+    "gpu/steps/*/cuda": f"{STEP_HEADERS} gpu/steps/*/cuda gpu/steps/*/device gpu/cuda CUDA",
+    "gpu/steps/*/device": "gpu/fusion/device gpu/steps/*",
     "gpu/engine/fusion.cpp": "gpu/steps/*",
     "gpu/engine": "gpu/recipe xxHash",
     "gpu/analysis": "",

@@ -5,7 +5,7 @@ if(SLICEWISE_HAS_CUDA)
 endif()
 
 # Recipes name their steps, and steps add stages to a recipe's plan, so they are one library.
-slicewise_library(engine expression/*.cpp recipe/*.cpp engine/*.cpp steps/*.cpp steps/*/*.cpp
+slicewise_library(engine expression/*.cpp recipe/*.cpp engine/*.cpp fusion/*.cpp steps/*.cpp steps/*/*.cpp
     analysis/*.cpp LINK slicewise_cpu_kernels CLI11::CLI11)
 # xxHash is compiled in, so that the C library needs no other library for it.
 target_include_directories(slicewise_engine PRIVATE ${XxHash_INCLUDE_DIRS})

@@ -72,7 +72,7 @@ function(slicewise_test path)
         endif()
         add_test(NAME ${name} COMMAND ${program})
         set_tests_properties(${name} PROPERTIES
-            ENVIRONMENT SLICEWISE_TEST_BACKEND=${backend}
+            ENVIRONMENT "SLICEWISE_TEST_BACKEND=${backend};SLICEWISE_KERNEL_CACHE=${PROJECT_BINARY_DIR}/kernels"
             ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}
             SKIP_REGULAR_EXPRESSION "initTestCase\\(\\) No (GPU|corpus):")
         if(backend STREQUAL cuda)
@@ -132,7 +132,12 @@ set_target_properties(tst_threads PROPERTIES SLICEWISE_WITHOUT_TBB ON)
 slicewise_test(gpu/cuda/tst_launch_budget)
 if(SLICEWISE_HAS_CUDA)
     slicewise_test(gpu/cuda/tst_bounded_launches ON cuda)
+    slicewise_test(gpu/cuda/tst_compiled_kernels)
 endif()
+slicewise_test(gpu/fusion/tst_fusion ON cpu cuda)
+target_sources(tst_fusion PRIVATE gpu/fusion/emulated_device.cpp)
+set_source_files_properties(gpu/fusion/emulated_device.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_DEFINITIONS "SOURCES=\"${PROJECT_SOURCE_DIR}\";HOST_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
 slicewise_test(gpu/lab/tst_race ON cpu cuda)
 slicewise_test(gpu/lab/tst_ragged ON cpu cuda)
 slicewise_test(gpu/lab/tst_verdict LINK slicewise_report)

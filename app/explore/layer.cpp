@@ -91,9 +91,9 @@ void Layer::requireMemory(const std::vector<Batch>& channels)
 
 Pipeline& Layer::pipelineFor(int channel)
 {
+    const Strategy strategy{.name = "", .summary = "", .waits = false, .fused = true};
     while (std::ssize(m_pipelines) <= channel)
-        m_pipelines.emplace_back(
-            m_device, m_recipe, Strategy{.name = "", .summary = "", .waits = false, .fused = true});
+        m_pipelines.emplace_back(m_device, m_recipe, strategy).compileInBackground();
     return m_pipelines[channel];
 }
 

@@ -53,6 +53,7 @@ StreamedPass::StreamedPass(Device& device, const SourcePointer& source, const Re
     for (const SourcePointer& array : m_order.arrays)
         m_arrayFeeds.push_back(array ? std::make_unique<PlaneFeed>(device, array, strategy)
                                      : nullptr);
+    m_pipeline.compileInBackground();
     if (recipe.mayLoseValues())
         m_pipeline.countLostValues();
     m_pipeline.prepare(source->info().shape, 1,

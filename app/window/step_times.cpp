@@ -2,6 +2,7 @@
 
 #include "app/stream/host_extras.h"
 #include "gpu/lab/step_timer.h"
+#include <thread>
 
 namespace slicewise {
 namespace {
@@ -11,14 +12,18 @@ using SecondsByStep = std::vector<std::optional<double>>;
 class StepTimesJob final : public Job {
 public:
     StepTimesJob(Device& device, const Recipe& recipe, const Slices& slice,
-                 std::function<void(const SecondsByStep&)> done)
-        : m_timer(std::in_place, device, recipe, slice), m_done(std::move(done))
+                 std::function<void(const SecondsByStep&)> done, std::function<void()> again)
+        : m_timer(std::in_place, device, recipe, slice, StepTimer::Compiling::InBackground),
+          m_done(std::move(done)),
+          m_again(std::move(again))
     {
     }
 
     // Its turns are long, so that it has mostly given its memory back before a lane runs again.
     Progress advance() override
     {
+        if (m_timer && m_timer->isWaitingForCompiler())
+            return waitForCompiler();
         for (const auto deadline = Clock::now() + std::chrono::milliseconds(30);
              m_timer && Clock::now() < deadline;) {
             if (m_timer->advance()) {
@@ -30,8 +35,20 @@ public:
     }
 
 private:
+    Progress waitForCompiler()
+    {
+        if (!m_timer->hasKernelCome()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            return Progress::Working;
+        }
+        m_timer.reset();
+        m_again();
+        return Progress::Idle;
+    }
+
     std::optional<StepTimer> m_timer;
     std::function<void(const SecondsByStep&)> m_done;
+    std::function<void()> m_again;
 };
 
 } // namespace
@@ -75,13 +92,14 @@ void StepTimes::measure()
         m_isPending = false;
         emit changed();
     });
+    const auto again = m_generation.guard([this] { measure(); });
     const auto start = m_generation.guard(
         [=, this, recipe = m_workspace.recipe()](const SharedPlane& plane,
                                                  const std::shared_ptr<const HostExtras>& extras) {
             m_slot.start({[=](Workbench& bench) {
                               return std::make_unique<StepTimesJob>(
                                   bench.device, recipe,
-                                  Slices(plane->batch()).with(extras->extras()), done);
+                                  Slices(plane->batch()).with(extras->extras()), done, again);
                           },
                           giveUp});
         });

@@ -294,6 +294,7 @@ void Session::push(Pipeline& pipeline, const Slices& slices, const Plan& plan, S
         input.count));
     if (m_fixesSize)
         pipeline.reserveScratch(input.shape(), chunk);
+    pipeline.reserveBetween(input.shape(), chunk);
     for (int begin = 0; begin < input.count; begin += chunk)
         pipeline.push(slices.part(begin, std::min(chunk, input.count - begin)), sink);
     m_counters.planes += input.count;

@@ -32,6 +32,15 @@ struct Extras {
         return found == parameters->end() ? inRecipe : found->second;
     }
 
+    // How many of the first slices have indices at even steps.
+    int evenlySpaced(int most) const
+    {
+        int count = most < 2 ? most : 2;
+        while (count < most && slice(count) - slice(count - 1) == slice(1) - slice(0))
+            ++count;
+        return count;
+    }
+
     // For the slices from this one on.
     Extras from(int plane) const
     {

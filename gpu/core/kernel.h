@@ -3,7 +3,9 @@
 #include "gpu/core/arithmetic.h"
 #include "gpu/core/plane.h"
 
+#include <functional>
 #include <memory>
+#include <vector>
 
 namespace slicewise {
 
@@ -20,6 +22,9 @@ public:
     virtual std::size_t scratchBytesPerPlane() const { return 0; }
     // The most that it would need, had it been prepared for a smaller input and the same output.
     virtual std::size_t mostScratchBytesPerPlane() const { return scratchBytesPerPlane(); }
+    // Whether its stages might take several kernels for smaller planes.
+    virtual bool mayComeApart() const { return false; }
+
     // About how much host memory a launch takes for itself.
     virtual std::size_t workspaceBytes() const { return 0; }
     // Null, unless the user has written this kernel and it has not yet run on such planes.
@@ -38,14 +43,21 @@ class TableStore;
 
 enum class Kernels {
     Fastest,
-    General, // The same code whatever the size and pitch. Only these can go into a table.
+    Precompiled, // The fastest of those that are not generated from the parts of steps.
+    General,     // The same code whatever the size and pitch. Only these can go into a table.
 };
+
+// The compilations that are under way in the background. Each tells whether it has ended, and is
+// called off if nobody holds it any more.
+using Compilations = std::vector<std::function<bool()>>;
 
 struct Preparation {
     TableStore* tables = nullptr; // A recipe's filters need one, and live no longer than it.
     Kernels kernels = Kernels::Fastest;
     LostValues* lost = nullptr; // If given, conversions add to it. It lies where kernels run.
     cuda::ModuleCache* modules = nullptr; // A CUDA device sets it, for kernels that it compiles.
+    // If given, a generated kernel that is not yet compiled is declined, and noted here.
+    Compilations* awaited = nullptr;
 };
 
 } // namespace slicewise

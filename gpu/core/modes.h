@@ -1,6 +1,8 @@
 #pragma once
 
+#ifndef __CUDACC_RTC__ // Generated kernels read this header too, and have no text.
 #include "gpu/core/names.h"
+#endif
 
 namespace slicewise {
 
@@ -23,6 +25,7 @@ struct Folding {
     }
 };
 
+#ifndef __CUDACC_RTC__
 inline constexpr Names<Border, 4> borderNames{{{
     {Border::Replicate, "replicate"},
     {Border::Mirror, "mirror", {"symmetric"}},
@@ -43,5 +46,6 @@ inline constexpr Names<Along, 3> alongNames{{{
     {Along::Z, "z"},
     {Along::T, "t", {"time"}},
 }}};
+#endif
 
 } // namespace slicewise

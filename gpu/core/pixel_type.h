@@ -1,7 +1,9 @@
 #pragma once
 
-#include "gpu/core/names.h"
 #include "gpu/core/portable.h"
+#ifndef __CUDACC_RTC__ // Generated kernels read this header too, and have no text.
+#include "gpu/core/names.h"
+#endif
 
 #include <cstdint>
 
@@ -9,6 +11,7 @@ namespace slicewise {
 
 enum class PixelType { UInt8, Int8, UInt16, Int16, UInt32, Int32, Float32, Float64 };
 
+#ifndef __CUDACC_RTC__
 inline constexpr Names<PixelType, 8> pixelTypeNames{{{
     {PixelType::UInt8, "uint8"},
     {PixelType::Int8, "int8"},
@@ -19,9 +22,10 @@ inline constexpr Names<PixelType, 8> pixelTypeNames{{{
     {PixelType::Float32, "float32", {"single"}},
     {PixelType::Float64, "float64", {"double"}},
 }}};
+#endif
 
 // Calls visitor with a zero of the C++ type that stores such pixels.
-#ifdef __CUDACC__
+#ifdef __NVCC__
 #pragma nv_exec_check_disable
 #endif
 template <class Visitor>

@@ -5,7 +5,7 @@
 
 namespace slicewise {
 
-// CUDA that is compiled while the program runs.
+// CUDA that is compiled while the program runs. Generated code may include the device headers.
 struct RuntimeSource {
     std::string text;
 

@@ -4,6 +4,7 @@
 #include "gpu/core/kernel.h"
 
 #include <any>
+#include <optional>
 #include <vector>
 
 namespace slicewise {
@@ -18,17 +19,34 @@ struct Stage;
 
 using KernelMaker = KernelPointer(const Stage& stage, const Preparation& how);
 
+namespace fusion {
+struct Part;
+}
+
+// What a stage gives to a generated kernel, or nothing if it cannot be part of one.
+using PartMaker = std::optional<fusion::Part>(const Stage& stage, const Preparation& how);
+
+template <class Op, class = void>
+inline constexpr PartMaker* partMakerOf = nullptr;
+template <class Op>
+inline constexpr PartMaker* partMakerOf<Op, std::void_t<decltype(Op::part)>> = Op::part;
+
 // What a kernel is to compute. It holds a struct of the operation's arguments, which also has:
 //
 //     static constexpr const char* name = "flip";
 //     static KernelMaker cpuKernel;
 //     static KernelMaker cudaKernel;
+//     static PartMaker part; // Only if it fuses with others.
 //
 // An operation declines a back end with a null pointer in place of its function.
 class Operation {
 public:
     template <class Op, class = decltype(Op::cpuKernel)>
-    Operation(Op op) : m_arguments(std::move(op)), m_name(Op::name), m_onCpu(Op::cpuKernel)
+    Operation(Op op)
+        : m_arguments(std::move(op)),
+          m_name(Op::name),
+          m_onCpu(Op::cpuKernel),
+          m_asPart(partMakerOf<Op>)
     {
         if constexpr (hasCuda)
             m_onCuda = Op::cudaKernel;
@@ -37,6 +55,7 @@ public:
     const char* name() const { return m_name; }
     KernelMaker* onCpu() const { return m_onCpu; }
     KernelMaker* onCuda() const { return m_onCuda; }
+    PartMaker* asPart() const { return m_asPart; }
 
     template <class Op>
     const Op* as() const
@@ -49,6 +68,7 @@ private:
     const char* m_name;
     KernelMaker* m_onCpu;
     KernelMaker* m_onCuda = nullptr;
+    PartMaker* m_asPart;
 };
 
 // One operation on planes of one shape. A step of a recipe becomes any number of stages.

@@ -1,6 +1,7 @@
 #include "gpu/cpu/row_ops.h"
 
 #include <cstring>
+#include <numeric>
 
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -37,6 +38,21 @@ HWY_NOINLINE void storeAs(const Real* HWY_RESTRICT row, int count, std::byte* pi
         typed[x] = convertPixel<Pixel>(row[x]);
 }
 
+template <class Pixel, class Real>
+HWY_NOINLINE void storeExactAs(const Real* HWY_RESTRICT row, int count, std::byte* pixels)
+{
+    auto* typed = reinterpret_cast<Pixel*>(pixels);
+    for (int x = 0; x < count; ++x)
+        typed[x] = static_cast<Pixel>(row[x]);
+}
+
+template <class Pixel, class Real>
+HWY_NOINLINE void convertAs(Real* row, int count)
+{
+    for (int x = 0; x < count; ++x)
+        row[x] = static_cast<Real>(convertPixel<Pixel>(row[x]));
+}
+
 template <class Pixel, Reduction Kind, class Real>
 HWY_NOINLINE void reduceAs(const Real* HWY_RESTRICT row, int count, std::byte* totals)
 {
@@ -64,6 +80,26 @@ template <class Real>
 void store(const Real* row, int count, PixelType type, std::byte* pixels)
 {
     visitType(type, [](auto pixel) { return &storeAs<decltype(pixel), Real>; })(row, count, pixels);
+}
+
+template <class Real>
+void storeExact(const Real* row, int count, PixelType type, std::byte* pixels)
+{
+    visitType(type, [](auto pixel) { return &storeExactAs<decltype(pixel), Real>; })(row, count,
+                                                                                     pixels);
+}
+
+template <class Real>
+void convert(Real* row, int count, PixelType type)
+{
+    visitType(type, [](auto pixel) { return &convertAs<decltype(pixel), Real>; })(row, count);
+}
+
+template <class Real>
+void markAbove(Real* row, int count, Real level)
+{
+    for (int x = 0; x < count; ++x)
+        row[x] = row[x] > level ? 255 : 0;
 }
 
 template <class Real>
@@ -128,6 +164,71 @@ void weighRows(const Real* const* rows, const Real* weights, int rowCount, bool 
                                  weighFixedRows<Real, 3>, weighFixedRows<Real, 4>};
     static_assert(byCount.size() == RowOps<Real>::mostRows);
     byCount[rowCount - 1](rows, weights, adds, count, out);
+}
+
+template <class Real>
+void filterDown(const Real* const* rows, std::span<const Real> weights, int count, Real* const* out)
+{
+    constexpr int outputs = RowOps<Real>::mostRows;
+    const Tag<Real> d;
+    const auto lanes = static_cast<int>(hn::Lanes(d));
+    const auto taps = static_cast<int>(weights.size());
+    for (int x = 0; x < count; x += 2 * lanes) {
+        Vector<Real> sums[outputs][2];
+        for (auto& pair : sums)
+            pair[0] = pair[1] = hn::Set(d, Real(-0.0));
+        // Source row j is tap j - i of output i.
+        const auto add = [&](int j, int first, int last) HWY_ATTR {
+            const auto left = hn::LoadU(d, rows[j] + x);
+            const auto right = hn::LoadU(d, rows[j] + x + lanes);
+            for (int i = first; i <= last; ++i) {
+                const auto weight = hn::Set(d, weights[j - i]);
+                sums[i][0] = hn::MulAdd(weight, left, sums[i][0]);
+                sums[i][1] = hn::MulAdd(weight, right, sums[i][1]);
+            }
+        };
+        for (int j = 0; j < outputs - 1; ++j)
+            add(j, 0, j);
+        for (int j = outputs - 1; j < taps; ++j)
+            add(j, 0, outputs - 1);
+        for (int i = 1; i < outputs; ++i)
+            add(taps - 1 + i, i, outputs - 1);
+        for (int i = 0; i < outputs; ++i) {
+            hn::StoreU(sums[i][0], d, out[i] + x);
+            hn::StoreU(sums[i][1], d, out[i] + x + lanes);
+        }
+    }
+}
+
+// Returns how many outputs it has made, Vectors at a time.
+template <class Real, int Vectors>
+HWY_INLINE int filterVectors(const Real* row, int step, std::span<const Real> weights, int count,
+                             Real* out)
+{
+    const Tag<Real> d;
+    const auto lanes = static_cast<int>(hn::Lanes(d));
+    int x = 0;
+    for (; x + (Vectors - 1) * lanes < count; x += Vectors * lanes) {
+        Vector<Real> sums[Vectors];
+        for (auto& sum : sums)
+            sum = hn::Set(d, Real(-0.0));
+        const Real* tap = row + x;
+        for (const Real weight : weights) {
+            for (int i = 0; i < Vectors; ++i)
+                sums[i] = hn::MulAdd(hn::Set(d, weight), hn::LoadU(d, tap + i * lanes), sums[i]);
+            tap += step;
+        }
+        for (int i = 0; i < Vectors; ++i)
+            hn::StoreU(sums[i], d, out + x + i * lanes);
+    }
+    return x;
+}
+
+template <class Real>
+void filterAcross(const Real* row, int step, std::span<const Real> weights, int count, Real* out)
+{
+    const int done = filterVectors<Real, 8>(row, step, weights, count, out);
+    filterVectors<Real, 1>(row + done, step, weights, count - done, out + done);
 }
 
 // Taps of 0 means any number. A dense filter permutes one load, which is far cheaper than a gather.
@@ -199,33 +300,51 @@ void weighColumns(const Real* row, const ColumnFilter<Real>& filter, Real* out)
         weighFixedColumns<Real, 0, true>(row, filter, done, out);
 }
 
-// Calls use(x, gx, gy, squared) for each vector. Differences come first, as on the GPU.
-// Returns whether any square was lost.
-template <class Real, class Use>
-HWY_INLINE bool forEachGradient(const typename RowOps<Real>::Rows& rows, int count, Use use)
+template <class Real>
+using Around = typename RowOps<Real>::Around;
+
+// Calls use(x, gx, gy, squared) for each vector. Differences come first, as on the GPU. Integers
+// have the same gradients in their own arithmetic. Returns whether any square was lost.
+template <class Real, class Pixel, class Use>
+HWY_INLINE bool forEachGradient(const Around<Real>& around, int count, Use use)
 {
     const Tag<Real> d;
-    const auto two = hn::Set(d, Real(2));
-    const Real* const above = rows[0];
-    const Real* const middle = rows[1];
-    const Real* const below = rows[2];
+    const hn::RebindToSigned<Tag<Real>> di;
+    const auto* const above = static_cast<const Pixel*>(around.rows[0]);
+    const auto* const middle = static_cast<const Pixel*>(around.rows[1]);
+    const auto* const below = static_cast<const Pixel*>(around.rows[2]);
+    const std::byte* const coming = around.coming;
+    const auto load = [&](const Pixel* pixels) HWY_ATTR {
+        if constexpr (std::is_integral_v<Pixel>)
+            return hn::PromoteTo(di, hn::LoadU(hn::Rebind<Pixel, Tag<Real>>(), pixels));
+        else
+            return hn::LoadU(d, pixels);
+    };
+    const auto twicePlus = [&](auto twice, auto once) HWY_ATTR {
+        if constexpr (std::is_integral_v<Pixel>)
+            return hn::ConvertTo(d, hn::Add(hn::Add(twice, twice), once));
+        else
+            return hn::MulAdd(hn::Set(d, Real(2)), twice, once);
+    };
     const auto smallest = hn::Set(d, std::numeric_limits<Real>::min());
     const auto largest = hn::Set(d, std::numeric_limits<Real>::max());
     auto lostGradients = hn::Zero(d); // The bits of all whose squares are not normal numbers.
     for (int x = 0; x < count; x += static_cast<int>(hn::Lanes(d))) {
-        const auto aboveLeft = hn::LoadU(d, above + x);
-        const auto aboveRight = hn::LoadU(d, above + x + 2);
-        const auto belowLeft = hn::LoadU(d, below + x);
-        const auto belowRight = hn::LoadU(d, below + x + 2);
+        const auto aboveLeft = load(above + x);
+        const auto aboveRight = load(above + x + 2);
+        const auto belowLeft = load(below + x);
+        const auto belowRight = load(below + x + 2);
         const auto gx =
-            hn::MulAdd(two, hn::Sub(hn::LoadU(d, middle + x + 2), hn::LoadU(d, middle + x)),
-                       hn::Add(hn::Sub(aboveRight, aboveLeft), hn::Sub(belowRight, belowLeft)));
+            twicePlus(hn::Sub(load(middle + x + 2), load(middle + x)),
+                      hn::Add(hn::Sub(aboveRight, aboveLeft), hn::Sub(belowRight, belowLeft)));
         const auto gy =
-            hn::MulAdd(two, hn::Sub(hn::LoadU(d, below + x + 1), hn::LoadU(d, above + x + 1)),
-                       hn::Add(hn::Sub(belowLeft, aboveLeft), hn::Sub(belowRight, aboveRight)));
+            twicePlus(hn::Sub(load(below + x + 1), load(above + x + 1)),
+                      hn::Add(hn::Sub(belowLeft, aboveLeft), hn::Sub(belowRight, aboveRight)));
         const auto squared = hn::MulAdd(gx, gx, hn::Mul(gy, gy));
         use(x, gx, gy, squared);
-        if constexpr (std::is_same_v<Real, float>) {
+        if constexpr (std::is_integral_v<Pixel>) {
+            __builtin_prefetch(coming + x * sizeof(Pixel));
+        } else if constexpr (std::is_same_v<Real, float>) {
             const auto isOutside = hn::Or(hn::Lt(squared, smallest), hn::Gt(squared, largest));
             lostGradients = hn::Or(lostGradients, hn::IfThenElseZero(isOutside, hn::Or(gx, gy)));
         }
@@ -233,19 +352,24 @@ HWY_INLINE bool forEachGradient(const typename RowOps<Real>::Rows& rows, int cou
     return !hn::AllTrue(d, hn::Eq(lostGradients, hn::Zero(d)));
 }
 
-template <class Real>
-bool magnitude(const typename RowOps<Real>::Rows& rows, int count, Real* out)
+constexpr int storesAhead = 512;
+
+template <class Real, class Pixel>
+bool magnitude(const Around<Real>& rows, int count, Real* out)
 {
-    return forEachGradient<Real>(rows, count,
-                                 [out](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
-                                     hn::StoreU(hn::Sqrt(squared), Tag<Real>(), out + x);
-                                 });
+    return forEachGradient<Real, Pixel>(rows, count,
+                                        [out](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
+                                            // The row is often the result's own, and not yet in the
+                                            // cache.
+                                            __builtin_prefetch(out + x + storesAhead, 1);
+                                            hn::StoreU(hn::Sqrt(squared), Tag<Real>(), out + x);
+                                        });
 }
 
-template <class Real>
-bool threshold(const typename RowOps<Real>::Rows& rows, int count, Real limit, Real* out)
+template <class Real, class Pixel>
+bool threshold(const Around<Real>& rows, int count, Real limit, Real* out)
 {
-    return forEachGradient<Real>(
+    return forEachGradient<Real, Pixel>(
         rows, count, [=](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
             const Tag<Real> d;
             hn::StoreU(
@@ -254,10 +378,10 @@ bool threshold(const typename RowOps<Real>::Rows& rows, int count, Real limit, R
         });
 }
 
-template <class Real>
-bool gradients(const typename RowOps<Real>::Rows& rows, int count, Real* squares, Real* leanings)
+template <class Real, class Pixel>
+bool gradients(const Around<Real>& rows, int count, Real* squares, Real* leanings)
 {
-    return forEachGradient<Real>(
+    return forEachGradient<Real, Pixel>(
         rows, count, [=](int x, Vector<Real> gx, Vector<Real> gy, Vector<Real> squared) HWY_ATTR {
             const Tag<Real> d;
             const auto across = hn::Abs(gx);
@@ -269,11 +393,41 @@ bool gradients(const typename RowOps<Real>::Rows& rows, int count, Real* squares
         });
 }
 
-template <class Real>
-void wideGradients(const typename RowOps<Real>::Rows& rows, int count, double* squares,
-                   double* leanings)
+template <class Real, class Pixel>
+bool sumOfSquares(const Around<Real>& rows, int count, double& sum)
 {
-    forEachGradient<Real>(
+    constexpr int piece = 256;
+    constexpr int apart = 16; // So many sums, which do not wait for each other.
+    std::array<double, apart> sums{};
+    bool hasLost = false;
+    for (int first = 0; first < count; first += piece) {
+        const int length = std::min(piece, count - first);
+        const auto from = [&](int row) {
+            return static_cast<const Pixel*>(rows.rows[row]) + first;
+        };
+        alignas(64) Real squares[piece];
+        hasLost |= forEachGradient<Real, Pixel>(
+            {{from(0), from(1), from(2)},
+             rows.coming + (std::is_integral_v<Pixel> ? first * sizeof(Pixel) : 0)},
+            length, [&](int x, auto, auto, Vector<Real> squared) HWY_ATTR {
+                hn::Store(squared, Tag<Real>(), squares + x);
+            });
+        std::fill(squares + length, squares + roundUp(length, 4 * apart), Real(0));
+        // Four are added before they are widened, which is still exact for 8-bit pixels.
+        for (const Real* four = squares; four < squares + length; four += 4 * apart) {
+            for (int i = 0; i < apart; ++i)
+                sums[i] +=
+                    (four[i] + four[apart + i]) + (four[2 * apart + i] + four[3 * apart + i]);
+        }
+    }
+    sum = std::accumulate(sums.begin(), sums.end(), 0.0);
+    return hasLost;
+}
+
+template <class Real>
+void wideGradients(const Around<Real>& rows, int count, double* squares, double* leanings)
+{
+    forEachGradient<Real, Real>(
         rows, count, [=](int x, Vector<Real> gx, Vector<Real> gy, Vector<Real> squared) HWY_ATTR {
             const Tag<Real> d;
             Real xs[widestVector];
@@ -308,21 +462,45 @@ void thin(const typename RowOps<Real>::Rows& squares, const Real* leanings, int 
     }
 }
 
+template <class Real, class Pixel>
+typename RowOps<Real>::Sobel sobelOps()
+{
+    return {magnitude<Real, Pixel>, threshold<Real, Pixel>, gradients<Real, Pixel>,
+            sumOfSquares<Real, Pixel>};
+}
+
+template <class Real>
+const typename RowOps<Real>::Sobel* sobelOfPixels(PixelType type)
+{
+    if constexpr (std::is_same_v<Real, float>) {
+        static const std::array ops{sobelOps<Real, std::uint8_t>(), sobelOps<Real, std::int8_t>(),
+                                    sobelOps<Real, std::uint16_t>(),
+                                    sobelOps<Real, std::int16_t>()};
+        return sizeOf(type) <= 2 ? &ops.at(static_cast<std::size_t>(type)) : nullptr;
+    } else {
+        return nullptr;
+    }
+}
+
 template <class Real>
 RowOps<Real> makeOps()
 {
     return {static_cast<int>(hn::Lanes(Tag<Real>())),
             load<Real>,
             store<Real>,
+            storeExact<Real>,
             reduce<Real>,
             addWithCarries<Real>,
             noteLost<Real>,
             quantizeRow<Real>,
+            convert<Real>,
+            markAbove<Real>,
             weighRows<Real>,
+            filterDown<Real>,
+            filterAcross<Real>,
             weighColumns<Real>,
-            magnitude<Real>,
-            threshold<Real>,
-            gradients<Real>,
+            sobelOps<Real, Real>(),
+            sobelOfPixels<Real>,
             wideGradients<Real>,
             thin<Real>};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/arithmetic.h"
+#include <span>
 
 namespace slicewise::cpu {
 
@@ -33,6 +34,8 @@ struct RowOps {
     // These take pixels of any type, and touch exactly count of them.
     void (*load)(const std::byte* pixels, PixelType type, int count, Real* row);
     void (*store)(const Real* row, int count, PixelType type, std::byte* pixels);
+    // The same for values that the type can hold as they are.
+    void (*storeExact)(const Real* row, int count, PixelType type, std::byte* pixels);
     void (*reduce)(const Real* row, int count, Reduction reduction, PixelType type,
                    std::byte* totals);
     void (*addWithCarries)(const Real* row, int count, Real* sums, Real* carries);
@@ -41,19 +44,43 @@ struct RowOps {
 
     // These may read and write the padding.
     void (*quantize)(Real* row, int count, Range<Real> range);
+    void (*convert)(Real* row, int count, PixelType type); // As if stored, and loaded again.
+    void (*markAbove)(Real* row, int count, Real level);
     void (*weighRows)(const Real* const* rows, const Real* weights, int rowCount, bool adds,
                       int count, Real* out);
+    // The same filter for so many neighbouring outputs at once, which then share their loads. It
+    // takes taps + mostRows - 1 rows, and may touch one vector beyond their padding.
+    void (*filterDown)(const Real* const* rows, std::span<const Real> weights, int count,
+                       Real* const* out);
+    // The taps of output x are the elements x, x + step, and so on.
+    void (*filterAcross)(const Real* row, int step, std::span<const Real> weights, int count,
+                         Real* out);
     void (*weighColumns)(const Real* row, const ColumnFilter<Real>& filter, Real* out);
 
-    // The three rows start one pixel to the left of the first output.
     using Rows = const Real* [3];
+
+    // Three rows, which start one pixel to the left of the first output.
+    struct Around {
+        const void* rows[3];
+        const std::byte*
+            coming; // Pixels that will be read soon, at least as many bytes as a row has.
+    };
+
     // These return whether any square was lost (see isSquareLost), which spoils their results.
-    bool (*magnitude)(const Rows& rows, int count, Real* out);
-    bool (*threshold)(const Rows& rows, int count, Real limit, Real* out);
-    // Squares, and |gx| - |gy|.
-    bool (*gradients)(const Rows& rows, int count, Real* squares, Real* leanings);
+    struct Sobel {
+        bool (*magnitude)(const Around& rows, int count, Real* out);
+        bool (*threshold)(const Around& rows, int count, Real limit, Real* out);
+        // Squares, and |gx| - |gy|.
+        bool (*gradients)(const Around& rows, int count, Real* squares, Real* leanings);
+        // The sum is not finite if any square is not.
+        bool (*sumOfSquares)(const Around& rows, int count, double& sum);
+    };
+
+    Sobel sobel; // For rows of Real.
+    // For rows of that type as they are, which are quicker to read. Null if it has none.
+    const Sobel* (*sobelOfPixels)(PixelType type);
     // Each wideSquare(), and |gx| - |gy|. It is slow, and writes just count of each.
-    void (*wideGradients)(const Rows& rows, int count, double* squares, double* leanings);
+    void (*wideGradients)(const Around& rows, int count, double* squares, double* leanings);
     // The rows are of squares, and start at the first output.
     void (*thin)(const Rows& squares, const Real* leanings, int count, Real limit, Real* out);
 };

@@ -14,7 +14,7 @@ namespace slicewise::cpu {
 // What one launch works on just now.
 struct Slice {
     Plane plane;
-    double limit = 0;   // The squared threshold.
+    double limit = 0;   // The square of an automatic threshold.
     Extras extras = {}; // From this plane on.
 };
 
@@ -27,10 +27,22 @@ public:
     virtual void begin(const Slice& slice) = 0;
     // out has room for the row padded to a multiple of widestVector.
     virtual void make(int y, Real* out) = 0;
+
+    // Whether its rows are just those of the slice's plane, which may then be read there.
+    virtual bool isPlaneItself() const { return false; }
 };
 
 template <class Real>
 using RowsPointer = std::unique_ptr<Rows<Real>>;
+
+// The first such place from this one on. It is less than widestVector further.
+template <class Real>
+Real* onCacheLine(Real* values)
+{
+    constexpr std::size_t cacheLine = 64;
+    const auto address = reinterpret_cast<std::uintptr_t>(values);
+    return values + (roundUp(address, cacheLine) - address) / sizeof(Real);
+}
 
 // The last few rows of something, each with a margin at either end.
 template <class Real>
@@ -52,7 +64,7 @@ public:
     const Real* at(int y, Make make)
     {
         const std::size_t slot = static_cast<unsigned>(y) & (m_held.size() - 1);
-        Real* row = alignedStart() + slot * m_pitch + m_margin;
+        Real* row = onCacheLine(m_values.data()) + slot * m_pitch + m_margin;
         if (m_held[slot] != y) {
             make(row);
             m_held[slot] = y;
@@ -62,14 +74,6 @@ public:
 
 private:
     static constexpr int nothing = std::numeric_limits<int>::min();
-
-    Real* alignedStart()
-    {
-        constexpr std::size_t cacheLine = 64;
-        const auto address = reinterpret_cast<std::uintptr_t>(m_values.data());
-        const std::size_t skipped = (roundUp(address, cacheLine) - address) / sizeof(Real);
-        return m_values.data() + skipped;
-    }
 
     std::size_t m_margin;
     std::size_t m_pitch;

@@ -1,6 +1,7 @@
 #include "gpu/cuda/compiler.h"
 
 #include "gpu/core/words.h"
+#include "gpu/cuda/device_headers.h"
 #include "gpu/cuda/shared_library.h"
 
 #include <cuda_runtime_api.h>
@@ -96,6 +97,17 @@ ProgramHandle makeProgram(const RuntimeSource& source)
     for (const auto& [name, text] : source.headers) {
         names.push_back(name.c_str());
         texts.push_back(text.c_str());
+    }
+    if (source.usersKernel.empty()) {
+        for (const DeviceHeader& header : deviceHeaders()) {
+            names.push_back(header.name);
+            texts.push_back(header.text);
+        }
+        for (const char* name :
+             {"cmath", "cstddef", "cstdint", "cstring", "limits", "type_traits"}) {
+            names.push_back(name);
+            texts.push_back("#include \"gpu/fusion/device/standard.cuh\"\n");
+        }
     }
     nvrtcProgram program = nullptr;
     checkNvrtc(nvrtc().nvrtcCreateProgram(&program, source.text.c_str(), source.fileName.c_str(),

@@ -112,7 +112,7 @@ Finding diagnoseCompiler()
         // It needs a second library, which it only looks for now.
         compileForCard({"__global__ void nothing() { }"}, 75);
         return {"nvrtc", Outcome::Passed,
-                "NVRTC " + compilerVersion() + " compiled a kernel, so stencils work."};
+                "NVRTC " + compilerVersion() + " compiled a kernel, so stencils and fusion work."};
     } catch (const DeviceError& error) {
         return {"nvrtc", Outcome::Failed, error.what()};
     }

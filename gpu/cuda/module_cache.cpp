@@ -67,13 +67,60 @@ void startWithDriver(const void* kernel, const LaunchShape& shape, void** argume
                     "start a compiled kernel");
 }
 
+ModuleCache::ModuleCache(int architecture)
+    : m_architecture(architecture),
+      m_store(KernelStore::usualFolder(), architecture),
+      m_background([this](const std::string& text) { return imageIfItCompiles(text); })
+{
+}
+
 std::shared_ptr<Module> ModuleCache::moduleFor(const RuntimeSource& source)
 {
-    constexpr std::size_t mostModules = 64;
     if (const auto* found = m_modules.find(source))
         return *found;
+    if (!source.usersKernel.empty())
+        return keep(source, std::make_shared<Module>(compileForCard(source, m_architecture)));
+    const std::optional<std::string> stored = m_store.find(source.text);
+    return keep(source, std::make_shared<Module>(
+                            CompiledCode{stored ? *stored : compileAndStore(source.text), ""}));
+}
+
+std::shared_ptr<Module> ModuleCache::moduleIfAvailable(const std::string& text,
+                                                       Compilations* awaited)
+{
+    if (const auto* found = m_modules.find({text}))
+        return *found;
+    std::optional<std::string> image = m_store.find(text);
+    if (!image)
+        image = awaited ? m_background.take(text, *awaited) : imageIfItCompiles(text);
+    if (!image)
+        return nullptr;
+    return keep({text},
+                image->empty() ? nullptr : std::make_shared<Module>(CompiledCode{*image, ""}));
+}
+
+std::string ModuleCache::compileAndStore(const std::string& text) const
+{
+    std::string image = compileForCard({text}, m_architecture).image;
+    m_store.keep(text, image);
+    return image;
+}
+
+std::string ModuleCache::imageIfItCompiles(const std::string& text) const
+{
+    try {
+        return compileAndStore(text);
+    } catch (const std::exception&) {
+        return {}; // slicewise doctor says what is wrong with NVRTC.
+    }
+}
+
+std::shared_ptr<Module> ModuleCache::keep(const RuntimeSource& source,
+                                          std::shared_ptr<Module> module)
+{
+    constexpr std::size_t mostModules = 64;
     m_modules.trimTo(mostModules - 1);
-    return m_modules.put(source, std::make_shared<Module>(compileForCard(source, m_architecture)));
+    return m_modules.put(source, std::move(module));
 }
 
 } // namespace slicewise::cuda

@@ -3,11 +3,9 @@
 #include "gpu/steps/convert/convert.h"
 #include "gpu/steps/edges/edges.h"
 #include "gpu/steps/fused/fused.h"
-#include "gpu/steps/gray/gray.h"
 #include "gpu/steps/reduce/reduce.h"
 #include "gpu/steps/resize/resize.h"
 #include "gpu/steps/smooth/smooth.h"
-#include "gpu/steps/stencil/stencil_op.h"
 
 #include <algorithm>
 
@@ -19,17 +17,17 @@ struct PatternPart {
     bool isOptional;
 };
 
-template <class... Ops>
-bool isAnyOf(const Stage& stage)
+template <class Op>
+bool is(const Stage& stage)
 {
-    return (... || (stage.as<Ops>() != nullptr));
+    return stage.as<Op>() != nullptr;
 }
 
-template <class... Ops>
-constexpr PatternPart one{isAnyOf<Ops...>, false};
+template <class Op>
+constexpr PatternPart one{is<Op>, false};
 
-template <class... Ops>
-constexpr PatternPart maybe{isAnyOf<Ops...>, true};
+template <class Op>
+constexpr PatternPart maybe{is<Op>, true};
 
 struct Fusion {
     Operation operation;
@@ -43,20 +41,20 @@ struct Fusion {
             else if (!part.isOptional)
                 return false;
         }
-        return run.empty();
+        return run.empty() || pattern.empty();
     }
 };
 
-// A run that none of these matches is done stage by stage.
+// For runs of one length, the first that the device accepts is taken.
 const std::vector<Fusion>& fusionTable()
 {
+    // Such an operation looks at the stages itself, and declines those that it cannot do.
+    const std::vector<PatternPart> anyRun;
     static const std::vector<Fusion> table{
         {ResizeEdgesOp{}, {one<ResizeOp>, one<EdgesOp>, maybe<ReduceOp>}},
-        {RoundedSmoothOp{}, {one<SmoothOp>, one<ConvertOp>}},
-        {RowChainOp{},
-         {maybe<GrayOp>, maybe<ResizeOp>, maybe<EdgesOp>, maybe<ReduceOp, ConvertOp>}},
-        // These two take rows out of order, which only the start of a chain gives cheaply.
-        {RowChainOp{}, {one<SmoothOp, StencilOp>, maybe<EdgesOp>, maybe<ReduceOp, ConvertOp>}},
+        {GeneratedOp{}, anyRun},
+        {RoundedSmoothOp{}, {one<SmoothOp>, one<ConvertOp>}}, // Colour, and very large sigmas.
+        {RowChainOp{}, anyRun},
     };
     return table;
 }
@@ -65,8 +63,10 @@ const std::vector<Fusion>& fusionTable()
 
 std::vector<Stage> fusionsAtStartOf(std::span<const Stage> run)
 {
+    constexpr std::size_t longestRun = 12;
     std::vector<Stage> found;
-    for (; run.size() > 1; run = run.first(run.size() - 1)) {
+    for (run = run.first(std::min(run.size(), longestRun)); !run.empty();
+         run = run.first(run.size() - 1)) {
         for (const Fusion& fusion : fusionTable()) {
             if (!fusion.matches(run))
                 continue;

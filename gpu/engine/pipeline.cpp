@@ -174,8 +174,31 @@ void Pipeline::reserveScratch(const Shape& shape, int count)
         m_scratch.reserveBytes(launch.kernel->mostScratchBytesPerPlane() * count);
 }
 
+void Pipeline::reserveBetween(const Shape& shape, int count)
+{
+    compile(shape);
+    const std::vector<Program::Launch>& launches = m_program->forSlice().launches;
+    const bool mayBeCutElsewhere =
+        (launches.size() > 1 && m_programs.recipe().fixesSize())
+        || std::ranges::any_of(
+            launches, [](const Program::Launch& launch) { return launch.kernel->mayComeApart(); });
+    const std::vector<Stage>& stages = m_program->plan.legs[0].stages;
+    if (!mayBeCutElsewhere || stages.size() < 2)
+        return;
+    std::size_t largest = 0;
+    for (const Stage& stage : std::span(stages).first(stages.size() - 1))
+        largest = std::max(largest, m_memory->bytesFor(stage.out, m_strategy.layout));
+    for (std::size_t i = 0; i < std::min<std::size_t>(stages.size() - 1, 2); ++i) {
+        if (i == m_between.size())
+            m_between.push_back(makeSliceBuffer());
+        m_between[i].reserveBytes(largest * count);
+    }
+}
+
 void Pipeline::push(const Slices& slices, Sink& sink)
 {
+    if (m_programs.dropOutdated())
+        m_program = nullptr;
     for (Slices rest = slices; rest.count() > 0;) {
         tryOut(rest);
         const int count = std::min(rest.count(), m_total.room(*m_program));

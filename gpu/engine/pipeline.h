@@ -29,6 +29,10 @@ public:
     // For a recipe that differs only in its parameters and arrays. The reduction goes on.
     void adjustRecipe(const Recipe& recipe);
 
+    // For a loop that is not timed. Until a generated kernel has been compiled, others stand in for
+    // it, so buffers may be made at any push.
+    void compileInBackground() { m_programs.compileInBackground(); }
+
     // The slices from now on are of this channel. That matters only after a prepass.
     void setChannel(int channel);
 
@@ -71,6 +75,10 @@ public:
     // Makes sure that no push of so many slices, of this shape or smaller, needs more scratch
     // memory.
     void reserveScratch(const Shape& shape, int count);
+
+    // The same for the buffers between launches, which a run of stages needs if it is no longer
+    // fused.
+    void reserveBetween(const Shape& shape, int count);
 
 private:
     // What one slice in flight has to itself. Kernels run in order, so they share the rest.

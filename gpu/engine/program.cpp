@@ -2,6 +2,7 @@
 
 #include "gpu/core/memory_need.h"
 #include "gpu/engine/fusion.h"
+#include <utility>
 
 namespace slicewise {
 namespace {
@@ -16,12 +17,8 @@ public:
     // Each launch does the longest run of stages for which the device has one kernel.
     void append(std::span<const Stage> stages, bool fused)
     {
-        while (!stages.empty()) {
-            std::size_t done = fused ? addFusion(stages) : 0;
-            if (done == 0 && !add(stages[done++]))
-                refuse(stages.front());
-            stages = stages.subspan(done);
-        }
+        while (!stages.empty())
+            stages = stages.subspan(addLaunch(fused ? stages : stages.first(1), fused));
     }
 
     Program::Chain endInFold(const Fold& fold)
@@ -48,13 +45,33 @@ public:
 
 private:
     // Returns how many stages it has taken.
-    std::size_t addFusion(std::span<const Stage> stages)
+    std::size_t addLaunch(std::span<const Stage> stages, bool fused)
     {
-        for (const Stage& fusion : fusionsAtStartOf(stages)) {
-            if (add(fusion))
-                return fusion.parts.size();
+        // Alone on a plane this small, a kernel takes less time than its launch. Nothing is
+        // compiled for it.
+        constexpr std::size_t fewElements = 1 << 16;
+        const Stage& first = stages.front();
+        if (fused || std::max(first.in.elements(), first.out.elements()) >= fewElements) {
+            for (const Stage& fusion : fusionsAtStartOf(stages)) {
+                const std::size_t awaited = m_how.awaited ? m_how.awaited->size() : 0;
+                if (add(fusion))
+                    return fusion.parts.size();
+                if (m_how.awaited && m_how.awaited->size() > awaited)
+                    return addStandIns(fusion.parts);
+            }
         }
-        return 0;
+        if (!add(first))
+            refuse(first);
+        return 1;
+    }
+
+    // For stages whose kernel is being compiled. Nothing else is compiled for them meanwhile.
+    std::size_t addStandIns(std::span<const Stage> stages)
+    {
+        const Kernels wanted = std::exchange(m_how.kernels, Kernels::Precompiled);
+        append(stages, true);
+        m_how.kernels = wanted;
+        return stages.size();
     }
 
     bool add(const Stage& stage)
@@ -104,7 +121,7 @@ private:
 
     Device& m_device;
     const Recipe& m_recipe;
-    const Preparation& m_how;
+    Preparation m_how;
     Program::Chain m_chain;
     int m_tip = Program::input;
 };
@@ -155,8 +172,11 @@ Program::Program(Device& device, const Recipe& recipe, Plan planned, bool fused,
     requireMemory(abilities, plan.outputBytes(), plan);
 
     for (const Plan::Leg& leg : plan.legs) {
-        ChainBuilder builder(device, recipe, how);
         // Later legs run once for each total, and their first stage may be replaced then.
+        Preparation forLeg = how;
+        if (!chains.empty() && how.kernels == Kernels::Fastest)
+            forLeg.kernels = Kernels::Precompiled;
+        ChainBuilder builder(device, recipe, forLeg);
         builder.append(leg.stages, fused && chains.empty());
         chains.push_back(leg.fold ? builder.endInFold(*leg.fold)
                                   : builder.endInResults(plan.levels));

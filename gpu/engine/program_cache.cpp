@@ -1,4 +1,5 @@
 #include "gpu/engine/program_cache.h"
+#include <algorithm>
 
 namespace slicewise {
 
@@ -40,16 +41,27 @@ const Program& ProgramCache::forShape(const Shape& shape)
         && (m_programs.size() >= mostPrograms || m_tables.bytesLeft() < 2 * m_mostTableBytes))
         forget();
     const std::size_t before = m_tables.usedBytes();
-    m_latest = m_programs.emplace(
-        m_programs.end(), m_channel,
-        Program(m_device, m_recipe, std::move(planned), m_fused, {&m_tables, m_kernels, m_lost}));
+    m_latest = m_programs.emplace(m_programs.end(), m_channel,
+                                  Program(m_device, m_recipe, std::move(planned), m_fused,
+                                          {&m_tables, m_kernels, m_lost, nullptr,
+                                           m_waitsForCompiler ? nullptr : &m_awaited}));
     m_mostTableBytes = std::max(m_mostTableBytes, m_tables.usedBytes() - before);
     return m_latest->second;
+}
+
+bool ProgramCache::dropOutdated()
+{
+    const bool isOutdated =
+        std::ranges::any_of(m_awaited, [](const auto& hasEnded) { return hasEnded(); });
+    if (isOutdated)
+        forget();
+    return isOutdated;
 }
 
 void ProgramCache::forget()
 {
     m_programs.clear();
+    m_awaited.clear();
     m_tables.rewind();
     ++m_timesForgotten;
 }

@@ -25,6 +25,14 @@ public:
     void setChannel(int channel) { m_channel = channel; }
     int channel() const { return m_channel; }
 
+    // From now on it never waits for a kernel that others can stand in for. They give the same
+    // bits.
+    void compileInBackground() { m_waitsForCompiler = false; }
+    bool hasStandIns() const { return !m_awaited.empty(); }
+
+    // Forgets its programs if a kernel has come that one of them waits for, and says so.
+    bool dropOutdated();
+
     // Valid until it has to forget: rather than allocate for a new shape, it makes room.
     const Program& forShape(const Shape& shape);
 
@@ -48,6 +56,8 @@ private:
     int m_channel = 0;
     std::size_t m_mostTableBytes = 0; // Of one program.
     bool m_keepsAll = false;
+    bool m_waitsForCompiler = true;
+    Compilations m_awaited;
     long m_timesForgotten = 0;
 };
 

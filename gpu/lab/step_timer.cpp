@@ -6,14 +6,18 @@
 
 namespace slicewise {
 
-StepTimer::StepTimer(Device& device, Recipe recipe, const Slices& slice)
+StepTimer::StepTimer(Device& device, Recipe recipe, const Slices& slice, Compiling compiling)
     : m_device(device),
       m_queue(device.queue()),
       m_programs(device, *m_queue,
                  afterPrepasses(device, withFirstFoldOf(std::move(recipe), 1), slice), false),
       m_seconds(m_programs.recipe().steps.size())
 {
+    if (compiling == Compiling::InBackground)
+        m_programs.compileInBackground();
     const Program& program = m_programs.forShape(slice.head().shape());
+    if (isWaitingForCompiler())
+        return;
     tryUsersKernels(device, *m_queue, program, slice);
     m_walk.emplace(device, *m_queue, program, slice);
 }

@@ -9,8 +9,16 @@ namespace slicewise {
 // Times each step of a recipe alone, unfused, on one plane that is already where kernels run.
 class StepTimer {
 public:
+    enum class Compiling { AtOnce, InBackground };
+
     // The one slice is on the host, and is needed only during this call.
-    StepTimer(Device& device, Recipe recipe, const Slices& slice);
+    StepTimer(Device& device, Recipe recipe, const Slices& slice,
+              Compiling compiling = Compiling::AtOnce);
+
+    // While a step's kernel is being compiled there is nothing to measure. Once one has come, it
+    // takes a new timer to use it.
+    bool isWaitingForCompiler() const { return m_programs.hasStandIns(); }
+    bool hasKernelCome() { return m_programs.dropOutdated(); }
 
     // Measures one more kernel, and leaves the device idle. True once all have been.
     bool advance();

@@ -19,7 +19,7 @@ RangeMapOp mapOnto(PixelType type, const Interval& from)
 {
     const auto to = isInteger(type) ? integerRange<double>(type) : Range<double>{0, 1};
     const double unit = std::max(std::abs(from.low), std::abs(from.high)) > 1e290 ? 0x1p-40 : 1;
-    return {unit, from.low * unit, from.high * unit - from.low * unit, to.low, to.high - to.low};
+    return {{unit, from.low * unit, from.high * unit - from.low * unit, to.low, to.high - to.low}};
 }
 
 void planConvert(const Step& step, Planner& planner)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/stage.h"
+#include "gpu/steps/convert/range_map.h"
 
 namespace slicewise {
 
@@ -8,6 +9,7 @@ struct ConvertOp {
     static constexpr const char* name = "convert";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
     int divisor = 1; // Turns a sum into a mean, in the sum's own type.
 };
@@ -17,19 +19,9 @@ struct RangeMapOp {
     static constexpr const char* name = "convert-range";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
-    // low and width have been multiplied by unit, a power of two that keeps them from overflowing.
-    double unit = 1;
-    double low = 0;
-    double width = 1;
-    double outLow = 0;
-    double outWidth = 1;
-
-    // Multiplying first is exact for integers, so a value halfway between two results stays so.
-    SLICEWISE_PORTABLE double operator()(double value) const
-    {
-        return outLow + (value * unit - low) * outWidth / width;
-    }
+    RangeMap map;
 };
 
 } // namespace slicewise

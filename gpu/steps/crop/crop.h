@@ -8,6 +8,7 @@ struct CropOp {
     static constexpr const char* name = "crop";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
     PixelBox box;
 };

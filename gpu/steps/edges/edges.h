@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/stage.h"
+#include "gpu/steps/edges/square_sum.h"
 
 #include <optional>
 
@@ -18,6 +19,7 @@ struct EdgesOp {
     static constexpr const char* name = "edges";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
     EdgeMode mode = EdgeMode::Magnitude;
     Border border = Border::Replicate;
@@ -33,11 +35,10 @@ struct EdgesOp {
     }
 };
 
-// Of the finite squared gradients, from which an automatic threshold is made.
-struct SquareSum {
-    double sum = 0;
-    double count = 0;
-};
+inline SquareCells cellsOf(const Shape& gradients)
+{
+    return SquareCells::of(gradients.width, gradients.height);
+}
 
 // The output is the SquareSum of its input.
 struct SquareSumOp {

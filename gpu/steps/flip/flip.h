@@ -8,6 +8,7 @@ struct FlipOp {
     static constexpr const char* name = "flip";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
     bool reversesColumns = true; // Otherwise it reverses the order of the rows.
 

@@ -13,6 +13,13 @@ struct RowChainOp {
     static constexpr KernelMaker* cudaKernel = nullptr;
 };
 
+// Each stage gives a part, and NVRTC compiles them into one kernel (see gpu/fusion).
+struct GeneratedOp {
+    static constexpr const char* name = "generated";
+    static constexpr KernelMaker* cpuKernel = nullptr;
+    static KernelMaker cudaKernel;
+};
+
 // The strip kernels of a resize find the edges too, and may add them up.
 struct ResizeEdgesOp {
     static constexpr const char* name = "resize-edges";

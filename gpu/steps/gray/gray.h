@@ -10,6 +10,7 @@ struct GrayOp {
     static constexpr const char* name = "gray";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 };
 
 // Adds the stage that turns colour to grey, if the planes have colour.

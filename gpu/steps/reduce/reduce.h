@@ -9,6 +9,7 @@ struct ReduceOp {
     static constexpr const char* name = "reduce";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
     Reduction reduction = Reduction::Sum;
     bool hasCarries = false; // It also reads and writes carriesOf() its output.

@@ -1,5 +1,6 @@
 #include "gpu/steps/resize/resize.h"
 
+#include "gpu/core/device.h"
 #include "gpu/recipe/planner.h"
 #include "gpu/steps/resize/taps.h"
 
@@ -63,6 +64,13 @@ StepTraits traitsOfResize(const Step& step)
 }
 
 } // namespace
+
+std::size_t mostScratchOfResize(const Stage& resize)
+{
+    constexpr std::size_t alignment = 128;
+    return std::max(paddedPitch(resize.in.rowBytes(), alignment) * resize.out.height,
+                    paddedPitch(resize.out.rowBytes(), alignment) * resize.in.height);
+}
 
 void addScaling(Planner& planner, double factor)
 {

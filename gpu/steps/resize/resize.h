@@ -11,6 +11,7 @@ struct ResizeOp {
     static constexpr const char* name = "resize";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
     double scaleX = 1;
     double scaleY = 1;
@@ -20,6 +21,10 @@ struct ResizeOp {
 
     bool verticalFirst() const { return scaleY == scaleX ? verticalOnTie : scaleY < scaleX; }
 };
+
+// The plane between a resize's two axes on the GPU. Which goes first changes with the input's
+// shape.
+std::size_t mostScratchOfResize(const Stage& resize);
 
 // Adds the stage of resize(factor).
 void addScaling(Planner& planner, double factor);

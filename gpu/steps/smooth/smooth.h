@@ -9,6 +9,7 @@ struct SmoothOp {
     static constexpr const char* name = "smooth";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
     double sigma = 1;
 

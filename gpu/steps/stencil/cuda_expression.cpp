@@ -2,6 +2,7 @@
 
 #include "gpu/core/number_text.h"
 
+#include <algorithm>
 #include <array>
 
 namespace slicewise {
@@ -116,6 +117,37 @@ Term combined(Op op, const Term& a, const Term& b)
 }
 
 } // namespace
+
+const char* const stencilFunctionsText = R"(
+__device__ Real square(Real value) { return value * value; }
+__device__ Real narrowed(double value) { return value; }
+__device__ Real sign(Real a) { return a != a ? a : Real((a > 0) - (a < 0)); }
+__device__ Real isZero(Real a) { return a == 0; }
+__device__ Real both(Real a, Real b) { return a != 0 && b != 0; }
+__device__ Real either(Real a, Real b) { return a != 0 || b != 0; }
+
+__device__ __forceinline__ Real modulo(Real a, Real b)
+{
+    const Real epsilon = sizeof(Real) == 4 ? 0x1p-23 : 0x1p-52;
+    const Real rest = fmod(a, b);
+    const Real quotient = fabs(a / b);
+    const Real slack = b == floor(b) ? 0 : epsilon * quotient;
+    const bool isWhole = rest == 0 || fabs(quotient - round(quotient)) < slack;
+    return b == 0 ? a : isWhole ? 0 : (rest < 0) != (b < 0) ? rest + b : rest;
+}
+)";
+
+int weightOf(const Stencil& stencil)
+{
+    int weight = 0;
+    constexpr std::array longOnes{Op::Exp, Op::Log,   Op::Power, Op::Sin,  Op::Cos,
+                                  Op::Tan, Op::Atan2, Op::Mod,   Op::Hypot};
+    for (const Stencil::Node& node : stencil.tree) {
+        const bool isLong = std::ranges::count(longOnes, node.op) > 0;
+        weight += isLong ? 50 : node.op == Op::Divide || node.op == Op::Sqrt ? 10 : 1;
+    }
+    return weight;
+}
 
 std::string cudaExpressionOf(const Stencil& stencil, bool inDouble)
 {

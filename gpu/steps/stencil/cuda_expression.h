@@ -8,4 +8,10 @@ namespace slicewise {
 // I, the arrays A0 and so on, row, col, slice, job, Real, and the functions that CUDA lacks.
 std::string cudaExpressionOf(const Stencil& stencil, bool inDouble);
 
+// The definitions of those functions.
+extern const char* const stencilFunctionsText;
+
+// About how many instructions it takes, which is what a compilation's time goes by.
+int weightOf(const Stencil& stencil);
+
 } // namespace slicewise

@@ -8,21 +8,6 @@
 namespace slicewise {
 namespace {
 
-using Op = Stencil::Op;
-
-// About how many instructions it takes, which is what a compilation's time goes by.
-int weightOf(const Stencil& stencil)
-{
-    int weight = 0;
-    constexpr std::array longOnes{Op::Exp, Op::Log,   Op::Power, Op::Sin,  Op::Cos,
-                                  Op::Tan, Op::Atan2, Op::Mod,   Op::Hypot};
-    for (const Stencil::Node& node : stencil.tree) {
-        const bool isLong = std::ranges::count(longOnes, node.op) > 0;
-        weight += isLong ? 50 : node.op == Op::Divide || node.op == Op::Sqrt ? 10 : 1;
-    }
-    return weight;
-}
-
 // The order and sizes of the fields are those of stencilArguments().
 constexpr const char* jobText = R"(
 struct Planes { char* data; unsigned long long pitch, stride; };
@@ -35,23 +20,6 @@ struct Job {
     Real parameters[parameterCount];
     struct { int dy, dx; } offsets[offsetCount];
 };
-
-__device__ Real square(Real value) { return value * value; }
-__device__ Real narrowed(double value) { return value; }
-__device__ Real sign(Real a) { return a != a ? a : Real((a > 0) - (a < 0)); }
-__device__ Real isZero(Real a) { return a == 0; }
-__device__ Real both(Real a, Real b) { return a != 0 && b != 0; }
-__device__ Real either(Real a, Real b) { return a != 0 || b != 0; }
-
-__device__ __forceinline__ Real modulo(Real a, Real b)
-{
-    const Real epsilon = sizeof(Real) == 4 ? 0x1p-23 : 0x1p-52;
-    const Real rest = fmod(a, b);
-    const Real quotient = fabs(a / b);
-    const Real slack = b == floor(b) ? 0 : epsilon * quotient;
-    const bool isWhole = rest == 0 || fabs(quotient - round(quotient)) < slack;
-    return b == 0 ? a : isWhole ? 0 : (rest < 0) != (b < 0) ? rest + b : rest;
-}
 )";
 
 constexpr const char* clampText = R"(
@@ -225,7 +193,7 @@ StencilSource cudaSourceOf(const Stage& stage, Kernels kernels)
     text += constant("offsetCount", atLeastOne(offsetsToPass(stencil)));
     text += std::string("constexpr bool hasZeroBorder = ")
             + (op.border == Border::Zero ? "true;\n" : "false;\n");
-    text += jobText + rimText(op);
+    text += jobText + std::string(stencilFunctionsText) + rimText(op);
     text += op.border == Border::Mirror ? mirrorText : clampText;
     text += readerText + readerOf("I", 0, stage.in);
     for (std::size_t i = 0; i < op.arrays.size(); ++i)

@@ -10,6 +10,7 @@ struct StencilOp {
     static constexpr const char* name = "stencil";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
     Stencil stencil;
     Border border = Border::Replicate;

@@ -11,6 +11,7 @@ struct ThresholdOp {
     static constexpr const char* name = "threshold";
     static KernelMaker cpuKernel;
     static KernelMaker cudaKernel;
+    static PartMaker part;
 
     double level = 0;
 

@@ -98,8 +98,8 @@ private slots:
 
     void withoutNvrtcOnlyStencilsOnTheGpuFail()
     {
-        const QString line =
-            "SLICEWISE_NVRTC=/nowhere slicewise process in.tif --force -o out.tif ";
+        const QString line = "SLICEWISE_NVRTC=/nowhere SLICEWISE_KERNEL_CACHE= slicewise process "
+                             "in.tif --force -o out.tif ";
         QCOMPARE(run(line + "--smooth 1").status, 0);
         const Finished stencil = run(line + "--stencil 1");
         QCOMPARE(stencil.status, backendUnderTest() == Backend::Cuda ? 1 : 0);

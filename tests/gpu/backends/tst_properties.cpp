@@ -1,5 +1,6 @@
 #include "tests/gpu/backends/accuracy.h"
 #include "tests/gpu/backends/cases.h"
+#include "tests/support/choosy_device.h"
 #include "tests/support/environment.h"
 
 using namespace slicewise;
@@ -11,7 +12,11 @@ class TestProperties : public QObject {
     std::unique_ptr<Device> m_device;
 
 private slots:
-    void initTestCase() { openOrSkip(m_device); }
+    void initTestCase()
+    {
+        openOrSkip(m_device);
+        m_device = generatingSeldom(std::move(m_device));
+    }
 
     void eachStepIsAccurateAndEveryStrategyGivesTheSameBits()
     {

@@ -19,6 +19,7 @@ class TestBoundedLaunches : public QObject {
     Q_OBJECT
 
     std::unique_ptr<Device> m_device;
+    Kernels m_kernels = Kernels::Fastest;
 
     struct Outcome {
         Stack results;
@@ -49,8 +50,13 @@ class TestBoundedLaunches : public QObject {
         };
         TableStore tables(*m_device, *queue);
         const std::vector<Stage>& stages = planned.legs[0].stages;
-        const auto kernel = m_device->prepare(
-            stages.size() == 1 ? stages[0] : fusionsAtStartOf(stages).at(0), {&tables});
+        KernelPointer kernel;
+        for (const Stage& fusion : fusionsAtStartOf(stages)) {
+            if (!kernel && fusion.parts.size() == stages.size())
+                kernel = m_device->prepare(fusion, {&tables, m_kernels});
+        }
+        if (!kernel && stages.size() == 1)
+            kernel = m_device->prepare(stages[0], {&tables});
         if (!kernel)
             throw std::logic_error("These stages do not make one kernel.");
 
@@ -121,12 +127,15 @@ private slots:
         QFETCH(int, leastLaunches);
         const Stack stack = noise(shape, 5, 1);
         const Plan planned = plan(parseRecipe(options.toStdString()), shape);
-        const Outcome whole = launch(planned, stack, cuda::LaunchBudget());
-        const double instructions = 10.0 * static_cast<double>(planned.output().elements());
-        const Outcome cut = launch(planned, stack, cuda::LaunchBudget(instructions, 2));
-        QVERIFY(cut.launches > whole.launches && cut.launches >= std::size_t(leastLaunches));
-        QVERIFY(sumOf(whole.results) != 0);
-        VERIFY_NO(bitDifference(cut.results, whole.results));
+        for (const Kernels kernels : {Kernels::Precompiled, Kernels::Fastest}) {
+            m_kernels = kernels;
+            const Outcome whole = launch(planned, stack, cuda::LaunchBudget());
+            const double instructions = 10.0 * static_cast<double>(planned.output().elements());
+            const Outcome cut = launch(planned, stack, cuda::LaunchBudget(instructions, 2));
+            QVERIFY(cut.launches > whole.launches && cut.launches >= std::size_t(leastLaunches));
+            QVERIFY(sumOf(whole.results) != 0);
+            VERIFY_NO(bitDifference(cut.results, whole.results));
+        }
     }
 
     void aQueueCutsALongFusedSum()

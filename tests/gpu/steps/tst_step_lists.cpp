@@ -5,6 +5,7 @@
 #include "gpu/recipe/steps_text.h"
 #include "tests/gpu/backends/accuracy.h"
 #include "tests/gpu/backends/cases.h"
+#include "tests/support/choosy_device.h"
 #include "tests/support/environment.h"
 
 using namespace slicewise;
@@ -99,7 +100,11 @@ class TestStepLists : public QObject {
     std::unique_ptr<Device> m_device;
 
 private slots:
-    void initTestCase() { openOrSkip(m_device); }
+    void initTestCase()
+    {
+        openOrSkip(m_device);
+        m_device = generatingSeldom(std::move(m_device));
+    }
 
     void aListGivesTheBitsOfItsStepsOneAtATimeUnderEveryStrategy()
     {

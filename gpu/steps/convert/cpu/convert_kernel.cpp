@@ -15,7 +15,7 @@ KernelPointer ConvertOp::cpuKernel(const Stage& stage, const Preparation& how)
 
 KernelPointer RangeMapOp::cpuKernel(const Stage& stage, const Preparation& how)
 {
-    const RangeMapOp map = *stage.as<RangeMapOp>();
+    const RangeMap map = stage.as<RangeMapOp>()->map;
     return cpu::kernelForRows([map, lost = how.lost](const Plane& in, const Plane& out, int y) {
         const cpu::RowOps<double>& ops = cpu::rowOps<double>();
         constexpr int piece = 1024;

@@ -1,21 +1,10 @@
 #include "gpu/steps/convert/convert.h"
 
 #include "gpu/cuda/column_pieces.cuh"
+#include "gpu/steps/convert/device/warp_total.cuh"
 
 namespace slicewise::cuda {
 namespace {
-
-// Every lane of the warp must call it. They share one atomic addition, and need none for 0.
-__device__ __forceinline__ void addUpWarp(unsigned long long* total, unsigned long long own)
-{
-    constexpr unsigned everyLane = 0xFFFFFFFF;
-    if (!__any_sync(everyLane, own > 0))
-        return;
-    for (int distance = warpSize / 2; distance > 0; distance /= 2)
-        own += __shfl_down_sync(everyLane, own, distance);
-    if (threadIdx.x % warpSize == 0)
-        atomicAdd(total, own);
-}
 
 template <class Real>
 struct Divide {
@@ -31,7 +20,7 @@ struct Divide {
 };
 
 struct MapRange {
-    RangeMapOp map;
+    RangeMap map;
 
     __device__ __forceinline__ void operator()(double (&values)[rowsInPiece]) const
     {
@@ -103,7 +92,7 @@ KernelPointer ConvertOp::cudaKernel(const Stage& stage, const Preparation& how)
 
 KernelPointer RangeMapOp::cudaKernel(const Stage& stage, const Preparation& how)
 {
-    return cuda::conversionKernel<double>(cuda::MapRange{*stage.as<RangeMapOp>()}, how.lost);
+    return cuda::conversionKernel<double>(cuda::MapRange{stage.as<RangeMapOp>()->map}, how.lost);
 }
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #include "gpu/steps/edges/cpu/edge_rows.h"
 
+#include <cstring>
 #include <span>
 
 namespace slicewise::cpu {
@@ -13,7 +14,8 @@ public:
         : m_source(std::move(source)),
           m_in(edges.in),
           m_out(edges.out),
-          m_border(edges.as<EdgesOp>()->border),
+          m_op(*edges.as<EdgesOp>()),
+          m_border(m_op.border),
           m_ring(m_in.width, m_border == Border::Zero ? 3 : std::min(3, m_in.height), 1)
     {
     }
@@ -22,12 +24,18 @@ public:
     {
         m_source->begin(slice);
         m_ring.forget();
-        m_limit = slice.limit;
+        m_plane = slice.plane;
+        m_limit = m_op.isAutomatic() ? slice.limit : m_op.limitFor(m_in.type);
     }
 
 protected:
     const Shape& out() const { return m_out; }
     double limit() const { return m_limit; }
+
+    const typename RowOps<Real>::Sobel& sobel() const
+    {
+        return m_ofPixels ? *m_ofPixels : rowOps<Real>().sobel;
+    }
     Real narrowLimit() const
     {
         return static_cast<Real>(std::min<double>(m_limit, std::numeric_limits<Real>::max()));
@@ -48,34 +56,52 @@ protected:
         return row;
     }
 
-    const typename RowOps<Real>::Rows& around(int y)
+    typename RowOps<Real>::Around around(int y)
     {
         const int rim = m_border == Border::Valid ? 1 : 0;
-        for (int i = 0; i < 3; ++i)
-            m_rows[i] = sourceRow(y + rim + i - 1) + rim - 1;
-        return m_rows;
+        const auto rowAt = [&](int dy) {
+            return sourceRow(y + rim + dy) - (1 - rim) * m_pixelBytes;
+        };
+        return {{rowAt(-1), rowAt(0), rowAt(1)},
+                m_ofPixels ? m_plane.row(std::min(y + rim + 2, m_in.height - 1)) : nullptr};
     }
 
 private:
-    const Real* sourceRow(int wanted)
+    // The ring holds either Real or the plane's own pixels.
+    const std::byte* sourceRow(int wanted)
     {
         const bool zero = m_border == Border::Zero;
         const int y = std::clamp(wanted, 0, m_in.height - 1);
-        if (zero && y != wanted)
-            return m_ring.at(wanted, [&](Real* row) { std::fill_n(row - 1, m_in.width + 2, 0); });
-        return m_ring.at(y, [&](Real* row) {
-            m_source->make(y, row);
-            row[-1] = zero ? 0 : row[0];
-            row[m_in.width] = zero ? 0 : row[m_in.width - 1];
-        });
+        const std::size_t rowBytes = m_pixelBytes * m_in.width;
+        const auto make = [&](Real* row) {
+            auto* const bytes = reinterpret_cast<std::byte*>(row);
+            if (zero && y != wanted)
+                std::memset(bytes, 0, rowBytes);
+            else if (m_ofPixels)
+                std::memcpy(bytes, m_plane.row(y), rowBytes);
+            else
+                m_source->make(y, row);
+            if (zero) {
+                std::memset(bytes - m_pixelBytes, 0, m_pixelBytes);
+                std::memset(bytes + rowBytes, 0, m_pixelBytes);
+            } else {
+                std::memcpy(bytes - m_pixelBytes, bytes, m_pixelBytes);
+                std::memcpy(bytes + rowBytes, bytes + rowBytes - m_pixelBytes, m_pixelBytes);
+            }
+        };
+        return reinterpret_cast<const std::byte*>(m_ring.at(zero ? wanted : y, make));
     }
 
     RowsPointer<Real> m_source;
     Shape m_in;
     Shape m_out;
+    EdgesOp m_op;
     Border m_border;
     RowRing<Real> m_ring;
-    typename RowOps<Real>::Rows m_rows = {};
+    const typename RowOps<Real>::Sobel* m_ofPixels =
+        m_source->isPlaneItself() ? rowOps<Real>().sobelOfPixels(m_in.type) : nullptr;
+    std::size_t m_pixelBytes = m_ofPixels ? sizeOf(m_in.type) : sizeof(Real);
+    Plane m_plane;
     double m_limit = 0;
 };
 
@@ -86,7 +112,7 @@ public:
 
     void make(int y, Real* row) override
     {
-        if (!rowOps<Real>().magnitude(this->around(y), this->out().width, row))
+        if (!this->sobel().magnitude(this->around(y), this->out().width, row))
             return;
         const std::vector<double> squares = this->wideRow(y).squares;
         for (int x = 0; x < this->out().width; ++x)
@@ -101,7 +127,7 @@ public:
 
     void make(int y, Real* row) override
     {
-        if (!rowOps<Real>().threshold(this->around(y), this->out().width, this->narrowLimit(), row))
+        if (!this->sobel().threshold(this->around(y), this->out().width, this->narrowLimit(), row))
             return;
         const std::vector<double> squares = this->wideRow(y).squares;
         for (int x = 0; x < this->out().width; ++x)
@@ -134,6 +160,10 @@ public:
 
     SquareSum ofRow(int y) override
     {
+        const int width = this->out().width;
+        double sum = 0;
+        if (!this->sobel().sumOfSquares(this->around(y), width, sum) && std::isfinite(sum))
+            return {sum, static_cast<double>(width)};
         make(y, m_squares.data());
         if (m_hasLost)
             return sumOfFinite<double>(
@@ -145,7 +175,7 @@ private:
     void make(int y, Real* row) override
     {
         m_hasLost =
-            rowOps<Real>().gradients(this->around(y), this->out().width, row, m_leanings.data());
+            this->sobel().gradients(this->around(y), this->out().width, row, m_leanings.data());
     }
 
     std::vector<Real> m_squares = paddedRow<Real>(this->out().width);
@@ -197,7 +227,7 @@ private:
                 std::fill_n(row, shape.width, neverObjects);
             else
                 row[m_hasLostAt] =
-                    rowOps<Real>().gradients(this->around(y), shape.width, row, row + m_leaningsAt);
+                    this->sobel().gradients(this->around(y), shape.width, row, row + m_leaningsAt);
             row[-1] = row[shape.width] = neverObjects;
         });
     }

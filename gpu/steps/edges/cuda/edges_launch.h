@@ -25,14 +25,15 @@ void launchGeneralEdges(const EdgesLaunch& edges, const Launcher& launcher);
 // Returns false, having done nothing, if it does not match.
 bool launchPackedEdges(const EdgesLaunch& edges, cudaStream_t stream);
 
-// Leaves each plane's automatic limit on the device, within scratch, and returns where.
-const double* launchAutomaticLimits(const EdgesLaunch& edges, std::byte* scratch,
-                                    const Launcher& launcher);
-// Writes each plane's SquareSum to a plane of sums. Only the shape of edges.out is used.
-void launchSquareSums(const EdgesLaunch& edges, const Batch& sums, std::byte* scratch,
-                      const Launcher& launcher);
+// Leaves the sums of the cells of each plane in scratch. Only the shape of edges.out is used.
+void launchCellSums(const EdgesLaunch& edges, std::byte* scratch, const Launcher& launcher);
 
-// The scratch memory that either of those needs.
-std::size_t automaticLimitBytesPerPlane();
+// From those it makes each plane's automatic limit, within scratch, and returns where.
+const double* launchLimits(const Shape& gradients, PixelType source, int planes, std::byte* scratch,
+                           const Launcher& launcher);
+
+// From those it writes each plane's SquareSum to a plane of totals.
+void launchTotals(const Shape& gradients, const Batch& totals, std::byte* scratch,
+                  const Launcher& launcher);
 
 } // namespace slicewise::cuda

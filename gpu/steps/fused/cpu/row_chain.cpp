@@ -7,6 +7,7 @@
 #include "gpu/steps/stencil/cpu/stencil_rows.h"
 
 #include "gpu/steps/convert/convert.h"
+#include "gpu/steps/fused/cpu/plain_rows.h"
 #include "gpu/steps/fused/fused.h"
 #include "gpu/steps/gray/gray.h"
 #include "gpu/steps/reduce/reduce.h"
@@ -18,13 +19,6 @@ namespace {
 
 using Stages = std::span<const Stage>;
 
-template <class Op>
-const Stage* findStage(Stages stages)
-{
-    const auto found = std::ranges::find_if(stages, [](const Stage& s) { return s.as<Op>(); });
-    return found == stages.end() ? nullptr : &*found;
-}
-
 // About how many rows of its input a thread holds for a stage.
 int rowsHeldFor(const Stage& stage)
 {
@@ -34,25 +28,72 @@ int rowsHeldFor(const Stage& stage)
     if (const auto* op = stage.as<StencilOp>())
         return static_cast<int>(std::min<std::size_t>(op->stencil.offsets.size(), 8));
     const bool filters = stage.as<ResizeOp>() || stage.as<SmoothOp>();
-    return filters ? std::min(stage.in.height, 4) + 1 : 0;
+    return filters ? std::min(stage.in.height, 4) + 1 : stage.as<CropOp>() ? 1 : 0;
+}
+
+bool isAutomaticEdges(const Stage& stage)
+{
+    return stage.as<EdgesOp>() && stage.as<EdgesOp>()->isAutomatic();
+}
+
+// How many rows beside its own a row of the output reads.
+int rowsReachedBy(const Stage& stage)
+{
+    if (stage.as<ResizeOp>())
+        return static_cast<int>(std::min(resizeAxisOf(stage, true).filterWidth, 1e6));
+    return stage.as<EdgesOp>() ? 4 : 2 * stage.placement.y.halo;
+}
+
+// All stages must compute in one type, and rows are made more than once only at the start of a
+// chain.
+bool canChain(Stages stages, const Preparation& how)
+{
+    constexpr int mostRowsHeld = 16;
+    constexpr int mostRowsOfStencil = 7;
+    constexpr int longRow = 1 << 18; // Rings hold fewer rows of this length.
+    const bool inDouble = needsDouble(stages.front().in.type);
+    int rowsReached = 0;
+    for (const Stage& stage : stages) {
+        const bool isFirst = &stage == &stages.front();
+        const bool isLast = &stage == &stages.back();
+        const bool makesRows = stage.as<ResizeOp>() || stage.as<SmoothOp>() || stage.as<StencilOp>()
+                               || stage.as<EdgesOp>() || stage.as<CropOp>() || stage.as<FlipOp>()
+                               || stage.as<ThresholdOp>() || stage.as<ReduceOp>()
+                               || (stage.as<GrayOp>() && isFirst)
+                               || (stage.as<ConvertOp>() && (isLast || !how.lost));
+        if (!makesRows || needsDouble(stage.in.type) != inDouble)
+            return false;
+        if (isFirst || (&stage == &stages[1] && stages.front().as<GrayOp>()))
+            continue;
+        rowsReached += rowsReachedBy(stage);
+        if (rowsReached > mostRowsHeld
+            || (stage.as<StencilOp>() && rowsReachedBy(stage) > mostRowsOfStencil)
+            || (rowsReachedBy(stage) > 4 && stage.in.rowElements() > longRow))
+            return false;
+    }
+    return std::ranges::count_if(stages, isAutomaticEdges) <= 1;
 }
 
 template <class Real>
 class ChainKernel final : public CpuKernel {
 public:
-    ChainKernel(Stages stages, std::optional<ResizeTaps> taps, LostValues* lost)
+    // There are taps for each resize.
+    ChainKernel(Stages stages, std::vector<ResizeTaps> taps, LostValues* lost)
         : m_stages(stages.begin(), stages.end()),
-          m_edges(findStage<EdgesOp>(m_stages)),
           m_whole{stages.back().operation, stages.front().in, stages.back().out},
           m_lost(stages.back().in.type != stages.back().out.type ? lost : nullptr)
     {
-        if (taps)
-            m_resizer.emplace(*findStage<ResizeOp>(stages), std::move(*taps));
+        for (const Stage& stage : m_stages) {
+            if (stage.as<ResizeOp>())
+                m_resizers.emplace_back(stage, std::move(taps[m_resizers.size()]));
+            if (isAutomaticEdges(stage))
+                m_automatic = &stage;
+        }
     }
 
     std::size_t scratchBytesPerPlane() const override
     {
-        return isAutomatic() ? m_whole.out.height * sizeof(SquareSum) : 0;
+        return m_automatic ? m_automatic->out.height * sizeof(SquareSum) : 0;
     }
 
     std::size_t workspaceBytes() const override
@@ -67,10 +108,10 @@ public:
     void run(const Batch& in, const Batch& out, std::byte* scratch, const Extras& extras) override
     {
         auto* tallies = reinterpret_cast<SquareSum*>(scratch);
-        if (isAutomatic()) {
-            tallySquares(m_whole, in, extras, tallies, [this](const Band& band) -> SquareSums& {
-                return *workspaceFor(band).squares;
-            });
+        if (m_automatic) {
+            tallySquares(
+                {m_whole.operation, m_whole.in, m_automatic->out}, in, extras, tallies,
+                [this](const Band& band) -> SquareSums& { return *workspaceFor(band).squares; });
         }
         const auto sliceOf = [&](int plane) {
             return Slice{in[plane], limitOf(plane, tallies), extras.from(plane)};
@@ -94,17 +135,31 @@ private:
         std::vector<Real> row;
     };
 
-    bool isAutomatic() const { return m_edges && m_edges->as<EdgesOp>()->isAutomatic(); }
+    bool isStoredByLastStage() const { return m_whole.as<ReduceOp>() || m_whole.as<ConvertOp>(); }
 
-    RowsPointer<Real> chainBeforeEdges() const
+    // All stages if there is no such one.
+    RowsPointer<Real> chainBefore(const Stage* end) const
     {
         RowsPointer<Real> chain =
-            std::make_unique<SourceRows<Real>>(findStage<GrayOp>(m_stages) != nullptr);
-        if (m_stages.front().template as<SmoothOp>())
-            return appendSmoothing(std::move(chain), m_stages.front());
-        if (m_stages.front().template as<StencilOp>())
-            return appendStencil(std::move(chain), m_stages.front());
-        return m_resizer ? m_resizer->appendTo(std::move(chain)) : std::move(chain);
+            std::make_unique<SourceRows<Real>>(m_stages.front().template as<GrayOp>());
+        auto resizer = m_resizers.begin();
+        for (const Stage& stage : m_stages) {
+            if (&stage == end)
+                break;
+            if (stage.as<ResizeOp>())
+                chain = resizer++->appendTo(std::move(chain));
+            else if (stage.as<SmoothOp>())
+                chain = appendSmoothing(std::move(chain), stage);
+            else if (stage.as<StencilOp>())
+                chain = appendStencil(std::move(chain), stage);
+            else if (stage.as<EdgesOp>())
+                chain = appendEdges(std::move(chain), stage);
+            else if (stage.as<CropOp>())
+                chain = std::make_unique<CropRows<Real>>(std::move(chain), stage);
+            else if (!stage.as<GrayOp>())
+                chain = std::make_unique<InPlaceRows<Real>>(std::move(chain), stage);
+        }
+        return chain;
     }
 
     Workspace& workspaceFor(const Band& band)
@@ -112,9 +167,9 @@ private:
         Workspace& own = m_workspaces[band.thread];
         if (!own.results) {
             own.row = paddedRow<Real>(m_whole.out.rowElements());
-            if (isAutomatic())
-                own.squares = appendSquareSums(chainBeforeEdges(), *m_edges);
-            own.results = m_edges ? appendEdges(chainBeforeEdges(), *m_edges) : chainBeforeEdges();
+            if (m_automatic)
+                own.squares = appendSquareSums(chainBefore(m_automatic), *m_automatic);
+            own.results = chainBefore(isStoredByLastStage() ? &m_stages.back() : nullptr);
         }
         return own;
     }
@@ -151,7 +206,8 @@ private:
             else if (reduce)
                 ops.reduce(own.row.data(), count, reduce->reduction, out.shape.type, out.row(y));
             else
-                ops.store(own.row.data(), count, out.shape.type, out.row(y));
+                (convert ? ops.store : ops.storeExact)(own.row.data(), count, out.shape.type,
+                                                       out.row(y));
         }
         if (m_lost)
             addLost(*m_lost, lost);
@@ -159,17 +215,17 @@ private:
 
     double limitOf(int plane, const SquareSum* tallies) const
     {
-        if (!isAutomatic())
-            return m_edges ? m_edges->as<EdgesOp>()->limitFor(m_edges->in.type) : 0;
-        const SquareSum& total = tallies[std::size_t(plane) * m_whole.out.height];
+        if (!m_automatic)
+            return 0;
+        const SquareSum& total = tallies[std::size_t(plane) * m_automatic->out.height];
         return automaticLimit<Real>(total.sum, total.count);
     }
 
     std::vector<Stage> m_stages;
-    const Stage* m_edges;
+    const Stage* m_automatic = nullptr; // The edges that find a threshold for each plane.
     Stage m_whole; // From the first stage's input to the last one's output, with its operation.
     LostValues* m_lost;
-    std::optional<Resizer<Real>> m_resizer;
+    std::vector<Resizer<Real>> m_resizers;
     std::vector<Workspace> m_workspaces = std::vector<Workspace>(threadCount());
 };
 
@@ -182,15 +238,19 @@ namespace slicewise {
 KernelPointer RowChainOp::cpuKernel(const Stage& stage, const Preparation& how)
 {
     const cpu::Stages stages = stage.parts.empty() ? cpu::Stages(&stage, 1) : stage.parts;
+    // A stage that is alone asks for its own kernel, which may be this one.
+    if (stage.parts.size() == 1 || !cpu::canChain(stages, how))
+        return nullptr;
     bool inDouble = needsDouble(stage.in.type);
-    std::optional<ResizeTaps> taps;
-    if (const Stage* resize = cpu::findStage<ResizeOp>(stages)) {
-        if (!ResizeTaps::areWorthMaking(*resize))
+    std::vector<ResizeTaps> taps;
+    for (const Stage& resize : stages) {
+        if (!resize.as<ResizeOp>())
+            continue;
+        if (!ResizeTaps::areWorthMaking(resize))
             return nullptr;
-        taps.emplace(*resize);
-        if (taps->addsInDouble && !inDouble && stages.size() > 1)
+        if (taps.emplace_back(resize).addsInDouble && !inDouble && stages.size() > 1)
             return nullptr; // The other stages would round differently than they do alone.
-        inDouble = taps->addsInDouble;
+        inDouble = taps.back().addsInDouble;
     }
     if (inDouble)
         return std::make_unique<cpu::ChainKernel<double>>(stages, std::move(taps), how.lost);

@@ -13,6 +13,8 @@ public:
 
     void begin(const Slice& slice) override { m_plane = slice.plane; }
 
+    bool isPlaneItself() const override { return !m_toGray; }
+
     void make(int y, Real* out) override
     {
         const Shape& shape = m_plane.shape;

@@ -43,7 +43,7 @@ template <class Real>
 class ResizeKernel final : public CudaKernel {
 public:
     explicit ResizeKernel(const Preparation& how)
-        : m_tables(*how.tables), m_canUseStrips(how.kernels == Kernels::Fastest)
+        : m_tables(*how.tables), m_canUseStrips(how.kernels != Kernels::General)
     {
     }
 
@@ -52,9 +52,7 @@ public:
     {
         const Shape& in = stages.front().in;
         const Shape& out = stages.back().out;
-        // The axis that goes first changes with the input's shape, and so does the plane between.
-        const Shape& resized = stages.front().out;
-        m_mostScratchBytes = std::max(pitchOf(in) * resized.height, pitchOf(resized) * in.height);
+        m_mostScratchBytes = mostScratchOfResize(stages.front());
         // Strip kernels compute in the type that the pixels call for.
         m_canUseStrips = m_canUseStrips && needsDouble(in.type) == std::is_same_v<Real, double>;
         if (output == StripOutput::Threshold)

@@ -1,11 +1,12 @@
 #include "gpu/steps/smooth/cpu/smooth_rows.h"
 
 #include "gpu/steps/smooth/smooth.h"
+#include <utility>
 
 namespace slicewise::cpu {
 namespace {
 
-// Down and then across. The shape is the output's. If it has integers, they are rounded at the end.
+// Down and then across.
 template <class Real>
 class SmoothRows final : public Rows<Real> {
 public:
@@ -14,10 +15,10 @@ public:
           m_shape(shape),
           m_weights(weights.begin(), weights.end()),
           m_radius(static_cast<int>(weights.size() / 2)),
-          m_ring(shape.rowElements(),
-                 rowsToHold<Real>(2 * m_radius + 1, shape.rowElements(), shape.height), 0),
-          m_between(
-              paddedRow<Real>(shape.rowElements() + 2 * m_radius * shape.samples + widestVector))
+          m_ring(shape.rowElements(), m_rowsHeld, 0),
+          m_pitch(roundUp<std::size_t>(shape.rowElements() + m_margin, widestVector) + m_margin
+                  + 2 * widestVector),
+          m_between(m_pitch * (m_goesInGroups ? group : 1) + widestVector)
     {
     }
 
@@ -25,45 +26,74 @@ public:
     {
         m_source->begin(slice);
         m_ring.forget();
+        m_topOfGroup = -1;
     }
 
     void make(int y, Real* out) override
     {
-        const int samples = m_shape.samples;
-        Real* const between = m_between.data() + m_radius * samples;
-        weigh(between, [&](int offset) {
-            const int row = std::clamp(y + offset, 0, m_shape.height - 1);
-            return m_ring.at(row, [&](Real* made) { m_source->make(row, made); });
-        });
+        Real* const between = m_goesInGroups ? filteredInGroup(y) : filteredAlone(y);
         fillMargins(between, m_shape, m_radius, m_radius, Border::Replicate);
-        weigh(out, [&](int offset) { return between + offset * samples; });
-        if (isInteger(m_shape.type))
-            rowOps<Real>().quantize(out, m_shape.rowElements(), integerRange<Real>(m_shape.type));
+        rowOps<Real>().filterAcross(between - m_radius * m_shape.samples, m_shape.samples,
+                                    m_weights, m_shape.rowElements(), out);
     }
 
 private:
     static constexpr int group = RowOps<Real>::mostRows;
 
-    template <class RowAt>
-    void weigh(Real* out, RowAt rowAt)
+    Real* betweenRow(int index)
+    {
+        return onCacheLine(m_between.data()) + index * m_pitch + m_margin;
+    }
+
+    const Real* sourceRow(int wanted)
+    {
+        const int y = std::clamp(wanted, 0, m_shape.height - 1);
+        return m_ring.at(y, [&](Real* made) { m_source->make(y, made); });
+    }
+
+    Real* filteredInGroup(int y)
+    {
+        const int top = y - y % group;
+        if (std::exchange(m_topOfGroup, top) != top) {
+            m_sources.resize(m_weights.size() + group - 1);
+            for (int k = 0; k < std::ssize(m_sources); ++k)
+                m_sources[k] = sourceRow(top - m_radius + k);
+            std::array<Real*, group> rows{};
+            for (int i = 0; i < group; ++i)
+                rows[i] = betweenRow(i);
+            rowOps<Real>().filterDown(m_sources.data(), m_weights, m_shape.rowElements(),
+                                      rows.data());
+        }
+        return betweenRow(y - top);
+    }
+
+    // For a filter whose rows are too many to hold at once.
+    Real* filteredAlone(int y)
     {
         const int taps = 2 * m_radius + 1;
         for (int done = 0; done < taps; done += group) {
             const int count = std::min(group, taps - done);
             std::array<const Real*, group> rows{};
             for (int k = 0; k < count; ++k)
-                rows[k] = rowAt(done + k - m_radius);
+                rows[k] = sourceRow(y + done + k - m_radius);
             rowOps<Real>().weighRows(rows.data(), &m_weights[done], count, done > 0,
-                                     m_shape.rowElements(), out);
+                                     m_shape.rowElements(), betweenRow(0));
         }
+        return betweenRow(0);
     }
 
     RowsPointer<Real> m_source;
     Shape m_shape;
     std::vector<Real> m_weights;
     int m_radius;
+    int m_margin = roundUp(m_radius * m_shape.samples, widestVector);
+    int m_rowsHeld = rowsToHold<Real>(2 * m_radius + group, m_shape.rowElements(), m_shape.height);
+    bool m_goesInGroups = m_rowsHeld == 2 * m_radius + group;
     RowRing<Real> m_ring;
+    std::size_t m_pitch;
     std::vector<Real> m_between;
+    std::vector<const Real*> m_sources;
+    int m_topOfGroup = -1;
 };
 
 } // namespace

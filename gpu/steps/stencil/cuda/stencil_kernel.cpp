@@ -7,16 +7,6 @@
 namespace slicewise::cuda {
 namespace {
 
-// How many of the first slices have indices at even steps.
-int evenlySpaced(const Extras& extras, int most)
-{
-    int count = std::min(most, 2);
-    while (count < most
-           && extras.slice(count) - extras.slice(count - 1) == extras.slice(1) - extras.slice(0))
-        ++count;
-    return count;
-}
-
 class StencilKernel final : public CudaKernel {
 public:
     StencilKernel(StencilOp op, const StencilSource& source, ModuleCache& modules)
@@ -37,7 +27,7 @@ public:
         Launcher forPart = launcher;
         for (int first = 0, count = 0; first < in.count; first += count) {
             forPart.extras = launcher.extras.from(first);
-            count = m_readsSlice ? evenlySpaced(forPart.extras, in.count - first) : in.count;
+            count = m_readsSlice ? forPart.extras.evenlySpaced(in.count - first) : in.count;
             launcher.budget.forEachRun(
                 height, effortOf(in.shape(), out.shape()).times(double(count) / height),
                 [&](int begin, int end) {

@@ -220,10 +220,11 @@ private slots:
 #ifdef SLICEWISE_HAS_CUDA
         if (backendUnderTest() != Backend::Cuda)
             QSKIP("Only CUDA compiles.");
+        qputenv("SLICEWISE_KERNEL_CACHE", ""); // An earlier run may have left the kernel there.
+        const auto device = openDevice(Backend::Cuda).device;
         const long before = cuda::compilationCount();
         for (int value = 1; value < 9; ++value)
-            run(*m_device,
-                "--border valid --stencil 7*S*I(S,-S) --param S=" + std::to_string(value),
+            run(*device, "--border valid --stencil 7*S*I(S,-S) --param S=" + std::to_string(value),
                 {ramp(9 + value, 20)});
         QCOMPARE(cuda::compilationCount(), before + 1);
 #endif

@@ -1,0 +1,138 @@
+#pragma once
+
+#include "gpu/core/arithmetic.h"
+#include "gpu/fusion/layout.h"
+
+#define SLICEWISE_DEVICE __device__ __forceinline__
+
+namespace slicewise::fusion {
+
+// A warp walks down a strip of the plane. Each lane holds so many neighbouring pixels of a row.
+inline constexpr int columns = SLICEWISE_COLUMNS;
+inline constexpr unsigned everyLane = 0xFFFFFFFF;
+
+template <class T, int Count = columns>
+struct Row {
+    T values[Count];
+
+    SLICEWISE_DEVICE T& operator[](int i) { return values[i]; }
+    SLICEWISE_DEVICE const T& operator[](int i) const { return values[i]; }
+};
+
+// With ?: on the elements themselves, the compiler chooses an address, and the row leaves its
+// registers.
+template <class T>
+SLICEWISE_DEVICE T pick(bool isFirst, T first, T second)
+{
+    return isFirst ? first : second;
+}
+
+SLICEWISE_DEVICE int ownLane()
+{
+    return threadIdx.x;
+}
+
+// What one warp makes, in the columns of the chain's output and the rows of the walk.
+struct Tile {
+    const Tiling& tiling;
+    int left; // The first column of lane 0.
+    int top;
+    int bottom;
+    int plane;
+    bool isInexact = false; // A part has met values for which it must walk again, with more care.
+
+    SLICEWISE_DEVICE bool hasRow(int row) const { return row >= top && row < bottom; }
+
+    SLICEWISE_DEVICE bool hasLane(int lane) const
+    {
+        return unsigned(lane - tiling.lanesBefore) < unsigned(tiling.lanesMade);
+    }
+};
+
+// Where the row that a part is given lies in that part's input. It may lie outside, and then holds
+// anything. All but x are the same in every lane.
+struct Place {
+    Tile& tile;
+    int step; // The row that the walk is about to finish.
+    int left;
+    int x;
+    int y;
+    int width;
+    int height;
+    bool isReversed; // The lanes are in the opposite order to those of the output.
+    bool
+        repeatsRows; // The part must see to a border that repeats rows. It is known when compiling.
+
+    SLICEWISE_DEVICE Place(const Frame& frame, Tile& own, int row, bool mayRepeatRows = false)
+        : tile(own),
+          step(row),
+          left(frame.xOrigin + frame.xSign * own.left),
+          x(left + ownLane() * columns),
+          y(frame.yOrigin + frame.ySign * row),
+          width(frame.width),
+          height(frame.height),
+          isReversed(frame.xSign < 0),
+          repeatsRows(mayRepeatRows)
+    {
+    }
+
+    SLICEWISE_DEVICE bool hasColumn(int i) const { return unsigned(x + i) < unsigned(width); }
+    SLICEWISE_DEVICE bool hasRow() const { return unsigned(y) < unsigned(height); }
+
+    SLICEWISE_DEVICE bool isAtSide() const
+    {
+        return left < 0 || left + tile.tiling.lanesUsed * columns > width;
+    }
+};
+
+// What a part need not write if it has nothing to do before or after a plane.
+struct PlainPart {
+    using Arguments = NoArguments;
+
+    template <class Own>
+    SLICEWISE_DEVICE void begin(const Own& /*arguments*/, const Place& /*at*/)
+    {
+    }
+
+    template <class Own>
+    SLICEWISE_DEVICE void finish(const Own& /*arguments*/)
+    {
+    }
+};
+
+template <class T, int Count>
+SLICEWISE_DEVICE Row<RealFor<T>, Count> realsOf(const Row<T, Count>& pixels)
+{
+    Row<RealFor<T>, Count> reals;
+#pragma unroll
+    for (int i = 0; i < Count; ++i)
+        reals[i] = pixels[i];
+    return reals;
+}
+
+// From 2^23 on, a float's last bits are an integer. So an addition converts between the two, which
+// is four times as quick as the instructions that are made for it.
+inline constexpr float integerBase = 0x1p23F;
+
+template <class T>
+inline constexpr bool fitsBelowBase = sizeof(T) <= 2 && !std::is_signed_v<T>;
+
+// What convertPixel() gives, plus that base.
+template <class To>
+SLICEWISE_DEVICE float roundedAboveBase(float value)
+{
+    const float inside = fmin(fmax(value, 0.0F), float(std::numeric_limits<To>::max()));
+    return __fadd_rd(__fadd_rd(inside, 0.5F), integerBase);
+}
+
+// As convertPixel().
+template <class To, class Real>
+SLICEWISE_DEVICE To rounded(Real value)
+{
+    if constexpr (fitsBelowBase<To> && std::is_same_v<Real, float>)
+        return static_cast<To>(__float_as_uint(roundedAboveBase<To>(value)));
+    else
+        return convertPixel<To>(value);
+}
+
+} // namespace slicewise::fusion

@@ -1,0 +1,120 @@
+#include "gpu/fusion/part.h"
+#include "gpu/core/table_store.h"
+#include "gpu/steps/resize/resize.h"
+#include "gpu/steps/resize/resize_arguments.h"
+#include "gpu/steps/resize/taps.h"
+
+#include <algorithm>
+
+namespace slicewise {
+namespace {
+
+using Taps = std::shared_ptr<const ResizeTaps>;
+
+constexpr int mostTaps = 16; // Each lane keeps the weights of its columns in registers.
+
+// How many source columns a strip of so many output columns reads, at most.
+int sourcesUnder(const AxisTaps& taps, int strip)
+{
+    int most = 0;
+    for (int x = 0; x < taps.outputSize(); ++x)
+        most =
+            std::max(most, taps.first[std::min(x + strip, taps.outputSize()) - 1] - taps.first[x]);
+    return most + taps.count;
+}
+
+// How many neighbouring source columns a lane takes at a time.
+int runFor(const AxisTaps& taps, PixelType type, int columns)
+{
+    const int sources = sourcesUnder(taps, fusion::lanes * columns);
+    return sources <= 2 * fusion::lanes                       ? 1
+           : sources > 6 * fusion::lanes && sizeOf(type) <= 2 ? 8
+                                                              : 4;
+}
+
+template <class Real>
+fusion::ArgumentWriter uploadTaps(const ResizeTaps& taps, PixelType type, TableStore& tables)
+{
+    const AxisTaps& down = taps.vertical;
+    const AxisTaps& across = taps.horizontal;
+    std::vector<fusion::RowTap<Real>> rowTaps;
+    for (int y = 0; y < down.outputSize(); ++y) {
+        for (int k = 0; k < down.count; ++k)
+            rowTaps.push_back({mirrorIndex(down.first[y] + k, down.sourceSize),
+                               static_cast<Real>(down.weight(y, k))});
+    }
+    std::vector<Real> weights;
+    for (int k = 0; k < across.count; ++k) {
+        for (int x = 0; x < across.outputSize(); ++x)
+            weights.push_back(static_cast<Real>(across.weight(x, k)));
+    }
+    const fusion::ResizeArguments<Real> arguments{
+        {},
+        tables.upload(rowTaps),
+        tables.upload(across.first),
+        tables.upload(weights),
+        across.sourceSize,
+        down.sourceSize,
+        std::min(divideUp(down.sourceSize, down.outputSize()), down.count)};
+    const std::array runs{runFor(across, type, 4), runFor(across, type, 8)};
+    return [arguments, runs](fusion::JobBytes& job, const fusion::Launch& launch) {
+        fusion::ResizeArguments<Real> own = arguments;
+        own.in = fusion::planesOf(launch.in, runs.at(launch.columns / 8), true);
+        job.add(own);
+    };
+}
+
+fusion::Source sourceFor(const Taps& taps, PixelType type)
+{
+    return {.type =
+                [=](int columns) {
+                    return fusion::instanceOf(
+                        "Resize", {cudaTypeOf(type), std::to_string(taps->vertical.count),
+                                   std::to_string(taps->horizontal.count),
+                                   std::to_string(runFor(taps->horizontal, type, columns))});
+                },
+            .costOf =
+                [=](int columns, int strip) {
+                    const int run = runFor(taps->horizontal, type, columns);
+                    const int runs = divideUp(sourcesUnder(taps->horizontal, strip) + run - 1, run);
+                    const int forTap = 3 + run * (isInteger(type) ? 3 : 1);
+                    return fusion::Source::Cost{
+                        sizeOf(realTypeFor(type)) * runs * run,
+                        divideUp(runs, fusion::lanes)
+                            * (10.0 + 6 * run + forTap * taps->vertical.count)};
+                },
+            .uploadTables =
+                [=](TableStore& tables) {
+                    return (needsDouble(type) ? uploadTaps<double> : uploadTaps<float>)(*taps, type,
+                                                                                        tables);
+                },
+            .prefersNarrowLanes = taps->horizontal.count > 6
+                                  || taps->horizontal.outputSize() < taps->horizontal.sourceSize};
+}
+
+} // namespace
+
+std::optional<fusion::Part> ResizeOp::part(const Stage& stage, const Preparation& /*how*/)
+{
+    if (!ResizeTaps::areWorthMaking(stage))
+        return std::nullopt;
+    const auto taps = std::make_shared<const ResizeTaps>(stage);
+    const AxisTaps& across = taps->horizontal;
+    const bool goesDownFirst =
+        taps->verticalFirst || across.isIdentity || taps->vertical.isIdentity;
+    const bool mirrorsOnce = across.first.front() >= -across.sourceSize
+                             && across.first.back() + across.count <= 2 * across.sourceSize;
+    if (!goesDownFirst || !mirrorsOnce || std::max(across.count, taps->vertical.count) > mostTaps
+        || !std::ranges::is_sorted(across.first))
+        return std::nullopt;
+    const PixelType type = stage.in.type;
+    return fusion::Part{.header = "gpu/steps/resize/device/resize.cuh",
+                        .links = {},
+                        .registers = 1 + across.count * fusion::registersForReal(type),
+                        .instructions = 2 * across.count + (isInteger(type) ? 6 : 2),
+                        .source = sourceFor(taps, type),
+                        .dependsOnSize = true,
+                        .isWorthItAlone = false};
+}
+
+} // namespace slicewise

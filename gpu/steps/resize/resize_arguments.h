@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gpu/fusion/layout.h"
+
+namespace slicewise::fusion {
+
+template <class Real>
+struct alignas(2 * sizeof(Real)) RowTap {
+    int row; // It has been mirrored already.
+    Real weight;
+};
+
+template <class Real>
+struct ResizeArguments {
+    Planes in;
+    const RowTap<Real>* rowTaps; // By output row, and then by tap.
+    const int* firstColumns;     // By output column. They never fall.
+    const Real* columnWeights;   // By tap, and then by output column.
+    int width;                   // These two are the input's.
+    int height;
+    int newRows; // About how many source rows an output row needs that the one before did not.
+};
+
+} // namespace slicewise::fusion
