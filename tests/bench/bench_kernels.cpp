@@ -137,7 +137,8 @@ private:
                 test::imageOf(m_distinct[(m_resident.count - 1) % m_distinct.count()])};
             for (const Recipe& step : test::stepsOf(recipe, m_distinct.shape())) {
                 test::Stack result = test::run(*m_device, step, plane);
-                problem += test::inaccuracyOf(step, plane, result);
+                if (test::hasReference(step))
+                    problem += test::inaccuracyOf(step, plane, result);
                 plane = std::move(result);
             }
             problem += test::bitDifference({actual}, plane);

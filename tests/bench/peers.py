@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from recipes import Recipe
 from workloads import THRESHOLD, Workload
 
 
@@ -95,7 +96,55 @@ def time_torch(work: Workload, compiled: bool) -> float:
     return milliseconds
 
 
-def time_opencv(work: Workload, threads: int) -> float:
+def time_compiled_recipe(recipe: Recipe) -> float:
+    import torch
+
+    def apply(planes: Any) -> Any:
+        for step in recipe.steps:
+            planes = step.in_torch(planes, torch)
+        return planes
+
+    dtype = getattr(torch, recipe.dtype)
+    stack = torch.rand((recipe.planes, 1, recipe.height, recipe.width), device="cuda")
+    stack = (stack if dtype.is_floating_point else stack * torch.iinfo(dtype).max).to(dtype)
+    torch.compiler.reset()
+    function = torch.compile(apply, dynamic=False)
+    milliseconds = median_milliseconds(lambda: (function(stack), torch.cuda.synchronize()))
+    torch.cuda.empty_cache()
+    return milliseconds
+
+
+def resize_and_edges(cv2: Any, plane: Any, scratch: Any) -> None:
+    resized, gx, gy, result = scratch
+    cv2.resize(plane, resized.shape[::-1], resized, interpolation=cv2.INTER_CUBIC)
+    sobel_magnitude(cv2, resized, gx, gy, result)
+
+
+def sobel_magnitude(cv2: Any, plane: Any, gx: Any, gy: Any, result: Any) -> None:
+    cv2.Sobel(plane, cv2.CV_32F, 1, 0, gx, borderType=cv2.BORDER_REPLICATE)
+    cv2.Sobel(plane, cv2.CV_32F, 0, 1, gy, borderType=cv2.BORDER_REPLICATE)
+    cv2.magnitude(gx, gy, result)
+
+
+def automatic_edges(cv2: Any, plane: Any, scratch: Any) -> None:
+    marks, gx, gy, magnitude = scratch
+    sobel_magnitude(cv2, plane, gx, gy, magnitude)
+    level = 2 * cv2.norm(magnitude) / math.sqrt(plane.size)
+    marks = marks.view("uint8").reshape(-1)[: plane.size].reshape(plane.shape)
+    cv2.compare(magnitude, level, cv2.CMP_GT, marks)
+
+
+def smooth_and_edges(cv2: Any, plane: Any, scratch: Any) -> None:
+    smoothed, gx, gy, result = scratch
+    taps = cv2.getGaussianKernel(9, 2, cv2.CV_32F)
+    cv2.sepFilter2D(plane, cv2.CV_32F, taps, taps, smoothed, borderType=cv2.BORDER_REPLICATE)
+    sobel_magnitude(cv2, smoothed, gx, gy, result)
+
+
+IN_OPENCV = {"C1": resize_and_edges, "E1": automatic_edges, "E3": smooth_and_edges}
+
+
+def time_opencv(work: Workload | Recipe, threads: int) -> float:
     """The better of OpenCV's own threads and of one plane to each thread.
 
     Like ours, its loop allocates nothing and uses its buffer for results again.
@@ -105,17 +154,14 @@ def time_opencv(work: Workload, threads: int) -> float:
     import cv2
     import numpy
 
-    side = work.out_side or work.side
-    stack = numpy.random.default_rng(0).random((work.planes, work.side, work.side), numpy.float32)
-    scratch = numpy.empty((threads, 4, side, side), numpy.float32)
+    sides = (work.side, work.out_side) if isinstance(work, Workload) else (work.width, work.width)
+    stack = numpy.random.default_rng(0).random((work.planes, sides[0], sides[0]), numpy.float32)
+    stack = (stack * 65535 if work.dtype == "uint16" else stack).astype(work.dtype)
+    scratch = numpy.empty((threads, 4, sides[1], sides[1]), numpy.float32)
 
     def apply(thread: int, step: int) -> None:
-        resized, gx, gy, result = scratch[thread]
         for i in range(thread, work.planes, step):
-            cv2.resize(stack[i], (side, side), resized, interpolation=cv2.INTER_CUBIC)
-            cv2.Sobel(resized, cv2.CV_32F, 1, 0, gx, borderType=cv2.BORDER_REPLICATE)
-            cv2.Sobel(resized, cv2.CV_32F, 0, 1, gy, borderType=cv2.BORDER_REPLICATE)
-            cv2.magnitude(gx, gy, result)
+            IN_OPENCV[work.name](cv2, stack[i], scratch[thread])
 
     cv2.setNumThreads(threads)
     within_planes = median_milliseconds(lambda: apply(0, 1))

@@ -3,6 +3,7 @@
 import argparse
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import peers
+from recipes import EVERYDAY, Recipe, random_recipes
 from workloads import MAIN, ON_THE_CPU, VARIATIONS, W6, Workload
 
 
@@ -26,7 +28,7 @@ class Timing:
         return self.bytes_moved / self.milliseconds / 1e6
 
 
-def request(work: Workload, strategy: str = "fastest") -> str:
+def request(work: Workload | Recipe, strategy: str = "fastest") -> str:
     return f"{work.input} {strategy} {work.recipe}"
 
 
@@ -123,29 +125,65 @@ def report_gpu(program: str) -> None:
     )
 
 
+def report_recipes(program: str, seed: int) -> None:
+    """The peer runs the everyday recipes that fit in its memory, and the slowest random ones."""
+    drawn = random_recipes(seed)
+    ours = time_ours(program, "cuda", ["copy", *map(request, (*EVERYDAY, *drawn))])
+    has_torch = find_spec("torch") is not None
+
+    def share(recipe: Recipe) -> float:
+        return ours[request(recipe)].gigabytes_per_second / ours["copy"].gigabytes_per_second
+
+    def row(recipe: Recipe, has_peer: bool) -> list[str]:
+        milliseconds = ours[request(recipe)].milliseconds
+        theirs = peers.time_compiled_recipe(recipe) if has_peer and has_torch else None
+        return [recipe.describe(), figure(milliseconds), f"{share(recipe):.0%}", figure(theirs)]
+
+    header = ["Recipe", "slicewise", "Of copy rate", "torch.compile"]
+    print(f"{ours['copy'].device}. Milliseconds a pass:\n")
+    too_large = ("E5", "E9", "E10", "E11")
+    print_table(header, (row(recipe, recipe.name not in too_large) for recipe in EVERYDAY))
+    drawn.sort(key=share)
+    middle = statistics.median(map(share, drawn))
+    print(
+        f"The {len(drawn)} recipes of seed {seed} have a median of {middle:.0%} of the copy rate:\n"
+    )
+    print_table(header, (row(recipe, place < 5) for place, recipe in enumerate(drawn)))
+
+
 def report_cpu(program: str) -> None:
     has_opencv = find_spec("cv2") is not None
     if not has_opencv:
         print("OpenCV is not installed, so it is left out.", file=sys.stderr)
+    works = [ON_THE_CPU, *(replace(r, planes=32) for r in EVERYDAY if r.name in peers.IN_OPENCV)]
     allowed = sorted(os.sched_getaffinity(0))
     rows = []
-    for threads in sorted({1, min(4, len(allowed)), len(allowed)}):
-        os.sched_setaffinity(0, allowed[:threads])  # oneTBB starts a thread for each.
-        ours = time_ours(program, "cpu", [request(ON_THE_CPU)])[request(ON_THE_CPU)]
-        opencv = peers.time_opencv(ON_THE_CPU, threads) if has_opencv else None
-        ratio = f"{opencv / ours.milliseconds:.2f}x" if opencv else ""
-        rows.append([str(threads), figure(ours.milliseconds), figure(opencv), ratio])
-    print(f"{ours.device}. {ON_THE_CPU.describe()}. Milliseconds a pass:\n")
-    print_table(["Threads", "slicewise", "OpenCV", "Against OpenCV"], rows)
+    for work in works:
+        for threads in sorted({1, min(4, len(allowed)), len(allowed)}):
+            os.sched_setaffinity(0, allowed[:threads])  # oneTBB starts a thread for each.
+            ours = time_ours(program, "cpu", [request(work)])[request(work)]
+            opencv = peers.time_opencv(work, threads) if has_opencv else None
+            ratio = f"{opencv / ours.milliseconds:.2f}x" if opencv else ""
+            title = work.describe() if threads == 1 else ""
+            rows.append([title, str(threads), figure(ours.milliseconds), figure(opencv), ratio])
+    print(f"{ours.device}. Milliseconds a pass:\n")
+    print_table(["Workload", "Threads", "slicewise", "OpenCV", "Against OpenCV"], rows)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the path of bench_kernels")
     parser.add_argument("--backend", choices=["cuda", "cpu"], help="only this one")
+    parser.add_argument("--seed", type=int, default=1, help="of the random recipes")
     arguments = parser.parse_args()
+
     status = 0
-    for backend, report in (("cuda", report_gpu), ("cpu", report_cpu)):
+    reports = (
+        ("cuda", report_gpu),
+        ("cuda", lambda program: report_recipes(program, arguments.seed)),
+        ("cpu", report_cpu),
+    )
+    for backend, report in reports:
         try:
             if arguments.backend in (None, backend):
                 report(arguments.program)

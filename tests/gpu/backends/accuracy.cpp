@@ -127,6 +127,18 @@ std::vector<Recipe> stepsOf(const Recipe& recipe, const Shape& input)
     return steps;
 }
 
+bool hasReference(const Recipe& single)
+{
+    const Step& step = single.steps.at(0);
+    if (step.kind().name == std::string_view("stencil"))
+        return std::ranges::count(stencilCases, step.find<Stencil>("expression")->text,
+                                  &StencilCase::text)
+               > 0;
+    constexpr std::array<std::string_view, 6> names{"gray",  "resize",  "smooth",
+                                                    "edges", "convert", "reduce"};
+    return std::ranges::count(names, step.kind().name) > 0;
+}
+
 std::string inaccuracyOf(const Recipe& single, const Stack& input, const Stack& result)
 {
     const Step& step = single.steps.at(0);

@@ -11,4 +11,7 @@ std::vector<Recipe> stepsOf(const Recipe& recipe, const Shape& input);
 // with the tolerances in docs/arithmetic.md. Returns an empty string, or what is wrong.
 std::string inaccuracyOf(const Recipe& single, const Stack& input, const Stack& result);
 
+// Whether that knows the step. The others are checked by suites of their own.
+bool hasReference(const Recipe& single);
+
 } // namespace slicewise::test
