@@ -47,7 +47,7 @@ MAY_USE = {
     "gpu/lab": "gpu/engine gpu/lab/grids gpu/recipe fmt POSIX",
     "gpu/lab/grids": "gpu/engine gpu/lab fmt",
     "gpu/backends": "gpu/cpu gpu/cuda",
-    "gpu/api": "gpu/backends gpu/engine gpu/recipe",
+    "gpu/api": "gpu/backends gpu/engine gpu/recipe slicewise.h",
     "gpu/display": "gpu/engine OpenGL",
     "gpu/display/interop": "gpu/cuda gpu/display CUDA",
     "app": "app/cli ui/shell/run_window.h",
@@ -64,7 +64,7 @@ MAY_USE = {
     "app/machine": "app/worker gpu/backends gpu/engine gpu/recipe POSIX Qt xcb",
     "app/saved": "app/io app/report app/stream gpu/lab gpu/recipe Qt",
     "app/workspace": "app/io app/report app/saved app/stream app/worker/generation.h gpu/recipe"
-    " fmt Qt",
+    " gpu/expression fmt Qt",
     "app/code": "app/io app/report app/stream gpu/engine gpu/expression gpu/recipe"
     " gpu/steps/kernel fmt Qt",
     "app/window": f"{BEHIND_VIEWS} gpu/lab gpu/recipe fmt Qt",

@@ -41,7 +41,8 @@ Real* onCacheLine(Real* values)
 {
     constexpr std::size_t cacheLine = 64;
     const auto address = reinterpret_cast<std::uintptr_t>(values);
-    return values + (roundUp(address, cacheLine) - address) / sizeof(Real);
+    const std::size_t skipped = (roundUp(address, cacheLine) - address) / sizeof(Real);
+    return values + skipped;
 }
 
 // The last few rows of something, each with a margin at either end.

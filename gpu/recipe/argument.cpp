@@ -112,7 +112,7 @@ Value Argument::parse(const std::string& text, const std::string& label) const
         throw UsageError(label + " has a zero byte in it, which no file's name can.");
     if (type == ArgumentType::Kernel && !text.empty())
         return KernelFile{unescapedPath(text)};
-    const std::string plain = plainText(text);
+    std::string plain = plainText(text);
     if (type == ArgumentType::Array) {
         requireArrayName(plain);
         return plain;

@@ -22,7 +22,7 @@ KernelEditor::KernelEditor(Step step) : m_step(std::move(step))
         auto* button = new ElidingButton(title);
         nameControl(button, name, title, plainToolTip(help));
         button->setFocusPolicy(Qt::TabFocus);
-        connect(button, &QPushButton::clicked, this, act);
+        connect(button, &QPushButton::clicked, this, std::move(act));
         buttons->addWidget(button, buttons->isEmpty() ? 2 : 1);
     };
     addButton("kernelFile", QFileInfo(path).fileName(),

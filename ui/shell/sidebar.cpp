@@ -6,6 +6,7 @@
 #include "ui/widgets/controls.h"
 
 #include <QAction>
+#include <QBoxLayout>
 #include <QTimer>
 #include <QToolButton>
 

@@ -2,6 +2,7 @@
 
 #include "gpu/core/portable.h"
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -20,7 +21,7 @@ SLICEWISE_PORTABLE KeyFor<T> keyOf(T pixel)
     if constexpr (std::is_floating_point_v<T>) {
         std::make_signed_t<Key> bits = 0;
         memcpy(&bits, &pixel, sizeof(bits));
-        return pixel != pixel ? ~Key(0) : Key(bits) ^ (Key(bits >> (8 * sizeof(T) - 1)) | top);
+        return std::isnan(pixel) ? ~Key(0) : Key(bits) ^ (Key(bits >> (8 * sizeof(T) - 1)) | top);
     } else {
         return static_cast<Key>(pixel) + (std::is_signed_v<T> ? top : 0);
     }

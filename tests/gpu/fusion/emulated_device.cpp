@@ -31,13 +31,14 @@ Entry compileForHost(const fusion::Chain& chain)
     if (entry)
         return entry;
     const QString library = folder.filePath(QString::number(compiled.size()) + ".so");
-    const QString emulator = SOURCES "/tests/gpu/fusion/emulator";
+    const QString sources = SOURCES;
+    const QString emulator = sources + "/tests/gpu/fusion/emulator";
     QProcess compiler;
     compiler.setProcessChannelMode(QProcess::ForwardedChannels);
     compiler.start(
         HOST_COMPILER,
         {"-xc++", "-std=c++17", "-w", "-shared", "-fPIC", "-fvisibility=hidden",
-         "-ffp-contract=off", "-D__CUDACC_RTC__", "-I" + emulator, "-I" SOURCES, "-include",
+         "-ffp-contract=off", "-D__CUDACC_RTC__", "-I" + emulator, "-I" + sources, "-include",
          emulator + "/warp.cuh",
          isSanitized ? "-fsanitize=address,alignment,bounds" : "-fsanitize=alignment,bounds",
          "-fsanitize-undefined-trap-on-error", "-o", library, "-"});

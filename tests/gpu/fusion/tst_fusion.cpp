@@ -71,7 +71,7 @@ Stack hardNoise(const Shape& shape, int planes, unsigned seed)
 
 Recipe recipeFor(const std::string& steps, const Shape& shape, int planes)
 {
-    const Recipe recipe = withFirstFoldOf(recipeOf(steps), planes);
+    Recipe recipe = withFirstFoldOf(recipeOf(steps), planes);
     if (steps.find("W(") == std::string::npos)
         return recipe;
     return withArray(recipe, "W", noise({shape.width, shape.height, 1, Int16}, planes, 5));
@@ -218,9 +218,9 @@ private slots:
                     continue;
                 const std::string difference =
                     differenceFromStepsApart(recipe, hardNoise(shape, 2, seed));
-                QVERIFY2(difference.empty(), (std::to_string(seed) + ": " + describe(shape) + ", "
-                                              + steps + ": " + difference)
-                                                 .c_str());
+                QVERIFY2(difference.empty(), qPrintable(QString::asprintf(
+                                                 "%u: %s, %s: %s", seed, describe(shape).c_str(),
+                                                 steps.c_str(), difference.c_str())));
                 fusions += m_generated.size();
             }
         }

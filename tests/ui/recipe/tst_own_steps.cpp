@@ -5,6 +5,8 @@
 #include <QDoubleSpinBox>
 #include <QSignalSpy>
 
+#include <fstream>
+
 #ifdef SLICEWISE_HAS_CUDA
 #include "gpu/cuda/compiler.h"
 #endif

@@ -72,8 +72,10 @@ private slots:
             const Stack plane{parseImage("1 nan -0; inf 5 0.1", type)};
             for (const std::string method : {"nearest", "bilinear", "bicubic"}) {
                 const auto by = [&](const std::string& degrees) {
-                    return run(*m_device,
-                               recipeOf("rotate(" + degrees + ", " + method + ", loose)"), plane);
+                    return run(
+                        *m_device,
+                        recipeOf(("rotate(" + degrees).append(", ").append(method) + ", loose)"),
+                        plane);
                 };
                 const auto stored = [&](const char* text) {
                     return run(*m_device, Recipe(), {parseImage(text, type)});
