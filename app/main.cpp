@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/watch/watch_format.h"
 #include "gpu/core/error.h"
 #include "ui/shell/run_window.h"
 
@@ -7,6 +8,15 @@
 
 namespace slicewise {
 namespace {
+
+void showWatch(const std::shared_ptr<watch::Session>& session)
+{
+    WindowRequest request;
+    request.view = View::Watch;
+    request.printMessage = printMessage;
+    request.parts.emplace().add(WatchPart{.session = session});
+    runWindow(request);
+}
 
 int run(const Arguments& arguments)
 {
@@ -17,6 +27,8 @@ int run(const Arguments& arguments)
         return runProcess(arguments);
     case Command::Compare:
         return runCompare(arguments);
+    case Command::Watch:
+        return runWatch(arguments, showWatch);
     case Command::Code:
         return runCode(arguments);
     case Command::Steps:

@@ -161,8 +161,16 @@ if(SLICEWISE_SANITIZE MATCHES fuzzer)
     target_link_libraries(fuzz PRIVATE slicewise_fuzz_targets -fsanitize=fuzzer)
 endif()
 
+slicewise_library(recorded_trace gpu/trace/recorded_trace.cpp LINK slicewise_report slicewise_tracing z)
+add_executable(record_trace gpu/trace/record_trace.cpp)
+target_link_libraries(record_trace PRIVATE slicewise_recorded_trace)
+
 # Some packagings of CUDA leave CUPTI out.
 if(TARGET CUDA::cupti)
+    add_subdirectory(gpu/inject)
+    slicewise_pytest(gpu/inject/test_reuse)
+    slicewise_pytest(app/cli/test_watch)
+    set_property(TEST reuse watch APPEND PROPERTY LABELS unsanitized)
     slicewise_test(gpu/display/tst_display_copies ON cuda LINK slicewise_ui CUDA::cupti)
     slicewise_test(gpu/engine/tst_meter_against_cupti ON cuda LINK CUDA::cupti)
     slicewise_test(gpu/api/tst_api_on_the_gpu ON cuda LINK slicewise_api CUDA::cupti)

@@ -1,11 +1,14 @@
 #include "app/cli/arguments.h"
 
 #include "app/io/input_text.h"
+#include "app/report/qt_text.h"
 #include "gpu/recipe/flags.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+
+#include <QRegularExpression>
 
 #include <filesystem>
 
@@ -92,11 +95,50 @@ void addWindowOptions(CLI::App& program, Arguments& arguments)
     addRecipeOptions(program);
 }
 
+std::vector<watch::Kind> kindsIn(const std::string& list)
+{
+    std::vector<watch::Kind> kinds;
+    for (const QString& typed : qt(plainText(list))
+                                    .replace('_', '-')
+                                    .split(QRegularExpression("[,;\\s]+"), Qt::SkipEmptyParts)) {
+        if (!isWord(typed.toStdString(), "any"))
+            kinds.push_back(parseChoice(watch::kindNames, "--fail-on", typed.toStdString()));
+        else
+            std::ranges::transform(watch::kindNames.entries, std::back_inserter(kinds),
+                                   [](const auto& entry) { return entry.value; });
+    }
+    if (kinds.empty())
+        throw UsageError("--fail-on needs any, or some of " + watch::kindNames.joined(", ") + ".");
+    return kinds;
+}
+
+void addWatchOptions(CLI::App& command, Arguments& arguments)
+{
+    command.add_flag("--try", arguments.tries,
+                     "Run it again with freed blocks reused, and measure the gain");
+    const auto addKinds = [&](const std::string& list) {
+        std::ranges::copy(kindsIn(list), std::back_inserter(arguments.failingKinds));
+    };
+    command
+        .add_option_function<std::string>(
+            "--fail-on", addKinds, "Exit with 1 on such a finding, or if nothing could be watched")
+        ->type_name("KIND,...|any")
+        ->trigger_on_parse();
+    command
+        .add_option("--save", arguments.savePath, "Save the report, for programs and the window")
+        ->type_name("FILE.json");
+    command.add_flag("--force", arguments.force, "Let that replace a file that is no saved watch");
+    command.add_flag("--window", arguments.opensWindow, "Show it live");
+    command.footer("After the options: -- PROGRAM ARGS...\nKinds: " + watch::kindNames.joined(" "));
+}
+
 void addCommands(CLI::App& program, Arguments& arguments)
 {
     const auto add = [&](Command command, const char* name, const char* help) -> CLI::App& {
         CLI::App& added = *program.add_subcommand(name, help)->group("Commands");
         added.callback([&arguments, command] { arguments.command = command; });
+        if (command == Command::Watch)
+            return added;
         if (command != Command::Steps)
             addBackend(added, arguments);
         if (command != Command::Process && command != Command::Code)
@@ -158,6 +200,10 @@ void addCommands(CLI::App& program, Arguments& arguments)
                      "Let these replace a file that is no earlier report of their kind");
     compare.footer(strategyHelp());
     addRecipeOptions(compare);
+
+    addWatchOptions(add(Command::Watch, "watch",
+                        "Run your own program, and say which lines waste the GPU's time"),
+                    arguments);
 
     CLI::App& code =
         add(Command::Code, "code", "Write a CMake project that runs a recipe by one strategy");
@@ -222,6 +268,24 @@ std::string measuringOptionOf(const CLI::App& compare)
     return {};
 }
 
+// How many of the words are slicewise's own. After "watch", the rest start at "--" or at the first
+// that is no option, and are passed on untouched.
+int countOwnWords(int count, const char* const* words)
+{
+    if (count < 2 || !isWord(words[1], "watch"))
+        return count;
+    int own = 2;
+    for (; own < count && words[own] != std::string_view("--"); ++own) {
+        std::string word = words[own];
+        mendTypesetDash(word);
+        if (!word.starts_with('-'))
+            break;
+        own += own + 1 < count && words[own + 1] != std::string_view("--")
+               && (isWord(word, "--save") || isWord(word, "--fail-on"));
+    }
+    return own;
+}
+
 // CLI11 takes them last first. It would read an input called "[a]" as a list, and open "a".
 std::vector<std::string> wordsToParse(int count, const char* const* words)
 {
@@ -250,8 +314,11 @@ std::optional<Arguments> parseArguments(int count, const char* const* words)
     addWindowOptions(program, arguments);
     addCommands(program, arguments);
     ignoreLetterCase(program);
+    const int own = countOwnWords(count, words);
+    arguments.program.assign(words + own + (own < count && words[own] == std::string_view("--")),
+                             words + count);
     try {
-        program.parse(wordsToParse(count, words));
+        program.parse(wordsToParse(own, words));
     } catch (const CLI::Success& success) {
         program.exit(success);
         return std::nullopt;
@@ -260,6 +327,8 @@ std::optional<Arguments> parseArguments(int count, const char* const* words)
     }
     for (const CLI::App* command : program.get_subcommands())
         refuseWindowOptions(program, *command);
+    if (arguments.command == Command::Watch && arguments.program.empty())
+        throw UsageError("watch needs a program, as in: slicewise watch -- ./loop");
     const auto commands = program.get_subcommands();
     if (const CLI::App& command = commands.empty() ? program : *commands[0];
         command.get_option_no_throw("--steps")) {

@@ -7,10 +7,11 @@
 #include "gpu/backends/backends.h"
 #include "gpu/lab/comparison.h"
 #include "gpu/recipe/recipe.h"
+#include "gpu/trace/watch_report.h"
 
 namespace slicewise {
 
-enum class Command { Window, Info, Process, Compare, Code, Steps, Doctor };
+enum class Command { Window, Info, Process, Compare, Watch, Code, Steps, Doctor };
 
 struct Arguments {
     Command command = Command::Window;
@@ -40,6 +41,11 @@ struct Arguments {
     std::string savePath;
     std::string csvPath;
     std::string tracePath;
+
+    std::vector<std::string> program; // To watch, with its arguments.
+    std::vector<watch::Kind> failingKinds;
+    bool tries = false;
+    bool opensWindow = false;
 };
 
 // Nothing if it has printed the help or the version. Throws UsageError.

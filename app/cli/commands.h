@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.h"
+#include "app/tracing/watch_session.h"
 
 namespace slicewise {
 
@@ -11,6 +12,10 @@ int runCompare(const Arguments& arguments);
 int runCode(const Arguments& arguments);
 int runSteps(const Arguments& arguments);
 int runDoctor(const Arguments& arguments);
+
+// The function opens the window on a session, and returns when that closes.
+using ShowSession = std::function<void(const std::shared_ptr<watch::Session>&)>;
+int runWatch(const Arguments& arguments, const ShowSession& showInWindow);
 
 // How much of a stack a race with this time budget reads.
 std::size_t mostBytesToRace(Seconds budget);

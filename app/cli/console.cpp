@@ -1,6 +1,6 @@
 #include "app/cli/console.h"
 
-#include "app/io/descriptor.h"
+#include "gpu/core/descriptor.h"
 #include "gpu/core/error.h"
 
 #include <QJsonDocument>

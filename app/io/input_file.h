@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/descriptor.h"
+#include "gpu/core/descriptor.h"
 #include "gpu/core/plane.h"
 
 #include <cstring>

@@ -1,24 +1,14 @@
 #include "app/saved/command_line.h"
 
 #include "app/io/input_text.h"
-#include "app/report/qt_text.h"
+#include "app/report/shell_word.h"
 #include "app/stream/file_arrays.h"
 #include "gpu/recipe/flags.h"
 
-#include <cstring>
 #include <filesystem>
 
 namespace slicewise {
 namespace {
-
-std::string shellWord(const std::string& word)
-{
-    if (!word.empty() && std::ranges::all_of(word, [](char c) {
-            return c > 0 && (std::isalnum(c) || std::strchr("_-./:,+=", c));
-        }))
-        return word;
-    return "'" + qt(word).replace("'", "'\\''").toStdString() + "'";
-}
 
 std::string inputWords(const Input& input)
 {

@@ -3,6 +3,7 @@
 #include "app/io/input_file.h"
 #include "app/report/comparison_report.h"
 #include "app/report/qt_text.h"
+#include "app/report/watch_json.h"
 #include "app/saved/saved_json.h"
 #include "gpu/core/error.h"
 
@@ -33,6 +34,8 @@ bool isOfKind(const std::string& path, ReportKind kind)
         return picture.canRead() && picture.text("Software") == screenshotMark;
     }
     const QJsonObject json = readJson(path).value_or(QJsonObject());
+    if (kind == ReportKind::Watch)
+        return json.contains(watch::watchKey);
     if (kind == ReportKind::Trace)
         return json.contains("traceEvents") && json["otherData"].toObject().contains("recipe");
     return json.contains("version") && json.contains("recipe") && json.contains("strategies");

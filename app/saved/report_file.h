@@ -4,7 +4,7 @@
 
 namespace slicewise {
 
-enum class ReportKind { Comparison, Table, Trace, Page, Screenshot };
+enum class ReportKind { Comparison, Table, Trace, Page, Screenshot, Watch };
 
 // What marks a PNG as a picture of the window, under the key "Software".
 inline constexpr const char* screenshotMark = "slicewise window";

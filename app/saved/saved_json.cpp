@@ -3,6 +3,7 @@
 #include "app/io/input_file.h"
 #include "app/io/input_text.h"
 #include "app/report/qt_text.h"
+#include "app/report/watch_json.h"
 #include "app/saved/saved_text.h"
 #include "gpu/core/error.h"
 #include "gpu/core/words.h"
@@ -18,8 +19,8 @@ namespace {
 // The input's text as UTF-8, however an editor has saved it. Empty unless it starts like an object.
 QByteArray jsonIn(const std::string& input)
 {
-    if (input == builtInRecording) {
-        QFile resource(":/recording.json");
+    if (input == builtInRecording || input == builtInWatch) {
+        QFile resource(input == builtInWatch ? ":/watch.json" : ":/recording.json");
         return resource.open(QIODevice::ReadOnly) ? resource.readAll() : QByteArray();
     }
     if (std::error_code unknown; isSample(input) || std::filesystem::is_directory(input, unknown))
@@ -61,11 +62,14 @@ void refuseSavedFile(const std::string& input)
     const auto json =
         qt(input).endsWith(".json", Qt::CaseInsensitive) ? readJson(input) : std::nullopt;
     for (const QString& key : json.value_or(QJsonObject()).keys()) {
-        const bool isWorkspace = isWord(key.toStdString(), "slicewise_workspace");
-        if (isWorkspace || isWord(key.toStdString(), "strategies")) {
-            throw InputError(cannotRead(
-                input, std::string("it is a ") + (isWorkspace ? "workspace" : "saved comparison")
-                           + ", not a stack. Open it in the window, with no command"));
+        const char* kind = isWord(key.toStdString(), "slicewise_workspace") ? "workspace"
+                           : isWord(key.toStdString(), watch::watchKey)     ? "saved watch"
+                           : isWord(key.toStdString(), "strategies")        ? "saved comparison"
+                                                                            : nullptr;
+        if (kind) {
+            throw InputError(
+                cannotRead(input, std::string("it is a ") + kind
+                                      + ", not a stack. Open it in the window, with no command"));
         }
     }
 }

@@ -11,7 +11,8 @@
 //   ui/foo    makeFooPage()         declared in ui/shell/view_page.h
 #define SLICEWISE_VIEWS(VIEW)                                                                      \
     VIEW(Compare, "compare")                                                                       \
-    VIEW(Explore, "explore")
+    VIEW(Explore, "explore")                                                                       \
+    VIEW(Watch, "watch")
 
 namespace slicewise {
 

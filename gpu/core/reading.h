@@ -70,7 +70,8 @@ struct Span {
     std::uint64_t bytes = 0;
     int calls = 1;
     Phase phase = Phase::Other;
-    int row = 0; // Queues count from 1.
+    int row = 0;   // Queues count from 1.
+    int label = 0; // Among those of its trace, if that has any.
 };
 
 struct Reading {

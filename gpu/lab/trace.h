@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/reading.h"
+#include "gpu/trace/trace.h"
 
 #include <limits>
 #include <memory>
@@ -8,16 +8,8 @@
 
 namespace slicewise {
 
-// One pass, with the turns of other lanes cut out. The spans of a row are in time order.
-struct Trace {
-    static constexpr std::size_t mostSpans = 100'000;
-
-    std::vector<Span> spans;
-    double seconds = 0;
-    std::size_t bytesAtStart = 0; // Of the memory where kernels run.
-};
-
-// Adds a slot that took so many seconds, and whose spans count from its own start.
+// A lane's trace is one pass, with the turns of other lanes cut out. This adds a slot that took so
+// many seconds, and whose spans count from its own start.
 void appendSlot(Trace& trace, std::span<const Span> spans, double seconds);
 
 // A timeline opens on the first slices of a pass, where one stall would fill the view. So it gets

@@ -12,6 +12,7 @@
 #include "gpu/lab/verdict.h"
 #include "gpu/recipe/flags.h"
 #include "tests/support/stacks.h"
+#include "ui/compare/race_plot.h"
 #include "ui/plots/timeline.h"
 #include "ui/shell/main_window.h"
 #include "ui/widgets/theme.h"
@@ -167,7 +168,8 @@ void timeTimeline()
     const std::string path = folder.filePath("long.json").toStdString();
     ComparisonFile(path, ComparisonFormat::Json).save(comparison);
 
-    Timeline timeline(racer);
+    Timeline timeline("timeline");
+    followRace(&timeline, racer);
     timeline.resize(1600, 300);
     timeline.show();
     workspace.open(path);

@@ -110,14 +110,33 @@ def streaming(program: list[str], folder: Path, output: Path) -> None:
     report("Edges of 2048² uint16 to .npy", commands, output)
 
 
+def file_to_file(program: list[str], folder: Path, output: Path) -> None:
+    planes = np.random.default_rng(1).poisson(300, (4, 2048, 2048)).astype("uint16")
+    path = folder / "camera.tif"
+    pages = (planes[number % 4] for number in range(384))
+    tifffile.imwrite(path, pages, shape=(384, 2048, 2048), dtype="uint16")
+    process = [program[0], "process", "-o", output, *program[1:]]
+    commands: dict[str, Sequence[object]] = {
+        "The program's start, on one 8² plane": [*process, "sample:noise:8x8x1:uint16", "--edges", "threshold"],
+        "A plain read": ["dd", f"if={path}", "of=/dev/null", "bs=8M"],
+        "`--reduce max`": [*process, path, "--reduce", "max"],
+        "`cp`": ["cp", "--reflink=never", path, output],
+        "`--edges magnitude --type same`": [*process, path, "--edges", "magnitude", "--type", "same"],
+    }
+    report("3.2 GB of plain TIFF to TIFF", commands, output)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     parser.add_argument("--backend", default="auto")
+    parser.add_argument("--file-to-file", action="store_true", help="only the table of docs/performance.md")
     arguments = parser.parse_args()
     program = [arguments.program, "--backend", arguments.backend]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        if arguments.file_to_file:
+            return file_to_file(program, folder, folder / "out.tif")
         first_picture(program, folder)
         for part in (any_page, copies, streaming):
             part(program, folder, folder / "out.npy")

@@ -1,6 +1,7 @@
 """Times slicewise and its peers in one run, and prints the tables of docs/performance.md."""
 
 import argparse
+import itertools
 import os
 import shutil
 import statistics
@@ -47,8 +48,8 @@ def figure(value: float | None) -> str:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |")
+    for row in itertools.chain((header, ["---"] * len(header)), rows):
+        print(f"| {' | '.join(row)} |", flush=True)
     print(flush=True)
 
 

@@ -3,11 +3,11 @@
 #include "app/report/comparison_report.h"
 #include "app/report/figures.h"
 #include "app/report/qt_text.h"
+#include "ui/compare/memory_map.h"
 #include "ui/compare/strategy_table.h"
-#include "ui/plots/memory_map.h"
+#include "ui/compare/sweep_plot.h"
+#include "ui/compare/time_plot.h"
 #include "ui/plots/memory_plot.h"
-#include "ui/plots/sweep_plot.h"
-#include "ui/plots/time_plot.h"
 #include "ui/plots/timeline.h"
 #include "ui/widgets/controls.h"
 
@@ -34,9 +34,9 @@ PlotTabs::PlotTabs(Racer& racer)
         m_tabs->addTab(title);
         m_pages->addWidget(page);
     };
-    add(tr("Timeline"), new Timeline(racer));
+    add(tr("Timeline"), followRace(new Timeline("timeline"), racer));
     add(tr("Time per slice"), new TimePlot(racer));
-    add(tr("Memory"), new MemoryPlot(racer));
+    add(tr("Memory"), followRace(new MemoryPlot, racer));
     add(tr("Table"), new StrategyTable(racer));
     add(tr("Sweep"), new SweepPlot(racer));
     add(tr("Memory map"), new MemoryMap(racer));

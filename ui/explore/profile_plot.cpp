@@ -1,6 +1,7 @@
 #include "ui/explore/profile_plot.h"
 
 #include "ui/canvas/annotations.h"
+#include "ui/canvas/colour_maps.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 

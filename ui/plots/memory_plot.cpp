@@ -37,8 +37,7 @@ QList<QLineF> staircase(const std::vector<MemoryChange>& changes, double end, co
 
 } // namespace
 
-MemoryPlot::MemoryPlot(const Racer& racer)
-    : TracePlot(racer, "memoryPlot", tr("Plot of memory over time"), 9)
+MemoryPlot::MemoryPlot() : TracePlot("memoryPlot", tr("Plot of memory over time"), 9)
 {
     setToolTip(tr("Bytes in use through one pass. The wheel zooms, and a drag pans."));
 }

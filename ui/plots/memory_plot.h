@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/lab/trace.h"
 #include "ui/plots/trace_plot.h"
 
 namespace slicewise {
@@ -9,7 +10,7 @@ class MemoryPlot : public TracePlot {
     Q_OBJECT
 
 public:
-    explicit MemoryPlot(const Racer& racer);
+    MemoryPlot();
 
 protected:
     void lanesChanged() override;

@@ -7,12 +7,11 @@
 
 namespace slicewise {
 
-Plot::Plot(const Racer& racer, const char* name, const QString& title) : m_racer(racer)
+Plot::Plot(const char* name, const QString& title)
 {
     setObjectName(name);
     setAccessibleName(title);
     setMinimumHeight(120);
-    connect(&racer, &Racer::reported, this, qOverload<>(&QWidget::update));
 }
 
 QRectF Plot::area(int marginDigits) const
@@ -42,6 +41,16 @@ void Plot::drawLegend(QPainter& painter, const std::vector<Key>& keys) const
     }
 }
 
+void Plot::drawPhaseLegend(QPainter& painter, const QString& nameOfOther) const
+{
+    std::vector<Key> keys;
+    keys.reserve(phaseNames.entries.size());
+    for (const auto& phase : phaseNames.entries)
+        keys.push_back({phaseColour(phase.value),
+                        phase.value == Phase::Other ? nameOfOther : qt(std::string(phase.name))});
+    drawLegend(painter, keys);
+}
+
 void Plot::drawLevel(QPainter& painter, const QRectF& area, double y, const QString& label) const
 {
     const int line = fontMetrics().height();
@@ -62,14 +71,10 @@ void Plot::drawMark(QPainter& painter, const QRectF& area, double x, const QStri
                      label);
 }
 
-void Plot::drawNotice(QPainter& painter, const QString& whenRecorded) const
+void Plot::drawNotice(QPainter& painter, const QString& text) const
 {
     painter.setPen(quietTextColour());
-    const bool hasStopped = m_racer.report().hasFailed || m_racer.isPaused();
-    painter.drawText(rect(), Qt::AlignCenter,
-                     isRecording() ? whenRecorded
-                     : hasStopped  ? tr("The race is not running.")
-                                   : tr("Measuring..."));
+    painter.drawText(rect(), Qt::AlignCenter, text);
 }
 
 } // namespace slicewise

@@ -1,11 +1,14 @@
 #include "ui/plots/timeline_layout.h"
 
+#include <algorithm>
+
 namespace slicewise {
 
-TimelineRow::TimelineRow(const Trace& trace, int row) : m_before(1)
+TimelineRow::TimelineRow(const Trace& trace, int row, const std::set<int>* labels) : m_before(1)
 {
-    std::ranges::copy_if(trace.spans, std::back_inserter(m_spans),
-                         [row](const Span& span) { return span.row == row; });
+    std::ranges::copy_if(trace.spans, std::back_inserter(m_spans), [&](const Span& span) {
+        return span.row == row && (!labels || labels->contains(span.label));
+    });
     for (const Span& span : m_spans) {
         Totals totals = m_before.back();
         totals.seconds[span.phase] += span.end - span.start;

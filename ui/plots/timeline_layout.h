@@ -1,6 +1,8 @@
 #pragma once
 
-#include "gpu/lab/comparison.h"
+#include "gpu/trace/trace.h"
+
+#include <set>
 
 namespace slicewise {
 
@@ -27,7 +29,8 @@ struct Bar {
 // One row of a trace. Laying it out takes time in proportion to the pixels, not to the spans.
 class TimelineRow {
 public:
-    TimelineRow(const Trace& trace, int row);
+    // With labels, it has only the spans that bear one of them.
+    TimelineRow(const Trace& trace, int row, const std::set<int>* labels = nullptr);
 
     bool isEmpty() const { return m_spans.empty(); }
     std::vector<Bar> layOut(const TimeAxis& axis) const;

@@ -10,12 +10,10 @@
 
 namespace slicewise {
 
-TracePlot::TracePlot(const Racer& racer, const char* name, const QString& title, int marginDigits)
-    : Plot(racer, name, title), m_marginDigits(marginDigits)
+TracePlot::TracePlot(const char* name, const QString& title, int marginDigits)
+    : Plot(name, title), m_marginDigits(marginDigits)
 {
     setCursor(Qt::OpenHandCursor);
-    connect(&racer, &Racer::strategiesChanged, this, [this] { m_isHeld = false; });
-    connect(&racer, &Racer::reported, this, &TracePlot::takeLanes);
 }
 
 TimeAxis TracePlot::axis() const
@@ -23,24 +21,24 @@ TimeAxis TracePlot::axis() const
     return {m_start, m_length, place().left(), place().width()};
 }
 
-void TracePlot::takeLanes()
+void TracePlot::refresh()
 {
     if (m_isHeld || !isVisible())
         return;
-    std::vector<TracedLane> lanes;
-    double slowest = 0;
-    for (int i = 0; i < std::ssize(comparison().lanes); ++i) {
-        if (const LaneResult& lane = comparison().lanes[i]; lane.trace) {
-            lanes.push_back({i, qt(lane.strategy.name), lane.trace});
-            slowest = std::max(slowest, lane.wall.median / comparison().slices);
-        }
-    }
-    if (lanes == m_lanes && m_start == 0)
+    Scene scene = m_source();
+    m_notice = scene.notice;
+    update();
+    if (scene.lanes == m_lanes && m_start == scene.start)
         return;
-    m_lanes = std::move(lanes);
+    m_lanes = std::move(scene.lanes);
     lanesChanged();
-    constexpr int slicesInView = 3;
-    showStretch(0, slowest > 0 ? roundNumberAbove(slicesInView * slowest) : 1);
+    showStretch(scene.start, scene.length);
+}
+
+void TracePlot::holdAt(double start)
+{
+    m_isHeld = true;
+    showStretch(start, m_length);
 }
 
 void TracePlot::showStretch(double start, double length)
@@ -57,7 +55,7 @@ void TracePlot::showStretch(double start, double length)
 bool TracePlot::drawFrame(QPainter& painter) const
 {
     if (m_lanes.empty()) {
-        drawNotice(painter, tr("This recording has no plots. compare --save writes them."));
+        drawNotice(painter, m_notice);
         return false;
     }
     // Marks count from the first one, since three digits cannot tell late ones apart.
@@ -73,7 +71,7 @@ bool TracePlot::drawFrame(QPainter& painter) const
 
 void TracePlot::showEvent(QShowEvent* /*event*/)
 {
-    takeLanes();
+    refresh();
 }
 
 void TracePlot::wheelEvent(QWheelEvent* event)
@@ -101,7 +99,7 @@ void TracePlot::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
     m_isHeld = false;
     m_lanes.clear();
-    takeLanes();
+    refresh();
 }
 
 } // namespace slicewise

@@ -3,27 +3,45 @@
 #include "ui/plots/plot.h"
 #include "ui/plots/timeline_layout.h"
 
+#include <functional>
+#include <memory>
+
 namespace slicewise {
 
-// A plot of one pass of each lane against time. The wheel zooms, a drag pans, and a double click
-// goes back to the first few slices. It keeps its passes while the user looks round in them.
+// A plot of traces against time. The wheel zooms, a drag pans, and a double click goes back to the
+// stretch that it opened on. It keeps its traces while the user looks round in them.
 class TracePlot : public Plot {
     Q_OBJECT
 
 public:
-    TimeAxis axis() const;
-
-protected:
     struct TracedLane {
         int index;
         QString title;
         std::shared_ptr<const Trace> trace;
+        bool isGpu = true;
 
         bool operator==(const TracedLane&) const = default;
     };
 
-    TracePlot(const Racer& racer, const char* name, const QString& title, int marginDigits);
+    struct Scene {
+        std::vector<TracedLane> lanes;
+        double start = 0; // Of the stretch to open on.
+        double length = 1;
+        QString notice; // In place of no lanes.
+    };
 
+    // The source is asked by refresh(), and only while the plot can be seen.
+    void setSource(std::function<Scene()> source) { m_source = std::move(source); }
+    void refresh();
+    // The next refresh takes the new traces, wherever the user has been looking.
+    void letGo() { m_isHeld = false; }
+
+    TimeAxis axis() const;
+
+protected:
+    TracePlot(const char* name, const QString& title, int marginDigits);
+
+    void holdAt(double start);
     const std::vector<TracedLane>& lanes() const { return m_lanes; }
     QRectF place() const { return area(m_marginDigits); }
     virtual void lanesChanged() = 0;
@@ -37,9 +55,10 @@ protected:
     void mouseDoubleClickEvent(QMouseEvent* event) override;
 
 private:
-    void takeLanes();
     void showStretch(double start, double length);
 
+    std::function<Scene()> m_source;
+    QString m_notice;
     int m_marginDigits;
     std::vector<TracedLane> m_lanes;
     double m_start = 0;

@@ -119,7 +119,11 @@ void runWindow(const WindowRequest& request)
     } else {
         showSampleIfNothingOpens(workspace, request);
     }
-    if (!request.namesInput && request.input == Input() && !request.namesSteps && !resumes)
+    if (request.parts)
+        workspace.openWith({}, [parts = *request.parts] {
+            return Opened{.named = {}, .stack = {}, .parts = parts};
+        });
+    else if (!request.namesInput && request.input == Input() && !request.namesSteps && !resumes)
         model.controllerOf(settings.view).openIntroduction();
     else
         workspace.open(request.input);

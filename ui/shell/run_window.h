@@ -3,6 +3,7 @@
 #include "app/io/input.h"
 #include "app/window/theme_names.h"
 #include "app/workspace/view_list.h"
+#include "app/workspace/view_parts.h"
 #include "gpu/backends/backends.h"
 #include "gpu/recipe/recipe.h"
 
@@ -20,6 +21,7 @@ struct WindowRequest {
     std::string screenshot; // If given: save the window there at its first full result, and return.
     bool isForced = false;  // The screenshot may replace any file.
     void (*printMessage)(const std::string& sentence) = nullptr;
+    std::optional<ViewParts> parts = {}; // If given, the view opens on these in place of an input.
 };
 
 // Returns when the window closes. Throws an Error if it cannot open, or the screenshot fails.

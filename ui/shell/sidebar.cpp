@@ -80,7 +80,19 @@ Sidebar::Sidebar(WindowModel& model, const ViewSwitcher& views)
                 views.viewActions()[static_cast<int>(view.value)]->trigger();
         }
     });
+    for (ViewPage* page : views.pages()) {
+        if (QWidget* own = page->makeSidePanel()) {
+            layout->addWidget(own, 1);
+            m_ownPanels[page] = own;
+        }
+    }
     layout->addStretch();
+    const auto showPanel = [this, panel] {
+        panel->setVisible(!m_ownPanels.contains(&m_views.currentPage()));
+        for (const auto& [page, own] : m_ownPanels)
+            own->setVisible(page == &m_views.currentPage());
+    };
+    connect(&views, &ViewSwitcher::viewShown, this, showPanel);
 
     setObjectName("sidebar");
     setWidget(contents);
@@ -101,8 +113,9 @@ void Sidebar::showStack()
         summary = summaryOf(*m_workspace.stack());
     if (!summary)
         return;
-    m_name->setText(m_name->fontMetrics().elidedText(shortNameOf(summary->name), Qt::ElideMiddle,
-                                                     width() - 2 * sidebarMargin));
+    m_name->setText(m_name->fontMetrics().elidedText(
+        summary->title.isEmpty() ? shortNameOf(summary->name) : summary->title, Qt::ElideMiddle,
+        width() - 2 * sidebarMargin));
     m_name->setToolTip(plainToolTip(qt(summary->name)));
     m_summary->setText(summary->details);
 }

@@ -7,7 +7,7 @@
 
 namespace slicewise {
 
-// The switch between the views, what is open, and the recipe.
+// The switch between the views, what is open, and the recipe or a view's own panel.
 class Sidebar : public QScrollArea {
     Q_OBJECT
 
@@ -21,6 +21,7 @@ private:
     const ViewSwitcher& m_views;
     QLabel* m_name;
     QLabel* m_summary;
+    std::map<const ViewPage*, QWidget*> m_ownPanels;
 };
 
 } // namespace slicewise

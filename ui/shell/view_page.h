@@ -27,6 +27,7 @@ struct ViewHost {
 struct StackSummary {
     std::string name;
     QString details;
+    QString title = {}; // If it is empty, the last part of the name is shown.
 };
 
 // The widgets of one view. The window asks a page for all that differs from view to view.
@@ -38,6 +39,9 @@ public:
     virtual ImageView* mainPicture() const = 0;
     // The part of the page that Copy View and View as PNG take.
     virtual QWidget* subject();
+    // What the sidebar shows in place of the recipe, if anything. The window asks once, and owns
+    // it.
+    virtual QWidget* makeSidePanel() { return nullptr; }
     // How long --screenshot waits after the controller's completed(), for text to catch up.
     virtual std::chrono::milliseconds settlingTime() const = 0;
 

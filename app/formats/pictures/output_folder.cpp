@@ -1,7 +1,7 @@
 #include "app/formats/pictures/output_folder.h"
 
-#include "app/io/descriptor.h"
 #include "app/io/output_file.h"
+#include "gpu/core/descriptor.h"
 
 #include <cstdio>
 

@@ -1,6 +1,6 @@
 #include "app/io/helper/helper_pool.h"
 
-#include "app/io/descriptor.h"
+#include "gpu/core/descriptor.h"
 
 #include <fcntl.h>
 #include <poll.h>

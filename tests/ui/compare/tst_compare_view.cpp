@@ -1,7 +1,7 @@
 #include "app/report/figures.h"
 #include "tests/support/files.h"
 #include "tests/ui/window_test.h"
-#include "ui/plots/time_plot_layout.h"
+#include "ui/compare/time_plot_layout.h"
 #include "ui/widgets/segment_bar.h"
 
 #include <QSignalSpy>

@@ -2,7 +2,7 @@
 #include "tests/support/files.h"
 #include "tests/ui/window_test.h"
 #include "ui/canvas/colour_maps.h"
-#include "ui/plots/memory_map.h"
+#include "ui/compare/memory_map.h"
 
 #include <QAbstractButton>
 #include <QPlainTextEdit>

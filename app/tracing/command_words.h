@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/tracing/program.h"
+
+namespace slicewise::watch {
+
+// Reads a line as a shell would, with quotes, ~, wildcards, and NAME=VALUE in front, but runs
+// nothing for it. Throws UsageError.
+Launch launchFrom(const std::string& line);
+
+// The command without the variables that it gives to env, for a report that others may read.
+std::vector<std::string> withoutVariables(std::vector<std::string> command);
+
+} // namespace slicewise::watch

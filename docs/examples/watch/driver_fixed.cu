@@ -1,0 +1,21 @@
+// Allocates once, through the driver API.
+
+#include "common.cuh"
+
+#include <cuda.h>
+
+int main(int count, char** words)
+{
+    const Run run(count, words, 2000);
+    const auto call = [](CUresult result) { check(static_cast<cudaError_t>(result)); };
+    constexpr int pixels = 4096 * 2048;
+    float* total = zerosOnDevice(pixels);
+    CUdeviceptr work = 0;
+    call(cuMemAlloc(&work, pixels * sizeof(float)));
+    for (int i = 0; i < run.iterations; ++i) {
+        call(cuMemsetD8(work, 64, pixels * sizeof(float)));
+        call(cuMemcpyDtoD(reinterpret_cast<CUdeviceptr>(total), work, pixels * sizeof(float)));
+        call(cuStreamSynchronize(nullptr));
+    }
+    return run.finish(total, pixels);
+}

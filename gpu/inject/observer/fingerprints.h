@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gpu/inject/channel.h"
+#include "gpu/inject/observer/api_table.h"
+
+#include <map>
+
+namespace slicewise::watch {
+
+// Takes the fingerprints of copies. What an asynchronous download brings is there only after a
+// wait, and can be read then only because its memory is pinned, and so cannot have gone unseen.
+class Fingerprints {
+public:
+    explicit Fingerprints(Channel& channel) : m_channel(channel) { }
+
+    // Before a call that may take pinned memory away.
+    void forgetDownloads();
+    // After any call. It fills in the call's fingerprint if that is known.
+    void see(CallSeen& seen);
+
+private:
+    struct Download {
+        const void* data;
+        std::uint64_t bytes;
+        std::uint32_t call;
+    };
+
+    bool isPinned(std::uint64_t address, std::uint64_t bytes) const;
+
+    Channel& m_channel;
+    std::mutex m_mutex;
+    std::map<std::uint64_t, std::uint64_t> m_pinnedEnds; // By their starts.
+    std::vector<Download> m_underWay;
+};
+
+} // namespace slicewise::watch

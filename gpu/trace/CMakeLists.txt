@@ -1,0 +1,1 @@
+slicewise_library(trace *.cpp LINK slicewise_lab)
