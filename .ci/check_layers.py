@@ -8,13 +8,16 @@ from pathlib import Path
 LIBRARIES = {
     "CLI11": "CLI/",
     "CUDA": r"cuda|cub/|nvrtc|nvtx3/|vector_types",
+    "CUPTI": r"cupti\.h",
     "fmt": "fmt/",
     "formats": r"gdcm|hdf5\.h|libdeflate\.h|lzf\.h|matio\.h|nifti|tiff|zlib\.h|zstd\.h",
     "Highway": "hwy/",
+    "libdw": r"cxxabi\.h|dwarf\.h|elfutils/",
+    "libunwind": r"libunwind\.h",
     "MEX": r"mex\.h",
     "oneTBB": "oneapi/",
     "OpenGL": "GL/",
-    "POSIX": r"sys/|dlfcn\.h|fcntl\.h|malloc\.h|poll\.h|sched\.h|spawn\.h|unistd\.h",
+    "POSIX": r"sys/|(dlfcn|fcntl|link|malloc|poll|pthread|sched|spawn|unistd|wordexp)\.h",
     "Qt": "Q",
     "slicewise": r"slicewise\.h",
     "xcb": "xcb/",
@@ -27,6 +30,7 @@ LIBRARIES = {
 STEP_HEADERS = "gpu/steps/* gpu/analysis/operations.h gpu/expression gpu/fusion"
 BEHIND_VIEWS = "app/io app/report app/saved app/stream app/window app/worker app/workspace"
 MAY_USE = {
+    "gpu/core/descriptor.h": "POSIX",
     "gpu/core": "",
     "gpu/cpu": "Highway oneTBB POSIX",
     "gpu/cuda": "CUDA POSIX xxHash",
@@ -44,46 +48,54 @@ MAY_USE = {
     "gpu/analysis": "",
     "gpu/analysis/cpu": "gpu/analysis gpu/cpu",
     "gpu/analysis/cuda": "gpu/analysis gpu/cuda",
-    "gpu/lab": "gpu/engine gpu/lab/grids gpu/recipe fmt POSIX",
+    "gpu/lab": "gpu/engine gpu/lab/grids gpu/recipe gpu/trace/trace.h fmt POSIX",
     "gpu/lab/grids": "gpu/engine gpu/lab fmt",
+    "gpu/inject": "POSIX",
+    "gpu/inject/*": "gpu/inject CUDA CUPTI libunwind POSIX xxHash",
+    "gpu/trace": "gpu/inject/fingerprint.h gpu/inject/records.h gpu/lab/statistics.h"
+    " gpu/lab/units.h fmt",
     "gpu/backends": "gpu/cpu gpu/cuda",
     "gpu/api": "gpu/backends gpu/engine gpu/recipe slicewise.h",
     "gpu/display": "gpu/engine OpenGL",
     "gpu/display/interop": "gpu/cuda gpu/display CUDA",
-    "app": "app/cli ui/shell/run_window.h",
+    "app": "app/cli app/watch/watch_format.h ui/shell/run_window.h",
     "app/io": "app/formats app/formats/samples app/io/* fmt formats oneTBB POSIX Qt",
     "app/io/*": "app/formats app/formats/common app/formats/dicom/dicom_series.h app/io app/io/*"
     " fmt POSIX Qt",
     "app/formats": "app/formats/arrays app/formats/dicom/dicom_series.h app/io app/io/* fmt",
     "app/formats/*": "app/formats app/formats/arrays app/formats/common app/formats/hdf5 app/io"
     " app/io/* fmt formats Qt",
-    "app/report": "gpu/lab fmt Qt",
+    "app/report": "gpu/inject/records.h gpu/lab gpu/trace fmt Qt",
+    "app/tracing": "gpu/backends gpu/inject gpu/lab gpu/trace fmt libdw POSIX Qt",
     "app/stream": "app/io gpu/engine gpu/lab/units.h gpu/recipe fmt",
     "app/worker": "app/io gpu/backends gpu/display gpu/display/interop"
     " gpu/lab/comparison.h gpu/recipe/plan.h Qt",
     "app/machine": "app/worker gpu/backends gpu/engine gpu/recipe POSIX Qt xcb",
-    "app/saved": "app/io app/report app/stream gpu/lab gpu/recipe Qt",
+    "app/saved": "app/io app/report app/stream gpu/lab gpu/recipe gpu/trace Qt",
     "app/workspace": "app/io app/report app/saved app/stream app/worker/generation.h gpu/recipe"
     " gpu/expression fmt Qt",
     "app/code": "app/io app/report app/stream gpu/engine gpu/expression gpu/recipe"
     " gpu/steps/kernel fmt Qt",
     "app/window": f"{BEHIND_VIEWS} gpu/lab gpu/recipe fmt Qt",
     "app/cli": "app/code app/io app/machine app/report app/saved app/stream"
-    " app/window/theme_names.h app/workspace/view_list.h gpu/backends gpu/lab"
-    " gpu/recipe CLI11 fmt Qt",
+    " app/tracing app/window/theme_names.h app/workspace/view_list.h gpu/backends gpu/lab"
+    " gpu/recipe gpu/trace CLI11 fmt POSIX Qt",
     "app/mex": "MEX slicewise",
+    "app/watch": f"{BEHIND_VIEWS} app/tracing Qt",
     "app/NAME": f"{BEHIND_VIEWS} app/code gpu/analysis gpu/backends gpu/display gpu/engine"
     " gpu/lab gpu/recipe Qt",
     "ui/widgets": "app/report app/window/theme_names.h gpu/analysis/levels.h Qt",
     "ui/canvas": "gpu/display/frame.h gpu/display/frame_exchange.h ui/widgets Qt",
-    "ui/plots": "app/compare/racer.h app/report gpu/lab/comparison.h ui/widgets Qt",
+    "ui/plots": "app/report gpu/lab/trace.h gpu/trace/trace.h ui/widgets Qt",
     "ui/recipe": "app/explore app/io/input.h app/machine app/report app/window app/workspace"
     " gpu/expression gpu/recipe ui/compare/code_dialog.h ui/widgets Qt",
     "ui/shell": "app/io/input.h app/io/input_text.h app/machine app/report app/saved app/window"
     " app/worker app/workspace gpu/backends/backends.h gpu/recipe ui/canvas ui/recipe ui/widgets"
     " Qt",
-    "ui/NAME": "app/NAME app/code app/report app/saved gpu/lab/verdict.h gpu/recipe"
-    " ui/canvas ui/plots ui/shell ui/widgets Qt",
+    "ui/watch": "app/report app/tracing/reuse_trial.h app/watch gpu/lab/units.h gpu/trace"
+    " ui/plots ui/shell ui/widgets Qt",
+    "ui/NAME": "app/NAME app/code app/report app/saved gpu/lab/comparison.h gpu/lab/verdict.h"
+    " gpu/recipe ui/canvas ui/plots ui/shell ui/widgets Qt",
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+)[>"]')

@@ -2,6 +2,13 @@
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 set(share ${CMAKE_INSTALL_DATADIR})
 install(TARGETS slicewise)
+if(TARGET slicewise_observer)
+    set(injected ${CMAKE_INSTALL_LIBDIR}/slicewise)
+    install(TARGETS slicewise_observer slicewise_reuse DESTINATION ${injected})
+    get_target_property(cupti CUDA::cupti IMPORTED_LOCATION)
+    file(REAL_PATH ${cupti} cupti)
+    install(FILES ${cupti} RENAME libcupti.so.${CUDAToolkit_VERSION_MAJOR} DESTINATION ${injected})
+endif()
 install(FILES resources/desktop/slicewise.desktop DESTINATION ${share}/applications)
 install(FILES resources/desktop/slicewise.xml DESTINATION ${share}/mime/packages)
 install(FILES resources/icons/slicewise.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
@@ -9,7 +16,7 @@ install(FILES resources/desktop/slicewise.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/
 install(FILES resources/desktop/completion.bash RENAME slicewise
         DESTINATION ${share}/bash-completion/completions)
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY docs TYPE DOC PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
 include(${CMAKE_CURRENT_LIST_DIR}/InstallNotices.cmake)
 
 set(CPACK_GENERATOR DEB)

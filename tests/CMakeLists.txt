@@ -164,6 +164,8 @@ endif()
 slicewise_library(recorded_trace gpu/trace/recorded_trace.cpp LINK slicewise_report slicewise_tracing z)
 add_executable(record_trace gpu/trace/record_trace.cpp)
 target_link_libraries(record_trace PRIVATE slicewise_recorded_trace)
+slicewise_test(gpu/trace/tst_findings LINK slicewise_recorded_trace)
+slicewise_test(gpu/trace/tst_rules LINK slicewise_trace)
 
 # Some packagings of CUDA leave CUPTI out.
 if(TARGET CUDA::cupti)

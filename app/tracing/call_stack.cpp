@@ -93,6 +93,9 @@ void nameNativeFrames(const CallStack& stack, Origin& origin)
             const bool isStub =
                 origin.kernel.ends_with(place.function.substr(0, place.function.find('<')))
                 && !origin.kernel.empty();
+            if (origin.places.empty() && place.file.find("/thrust/") != std::string::npos
+                && origin.api.ends_with("Synchronize"))
+                origin.library = "thrust";
             if (isUsers && !isStub && place.line > 0 && !isOthersSource(place.file))
                 origin.places.push_back(place);
             else if (isUsers && !isStub && !isOthersFunction(place.function))
@@ -143,7 +146,7 @@ std::optional<CallStack> callStackIn(std::span<const std::byte> record,
             stack.kernel = fromBytes(second);
         } else if (header.kind == FrameKind::Native) {
             stack.native.push_back({open(fromBytes(first)), header.position});
-        } else {
+        } else if (header.position > 0) { // The interpreter's own frames have no line.
             stack.python.push_back(
                 {fromUtf32(first), static_cast<int>(header.position), fromUtf32(second)});
         }

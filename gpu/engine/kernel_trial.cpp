@@ -63,11 +63,11 @@ public:
 
     void run()
     {
-        runOnce(patterns[0]);
+        runOnce(patterns[0], patterns[1]);
         const HostStack first(m_stop.out.shape(), 1);
         for (int y = 0; y < first.shape().height; ++y)
             std::memcpy(first[0].row(y), m_out.fetched().row(y), first.shape().rowBytes());
-        runOnce(patterns[1]);
+        runOnce(patterns[1], patterns[0]);
         compare(first[0], m_out.fetched());
         m_trial.pass();
     }
@@ -81,10 +81,11 @@ private:
         return std::min<std::size_t>(device.freeBytes() / 8, 128 << 20);
     }
 
-    void runOnce(std::byte pattern)
+    // The two differ, or a pixel that is copied from outside the input would look untouched.
+    void runOnce(std::byte inOutput, std::byte roundInput)
     {
-        m_in.fill(pattern, m_queue);
-        m_out.fill(pattern, m_queue);
+        m_in.fill(roundInput, m_queue);
+        m_out.fill(inOutput, m_queue);
         m_queue.copy(m_stop.in, m_in.plane());
 
         StrayIndex stray;

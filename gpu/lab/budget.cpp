@@ -11,6 +11,21 @@ double secondsForRound(Race& race)
     return secondsSince(start);
 }
 
+// The first round has the set-ups. One that also compiled a kernel is left out, as that happens
+// once.
+double secondsForRace(Device& device, const Recipe& recipe, std::span<const Strategy> strategies,
+                      const Slices& slices)
+{
+    constexpr double leastToCompile = 0.2;
+    constexpr int usualRatio = 10;
+    Race trial(device, recipe, strategies, slices);
+    const double first = secondsForRound(trial);
+    const double later = secondsForRound(trial);
+    const bool hasCompiled =
+        slices.count() == 1 || first > std::max(leastToCompile, usualRatio * later);
+    return (hasCompiled ? 0 : first) + leastSamples * later;
+}
+
 double bytesIn(const Slices& slices)
 {
     double bytes = 0;
@@ -38,10 +53,7 @@ Slices slicesWithin(Seconds allowance, Device& device, const Recipe& recipe,
     constexpr int growth = 4;
     for (int count = 1; count < slices.count(); count *= growth) {
         const Slices tried = slices.part(0, count);
-        Race trial(device, recipe, strategies, tried);
-        const double first = secondsForRound(trial);
-        // The very first round also loads and compiles the kernels, which happens only once.
-        const double seconds = (count > 1 ? first : 0) + leastSamples * secondsForRound(trial);
+        const double seconds = secondsForRace(device, recipe, strategies, tried);
         const double factor = allowance.count() / seconds;
         const Slices fitting = firstBytesOf(slices, factor * bytesIn(tried));
         if (fitting.count() == slices.count() || factor < 2 * growth

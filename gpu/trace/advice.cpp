@@ -67,6 +67,9 @@ std::string adviceFor(const Circumstances& circumstances)
     case Kind::RoundTrip:
         return roundTripAdvice(circumstances);
     case Kind::NeedlessWait:
+        if (origin.library == "thrust")
+            return "Thrust waits at the end of each algorithm, so give this one the policy "
+                   "thrust::cuda::par_nosync.";
         return tally.action == Action::Copy
                    ? "The GPU stands still while this number is fetched, so keep it on the GPU and "
                      "fetch it after the loop, or only now and then."

@@ -53,6 +53,7 @@ void BlockRule::release(Action madeBy, const Call& call, Nanoseconds idle, Talli
     Tally& tally = tallies[site];
     if (++tally.releases > 1)
         tally.making += {0, 0, idle, idle};
+    tally.partner = call.site;
     tally.bytesHeld -= bytes;
     m_deviceBytes -= madeBy == Action::Allocate ? bytes : 0;
     m_managedBlocks -= tally.memory == Memory::Managed && m_managedBlocks > 0;

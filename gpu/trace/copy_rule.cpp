@@ -108,9 +108,9 @@ void CopyRule::findItsDownload(const Copy& upload, Tally& tally)
     both += download->waste;
     if (isUnchanged)
         tally.returnedUnchanged += both;
-    if (tally.returned.calls == 0 || tally.downloadSite == download->call.site) {
+    if (tally.returned.calls == 0 || tally.partner == download->call.site) {
         tally.returned += both;
-        tally.downloadSite = download->call.site;
+        tally.partner = download->call.site;
     }
     m_downloads.erase(download);
 }

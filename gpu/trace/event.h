@@ -24,6 +24,8 @@ struct Event {
     {
         return call.action == Action::Copy && work && work->kind == kind;
     }
+    // The host may be far ahead of the GPU, and then it is the work that sets the pace.
+    Nanoseconds time() const { return work ? work->start : call.start; }
     bool isHostCopy() const { return is(WorkKind::Upload) || is(WorkKind::Download); }
 };
 

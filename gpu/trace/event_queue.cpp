@@ -10,18 +10,18 @@ bool startsWork(const Call& call)
     return call.action == Action::Copy || call.action == Action::Launch;
 }
 
+bool completes(const Call& wait, const Event& copy)
+{
+    constexpr Nanoseconds straightAfter = 50'000;
+    return wait.action == Action::Wait && copy.isHostCopy() && wait.thread == copy.call.thread
+           && wait.start - copy.call.end < straightAfter;
+}
+
 } // namespace
 
 void EventQueue::add(const Call& call)
 {
-    constexpr Nanoseconds straightAfter = 50'000;
-    Event* before = m_events.empty() ? nullptr : &m_events.back();
     Event& event = m_events.emplace_back(Event{.call = call, .returnsAt = call.end});
-    if (before && call.action == Action::Wait && before->call.action == Action::Copy
-        && before->call.thread == call.thread && call.start - before->call.end < straightAfter) {
-        before->returnsAt = call.end;
-        event.isPartOfCopy = true;
-    }
     if (!startsWork(call))
         return;
     m_byCall[call.id] = &event;
@@ -79,10 +79,14 @@ std::optional<Event> EventQueue::take(bool isEnd)
 {
     if (m_events.empty() || !(isEnd || isReady(m_events.front())))
         return std::nullopt;
-    const Event event = m_events.front();
+    Event event = m_events.front();
     if (find(event.call.id) == &m_events.front())
         m_byCall.erase(event.call.id);
     m_events.pop_front();
+    if (!m_events.empty() && completes(m_events.front().call, event)) {
+        event.returnsAt = m_events.front().call.end;
+        m_events.front().isPartOfCopy = true;
+    }
     return event;
 }
 

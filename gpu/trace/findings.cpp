@@ -16,7 +16,7 @@ constexpr std::uint64_t fewestRepeats = 4;
 struct Charge {
     Kind kind;
     Waste waste;
-    std::uint32_t otherSite = 0; // The download of a round trip.
+    std::uint32_t otherSite = 0; // Its partner, if the change does away with that too.
     bool isChangedOnHost = false;
 };
 
@@ -55,7 +55,7 @@ void chargeBlocks(const Tally& tally, const Origin& origin, const ProcessSummary
         charges.push_back({isSetup                       ? Kind::RepeatedSetup
                            : tally.action == Action::Pin ? Kind::RepeatedPinning
                                                          : Kind::RepeatedAllocation,
-                           waste});
+                           waste, tally.partner});
     }
 }
 
@@ -94,8 +94,8 @@ void chargeCopies(const Tally& tally, const LinkRates& link, std::vector<Charge>
     const bool isMostlyUnchanged = tally.returnedUnchanged.calls >= tally.calls;
     if (tally.calls >= fewestRepeats && (alwaysReturns || isMostlyUnchanged)) {
         charges.push_back({Kind::RoundTrip,
-                           alwaysReturns ? tally.returned : tally.returnedUnchanged,
-                           tally.downloadSite, !isMostlyUnchanged});
+                           alwaysReturns ? tally.returned : tally.returnedUnchanged, tally.partner,
+                           !isMostlyUnchanged});
     }
 }
 

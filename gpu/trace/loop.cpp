@@ -21,7 +21,8 @@ std::vector<Line> repeatedLinesOf(const ProcessSummary& process)
     for (std::uint32_t site = 1; site < process.tallies.size(); ++site) {
         const Tally& tally = process.tallies[site];
         const Origin& origin = process.origins[site];
-        if (tally.calls == 0)
+        // Kernels are loaded as they are first launched, which looks like a slow loop.
+        if (tally.calls == 0 || tally.action == Action::Create || origin.isPool)
             continue;
         Line& line = lines[{origin.places, origin.address, origin.api, origin.kernel}];
         Loop& loop = line.loop;
@@ -63,7 +64,7 @@ Loop findLoop(const ProcessSummary& process)
     const auto rankOf = [&](const Line& line) {
         const std::uint64_t count = line.loop.iterations;
         return std::tuple(-votes[count - 1] - votes[count] - votes[count + 1], -votes[count], count,
-                          line.loop.start);
+                          !line.launches, line.loop.start);
     };
     Loop loop = std::ranges::min(lines, {}, rankOf).loop;
     loop.iterationsInBin.resize(process.history.bins().size());

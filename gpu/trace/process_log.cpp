@@ -41,7 +41,7 @@ void ProcessLog::see(const Event& event)
             return;
         m_summary.start = call.start;
     }
-    Tally& tally = count(call);
+    Tally& tally = count(event);
     const Nanoseconds idle = m_busy.idleWithin(call.start, call.end);
     m_blocks.see(call, idle, m_summary.tallies);
     m_copies.see(event, m_summary.tallies);
@@ -56,19 +56,20 @@ void ProcessLog::see(const Event& event)
     }
 }
 
-Tally& ProcessLog::count(const Call& call)
+Tally& ProcessLog::count(const Event& event)
 {
+    const Call& call = event.call;
     if (call.site >= m_summary.tallies.size())
         m_summary.tallies.resize(call.site + 1);
     Tally& tally = m_summary.tallies[call.site];
     ++m_summary.calls;
     if (tally.calls++ == 0)
-        tally.firstStart = call.start;
+        tally.firstStart = event.time();
     else
         tally.rounds += tally.launchesBefore != m_summary.launches;
     tally.action = call.action;
     tally.bytes += call.bytes;
-    tally.lastStart = call.start;
+    tally.lastStart = event.time();
     tally.launchesBefore = m_summary.launches;
     return tally;
 }
@@ -82,7 +83,7 @@ void ProcessLog::account(const Event& event, Nanoseconds idle, Tally& tally)
     History& history = m_summary.history;
     m_summary.end = std::max({m_summary.end, call.end, event.work ? event.work->end : 0});
     history.reach(m_summary.end - origin, m_summary.tallies);
-    history.countCall(call.start - origin, tally);
+    history.countCall(event.time() - origin, tally);
     history.setBytes(call.end - origin, m_blocks.deviceBytes());
     if (phase == Phase::Allocate || phase == Phase::Free) {
         history.spend(phase, call.start - origin, call.end - origin, idle);

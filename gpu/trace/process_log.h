@@ -44,7 +44,7 @@ public:
 private:
     void digest(bool isEnd);
     void see(const Event& event);
-    Tally& count(const Call& call);
+    Tally& count(const Event& event);
     void account(const Event& event, Nanoseconds idle, Tally& tally);
 
     EventQueue m_queue;

@@ -34,6 +34,8 @@ struct Tally {
     Nanoseconds lastStart = 0;
     std::uint64_t rounds = 0;         // Calls that have a launch between them and the one before.
     std::uint64_t launchesBefore = 0; // In the whole process, before the last call.
+    std::uint32_t partner =
+        0; // The site that releases what it makes, or downloads what it uploads.
     std::vector<std::uint32_t> callsInBin; // Of the history.
 
     // Of blocks and handles.
@@ -50,7 +52,6 @@ struct Tally {
     Waste joinable;
     Waste returnedUnchanged;
     Waste returned; // Changed or not, straight after one site's download.
-    std::uint32_t downloadSite = 0;
 
     Waste needlessWaits;
 };

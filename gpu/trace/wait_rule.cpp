@@ -32,7 +32,9 @@ void WaitRule::see(const Event& event, const BusyTimes& busy, bool hasManagedMem
                    Tallies& tallies)
 {
     const Action action = event.call.action;
-    if ((action == Action::Wait && !event.isPartOfCopy) || fetchesNumber(event)) {
+    if (event.isPartOfCopy)
+        return;
+    if (action == Action::Wait || fetchesNumber(event)) {
         if (m_suspect) {
             m_suspect->waited += event.returnsAt - event.call.start;
         } else if (m_stream && !m_isWaitNeeded && !hasManagedMemory) {
@@ -40,7 +42,7 @@ void WaitRule::see(const Event& event, const BusyTimes& busy, bool hasManagedMem
         }
         m_stream.reset();
         m_isWaitNeeded = false;
-    } else if (blocks(event) || event.isPartOfCopy || action == Action::ReadTimer
+    } else if (blocks(event) || action == Action::ReadTimer
                || ((action == Action::Free || action == Action::Unpin) && !event.call.isAsync)) {
         m_suspect.reset();
         m_stream.reset();

@@ -4,7 +4,7 @@ _slicewise() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}
     local command=() choices='' help line
     case ${COMP_WORDS[1]} in
-    info | process | compare | code | steps | doctor) ((COMP_CWORD == 1)) || command=("${COMP_WORDS[1]}") ;;
+    info | process | compare | watch | code | steps | doctor) ((COMP_CWORD == 1)) || command=("${COMP_WORDS[1]}") ;;
     esac
     help=$("$1" "${command[@]}" --help 2>/dev/null) || return
     line=$(grep -m1 -E -e "^  (-.,)?${before//[^a-z-]/?} " <<<"$help")
@@ -19,7 +19,7 @@ _slicewise() {
     elif [[ $before == --* && $line =~ :\ ([a-z0-9]+(,\ [a-z0-9]+)+) ]]; then
         choices=${BASH_REMATCH[1]//,/}
     elif ((COMP_CWORD == 1)) && [[ -n $word ]] && ! compgen -f -- "$word" >/dev/null; then
-        choices='info process compare code steps doctor'
+        choices='info process compare watch code steps doctor'
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }

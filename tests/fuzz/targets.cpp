@@ -6,6 +6,8 @@
 #include "app/formats/tiff/ome_xml.h"
 #include "app/io/input_text.h"
 #include "app/report/comparison_report.h"
+#include "app/report/watch_json.h"
+#include "app/report/watch_report_text.h"
 #include "app/saved/command_line.h"
 #include "app/saved/comparison_file.h"
 #include "app/workspace/workspace_file.h"
@@ -151,6 +153,19 @@ void comparison(const std::string& bytes)
     }
 }
 
+void savedWatch(const std::string& bytes)
+{
+    const auto saved = watch::watchFrom(jsonOf(bytes));
+    if (!saved)
+        throw InputError("It is no watch.");
+    reportText(*saved);
+    for (const watch::ProcessReport& process : saved->processes) {
+        for (const Span& span : process.trace->spans)
+            require(span.row < std::ssize(process.trace->rowNames) && span.label < std::ssize(process.trace->labels), "a span has its names");
+    }
+    require(watch::watchFrom(watchJson(*saved)).has_value(), "what is written is read");
+}
+
 } // namespace
 
 const std::map<std::string, FuzzTarget> fuzzTargets{
@@ -164,6 +179,7 @@ const std::map<std::string, FuzzTarget> fuzzTargets{
     {"kernel", kernel},
     {"workspace", workspace},
     {"comparison", comparison},
+    {"watch", savedWatch},
 };
 
 bool feed(FuzzTarget target, const std::string& bytes)

@@ -14,6 +14,13 @@ test -s window.png
 desktop-file-validate usr/share/applications/slicewise.desktop
 test -s usr/share/icons/hicolor/scalable/apps/slicewise.svg
 
+if [[ -e $1/stand_in ]]; then
+    LD_LIBRARY_PATH=$1/stand_in SLICEWISE_CUPTI=libcuda.so.1 PYTHONPATH=$1/stand_in/site-packages \
+        slicewise watch --try --fail-on any --save watch.json -- /usr/bin/python3 -Bc 'import cuda_like'
+    grep -q '"same_output":true' watch.json
+    compgen -G 'usr/lib*/slicewise/libcupti.so.*' >/dev/null
+fi
+
 notice=usr/share/doc/slicewise/docs/licences.md
 mapfile -t listed < <(grep -oP '\x60\K(lib|ld-)[^\x60]+' $notice) # Names in backticks.
 for library in $(objdump -p usr/bin/slicewise "$1/libslicewise.so" | sed -nE 's/ *NEEDED *(.*)[.]so.*/\1/p'); do
@@ -29,7 +36,7 @@ if [[ -f /usr/share/doc/libcli11-dev/copyright ]]; then
 fi
 
 manual=$(sed 's/\\-/-/g' usr/share/man/man1/slicewise.1)
-for option in $(for command in '' info process compare steps doctor; do
+for option in $(for command in '' info process compare watch steps doctor; do
     slicewise $command --help
 done | grep -oE -e '--[a-z-]+' | sort -u); do
     grep -qE -e "$option([^a-z-]|$)" <<<"$manual" || { echo "The man page lacks $option."; exit 1; }

@@ -39,8 +39,11 @@ struct CuptiLog {
                 largestDownload = std::max<std::uint64_t>(largestDownload, copy->bytes);
             }
         } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMORY2) {
-            const auto operation =
-                reinterpret_cast<const CUpti_ActivityMemory3*>(record)->memoryOperationType;
+            const auto* memory = reinterpret_cast<const CUpti_ActivityMemory3*>(record);
+            // Each constant in a generated kernel's module is reported too, and never released.
+            if (memory->memoryKind == CUPTI_ACTIVITY_MEMORY_KIND_DEVICE_STATIC)
+                return;
+            const auto operation = memory->memoryOperationType;
             counts.allocations += operation == CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_ALLOCATION;
             counts.frees += operation == CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_RELEASE;
         } else if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {

@@ -160,7 +160,10 @@ void Timeline::drawBar(QPainter& painter, const Trace& trace, const Bar& bar,
     };
     const QString whole = qt(nameOfSpan(trace, *bar.first));
     if (const QString name = fits(whole) ? whole : whole.section(", ", 0, 0); fits(name)) {
-        painter.setPen(bar.first->phase == Phase::Download ? Qt::white : Qt::black);
+        const bool isDimmed = painter.opacity() < 1;
+        painter.setPen(isDimmed                              ? palette().text().color()
+                       : bar.first->phase == Phase::Download ? Qt::white
+                                                             : Qt::black);
         painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, name);
     }
 }

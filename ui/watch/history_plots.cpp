@@ -90,12 +90,14 @@ void HeldMemoryPlot::paintEvent(QPaintEvent* /*event*/)
     drawLevel(painter, area, area.top(), qt(bytesText(peak)));
     drawLevel(painter, area, area.bottom(), "0");
     drawTimeMarks(painter);
+    QColor faint = accentColour();
+    faint.setAlpha(60);
     for (std::size_t i = 0; i < bins.size() && peak > 0; ++i) {
         const double height =
             area.height() * static_cast<double>(bins[i].mostBytes) / static_cast<double>(peak);
-        painter.fillRect(
-            QRectF(xOfBin(i), area.bottom() - height, xOfBin(i + 1) - xOfBin(i), height),
-            accentColour());
+        const QRectF column(xOfBin(i), area.bottom() - height, xOfBin(i + 1) - xOfBin(i), height);
+        painter.fillRect(column, faint);
+        painter.fillRect(QRectF(column.topLeft(), QSizeF(column.width(), 2)), accentColour());
     }
 }
 

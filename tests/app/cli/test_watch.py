@@ -233,7 +233,7 @@ def test_memory_stays_flat_over_ten_million_calls(tmp_path):
 
     short, long = peaks_in_kilobytes(500_000), peaks_in_kilobytes(5_000_000)
     assert long[0] < short[0] + 2000
-    assert long[1] < short[1] + 80_000  # Its queues may fill once, and then take 8 bytes a call.
+    assert long[1] < short[1] + 40_000  # A ring that fills is copied whole, once.
 
 
 def test_the_channel_is_private_and_goes_at_the_end():

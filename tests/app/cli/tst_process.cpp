@@ -92,7 +92,8 @@ private slots:
             run("slicewise process out.tif --smooth 1 --strategy slab-packed -o no.tif").status, 2);
         const QJsonObject race =
             run("slicewise compare out.tif --smooth 1 --strategies grids --json").json();
-        QVERIFY(race["slices"] == 12 && race["identical"] == true);
+        QCOMPARE(race["slices"].toInt(), 12);
+        QVERIFY(race["identical"].toBool());
         VERIFY_CONTAINS(race["verdict"].toString(), "padding wastes");
     }
 

@@ -13,13 +13,13 @@ private slots:
         openOrSkip(device);
     }
 
-    void theSecondSizeAllocatesNothing()
+    void oneFusedKernelAllocatesNothing()
     {
         const Finished example = shell(".", "device_arrays");
         QCOMPARE(example.errors, "");
         QCOMPARE(example.output,
-                 "1000 x 1000: gradient 40.0, 2 allocations so far, 0 bytes copied\n"
-                 "300 x 300: gradient 40.0, 2 allocations so far, 0 bytes copied\n");
+                 "1000 x 1000: gradient 40.0, 0 allocations so far, 0 bytes copied\n"
+                 "300 x 300: gradient 40.0, 0 allocations so far, 0 bytes copied\n");
     }
 };
 

@@ -188,6 +188,8 @@ private slots:
         };
         row(kernelWith("if (x <= out.width && y < out.height) out.row(y)[x] = 1;"),
             "wrote outside its output, at row 0, column 70");
+        row(kernelWith("if (x <= out.width && y < out.height) out.row(y)[x] = in.row(y)[x];"),
+            "wrote outside its output, at row 0, column 70");
         row(pixelKernel("out.row(y)[x - 1] = 1;"), "at row 0, column -1");
         row(kernelWith("if (x < out.width) ((Real*)((char*)out.data + y * out.pitch))[x] = 1;"),
             "at row 41, column 0");
