@@ -117,11 +117,23 @@ def file_to_file(program: list[str], folder: Path, output: Path) -> None:
     tifffile.imwrite(path, pages, shape=(384, 2048, 2048), dtype="uint16")
     process = [program[0], "process", "-o", output, *program[1:]]
     commands: dict[str, Sequence[object]] = {
-        "The program's start, on one 8² plane": [*process, "sample:noise:8x8x1:uint16", "--edges", "threshold"],
+        "The program's start, on one 8² plane": [
+            *process,
+            "sample:noise:8x8x1:uint16",
+            "--edges",
+            "threshold",
+        ],
         "A plain read": ["dd", f"if={path}", "of=/dev/null", "bs=8M"],
         "`--reduce max`": [*process, path, "--reduce", "max"],
         "`cp`": ["cp", "--reflink=never", path, output],
-        "`--edges magnitude --type same`": [*process, path, "--edges", "magnitude", "--type", "same"],
+        "`--edges magnitude --type same`": [
+            *process,
+            path,
+            "--edges",
+            "magnitude",
+            "--type",
+            "same",
+        ],
     }
     report("3.2 GB of plain TIFF to TIFF", commands, output)
 
@@ -130,7 +142,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     parser.add_argument("--backend", default="auto")
-    parser.add_argument("--file-to-file", action="store_true", help="only the table of docs/performance.md")
+    parser.add_argument(
+        "--file-to-file", action="store_true", help="only the table of docs/performance.md"
+    )
     arguments = parser.parse_args()
     program = [arguments.program, "--backend", arguments.backend]
     with tempfile.TemporaryDirectory() as name:

@@ -1,4 +1,4 @@
-"""Runs the twins of docs/examples/watch on a GPU, bare and watched, and prints the tables of docs/watch.md.
+"""Runs the twins of docs/examples/watch on a GPU, and prints the table of docs/watch.md.
 
 twins.py SLICEWISE FOLDER_OF_THE_BUILT_TWINS
 """
@@ -32,7 +32,9 @@ def watched(program: str, command: list, *options: str) -> tuple[float, dict]:
 def marked_in(source: Path) -> tuple[str, int]:
     """The kind and the line of the finding that a slow twin is to get."""
     lines = enumerate(source.read_text(encoding="utf-8").splitlines(), 1)
-    return next((line.split("Finding: ")[1], number) for number, line in lines if "Finding: " in line)
+    return next(
+        (line.split("Finding: ")[1], number) for number, line in lines if "Finding: " in line
+    )
 
 
 def measure(slow: Path, arguments: argparse.Namespace) -> tuple[list[str], bool, float]:
@@ -60,7 +62,9 @@ def measure(slow: Path, arguments: argparse.Namespace) -> tuple[list[str], bool,
     if kind in ("repeated-allocation", "repeated-pinning"):
         trial = watched(arguments.program, commands[0], "--try")[1]["tried"]
         is_right &= trial["same_output"]
-        tried = f"{trial['gain_ms']['median'] / difference - 1:+.0%}" if trial["blocks_reused"] else ""
+        tried = (
+            f"{trial['gain_ms']['median'] / difference - 1:+.0%}" if trial["blocks_reused"] else ""
+        )
     prediction = f"{statistics.median(predicted) / difference - 1:+.0%}" if predicted else ""
     name = slow.stem.removesuffix("_slow")
     row = [f"`{name}`", kind if is_right else "WRONG", *map(figure, times), prediction, tried]

@@ -1,4 +1,4 @@
-"""What the twins share. Each prints its result on standard output, and its time on standard error."""
+"""Each twin prints its result on standard output, and its time on standard error."""
 
 import sys
 import time

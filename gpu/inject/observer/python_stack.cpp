@@ -78,7 +78,7 @@ std::optional<Interpreter> findInterpreter()
     const char* (*versionText)() = nullptr;
     // Builds without the global lock, or that trace references, have other structs.
     if (!findInPython(versionText, "Py_GetVersion") || dlsym(RTLD_DEFAULT, "_Py_DecRefShared")
-        || dlsym(RTLD_DEFAULT, "_Py_ForgetReference"))
+        || dlsym(RTLD_DEFAULT, "PyModule_Create2TraceRefs"))
         return std::nullopt;
     const std::string_view version = versionText();
     const auto* layout = std::ranges::find_if(

@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from stand_in import VARIABLES, compiled, script
 
 SLOW = """
@@ -120,7 +121,9 @@ def test_without_debug_information_it_says_how_to_get_lines(tmp_path, flag, func
 
 def test_children_are_watched_and_one_line_is_one_finding(tmp_path):
     compiled(tmp_path, IN_C, "-g")
-    result = watch("sh", "-c", "./loop & ./loop; wait; for i in 1 2 3 4; do ./loop; done; sleep 0.1; rm loop")
+    result = watch(
+        "sh", "-c", "./loop & ./loop; wait; for i in 1 2 3 4; do ./loop; done; sleep 0.1; rm loop"
+    )
     assert places_in(result) == [("repeated-allocation", "loop.c", 3, "make")]
     assert (result.saved["findings"][0]["calls"], len(result.saved["processes"])) == (300, 4)
 
@@ -137,7 +140,11 @@ def test_input_output_words_and_status_pass_through():
     result = watch("--", "sh", "-c", text, "sh", *words, input="given")
     assert result.stdout == "given" + "".join(f"<{word}>" for word in words)
     assert result.stderr.startswith("oops\n") and "did not use CUDA" in result.stderr
-    assert (result.returncode, result.saved["exit_status"], result.saved["used_cuda"]) == (7, 7, False)
+    assert (result.returncode, result.saved["exit_status"], result.saved["used_cuda"]) == (
+        7,
+        7,
+        False,
+    )
 
 
 def test_the_program_starts_as_it_would_alone(tmp_path):
@@ -154,7 +161,12 @@ def test_the_program_starts_as_it_would_alone(tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1])
 def test_a_signal_reaches_the_program_and_the_report_still_comes(tmp_path, number):
-    text = SLOW + f"import signal\n    signal.signal({number}, signal.SIG_DFL)\n    print(flush=True)\n    signal.pause()"
+    text = f"""{SLOW}
+    import signal
+    signal.signal({number}, signal.SIG_DFL)
+    print(flush=True)
+    signal.pause()
+    """
     with started(*script(tmp_path, text)) as child:
         child.send_signal(number)
         assert child.wait(30) == -number
@@ -205,7 +217,9 @@ MANY_CALLS = """
 
 
 def test_the_program_runs_on_if_slicewise_dies(tmp_path):
-    with started(compiled(tmp_path, MANY_CALLS), 300_000, env=os.environ | {"TMPDIR": str(tmp_path)}) as child:
+    with started(
+        compiled(tmp_path, MANY_CALLS), 300_000, env=os.environ | {"TMPDIR": str(tmp_path)}
+    ) as child:
         child.kill()
         child.wait()
         assert "VmHWM" in child.communicate("go", timeout=60)[0]
@@ -259,7 +273,9 @@ def test_a_saved_watch_holds_no_variables(tmp_path, monkeypatch):
         ("CUDA_INJECTION64_PATH", "/nowhere/other.so", "CUPTI is taken by"),
     ],
 )
-def test_without_cupti_the_program_runs_and_the_message_says_why(tmp_path, monkeypatch, variable, value, message):
+def test_without_cupti_the_program_runs_and_the_message_says_why(
+    tmp_path, monkeypatch, variable, value, message
+):
     monkeypatch.setenv(variable, value)
     command = script(tmp_path, SLOW + "print('done')")
     result = watch(*command)
@@ -270,7 +286,15 @@ def test_without_cupti_the_program_runs_and_the_message_says_why(tmp_path, monke
 
 @pytest.mark.parametrize(
     "kinds, status",
-    [("any", 1), ("ANY", 1), ("leak", 5), ("leak, Repeated_Allocation", 1), ("leak;round-trip", 5), ("lake", 2), ("", 2)],
+    [
+        ("any", 1),
+        ("ANY", 1),
+        ("leak", 5),
+        ("leak, Repeated_Allocation", 1),
+        ("leak;round-trip", 5),
+        ("lake", 2),
+        ("", 2),
+    ],
 )
 def test_fail_on(tmp_path, kinds, status):
     assert watch("--fail-on", kinds, "--", *script(tmp_path, SLOW + "exit(5)")).returncode == status
@@ -286,7 +310,9 @@ def test_a_program_that_cannot_start(tmp_path):
 
 def test_only_an_earlier_watch_is_replaced():
     def save(*words):
-        return subprocess.run(["slicewise", "watch", "--save", "a.json", *words, "touch", "ran"]).returncode
+        return subprocess.run(
+            ["slicewise", "watch", "--save", "a.json", *words, "touch", "ran"]
+        ).returncode
 
     Path("a.json").write_text('{"mine": 1}')
     assert (save(), Path("ran").exists()) == (1, False)
@@ -294,7 +320,12 @@ def test_only_an_earlier_watch_is_replaced():
 
 
 def test_only_try_runs_the_program_again_and_it_says_so_first(tmp_path):
-    text = SLOW + "import sys\n    print(repr(sys.stdin.read()), file=open('runs', 'a'))\n    print('out')\n    sys.stderr.write('err')"
+    text = f"""{SLOW}
+    import sys
+    print(repr(sys.stdin.read()), file=open("runs", "a"))
+    print("out")
+    sys.stderr.write("err")
+    """
     command = script(tmp_path, text)
     watch(*command, input="")
     assert Path("runs").read_text() == "''\n"

@@ -4,6 +4,7 @@ import os
 import subprocess
 
 import pytest
+
 from stand_in import BUILD, VARIABLES, compiled, script
 
 
@@ -62,7 +63,9 @@ def test_blocks_in_use_are_never_shared(reaching):
 
 def test_a_block_serves_a_request_of_half_its_size_and_no_other(reaching):
     calls = reaching("for size in (1000, 500, 499, 1001):\n    free(allocate(size))")
-    assert [call for call in calls if call != "wait"] == [f"allocate {n}" for n in (1000, 499, 1001)]
+    assert [call for call in calls if call != "wait"] == [
+        f"allocate {n}" for n in (1000, 499, 1001)
+    ]
 
 
 def test_kinds_of_memory_stay_apart(reaching):
@@ -99,7 +102,9 @@ def test_a_quarter_of_the_card_is_kept_at_most(reaching):
     assert calls[3:] == ["wait", "free 300", "wait", "wait", "free 200"]
 
 
-@pytest.mark.parametrize("function, word", [("cuMemAlloc", "allocate"), ("cuMemAllocManaged", "manage")])
+@pytest.mark.parametrize(
+    "function, word", [("cuMemAlloc", "allocate"), ("cuMemAllocManaged", "manage")]
+)
 def test_the_kept_blocks_go_when_memory_runs_out(reaching, function, word):
     text = f"free(allocate(200))\nassert allocate(900, '{function}')\nassert not allocate(200)"
     calls = reaching(text, STAND_IN_BYTES="1000")

@@ -1,4 +1,4 @@
-"""Reaches the stand-in driver as the CUDA runtime does: through dlsym, and then cuGetProcAddress."""
+"""Reaches the stand-in driver as the CUDA runtime does: through dlsym and cuGetProcAddress."""
 
 import ctypes
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint64, c_void_p
