@@ -59,7 +59,7 @@ void Observation::take(int number, RecordType type, std::span<const std::byte> b
     case RecordType::Site:
         if (const auto stack =
                 callStackIn(body, [&](const std::string& path) { return fileOf(process, path); }))
-            process.sites.try_emplace(stack->site, *stack);
+            process.sites.try_emplace(stack->site, Site{*stack, {}});
         break;
     case RecordType::Device:
         m_device = m_device.empty() ? text : m_device;

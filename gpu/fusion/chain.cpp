@@ -8,9 +8,10 @@ namespace {
 
 using Parts = std::vector<Part>;
 
-// A thread has 255 registers. These leave room for the rows in flight, and for those being made.
-constexpr int mostRegistersForWideLanes = 136;
+// A thread has 255 registers. This leaves room for the rows in flight, and for those being made.
 constexpr int mostRegisters = 168;
+// With more, wide lanes leave too few warps on a multiprocessor, and their loops grow too long.
+constexpr int mostRegistersForWideLanes = 56;
 constexpr int longestGridSide = 65535;
 
 int sumOf(const Parts& parts, int Part::*count)
@@ -27,6 +28,15 @@ int leadingRowsOf(const Parts& parts)
             rows += link.halo.above + link.halo.below;
     }
     return rows;
+}
+
+bool movesColumns(const Parts& parts)
+{
+    return std::ranges::any_of(parts, [](const Part& part) {
+        return std::ranges::any_of(part.links, [](const Link& link) {
+            return link.firstColumn != 0 || link.reversesColumns;
+        });
+    });
 }
 
 bool canJoin(std::span<const Stage> stages, const Parts& parts)
@@ -59,6 +69,8 @@ int columnsFor(std::span<const Stage> stages, const Parts& parts)
 {
     constexpr int fewInstructions = 24;
     const std::optional<Source>& source = parts.front().source;
+    if (source && source->onlyColumns > 0)
+        return source->onlyColumns;
     const bool readsNarrow =
         source ? !source->prefersNarrowLanes : sizeOf(stages.front().in.type) <= 2;
     const bool writesWide = sizeOf(stages.back().out.type) > 2;
@@ -102,7 +114,7 @@ ArgumentWriter planesWriter(Batch Launch::*planes)
 Link firstLinkFor(const Stage& first, const std::optional<Source>& source, int columns)
 {
     if (source)
-        return {source->type(columns), first.out};
+        return {source->type(columns), first.out, source->halo};
     return {instanceOf("Load", {cudaTypeOf(first.in.type), std::to_string(first.in.samples)}),
             first.in,
             {},
@@ -137,8 +149,11 @@ std::optional<Chain> Chain::of(std::span<const Stage> stages, const Preparation&
         std::optional<Part> part = stage.operation.asPart()(stage, how);
         if (!part)
             return std::nullopt;
-        parts.push_back(std::move(*part));
+        const bool isTame = !parts.empty() && parts.back().givesTameValues;
+        parts.push_back(isTame && part->forTameValues ? *part->forTameValues : *part);
     }
+    if (parts.front().forAlignedColumns && !movesColumns(parts))
+        parts.front() = Part(*parts.front().forAlignedColumns);
     const Pass::Design design = designFor(stages, parts);
     const int registers = registersFor(parts, design);
     if (!canJoin(stages, parts) || registers > mostRegisters)

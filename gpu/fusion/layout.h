@@ -43,6 +43,9 @@ struct Tiling {
     // Between these two steps of the walk, no part is near the top or bottom of its plane.
     int firstPlainStep;
     int endPlainStep;
+    // Between these two, moreover, the row of every part lies inside its plane.
+    int firstInnerStep;
+    int endInnerStep;
 };
 
 // The arguments of a part that has none.

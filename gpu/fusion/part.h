@@ -8,6 +8,7 @@
 
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -88,6 +89,8 @@ struct Source {
     std::function<Cost(int columns, int strip)> costOf;
     std::function<ArgumentWriter(TableStore& tables)> uploadTables;
     bool prefersNarrowLanes = false;
+    int onlyColumns = 0; // If it works with no other number in a lane.
+    Reach halo = {};     // Columns of its output at the ends of a warp that come out wrong.
 };
 
 // A pass over the whole plane that a part needs first. Its results go to scratch memory.
@@ -114,6 +117,13 @@ struct Part {
     bool readsSlice = false;
     bool dependsOnSize = false; // For smaller planes there might be no such part.
     bool isWorthItAlone = true; // Otherwise its own kernel is at least as fast.
+
+    // Tame values are multiples of 2^-48 below 2^16. The square of a difference then fits a float.
+    bool givesTameValues = false;
+    // Quicker parts, which take its place if the one before gives such values, or if every lane's
+    // first column is a multiple of the columns in a lane.
+    std::shared_ptr<const Part> forTameValues = {};
+    std::shared_ptr<const Part> forAlignedColumns = {};
 };
 
 // "Name<first, second>"

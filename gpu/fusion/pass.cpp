@@ -26,6 +26,7 @@ std::optional<Pass> Pass::of(std::vector<Link> links, const Design& design,
     if (!pass.placeLinks(false) && !pass.placeLinks(true))
         return std::nullopt;
     pass.findWhoRepeatsRows();
+    pass.findInnerSteps();
     return pass;
 }
 
@@ -52,6 +53,17 @@ void Pass::findWhoRepeatsRows()
         const bool writesZeros = (link.border == Border::Zero || link.border == Border::Valid)
                                  && link.halo.left + link.halo.right > 0;
         areRowsOfSource = areRowsOfSource && !keepsRows && !crops && !writesZeros && !link.readsRow;
+    }
+}
+
+void Pass::findInnerSteps()
+{
+    int& first = m_tiling.firstInnerStep = m_tiling.firstPlainStep;
+    int& end = m_tiling.endInnerStep = m_tiling.endPlainStep;
+    for (const Frame& frame : m_frames) {
+        const int top = frame.ySign > 0 ? -frame.yOrigin : frame.yOrigin - frame.height + 1;
+        first = std::max(first, top);
+        end = std::min(end, top + frame.height);
     }
 }
 
@@ -116,11 +128,13 @@ std::string Pass::text(const std::string& kernel, int leastWarps) const
                 instanceOf("Then", {chain, "\n    " + m_links[i].type, cudaBool(m_repeatsRows[i])});
     }
     const auto walk = [&](bool isExact) {
-        const int rows = folds() ? m_tiling.leadingRows : isExact ? 1 : m_design.bandRows;
-        return instanceOf(folds() ? "foldTile" : "walkTile",
-                          {"Chain<" + cudaBool(isExact) + ">", "End", std::to_string(rows),
-                           cudaBool(m_design.mayBeInexact && !isExact)})
-               + "(job)";
+        const int rows = folds() ? m_tiling.leadingRows : isExact ? 0 : m_design.bandRows;
+        std::vector<std::string> arguments{"Chain<" + cudaBool(isExact) + ">", "End",
+                                           std::to_string(rows),
+                                           cudaBool(m_design.mayBeInexact && !isExact)};
+        if (folds())
+            arguments.push_back(cudaBool(rows > 0 && !isExact));
+        return instanceOf(folds() ? "foldTile" : "walkTile", arguments) + "(job)";
     };
     return "namespace " + kernel + "Pass {\n" + "constexpr int foldRows = "
            + std::to_string(m_design.foldRows) + ";\n" + "template <bool isExact>\nusing Chain = "

@@ -45,6 +45,7 @@ private:
     void chooseLanes(int haloLeft, int haloRight, const std::optional<Source>& source);
     bool placeLinks(bool walksUp);
     void findWhoRepeatsRows();
+    void findInnerSteps();
 
     std::vector<Link> m_links;
     std::vector<Frame> m_frames; // These three are by link.

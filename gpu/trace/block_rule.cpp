@@ -34,7 +34,7 @@ void BlockRule::make(const Call& call, Nanoseconds idle, Tallies& tallies)
     if (tally.calls > 1)
         tally.making += {1, call.bytes, idle, call.end - call.start};
     if (call.action == Action::Ask || m_held.size() >= mostHeld
-        || !m_held.try_emplace({call.action, call.target}, call.site, call.bytes).second) {
+        || !m_held.try_emplace({call.action, call.target}, Held{call.site, call.bytes}).second) {
         ++tally.releases;
         return;
     }

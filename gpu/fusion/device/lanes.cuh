@@ -49,6 +49,13 @@ struct Tile {
     }
 };
 
+// A walk has a loop for each of these, so that most pixels pay nothing for borders.
+enum class Region {
+    TopOrBottom, // Rows may have to be repeated.
+    Plain,       // None has, but rows and columns may lie outside, and memory may be unaligned.
+    Inner,       // Every part's row lies wholly inside its plane, and moves as whole words.
+};
+
 // Where the row that a part is given lies in that part's input. It may lie outside, and then holds
 // anything. All but x are the same in every lane.
 struct Place {
@@ -60,10 +67,11 @@ struct Place {
     int width;
     int height;
     bool isReversed; // The lanes are in the opposite order to those of the output.
-    bool
-        repeatsRows; // The part must see to a border that repeats rows. It is known when compiling.
+    // These two are known when compiling.
+    bool repeatsRows; // The part must see to a border that repeats rows.
+    bool isInner;
 
-    SLICEWISE_DEVICE Place(const Frame& frame, Tile& own, int row, bool mayRepeatRows = false)
+    SLICEWISE_DEVICE Place(const Frame& frame, Tile& own, int row, Region region = Region::Plain)
         : tile(own),
           step(row),
           left(frame.xOrigin + frame.xSign * own.left),
@@ -72,16 +80,20 @@ struct Place {
           width(frame.width),
           height(frame.height),
           isReversed(frame.xSign < 0),
-          repeatsRows(mayRepeatRows)
+          repeatsRows(region == Region::TopOrBottom),
+          isInner(region == Region::Inner)
     {
     }
 
-    SLICEWISE_DEVICE bool hasColumn(int i) const { return unsigned(x + i) < unsigned(width); }
-    SLICEWISE_DEVICE bool hasRow() const { return unsigned(y) < unsigned(height); }
+    SLICEWISE_DEVICE bool hasColumn(int i) const
+    {
+        return isInner || unsigned(x + i) < unsigned(width);
+    }
+    SLICEWISE_DEVICE bool hasRow() const { return isInner || unsigned(y) < unsigned(height); }
 
     SLICEWISE_DEVICE bool isAtSide() const
     {
-        return left < 0 || left + tile.tiling.lanesUsed * columns > width;
+        return !isInner && (left < 0 || left + tile.tiling.lanesUsed * columns > width);
     }
 };
 

@@ -68,19 +68,19 @@ SLICEWISE_DEVICE void mendColumns(Row<T>& row, const Place& at, T zero = T())
 }
 
 // A lane's own values, between so many from the lanes beside it.
-template <int Left, int Right, class T>
-SLICEWISE_DEVICE Row<T, Left + columns + Right> widened(const Row<T>& row)
+template <int Left, int Right, class T, int Count>
+SLICEWISE_DEVICE Row<T, Left + Count + Right> widened(const Row<T, Count>& row)
 {
-    Row<T, Left + columns + Right> wide;
+    Row<T, Left + Count + Right> wide;
 #pragma unroll
-    for (int i = -Left; i < columns + Right; ++i) {
-        const int distance = i < 0 ? divideUp(-i, columns) : i / columns;
+    for (int i = -Left; i < Count + Right; ++i) {
+        const int distance = i < 0 ? divideUp(-i, Count) : i / Count;
         if (i < 0)
-            wide[Left + i] = __shfl_up_sync(everyLane, row[i + distance * columns], distance);
-        else if (i < columns)
+            wide[Left + i] = __shfl_up_sync(everyLane, row[i + distance * Count], distance);
+        else if (i < Count)
             wide[Left + i] = row[i];
         else
-            wide[Left + i] = __shfl_down_sync(everyLane, row[i % columns], distance);
+            wide[Left + i] = __shfl_down_sync(everyLane, row[i % Count], distance);
     }
     return wide;
 }

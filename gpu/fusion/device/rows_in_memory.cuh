@@ -63,10 +63,13 @@ SLICEWISE_DEVICE Row<Words<T, columns * Samples>, Rows> loadRows(const Planes& p
                                                                  const Place& at, int step)
 {
     using Own = Words<T, columns * Samples>;
-    const auto rowAt = [&](int row) { return max(min(at.y + step * row, at.height - 1), 0); };
+    const auto rowAt = [&](int row) {
+        const int y = at.y + step * row;
+        return at.isInner ? y : max(min(y, at.height - 1), 0);
+    };
     Row<Own, Rows> rows;
-    if (planes.holdsPacks) {
-        const unsigned x = min(max(at.x, 0), (at.width - 1) & -columns);
+    if (at.isInner || planes.holdsPacks) {
+        const unsigned x = at.isInner ? at.x : min(max(at.x, 0), (at.width - 1) & -columns);
         const Own* const top =
             reinterpret_cast<const Own*>(rowOf<T>(planes, at.tile.plane, 0) + x * Samples);
 #pragma unroll
@@ -92,9 +95,9 @@ SLICEWISE_DEVICE void storeRow(const Row<T>& row, const Planes& planes, const Pl
 {
     using Own = Words<T, columns>;
     const Own own = Own::of(row);
-    if (planes.holdsPacks) {
+    if (at.isInner || planes.holdsPacks) {
         Own* const top = reinterpret_cast<Own*>(rowOf<T>(planes, at.tile.plane, 0) + at.x);
-        if (at.tile.hasLane(ownLane()) && at.x < at.width)
+        if (at.tile.hasLane(ownLane()) && (at.isInner || at.x < at.width))
             *packBelow(top, planes, at.y) = own;
         return;
     }
@@ -118,6 +121,11 @@ struct Load : PlainPart {
 
     SLICEWISE_DEVICE Load(const Planes& /*planes*/, const Place& /*at*/) { }
 
+    SLICEWISE_DEVICE bool allowsInner(const Planes& planes, const Place& /*at*/) const
+    {
+        return planes.holdsPacks;
+    }
+
     template <int Rows>
     SLICEWISE_DEVICE auto fetch(const Planes& planes, const Place& at, int step) const
     {
@@ -137,6 +145,8 @@ template <class T>
 struct Store {
     static constexpr bool isLastPass = true;
     using Arguments = Planes;
+
+    SLICEWISE_DEVICE bool allowsInner(const Planes& planes) const { return planes.holdsPacks; }
 
     SLICEWISE_DEVICE void take(const Row<T>& row, const Planes& planes, const Place& at) const
     {

@@ -13,9 +13,7 @@ bool hasPackedKernel(const EdgesOp& op, PixelType type)
            && type != PixelType::Int8 && type != PixelType::UInt32 && type != PixelType::Int32;
 }
 
-} // namespace
-
-std::optional<fusion::Part> EdgesOp::part(const Stage& stage, const Preparation& /*how*/)
+std::optional<fusion::Part> edgesPart(const Stage& stage, bool isTame)
 {
     const EdgesOp& op = *stage.as<EdgesOp>();
     const PixelType type = stage.in.type;
@@ -23,7 +21,7 @@ std::optional<fusion::Part> EdgesOp::part(const Stage& stage, const Preparation&
     if (!window)
         return std::nullopt;
     const std::string real = fusion::cudaRealFor(type);
-    const bool mayLoseSquares = type == PixelType::Float32;
+    const bool mayLoseSquares = type == PixelType::Float32 && !isTame;
     const std::string hasAnyRange = fusion::cudaBool(mayLoseSquares);
     const SquareCells cells = cellsOf(stage.out);
     const auto writeLimit = [op, type, cells](fusion::JobBytes& job, const fusion::Launch& launch) {
@@ -56,13 +54,23 @@ std::optional<fusion::Part> EdgesOp::part(const Stage& stage, const Preparation&
         const auto writeCells = [cells](fusion::JobBytes& job, const fusion::Launch& launch) {
             job.add(CellArguments{reinterpret_cast<SquareSum*>(launch.scratch), cells});
         };
-        const std::string mayNotBeFinite = fusion::cudaBool(!isInteger(type));
+        const std::string mayNotBeFinite = fusion::cudaBool(!isInteger(type) && !isTame);
         part.survey = {
             1,
             {instanceOf("SumSquares", {real, mayNotBeFinite}), stage.out, {}, writeCells},
             cells.rows,
             cells.scratchBytesPerPlane()};
     }
+    return part;
+}
+
+} // namespace
+
+std::optional<fusion::Part> EdgesOp::part(const Stage& stage, const Preparation& /*how*/)
+{
+    std::optional<fusion::Part> part = edgesPart(stage, false);
+    if (part)
+        part->forTameValues = std::make_shared<const fusion::Part>(*edgesPart(stage, true));
     return part;
 }
 

@@ -5,6 +5,7 @@
 #include "gpu/steps/resize/taps.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace slicewise {
 namespace {
@@ -33,33 +34,37 @@ int runFor(const AxisTaps& taps, PixelType type, int columns)
 }
 
 template <class Real>
-fusion::ArgumentWriter uploadTaps(const ResizeTaps& taps, PixelType type, TableStore& tables)
+fusion::ResizedPlanes<Real> uploadRowTaps(const ResizeTaps& taps, TableStore& tables)
 {
     const AxisTaps& down = taps.vertical;
-    const AxisTaps& across = taps.horizontal;
     std::vector<fusion::RowTap<Real>> rowTaps;
     for (int y = 0; y < down.outputSize(); ++y) {
         for (int k = 0; k < down.count; ++k)
             rowTaps.push_back({mirrorIndex(down.first[y] + k, down.sourceSize),
                                static_cast<Real>(down.weight(y, k))});
     }
+    return {{},
+            tables.upload(rowTaps),
+            taps.horizontal.sourceSize,
+            down.sourceSize,
+            std::min(divideUp(down.sourceSize, down.outputSize()), down.count)};
+}
+
+template <class Real>
+fusion::ArgumentWriter uploadTaps(const ResizeTaps& taps, PixelType type, TableStore& tables)
+{
+    const AxisTaps& across = taps.horizontal;
     std::vector<Real> weights;
     for (int k = 0; k < across.count; ++k) {
         for (int x = 0; x < across.outputSize(); ++x)
             weights.push_back(static_cast<Real>(across.weight(x, k)));
     }
     const fusion::ResizeArguments<Real> arguments{
-        {},
-        tables.upload(rowTaps),
-        tables.upload(across.first),
-        tables.upload(weights),
-        across.sourceSize,
-        down.sourceSize,
-        std::min(divideUp(down.sourceSize, down.outputSize()), down.count)};
+        uploadRowTaps<Real>(taps, tables), tables.upload(across.first), tables.upload(weights)};
     const std::array runs{runFor(across, type, 4), runFor(across, type, 8)};
     return [arguments, runs](fusion::JobBytes& job, const fusion::Launch& launch) {
         fusion::ResizeArguments<Real> own = arguments;
-        own.in = fusion::planesOf(launch.in, runs.at(launch.columns / 8), true);
+        own.source.in = fusion::planesOf(launch.in, runs.at(launch.columns / 8), true);
         job.add(own);
     };
 }
@@ -92,6 +97,84 @@ fusion::Source sourceFor(const Taps& taps, PixelType type)
                                   || taps->horizontal.outputSize() < taps->horizontal.sourceSize};
 }
 
+// A filter that is the same for the columns of every lane.
+struct Regularity {
+    int columns;
+    int run; // Of source columns under a lane.
+
+    int period() const { return std::max(1, columns / run); }
+};
+
+std::optional<Regularity> regularityOf(const AxisTaps& taps, PixelType type)
+{
+    constexpr int widest = 8;
+    if (taps.outputSize() <= widest || needsDouble(type))
+        return std::nullopt;
+    const bool isWide = sizeOf(type) <= 2 && taps.outputSize() >= taps.sourceSize;
+    const int columns = isWide ? widest : widest / 2;
+    const Regularity found{columns, taps.first[columns] - taps.first[0]};
+    if (found.run > widest || !std::has_single_bit(static_cast<unsigned>(found.run)))
+        return std::nullopt;
+    for (int x = 0; x < taps.outputSize(); ++x) {
+        if (taps.first[x] != taps.first[x % columns] + x / columns * found.run)
+            return std::nullopt;
+        for (int k = 0; k < taps.count; ++k) {
+            if (static_cast<float>(taps.weight(x, k))
+                != static_cast<float>(taps.weight(x % found.period(), k)))
+                return std::nullopt;
+        }
+    }
+    return found;
+}
+
+fusion::ArgumentWriter uploadRegularTaps(const Taps& taps, Regularity regularity,
+                                         TableStore& tables)
+{
+    return [=, planes = uploadRowTaps<float>(*taps, tables)](fusion::JobBytes& job,
+                                                             const fusion::Launch& launch) {
+        fusion::ResizedPlanes<float> own = planes;
+        own.in = fusion::planesOf(launch.in, regularity.run, true);
+        job.add(own);
+        for (int x = 0; x < regularity.period(); ++x) {
+            for (int k = 0; k < taps->horizontal.count; ++k)
+                job.add(static_cast<float>(taps->horizontal.weight(x, k)));
+        }
+    };
+}
+
+// Alone it is worth it for integers, which the hand-written kernels take at a third of the copy
+// rate.
+std::shared_ptr<const fusion::Part> regularPartFor(const Taps& taps, PixelType type)
+{
+    const AxisTaps& across = taps->horizontal;
+    const std::optional<Regularity> regularity = regularityOf(across, type);
+    if (!regularity)
+        return nullptr;
+    const int columns = regularity->columns;
+    const int run = regularity->run;
+    std::vector<std::string> arguments{cudaTypeOf(type), std::to_string(taps->vertical.count),
+                                       std::to_string(across.count), std::to_string(run)};
+    for (int x = 0; x < columns; ++x)
+        arguments.push_back(std::to_string(across.first[x]));
+    const auto haloFor = [&](int sources) { return columns * divideUp(std::max(sources, 0), run); };
+    const fusion::Source source{
+        .type = [text = fusion::instanceOf("RegularResize", arguments)](int) { return text; },
+        .costOf = [](int, int) { return fusion::Source::Cost(); },
+        .uploadTables =
+            [=](TableStore& tables) { return uploadRegularTaps(taps, *regularity, tables); },
+        .onlyColumns = columns,
+        .halo = {0, 0, haloFor(-across.first[0]),
+                 haloFor(across.first[columns - 1] + across.count - run)}};
+    const int forSource = isInteger(type) ? 3 * taps->vertical.count + 5 : taps->vertical.count;
+    return std::make_shared<const fusion::Part>(
+        fusion::Part{.header = "gpu/steps/resize/device/regular_resize.cuh",
+                     .links = {},
+                     .instructions = across.count + 4 + forSource * run / columns,
+                     .source = source,
+                     .dependsOnSize = true,
+                     .isWorthItAlone = isInteger(type)});
+}
+
 } // namespace
 
 std::optional<fusion::Part> ResizeOp::part(const Stage& stage, const Preparation& /*how*/)
@@ -114,7 +197,8 @@ std::optional<fusion::Part> ResizeOp::part(const Stage& stage, const Preparation
                         .instructions = 2 * across.count + (isInteger(type) ? 6 : 2),
                         .source = sourceFor(taps, type),
                         .dependsOnSize = true,
-                        .isWorthItAlone = false};
+                        .isWorthItAlone = false,
+                        .forAlignedColumns = regularPartFor(taps, type)};
 }
 
 } // namespace slicewise

@@ -10,15 +10,21 @@ struct alignas(2 * sizeof(Real)) RowTap {
     Real weight;
 };
 
+// The input of a resize, with its vertical filter.
 template <class Real>
-struct ResizeArguments {
+struct ResizedPlanes {
     Planes in;
     const RowTap<Real>* rowTaps; // By output row, and then by tap.
-    const int* firstColumns;     // By output column. They never fall.
-    const Real* columnWeights;   // By tap, and then by output column.
-    int width;                   // These two are the input's.
+    int width;
     int height;
     int newRows; // About how many source rows an output row needs that the one before did not.
+};
+
+template <class Real>
+struct ResizeArguments {
+    ResizedPlanes<Real> source;
+    const int* firstColumns;   // By output column. They never fall.
+    const Real* columnWeights; // By tap, and then by output column.
 };
 
 } // namespace slicewise::fusion

@@ -9,6 +9,8 @@ std::optional<fusion::Part> SmoothOp::part(const Stage& stage, const Preparation
     const PixelType type = stage.in.type;
     const int radius = op.radius();
     const int taps = 2 * radius + 1;
+    // Nothing cancels in their sums, so the least is the smallest weight squared.
+    const bool isSmallAndUnsigned = type == PixelType::UInt8 || type == PixelType::UInt16;
     const auto writeWeights = [type, weights = op.taps()](fusion::JobBytes& job,
                                                           const fusion::Launch&) {
         for (const double weight : weights)
@@ -22,7 +24,8 @@ std::optional<fusion::Part> SmoothOp::part(const Stage& stage, const Preparation
                                    writeWeights,
                                    Border::Replicate}},
                         .registers = taps * fusion::registersForReal(type),
-                        .instructions = 2 * taps + radius / 2 + 1};
+                        .instructions = 2 * taps + radius / 2 + 1,
+                        .givesTameValues = isSmallAndUnsigned && op.taps().front() >= 0x1p-12};
 }
 
 } // namespace slicewise

@@ -49,11 +49,15 @@ constexpr Work oneKernelEach[] = {
     {Float32, 1, "resize(size=300x19) | stencil('I(0,0)^2') | reduce(sum)"},
     {UInt16, 1, "resize(2, lanczos3) | edges(thin, 1e4)"},
     {UInt8, 1, "resize(0.5) | flip(x) | smooth(1)"},
+    {UInt16, 1, "resize(0.5) | convert(int16)"},
+    {UInt8, 1, "resize(4, bilinear) | threshold(9)"},
+    {Float32, 1, "resize(2) | flip(y) | smooth(1) | reduce(max)"},
     {Float64, 1, "resize(1.3, bilinear) | edges | reduce(min)"},
 };
 
-// The first fills its lanes and strips exactly, and the others end within a lane.
-constexpr std::pair<int, int> sizes[] = {{480, 18}, {253, 41}, {13, 6}};
+// The first has an inner region, and fills its lanes and strips exactly. The others end within a
+// lane.
+constexpr std::pair<int, int> sizes[] = {{720, 26}, {253, 41}, {13, 6}};
 
 Stack hardNoise(const Shape& shape, int planes, unsigned seed)
 {
@@ -210,7 +214,8 @@ private slots:
             std::mt19937 random(seed);
             const std::string steps = anySteps(random);
             const PixelType type = pixelTypeNames.entries[random() % 8].value;
-            for (const auto& [widest, tallest] : {std::pair(300, 40), {600, 9}, {40, 90}, {5, 5}}) {
+            for (const auto& [widest, tallest] :
+                 {std::pair(300, 40), {900, 24}, {40, 90}, {5, 5}}) {
                 const Shape shape{1 + int(random() % widest), 1 + int(random() % tallest), 1, type};
                 const Recipe recipe = recipeFor(steps, shape, 2);
                 if (!messageFrom<UsageError>([&] { plan(recipe, shape); }).isEmpty()
@@ -265,6 +270,25 @@ private slots:
         m_emulation = {};
     }
 
+    void quickerPartsAreTakenOnlyWhereTheyHold()
+    {
+        const auto takes = [](const char* part, PixelType type, const std::string& steps) {
+            const Plan planned = plan(recipeOf(steps), Shape{501, 40, 1, type});
+            const auto chain = fusion::Chain::of(planned.legs[0].stages, {});
+            return chain && chain->text().find(part) != std::string::npos;
+        };
+        for (const char* steps : {"resize(2, lanczos3)", "resize(0.5)", "resize(4) | flip(y)"})
+            QVERIFY2(takes("RegularResize", UInt16, steps), steps);
+        for (const char* steps :
+             {"resize(3) | median", "resize(2) | flip(x)", "resize(2) | crop(1, 0, 9, 9)"})
+            QVERIFY2(takes("<Resize<", UInt16, steps), steps);
+        const char* const trusting = "Magnitudes<float, false>";
+        QVERIFY(takes(trusting, UInt16, "smooth(2) | edges"));
+        QVERIFY(!takes(trusting, UInt16, "smooth(0.1) | edges"));
+        QVERIFY(!takes(trusting, Int16, "smooth(2) | edges"));
+        QVERIFY(!takes(trusting, Float32, "smooth(2) | edges"));
+    }
+
     void sizesAndValuesAreNoPartOfTheText()
     {
         const auto textOf = [](const char* steps, int side) {
@@ -274,7 +298,7 @@ private slots:
                 .text();
         };
         QCOMPARE(
-            textOf("resize(2) | smooth(1.6) | stencil('k*I(0,1)', k=1) | edges(thin, 5)", 300),
+            textOf("resize(1.9) | smooth(1.6) | stencil('k*I(0,1)', k=1) | edges(thin, 5)", 300),
             textOf("resize(1.8) | smooth(2) | stencil('k*I(0,1)', k=7) | edges(thin, 90)", 1001));
     }
 };

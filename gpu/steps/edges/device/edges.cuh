@@ -145,6 +145,8 @@ struct SumSquares {
 
     cuda::CellSum cells[cellsInLane];
 
+    SLICEWISE_DEVICE bool allowsInner(const Arguments& /*own*/) const { return true; }
+
     SLICEWISE_DEVICE void take(Row<Gradient<Real>> gradients, const Arguments& own, const Place& at)
     {
         if (at.width % SquareCells::columns != 0) // Cells that lie wholly outside are never stored.
