@@ -93,7 +93,7 @@ Pass::Design designFor(std::span<const Stage> stages, const Parts& parts)
            && design.bandRows * design.columns * design.instructions > mostInstructionsInBand)
         design.bandRows /= 2;
     if (parts.back().folds)
-        design.foldRows = leadingRowsOf(parts) > 0 ? 6 : 2;
+        design.foldRows = leadingRowsOf(parts) > 0 ? 6 : parts.front().source ? 4 : 2;
     return design;
 }
 

@@ -50,6 +50,7 @@ constexpr Work oneKernelEach[] = {
     {UInt16, 1, "resize(2, lanczos3) | edges(thin, 1e4)"},
     {UInt8, 1, "resize(0.5) | flip(x) | smooth(1)"},
     {UInt16, 1, "resize(0.5) | convert(int16)"},
+    {Int16, 1, "resize(3) | flip(y) | edges(threshold, 9)"},
     {UInt8, 1, "resize(4, bilinear) | threshold(9)"},
     {Float32, 1, "resize(2) | flip(y) | smooth(1) | reduce(max)"},
     {Float64, 1, "resize(1.3, bilinear) | edges | reduce(min)"},

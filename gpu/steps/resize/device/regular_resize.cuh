@@ -8,7 +8,7 @@ namespace slicewise::fusion {
 // same weights, and Run source columns of its own, so it needs no shared memory. The taps of its
 // column i start at Starts[i], counted from its own first source.
 template <class T, int RowTaps, int ColumnTaps, int Run, int... Starts>
-struct RegularResize : FetchesNothing {
+struct RegularResize : PlainPart {
     using Real = RealFor<T>;
     static constexpr int period = Run < columns ? columns / Run : 1;
     static constexpr int newRows = divideUp(Run, columns);
@@ -23,6 +23,14 @@ struct RegularResize : FetchesNothing {
     SLICEWISE_DEVICE bool allowsInner(const Arguments& own, const Place& at) const
     {
         return own.source.in.holdsPacks && (at.left / columns + lanes) * Run <= own.source.width;
+    }
+
+    // It reads its rows only when it needs them, since several outputs share each.
+    template <int Rows>
+    SLICEWISE_DEVICE Row<NoArguments, Rows> fetch(const Arguments& /*own*/, const Place& /*at*/,
+                                                  int /*step*/) const
+    {
+        return {};
     }
 
     SLICEWISE_DEVICE Row<T> operator()(NoArguments /*fetched*/, const Arguments& own,

@@ -101,14 +101,4 @@ private:
     }
 };
 
-// A resize reads its rows only when it needs them, since several outputs share each.
-struct FetchesNothing : PlainPart {
-    template <int Rows, class Own>
-    SLICEWISE_DEVICE Row<NoArguments, Rows> fetch(const Own& /*arguments*/, const Place& /*at*/,
-                                                  int /*step*/) const
-    {
-        return {};
-    }
-};
-
 } // namespace slicewise::fusion

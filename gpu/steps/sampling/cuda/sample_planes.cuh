@@ -33,6 +33,44 @@ struct SamplePlanes {
                     });
     }
 
+    // What valueAt() gives for most pixels of a grey plane, with none of its tests. Returns the
+    // first plane that it has left.
+    template <class T, class Out>
+    __device__ __forceinline__ int makeInnerPixels(const Spot<Real, 2>& spot, int x, int y,
+                                                   int plane, int end) const
+    {
+        constexpr int together = 4;
+        const Real weights[] = {
+            spot.y.weights[0] * spot.x.weights[0], spot.y.weights[0] * spot.x.weights[1],
+            spot.y.weights[1] * spot.x.weights[0], spot.y.weights[1] * spot.x.weights[1]};
+        if (in.shape().samples != 1 || weights[0] == 0 || weights[1] == 0 || weights[2] == 0
+            || weights[3] == 0)
+            return plane;
+        const auto* from =
+            reinterpret_cast<const char*>(in[plane].template row<T>(spot.y.first) + spot.x.first);
+        auto* to = reinterpret_cast<char*>(out[plane].template row<Out>(y) + x);
+#pragma unroll 1
+        for (; plane + together <= end; plane += together) {
+            T pixels[together][4];
+#pragma unroll
+            for (int i = 0; i < together; ++i, from += in.stride) {
+#pragma unroll
+                for (int k = 0; k < 4; ++k)
+                    pixels[i][k] =
+                        __ldg(reinterpret_cast<const T*>(from + k / 2 * in.first.pitch) + k % 2);
+            }
+#pragma unroll
+            for (int i = 0; i < together; ++i, to += out.stride) {
+                Real sum = spot.start;
+#pragma unroll
+                for (int k = 0; k < 4; ++k)
+                    sum = fma(weights[k], static_cast<Real>(pixels[i][k]), sum);
+                *reinterpret_cast<Out*>(to) = convertPixel<Out>(sum);
+            }
+        }
+        return plane;
+    }
+
     template <class T>
     __device__ __forceinline__ void makePixels(const Spot<Real, Taps>& spot, int element, int y,
                                                int sample, int first) const
@@ -41,6 +79,8 @@ struct SamplePlanes {
         constexpr int together = Taps < 4 ? 4 : 1;
         const int end = min(first + planesPerThread, in.count);
         int plane = first;
+        if constexpr (Taps == 2)
+            plane = makeInnerPixels<T, Out>(spot, element, y, first, end);
 #pragma unroll 1
         for (; together > 1 && plane + together <= end; plane += together) {
             Real values[together];
