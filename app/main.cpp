@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/signal_relay.h"
 #include "app/watch/watch_format.h"
 #include "gpu/core/error.h"
 #include "ui/shell/run_window.h"
@@ -15,6 +16,7 @@ void showWatch(const std::shared_ptr<watch::Session>& session)
     request.view = View::Watch;
     request.printMessage = printMessage;
     request.parts.emplace().add(WatchPart{.session = session});
+    request.isToClose = SignalRelay::hasBeenStopped;
     runWindow(request);
 }
 

@@ -1,6 +1,10 @@
 #include "app/cli/signal_relay.h"
 
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -11,15 +15,60 @@ namespace {
 
 constexpr std::array relayedSignals{SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM};
 std::atomic<watch::Session*> relayedTo = nullptr;
+std::atomic<bool> isStopped = false;
 
-// The terminal sends its signals to the program as well, but a hang-up only to a session's leader.
-void relay(int signal, siginfo_t* details, void* /*context*/)
+// A signal that was sent to the whole process group, as the terminal's are, has reached the program
+// already. Nothing in a signal tells that, so a second process in the group notes what it gets.
+using Sightings = std::array<std::atomic<bool>, NSIG>;
+Sightings* witnessed = nullptr;
+
+[[noreturn]] void bearWitness(pid_t parent)
 {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, nullptr);
+    prctl(PR_SET_NAME, "signal-witness");
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    closefrom(0);
+    while (getppid() == parent) {
+        if (const int signal = sigwaitinfo(&all, nullptr); signal > 0)
+            (*witnessed)[signal] = true;
+    }
+    _exit(0);
+}
+
+// If there can be no witness, every signal is passed on.
+pid_t startWitness()
+{
+    static void* const shared =
+        mmap(nullptr, sizeof(Sightings), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return -1;
+    witnessed = static_cast<Sightings*>(shared);
+    const pid_t parent = getpid();
+    const pid_t witness = fork();
+    if (witness == 0)
+        bearWitness(parent);
+    return witness;
+}
+
+void relay(int signal)
+{
+    constexpr int millisecondsForWitness = 100;
     const int error = errno;
-    const bool hasItToo = details->si_code == SI_KERNEL && signal != SIGALRM
-                          && !(signal == SIGHUP && getsid(0) == getpid());
-    if (watch::Session* session = relayedTo)
-        session->interrupt(hasItToo ? 0 : signal);
+    bool hasItToo = false;
+    for (int i = 0; witnessed && !hasItToo && i < millisecondsForWitness; ++i) {
+        poll(nullptr, 0, 1);
+        hasItToo = (*witnessed)[signal].exchange(false);
+    }
+    if (watch::Session* session = relayedTo) {
+        if (signal != SIGUSR1 && signal != SIGUSR2 && signal != SIGALRM) {
+            isStopped = true;
+            session->interrupt();
+        }
+        if (!hasItToo)
+            session->send(signal);
+    }
     errno = error;
 }
 
@@ -35,12 +84,12 @@ void installAction(const struct sigaction& action)
 
 } // namespace
 
-SignalRelay::SignalRelay(watch::Session& session)
+SignalRelay::SignalRelay(watch::Session& session) : m_witness(startWitness())
 {
     relayedTo = &session;
     struct sigaction action { };
-    action.sa_sigaction = relay;
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    action.sa_handler = relay;
+    action.sa_flags = SA_RESTART;
     installAction(action);
 }
 
@@ -48,6 +97,13 @@ SignalRelay::~SignalRelay()
 {
     installAction({});
     relayedTo = nullptr;
+    if (m_witness > 0 && kill(m_witness, SIGKILL) == 0)
+        waitpid(m_witness, nullptr, 0);
+}
+
+bool SignalRelay::hasBeenStopped()
+{
+    return isStopped;
 }
 
 void endBySignal(int signal)

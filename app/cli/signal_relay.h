@@ -12,6 +12,12 @@ public:
     ~SignalRelay();
     SignalRelay(const SignalRelay&) = delete;
     SignalRelay& operator=(const SignalRelay&) = delete;
+
+    // Whether a signal has come that usually ends a program.
+    static bool hasBeenStopped();
+
+private:
+    pid_t m_witness;
 };
 
 // Ends slicewise by the signal that ended the program, so that a shell sees the same.

@@ -12,7 +12,6 @@ namespace {
 
 watch::Ending awaitEnd(watch::Session& session)
 {
-    const SignalRelay relay(session);
     session.start();
     ProgressLine line;
     for (; !session.isOver(); std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
@@ -45,9 +44,11 @@ int runWatch(const Arguments& arguments, const ShowSession& showInWindow)
     }
     const auto session = std::make_shared<watch::Session>(
         watch::Session::Order{{arguments.program}, arguments.tries, arguments.opensWindow});
+    std::optional<SignalRelay> relay(*session);
     if (arguments.opensWindow)
         showInWindow(session);
     const watch::Ending ending = awaitEnd(*session);
+    relay.reset();
     const watch::WatchReport report = *session->progress().report;
     std::fputs(reportText(report).c_str(), stderr);
     if (file)

@@ -64,6 +64,7 @@ Finding findingIn(const JsonField& field)
     finding.bytes = countIn(field["bytes"]);
     finding.place = placeIn(field);
     finding.callers = listIn(field["callers"], 64, placeIn);
+    finding.otherCallers = listIn(field["other_callers"], mostSites, placeIn);
     finding.leastSaved = fromMilliseconds(field["saving_ms"]["low"]);
     finding.mostSaved = fromMilliseconds(field["saving_ms"]["high"]);
     finding.advice = field["advice"].text();

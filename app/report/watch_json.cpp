@@ -50,6 +50,7 @@ QJsonObject findingJson(const Finding& finding)
                                     {"high", inMilliseconds(finding.mostSaved)}};
     json["advice"] = qt(finding.advice);
     json["callers"] = listJson(finding.callers, placeJson);
+    json["other_callers"] = listJson(finding.otherCallers, placeJson);
     json["source"] = QJsonObject{{"first_line", finding.source.firstLine},
                                  {"lines", listJson(finding.source.lines, qt)}};
     json["process"] = finding.process;

@@ -19,6 +19,8 @@ std::string findingText(const Finding& finding, int number)
                                    placeText(finding.place));
     for (std::size_t i = 0; i < std::min(finding.callers.size(), mostCallers); ++i)
         text += "   called from " + shortPlaceText(finding.callers[i]) + "\n";
+    for (const Place& caller : finding.otherCallers)
+        text += "   also called from " + shortPlaceText(caller) + "\n";
     if (const int index = finding.place.line - finding.source.firstLine;
         index >= 0 && index < std::ssize(finding.source.lines))
         text += "   | " + qt(finding.source.lines[index]).simplified().toStdString() + "\n";

@@ -21,9 +21,9 @@ bool matches(const std::string& text, const QRegularExpression& pattern)
 bool isOthersLibrary(const std::string& path)
 {
     static const QRegularExpression pattern(
-        R"(^(/usr)?/lib|/(site|dist)-packages/|/lib(slicewise_observer|c|stdc\+\+|gomp|cuda|cudart)"
-        R"(|cupti|cu(blas|fft|dnn|solver|sparse|rand|tensor)\w*|npp\w*|nccl|nv\w*|oct\w*|mw\w*)"
-        R"(|c10\w*|torch\w*|python[\d.]*)\.so[\d.]*$)");
+        R"(^(/usr)?/lib|/(site|dist)-packages/|/bin/glnxa64/|/lib(slicewise_observer|c|stdc\+\+|gomp)"
+        R"(|cuda|cudart|cupti|cu(blas|fft|dnn|solver|sparse|rand|tensor)\w*|npp[a-z]*|nccl|nvidia-[-\w]*)"
+        R"(|nv(rtc|JitLink|jpeg|infer)|oct(ave|interp|mex)|c10\w*|torch\w*|python[\d.]*)\.so[\d.]*$)");
     return matches(path, pattern);
 }
 
@@ -31,7 +31,7 @@ bool isOthersLibrary(const std::string& path)
 bool isOthersSource(const std::string& file)
 {
     static const QRegularExpression pattern(
-        R"(^/usr/(include|lib)/|/(cuda[-\d.]*|targets/[^/]+)/include/|/(cccl|thrust|cub|c\+\+)/)"
+        R"(^/usr/(include|lib)/|/(cuda[-\d.]*|targets/[^/]+)/include/|/(cccl|thrust|cub|include/c\+\+)/)"
         R"(|/(site|dist)-packages/|/tmpxft_|\.cudafe1\.)");
     return matches(file, pattern);
 }
@@ -74,6 +74,23 @@ std::vector<Place> usersPythonFrames(const std::vector<Place>& frames)
     return frames;
 }
 
+// Those of a compiled library of the user's own, which the script has called.
+std::vector<Place> usersLinesBelowPython(const CallStack& stack)
+{
+    static const QRegularExpression interpreter(R"(/(lib)?python[^/]*$|/lib-dynload/|/libffi)");
+    std::vector<Place> places;
+    for (const auto& [file, address] : stack.native) {
+        if (matches(file->path(), interpreter))
+            break;
+        if (isOthersLibrary(file->path()))
+            continue;
+        std::ranges::copy_if(
+            file->placesAt(address), std::back_inserter(places),
+            [](const Place& place) { return place.line > 0 && !isOthersSource(place.file); });
+    }
+    return places;
+}
+
 void nameNativeFrames(const CallStack& stack, Origin& origin)
 {
     std::vector<Place> withoutLines;
@@ -90,9 +107,9 @@ void nameNativeFrames(const CallStack& stack, Origin& origin)
         }
         for (const Place& place : file->placesAt(address)) {
             // The host's stub of a kernel has the kernel's name.
+            const std::string name = place.function.substr(0, place.function.find('<'));
             const bool isStub =
-                origin.kernel.ends_with(place.function.substr(0, place.function.find('<')))
-                && !origin.kernel.empty();
+                !name.empty() && (origin.kernel == name || origin.kernel.ends_with("::" + name));
             if (origin.places.empty() && place.file.find("/thrust/") != std::string::npos
                 && origin.api.ends_with("Synchronize"))
                 origin.library = "thrust";
@@ -159,10 +176,13 @@ Origin originOf(const CallStack& stack)
     Origin origin{stack.api.substr(0, stack.api.find('_')), plainName(stack.kernel)};
     origin.isPython = !stack.python.empty();
     origin.isPool = std::ranges::any_of(stack.native, isOfPool);
-    if (origin.isPython)
-        origin.places = usersPythonFrames(stack.python);
-    else
+    if (origin.isPython) {
+        origin.places = usersLinesBelowPython(stack);
+        origin.isPython = origin.places.empty();
+        std::ranges::copy(usersPythonFrames(stack.python), std::back_inserter(origin.places));
+    } else {
         nameNativeFrames(stack, origin);
+    }
     origin.places.resize(std::min(origin.places.size(), mostPlaces));
     origin.library = origin.library.substr(0, origin.library.find_first_of("_<"));
     return origin;

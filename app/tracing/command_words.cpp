@@ -44,18 +44,23 @@ Launch launchFrom(const std::string& line)
 
 std::vector<std::string> withoutVariables(std::vector<std::string> command)
 {
-    for (auto word = command.begin(); word != command.end(); ++word) {
-        if (std::filesystem::path(*word).filename() != "env")
+    static const QRegularExpression takesLine("^(-[a-z]*c|-S|--split-string)$");
+    static const QRegularExpression takesValue("^(-u|--unset|-C|--chdir)$");
+    static const QRegularExpression inLine(
+        R"((?<![^\s;&|(])[A-Z_][A-Z0-9_]*=('[^']*'|"[^"]*"|[^\s;])*\s*)");
+    std::vector<std::string> kept;
+    bool isInEnv = false; // Among env's own words, and not yet the program's.
+    QString before;
+    for (std::string& word : command) {
+        if (before.contains(takesLine))
+            word = QString::fromStdString(word).remove(inLine).toStdString();
+        else if (isInEnv && setsVariable(word))
             continue;
-        // A variable may follow env's options and their values, but not the program's own words.
-        auto end = word + 1;
-        while (
-            end != command.end()
-            && (setsVariable(*end) || end->starts_with('-') || end[-1] == "-u" || end[-1] == "-C"))
-            ++end;
-        command.erase(std::remove_if(word + 1, end, setsVariable), end);
+        isInEnv = std::filesystem::path(word).filename() == "env"
+                  || (isInEnv && (word.starts_with('-') || before.contains(takesValue)));
+        before = QString::fromStdString(kept.emplace_back(word));
     }
-    return command;
+    return kept;
 }
 
 } // namespace slicewise::watch

@@ -8,7 +8,8 @@ namespace slicewise::watch {
 // nothing for it. Throws UsageError.
 Launch launchFrom(const std::string& line);
 
-// The command without the variables that it gives to env, for a report that others may read.
+// The command without the variables that it gives to env or a shell, for a report that others may
+// read.
 std::vector<std::string> withoutVariables(std::vector<std::string> command);
 
 } // namespace slicewise::watch

@@ -89,8 +89,17 @@ Program::Program(const Launch& launch) : m_hasOwnGroup(launch.hasOwnGroup)
     std::signal(SIGCHLD, SIG_DFL); // If it were ignored, the exit status would be thrown away.
     std::vector<std::string> words = launch.command;
     std::vector<std::string> entries = environmentOf(launch);
-    require(posix_spawnp(&m_process, words.front().c_str(), &actions, &attributes,
-                         pointersTo(words).data(), pointersTo(entries).data()));
+    const auto spawn = [&] {
+        return posix_spawnp(&m_process, words.front().c_str(), &actions, &attributes,
+                            pointersTo(words).data(), pointersTo(entries).data());
+    };
+    int cause = spawn();
+    if (cause == ENOEXEC
+        && !words.front().ends_with(".py")) { // A script without #! is the shell's.
+        words.insert(words.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@")"});
+        cause = spawn();
+    }
+    require(cause);
 }
 
 std::optional<Ending> Program::poll()

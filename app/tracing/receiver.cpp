@@ -37,6 +37,7 @@ Receiver::Receiver()
     if (!m_folder.isValid())
         throw Error("Could not make a temporary folder: " + m_folder.errorString().toStdString()
                     + ".");
+    m_records.reserve(Ring::capacity);
     sockaddr_un address{};
     address.sun_family = AF_UNIX;
     m_address.copy(address.sun_path, sizeof(address.sun_path) - 1);

@@ -128,6 +128,7 @@ std::optional<Tried> tryReuse(const Launch& launch, int pairs, int usualStatus,
         library.erase(0, slash + 1);
     }
     prepend("LD_PRELOAD", library);
+    prepend("ASAN_OPTIONS", "verify_asan_link_order=0"); // Otherwise it refuses any preload.
     Launch changed = asIs;
     changed.environment[reuseVariable] = "1";
 

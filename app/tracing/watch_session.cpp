@@ -35,9 +35,8 @@ void Session::start()
     m_thread = std::jthread(std::move(task));
 }
 
-void Session::interrupt(int signal)
+void Session::send(int signal)
 {
-    m_isInterrupted = true;
     m_undelivered = signal;
     setTarget(m_target);
 }
@@ -67,8 +66,11 @@ Ending Session::run(const std::stop_token& stop)
     if (std::ranges::count(report.findings, Kind::PageableCopy, &Finding::kind) > 0)
         report = watcher.report(measureLink());
     publish(report);
-    if (m_order.tries && report.usedCuda && ending->signal == 0 && !m_isInterrupted) {
-        addTrial(report, inSeconds(ending->time - start), stop);
+    if (m_order.tries && report.usedCuda) {
+        if (ending->signal != 0 || m_isInterrupted)
+            report.notes.emplace_back("Reuse was not tried, since the program was stopped.");
+        else
+            addTrial(report, inSeconds(ending->time - start), stop);
         setTarget(0);
         publish(report);
     }
@@ -82,7 +84,7 @@ void Session::addTrial(WatchReport& report, double secondsOfRun, const std::stop
         setTarget(target);
         // Nobody has asked to see this run's end, so it is not left behind.
         if (stop.stop_requested())
-            interrupt(SIGTERM);
+            send(SIGTERM);
         const std::scoped_lock lock(m_mutex);
         m_progress.run = run + 1;
         m_progress.runs = 2 * pairs;

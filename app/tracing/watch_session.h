@@ -32,9 +32,10 @@ public:
     // Later calls do nothing.
     void start();
 
-    // Passes a signal on to the program, unless it is 0, and starts no further run. A signal
-    // handler may call it.
-    void interrupt(int signal);
+    // A signal handler may call these two. After interrupt(), no further run is started.
+    void send(int signal);
+    void interrupt() { m_isInterrupted = true; }
+    bool isInterrupted() const { return m_isInterrupted; }
 
     Progress progress() const;
     bool isOver() const;

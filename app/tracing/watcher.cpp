@@ -70,6 +70,10 @@ Launch Watcher::withObserver(Launch launch)
                           + ". Run the program without that, since only one can watch.";
         return launch;
     }
+    if (!mayMakeRing()) {
+        m_facts.problem = "The limit on the size of files, ulimit -f, must be over 16 MiB.";
+        return launch;
+    }
     try {
         const std::string library = injectedLibrary("observer");
         launch.environment[injectionVariable] = library;

@@ -67,7 +67,6 @@ void WatchController::adopt(const WatchPart& part, std::unique_ptr<watch::Progra
     m_introduction.advance();
     m_session = part.session;
     m_output = std::move(output);
-    m_isStopping = false;
     emit restarted();
     if (m_session) {
         m_session->start();
@@ -104,8 +103,10 @@ void WatchController::poll()
 
 void WatchController::stop()
 {
-    if (isRunning())
-        m_session->interrupt(std::exchange(m_isStopping, true) ? SIGKILL : SIGTERM);
+    if (!isRunning())
+        return;
+    m_session->send(m_session->isInterrupted() ? SIGKILL : SIGTERM);
+    m_session->interrupt();
 }
 
 void WatchController::save(const std::string& path)

@@ -45,7 +45,6 @@ private:
     watch::Session::Progress m_progress;
     std::string m_savedPath;
     bool m_isAwaitingFirst = false; // The report on show is not yet that of the session.
-    bool m_isStopping = false;
     bool m_isVisible = false;
     QTimer m_timer;
     Generation m_introduction{*this};

@@ -58,7 +58,7 @@ Channel* Channel::open()
 {
     const char* path = std::getenv(channelVariable);
     const Descriptor link(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    if (!path || !connectTo(link, path) || !isOfThisUser(link))
+    if (!path || !mayMakeRing() || !connectTo(link, path) || !isOfThisUser(link))
         return nullptr;
     const Descriptor memory(memfd_create("slicewise-watch", MFD_CLOEXEC));
     if (ftruncate(memory.get(), sizeof(Ring)) != 0)

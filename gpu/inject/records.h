@@ -62,6 +62,7 @@ struct Work {
     std::uint32_t stream = 0;
     WorkKind kind = WorkKind::Kernel;
     bool isPageable = false;
+    bool isGraph = false; // It may hold copies too.
 };
 
 // What an asynchronous download has left on the host, as seen after the next wait.

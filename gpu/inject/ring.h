@@ -2,6 +2,8 @@
 
 #include "gpu/inject/records.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -74,5 +76,12 @@ private:
     alignas(64) std::atomic<std::uint64_t> m_lost;
     alignas(64) std::array<std::byte, capacity> m_bytes;
 };
+
+// A limit on the size of files holds for a ring's memory too, and kills a process that passes it.
+inline bool mayMakeRing()
+{
+    rlimit limit{};
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= sizeof(Ring);
+}
 
 } // namespace slicewise::watch

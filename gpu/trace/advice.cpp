@@ -40,8 +40,8 @@ std::string roundTripAdvice(const Circumstances& given)
     const std::string where = given.download.places.empty()
                                   ? "earlier"
                                   : "at " + shortPlaceText(given.download.places.front());
-    return given.isChangedOnHost ? "This uploads what the host has made of the download " + where
-                                       + ", so do that step on the GPU and drop both copies."
+    return given.isChangedOnHost ? "If this uploads what the host has made of the download " + where
+                                       + ", do that step on the GPU and drop both copies."
                                  : "This uploads what was downloaded " + where
                                        + ", so keep it on the GPU and drop both copies.";
 }

@@ -16,6 +16,13 @@ void BlockRule::see(const Call& call, Nanoseconds idle, Tallies& tallies)
         return release(Action::Pin, call, idle, tallies);
     case Action::Destroy:
         return release(Action::Create, call, idle, tallies);
+    case Action::Launch:
+        for (const std::uint32_t site : m_grown) {
+            tallies[site].nextLaunch = call.site;
+            tallies[site].callsOfNextLaunch = tallies[call.site].calls;
+        }
+        m_grown.clear();
+        return;
     case Action::EndContext:
         m_held.clear();
         m_deviceBytes = m_managedBlocks = 0;
@@ -37,6 +44,11 @@ void BlockRule::make(const Call& call, Nanoseconds idle, Tallies& tallies)
         || !m_held.try_emplace({call.action, call.target}, Held{call.site, call.bytes}).second) {
         ++tally.releases;
         return;
+    }
+    if (const std::uint64_t held = tally.calls - tally.releases; held > tally.mostHeld) {
+        tally.mostHeld = held;
+        tally.launchesAtPeak = tally.launchesBefore;
+        m_grown.insert(call.site);
     }
     tally.bytesHeld += call.bytes;
     m_deviceBytes += call.action == Action::Allocate ? call.bytes : 0;

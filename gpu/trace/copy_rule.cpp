@@ -110,6 +110,7 @@ void CopyRule::findItsDownload(const Copy& upload, Tally& tally)
         tally.returnedUnchanged += both;
     if (tally.returned.calls == 0 || tally.partner == download->call.site) {
         tally.returned += both;
+        tally.returnsInPlace += download->onHost() == upload.onHost();
         tally.partner = download->call.site;
     }
     m_downloads.erase(download);

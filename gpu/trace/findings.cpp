@@ -20,13 +20,20 @@ struct Charge {
     bool isChangedOnHost = false;
 };
 
-// It is still being called near the end, with launches in between. Start-up and a pool that has
-// found its size are not.
-bool goesOnThroughLoop(const Tally& tally, const ProcessSummary& process)
+// What it holds grows through most of the run, and until its loop ends. Start-up fails the first
+// test, and a pool that has found its size the second.
+bool keepsGrowing(const Tally& tally, const ProcessSummary& process)
 {
     constexpr std::uint64_t fewestRounds = 8;
-    return tally.rounds >= fewestRounds
-           && tally.launchesBefore + process.launches / 10 + 1 >= process.launches;
+    const std::uint64_t launchesOfLoop = process.tallies[tally.nextLaunch].calls;
+    return tally.rounds >= fewestRounds && tally.calls - tally.releases >= fewestRounds
+           && 2 * (tally.launchesAtPeak - tally.launchesBeforeFirst) >= process.launches
+           && tally.callsOfNextLaunch + launchesOfLoop / 10 + 1 >= launchesOfLoop;
+}
+
+bool isStartUp(const Tally& tally, const Loop& loop)
+{
+    return tally.lastStart < loop.start && 10 * tally.calls < loop.iterations;
 }
 
 // cublasCreate, cufftPlan2d and the like allocate what their handle needs.
@@ -44,8 +51,7 @@ void chargeBlocks(const Tally& tally, const Origin& origin, const ProcessSummary
     const bool isMemory = tally.action == Action::Allocate || tally.action == Action::Pin;
     const bool isSetup = !isMemory || makesHandleOfLibrary(origin);
     const std::uint64_t held = tally.calls - tally.releases;
-    const bool pilesUp = held >= 2 * fewestRepeats && held >= tally.rounds / 2
-                         && goesOnThroughLoop(tally, process) && !origin.isPool;
+    const bool pilesUp = keepsGrowing(tally, process) && !origin.isPool;
     Waste waste = tally.making;
     waste.calls = tally.calls;
     waste.bytes = tally.bytes;
@@ -73,7 +79,8 @@ Waste lessTransfer(Waste waste, WorkKind direction, const LinkRates& link)
             rest(waste.most, rate.fastest)};
 }
 
-void chargeCopies(const Tally& tally, const LinkRates& link, std::vector<Charge>& charges)
+void chargeCopies(const Tally& tally, const Origin& origin, const LinkRates& link,
+                  std::vector<Charge>& charges)
 {
     // Pinning costs more than one copy gains, so it pays only for memory that is used again.
     if (tally.pageable.calls >= fewestRepeats && tally.rounds + tally.sameMemory >= fewestRepeats) {
@@ -90,7 +97,9 @@ void chargeCopies(const Tally& tally, const LinkRates& link, std::vector<Charge>
         charges.push_back({Kind::SmallCopies, waste});
     }
     // Each round trip is two calls. The first upload of a loop may have no download before it.
-    const bool alwaysReturns = tally.returned.calls == 2 * tally.calls;
+    // Changed data must come from the same memory, but NumPy gives each result new memory.
+    const bool alwaysReturns = tally.returned.calls == 2 * tally.calls
+                               && (tally.returnsInPlace == tally.calls || origin.isPython);
     const bool isMostlyUnchanged = tally.returnedUnchanged.calls >= tally.calls;
     if (tally.calls >= fewestRepeats && (alwaysReturns || isMostlyUnchanged)) {
         charges.push_back({Kind::RoundTrip,
@@ -99,15 +108,15 @@ void chargeCopies(const Tally& tally, const LinkRates& link, std::vector<Charge>
     }
 }
 
-std::vector<Charge> chargesOf(std::uint32_t site, const ProcessSummary& process,
+std::vector<Charge> chargesOf(std::uint32_t site, const ProcessSummary& process, const Loop& loop,
                               const LinkRates& link)
 {
     const Tally& tally = process.tallies[site];
     std::vector<Charge> charges;
-    if (tally.making.calls > 0)
+    if (tally.making.calls > 0 && !isStartUp(tally, loop))
         chargeBlocks(tally, process.origins[site], process, charges);
     if (tally.action == Action::Copy)
-        chargeCopies(tally, link, charges);
+        chargeCopies(tally, process.origins[site], link, charges);
     // A wait that is needed in most iterations cannot be taken out of the line.
     if (tally.needlessWaits.calls >= fewestRepeats && 2 * tally.needlessWaits.calls > tally.calls)
         charges.push_back({Kind::NeedlessWait, tally.needlessWaits});
@@ -144,6 +153,8 @@ void addCharge(Candidate& candidate, const Charge& charge, std::uint32_t site,
         if (std::exchange(finding.process, number) != number)
             finding.labels.clear();
     }
+    if (origin.places.size() > 1 && std::ranges::count(finding.otherCallers, origin.places[1]) == 0)
+        finding.otherCallers.push_back(origin.places[1]);
     if (finding.process == number) {
         finding.labels.push_back(static_cast<int>(site));
         if (charge.otherSite != 0)
@@ -167,20 +178,22 @@ std::vector<Finding> findingsIn(std::span<const ProcessSummary> processes, const
     std::map<std::tuple<Kind, Place, std::string>, Candidate> candidates;
     for (int number = 0; number < std::ssize(processes); ++number) {
         const ProcessSummary& process = processes[number];
-        const double secondsOfLoop = findLoop(process).seconds();
+        const Loop loop = findLoop(process);
         for (std::uint32_t site = 1; site < process.tallies.size(); ++site) {
             const Origin& origin = process.origins[site];
             const Place place = origin.places.empty() ? Place() : origin.places.front();
-            for (const Charge& charge : chargesOf(site, process, link)) {
+            for (const Charge& charge : chargesOf(site, process, loop, link)) {
                 Candidate& candidate = candidates[{charge.kind, place, origin.address}];
                 addCharge(candidate, charge, site, process, number);
                 if (std::exchange(candidate.lastProcess, number) != number)
-                    candidate.secondsOfLoops += secondsOfLoop;
+                    candidate.secondsOfLoops += loop.seconds();
             }
         }
     }
     std::vector<Finding> findings;
     for (auto& [key, candidate] : candidates) {
+        if (const auto& callers = candidate.finding.callers; !callers.empty())
+            std::erase(candidate.finding.otherCallers, callers.front());
         if (isWorthChanging(candidate))
             findings.push_back(std::move(candidate.finding));
     }

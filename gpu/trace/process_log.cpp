@@ -63,10 +63,11 @@ Tally& ProcessLog::count(const Event& event)
         m_summary.tallies.resize(call.site + 1);
     Tally& tally = m_summary.tallies[call.site];
     ++m_summary.calls;
-    if (tally.calls++ == 0)
+    if (tally.calls++ == 0) {
         tally.firstStart = event.time();
-    else
-        tally.rounds += tally.launchesBefore != m_summary.launches;
+        tally.launchesBefore = tally.launchesBeforeFirst = m_summary.launches;
+    }
+    tally.rounds += tally.launchesBefore != m_summary.launches;
     tally.action = call.action;
     tally.bytes += call.bytes;
     tally.lastStart = event.time();

@@ -32,7 +32,8 @@ struct Tally {
     std::uint64_t bytes = 0;
     Nanoseconds firstStart = 0;
     Nanoseconds lastStart = 0;
-    std::uint64_t rounds = 0;         // Calls that have a launch between them and the one before.
+    std::uint64_t rounds = 0; // Calls that have a launch between them and the one before.
+    std::uint64_t launchesBeforeFirst = 0;
     std::uint64_t launchesBefore = 0; // In the whole process, before the last call.
     std::uint32_t partner =
         0; // The site that releases what it makes, or downloads what it uploads.
@@ -44,6 +45,12 @@ struct Tally {
     std::uint64_t releases = 0;
     std::uint64_t remakes = 0; // Calls after the first release.
     std::uint64_t bytesHeld = 0;
+    // When it last held more than ever: how many, the process's launches before that, and the site
+    // of the next launch with its calls until then.
+    std::uint64_t mostHeld = 0;
+    std::uint64_t launchesAtPeak = 0;
+    std::uint32_t nextLaunch = 0;
+    std::uint64_t callsOfNextLaunch = 0;
 
     // Of copies.
     WorkKind direction = WorkKind::Kernel;
@@ -51,7 +58,8 @@ struct Tally {
     std::uint64_t sameMemory = 0; // Copies of the host's memory of the one before.
     Waste joinable;
     Waste returnedUnchanged;
-    Waste returned; // Changed or not, straight after one site's download.
+    std::uint64_t returnsInPlace = 0; // From the memory into which the download went.
+    Waste returned;                   // Changed or not, straight after one site's download.
 
     Waste needlessWaits;
 };

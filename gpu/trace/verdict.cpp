@@ -31,6 +31,9 @@ std::string verdictOf(const WatchReport& report)
                : report.exitStatus ? "The program did not use CUDA, so there was nothing to watch."
                                    : "Waiting for the program to start CUDA.";
     }
+    if (constexpr int fewest = 5;
+        report.findings.empty() && report.exitStatus && report.iterations() < fewest)
+        return "The program has no loop of five iterations or more, so there is nothing to judge.";
     if (report.findings.empty()) {
         return report.exitStatus ? "Nothing in its use of CUDA is worth changing."
                                  : "Nothing so far is worth changing.";

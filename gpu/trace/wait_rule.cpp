@@ -40,16 +40,23 @@ void WaitRule::see(const Event& event, const BusyTimes& busy, bool hasManagedMem
         } else if (m_stream && !m_isWaitNeeded && !hasManagedMemory) {
             suspect(event, busy.lastEnd());
         }
-        m_stream.reset();
-        m_isWaitNeeded = false;
+        startAnew(tallies);
     } else if (blocks(event) || action == Action::ReadTimer
                || ((action == Action::Free || action == Action::Unpin) && !event.call.isAsync)) {
         m_suspect.reset();
-        m_stream.reset();
-        m_isWaitNeeded = false;
+        startAnew(tallies);
     } else if (event.work) {
-        seeWork(event, tallies);
+        seeWork(event);
     }
+}
+
+void WaitRule::startAnew(Tallies& tallies)
+{
+    if (m_charge)
+        tallies[m_charge->first].needlessWaits += m_charge->second;
+    m_charge.reset();
+    m_stream.reset();
+    m_isWaitNeeded = false;
 }
 
 void WaitRule::suspect(const Event& event, Nanoseconds idleFrom)
@@ -60,7 +67,7 @@ void WaitRule::suspect(const Event& event, Nanoseconds idleFrom)
 
 // Without the wait an iteration takes as long as the slower of host and GPU. So the saving is the
 // GPU's idle time, or the host's if that is less.
-void WaitRule::seeWork(const Event& event, Tallies& tallies)
+void WaitRule::seeWork(const Event& event)
 {
     constexpr Nanoseconds gapInFullQueue = 2000;
     const Work& work = *event.work;
@@ -69,13 +76,15 @@ void WaitRule::seeWork(const Event& event, Tallies& tallies)
         const auto saved = [&](Nanoseconds gap) {
             return std::max<Nanoseconds>(0, std::min(idle - gap, m_suspect->waited));
         };
-        tallies[m_suspect->site].needlessWaits +=
-            {1, m_suspect->bytes, saved(gapInFullQueue), saved(0)};
+        m_charge = {m_suspect->site, {1, m_suspect->bytes, saved(gapInFullQueue), saved(0)}};
     }
     m_suspect.reset();
     // A wait may be what orders two streams, or what gives pinned memory back to the host.
-    m_isWaitNeeded = m_isWaitNeeded || (m_stream && *m_stream != work.stream)
-                     || (event.isHostCopy() && !work.isPageable);
+    const bool isOtherStream = m_stream && *m_stream != work.stream;
+    if (isOtherStream)
+        m_charge.reset();
+    m_isWaitNeeded =
+        m_isWaitNeeded || isOtherStream || work.isGraph || (event.isHostCopy() && !work.isPageable);
     m_stream = work.stream;
 }
 

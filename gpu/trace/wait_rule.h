@@ -22,9 +22,12 @@ private:
     };
 
     void suspect(const Event& event, Nanoseconds idleFrom);
-    void seeWork(const Event& event, Tallies& tallies);
+    void seeWork(const Event& event);
+    void startAnew(Tallies& tallies);
 
     std::optional<Suspect> m_suspect;
+    // The last wait's site and cost. It stands once no other stream has had work before the next.
+    std::optional<std::pair<std::uint32_t, Waste>> m_charge;
     std::optional<std::uint32_t> m_stream; // Of the work since the last wait.
     bool m_isWaitNeeded = false;           // By that work.
 };

@@ -41,8 +41,9 @@ struct Finding {
     std::uint64_t calls = 0;
     std::uint64_t bytes = 0;
     Place place;
-    std::vector<Place> callers;
-    double leastSaved = 0; // Seconds, predicted for the whole run.
+    std::vector<Place> callers;      // Outwards, on the way that wastes the most.
+    std::vector<Place> otherCallers; // Other lines that lead straight to its place.
+    double leastSaved = 0;           // Seconds, predicted for the whole run.
     double mostSaved = 0;
     std::string advice;
 

@@ -161,7 +161,9 @@ void savedWatch(const std::string& bytes)
     reportText(*saved);
     for (const watch::ProcessReport& process : saved->processes) {
         for (const Span& span : process.trace->spans)
-            require(span.row < std::ssize(process.trace->rowNames) && span.label < std::ssize(process.trace->labels), "a span has its names");
+            require(span.row < std::ssize(process.trace->rowNames)
+                        && span.label < std::ssize(process.trace->labels),
+                    "a span has its names");
     }
     require(watch::watchFrom(watchJson(*saved)).has_value(), "what is written is read");
 }

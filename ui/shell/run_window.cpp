@@ -127,6 +127,14 @@ void runWindow(const WindowRequest& request)
         model.controllerOf(settings.view).openIntroduction();
     else
         workspace.open(request.input);
+    QTimer closing;
+    if (request.isToClose) {
+        closing.callOnTimeout([&] {
+            if (request.isToClose())
+                QApplication::exit();
+        });
+        closing.start(100);
+    }
     QApplication::exec();
 
     if (fatal && fatal->isUsage)

@@ -22,6 +22,7 @@ struct WindowRequest {
     bool isForced = false;  // The screenshot may replace any file.
     void (*printMessage)(const std::string& sentence) = nullptr;
     std::optional<ViewParts> parts = {}; // If given, the view opens on these in place of an input.
+    bool (*isToClose)() = nullptr;       // If given, it is asked a few times a second.
 };
 
 // Returns when the window closes. Throws an Error if it cannot open, or the screenshot fails.

@@ -44,6 +44,8 @@ void FindingPanel::showFinding(const watch::Finding* finding)
     QString place = qt(placeText(finding->place));
     for (const watch::Place& caller : finding->callers)
         place += tr(", from %1").arg(qt(shortPlaceText(caller)));
+    for (const watch::Place& caller : finding->otherCallers)
+        place += tr("; also from %1").arg(qt(shortPlaceText(caller)));
     m_advice->setText(qt(finding->advice));
     m_place->setText(place);
     m_place->setToolTip(plainToolTip(place));

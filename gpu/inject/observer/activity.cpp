@@ -24,6 +24,7 @@ Work workOf(const Record& record, WorkKind kind)
     work.call = record.correlationId;
     work.stream = record.streamId;
     work.kind = kind;
+    work.isGraph = record.kind == CUPTI_ACTIVITY_KIND_GRAPH_TRACE;
     return work;
 }
 

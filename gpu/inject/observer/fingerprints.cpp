@@ -3,17 +3,21 @@
 #include "gpu/inject/fingerprint.h"
 
 namespace slicewise::watch {
+namespace {
+
+bool liesIn(const Fingerprints::Ranges& ranges, const void* data, std::uint64_t bytes)
+{
+    const auto address = reinterpret_cast<std::uintptr_t>(data);
+    const auto next = ranges.upper_bound(address);
+    return next != ranges.begin() && address + bytes <= std::prev(next)->second;
+}
+
+} // namespace
 
 void Fingerprints::forgetDownloads()
 {
     const std::scoped_lock lock(m_mutex);
     m_underWay.clear();
-}
-
-bool Fingerprints::isPinned(std::uint64_t address, std::uint64_t bytes) const
-{
-    const auto next = m_pinnedEnds.upper_bound(address);
-    return next != m_pinnedEnds.begin() && address + bytes <= std::prev(next)->second;
 }
 
 void Fingerprints::see(CallSeen& seen)
@@ -23,23 +27,24 @@ void Fingerprints::see(CallSeen& seen)
     if (call.action == Action::Launch)
         return;
     const std::scoped_lock lock(m_mutex);
-    if (call.action == Action::Pin) {
-        m_pinnedEnds[call.target] = call.target + call.bytes;
-    } else if (call.action == Action::Unpin) {
-        m_pinnedEnds.erase(call.target);
+    if (call.action == Action::Pin || call.action == Action::Allocate) {
+        (call.action == Action::Pin ? m_pinned : m_onDevice)[call.target] =
+            call.target + call.bytes;
+    } else if (call.action == Action::Unpin || call.action == Action::Free) {
+        (call.action == Action::Unpin ? m_pinned : m_onDevice).erase(call.target);
     } else if (call.action == Action::EndContext) {
-        m_pinnedEnds.clear();
+        m_pinned.clear();
     } else if (call.action == Action::Wait) {
         for (const Download& download : m_underWay) {
             m_channel.send(RecordType::Arrival,
                            Arrival{fingerprintOf(download.data, download.bytes), download.call});
         }
         m_underWay.clear();
-    } else if (seen.downloaded && call.isAsync && isPinned(call.target, call.bytes)) {
+    } else if (seen.downloaded && call.isAsync && liesIn(m_pinned, seen.downloaded, call.bytes)) {
         if (m_underWay.size() < mostUnderWay)
             m_underWay.push_back({seen.downloaded, call.bytes, call.id});
     } else if (const void* data = seen.uploaded ? seen.uploaded : seen.downloaded) {
-        call.fingerprint = fingerprintOf(data, call.bytes);
+        call.fingerprint = liesIn(m_onDevice, data, 1) ? 0 : fingerprintOf(data, call.bytes);
     }
 }
 

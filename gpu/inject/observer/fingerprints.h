@@ -11,6 +11,8 @@ namespace slicewise::watch {
 // wait, and can be read then only because its memory is pinned, and so cannot have gone unseen.
 class Fingerprints {
 public:
+    using Ranges = std::map<std::uint64_t, std::uint64_t>; // Their ends, by their starts.
+
     explicit Fingerprints(Channel& channel) : m_channel(channel) { }
 
     // Before a call that may take pinned memory away.
@@ -25,11 +27,11 @@ private:
         std::uint32_t call;
     };
 
-    bool isPinned(std::uint64_t address, std::uint64_t bytes) const;
-
     Channel& m_channel;
     std::mutex m_mutex;
-    std::map<std::uint64_t, std::uint64_t> m_pinnedEnds; // By their starts.
+    Ranges m_pinned;
+    Ranges
+        m_onDevice; // CUDA accepts these as the host's side of a copy, but they must not be read.
     std::vector<Download> m_underWay;
 };
 

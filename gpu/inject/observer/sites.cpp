@@ -71,7 +71,7 @@ std::uint32_t Sites::current(const Api& api, const void* kernel, const char* ker
 {
     std::array<PythonFrame, mostFrames> pythonRoom;
     const std::span python = capturePythonStack(pythonRoom);
-    // Under Python the native frames matter only for telling whose pool has made a block.
+    // A framework's stacks are deep, so under Python only the slow calls pay for native frames.
     const bool needsNative = python.empty() || api.action == Action::Allocate
                              || api.action == Action::Pin || api.action == Action::Create;
     std::array<void*, mostFrames> nativeRoom;

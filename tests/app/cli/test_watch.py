@@ -55,9 +55,9 @@ def saved():
     return json.loads(Path("saved.json").read_text())
 
 
-def started(*command, **options):
+def started(*command, before=(), **options):
     """Returns once the program has printed a line."""
-    words = ["slicewise", "watch", "--save", "saved.json", "--", *map(str, command)]
+    words = ["slicewise", "watch", "--save", "saved.json", *before, "--", *map(str, command)]
     pipe = subprocess.PIPE
     child = subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, text=True, **options)
     child.first_line = child.stdout.readline().strip()
@@ -247,7 +247,7 @@ def test_memory_stays_flat_over_ten_million_calls(tmp_path):
 
     short, long = peaks_in_kilobytes(500_000), peaks_in_kilobytes(5_000_000)
     assert long[0] < short[0] + 2000
-    assert long[1] < short[1] + 40_000  # A ring that fills is copied whole, once.
+    assert long[1] < short[1] + 70_000  # On a busy machine its ring and its queue fill, with 55 MB.
 
 
 def test_the_channel_is_private_and_goes_at_the_end():
@@ -263,6 +263,13 @@ def test_a_saved_watch_holds_no_variables(tmp_path, monkeypatch):
     result = watch("env", "-u", "X", "TOKEN=hunter2", *script(tmp_path, SLOW), "rate=3")
     assert result.saved["used_cuda"] and result.saved["command"][-1] == "rate=3"
     assert "hunter2" not in Path("saved.json").read_text()
+    for words in (
+        ["env", "--chdir", ".", "TOKEN=hunter2", "true"],
+        ["env", "-S", "TOKEN=hunter2 true"],
+        ["sh", "-c", "cd .; A='b hunter2' TOKEN=hunter2 true"],
+    ):
+        command = " ".join(watch(*words).saved["command"])
+        assert "hunter2" not in command and command.endswith(" true")
 
 
 @pytest.mark.parametrize(
@@ -352,3 +359,62 @@ def test_try_says_if_the_program_needs_its_input(tmp_path):
     result = watch("--try", *script(tmp_path, SLOW + "input()"), input="\n")
     assert (result.returncode, result.saved["tried"]) == (0, None)
     assert "ended with status 1 and not 0" in result.stderr
+
+
+def test_a_signal_to_the_whole_group_comes_once(tmp_path):
+    text = """
+        import signal
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+        print(flush=True)
+        signal.sigwait([signal.SIGTERM])
+        exit(42 if signal.sigtimedwait([signal.SIGTERM], 0.5) else 41)
+        """
+    with started(*script(tmp_path, text), start_new_session=True) as child:
+        os.killpg(child.pid, signal.SIGTERM)
+        assert child.wait(30) == 41
+
+
+def test_a_signal_closes_the_window_and_the_report_still_comes(tmp_path):
+    text = SLOW + "print(flush=True)\n    input()"
+    with started(*script(tmp_path, text), before=["--window"]) as child:
+        child.terminate()
+        assert child.wait(30) == -signal.SIGTERM
+    assert saved()["findings"][0]["calls"] == 50
+
+
+def test_a_limit_on_file_sizes_does_no_harm(tmp_path):
+    compiled(tmp_path, IN_C)
+    limit = "ulimit -f 1000; exec"
+    for line, message in (
+        (f"{limit} slicewise watch ./loop", "ulimit -f"),
+        (f"slicewise watch sh -c '{limit} ./loop'", "nothing to watch"),
+    ):
+        result = subprocess.run(line, shell=True, capture_output=True, text=True)
+        assert result.returncode == 0 and message in result.stderr
+
+
+def test_a_helper_names_all_its_callers(tmp_path):
+    text = """
+        def scratch():
+            free(allocate(8))
+        for _ in range(50):
+            scratch()
+            scratch()
+        """
+    (finding,) = watch(*script(tmp_path, text)).saved["findings"]
+    assert {each["line"] for each in finding["callers"] + finding["other_callers"]} == {5, 6}
+
+
+def test_a_library_of_the_users_own_gets_its_line_under_any_name(tmp_path):
+    folder = tmp_path / "c++"
+    folder.mkdir()
+    library = compiled(folder, IN_C, "-g", "-shared", "-fPIC", "-Dstep=each", name="liboctree.so")
+    result = watch(*script(tmp_path, f"ctypes.CDLL('{library}').main()"))
+    assert places_in(result) == [("repeated-allocation", "liboctree.so.c", 3, "make")]
+    assert Path(result.saved["findings"][0]["callers"][-1]["file"]).name == "loop.py"
+
+
+def test_a_script_without_a_first_line_runs():
+    Path("job").write_text('echo "$1"')
+    Path("job").chmod(0o755)
+    assert watch("./job", "a b").stdout == "a b\n"

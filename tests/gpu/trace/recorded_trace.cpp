@@ -24,7 +24,8 @@ void visitFields(Call& call, auto visit)
 
 void visitFields(Work& work, auto visit)
 {
-    visit(work.start, work.end, work.bytes, work.call, work.stream, work.kind, work.isPageable);
+    visit(work.start, work.end, work.bytes, work.call, work.stream, work.kind, work.isPageable,
+          work.isGraph);
 }
 
 void visitFields(Arrival& arrival, auto visit)

@@ -25,10 +25,10 @@ public:
                              {.bytes = megabyte, .target = handle, .memory = memory}));
     }
 
-    void launch(int line, std::uint32_t stream = 0)
+    void launch(int line, std::uint32_t stream = 0, bool isGraph = false)
     {
-        queue(callOf(line, Action::Launch, 5 * microsecond, {}), {.stream = stream},
-              100 * microsecond);
+        queue(callOf(line, Action::Launch, 5 * microsecond, {}),
+              {.stream = stream, .isGraph = isGraph}, 100 * microsecond);
     }
 
     // Pinned and asynchronous. Copies with the same contents have the same data.
@@ -138,6 +138,77 @@ private slots:
         for (int i = 0; i < 100; ++i)
             script.launch(2);
         QCOMPARE(script.findings(), "");
+    }
+
+    void aLeakMayBeSlowOrEndBeforeTheProgram()
+    {
+        Script script = loopOf([](Script& each, int i) {
+            each.call(1, Action::Allocate, i);
+            each.launch(2);
+        });
+        for (int i = 0; i < 30; ++i)
+            script.launch(3);
+        QCOMPARE(script.findings(), "leak:1");
+
+        const auto freeing = [](const std::function<int(int)>& blockToFree) {
+            return loopOf([&](Script& each, int i) {
+                       each.call(1, Action::Allocate, i);
+                       each.launch(2);
+                       each.call(3, Action::Free, blockToFree(i));
+                   })
+                .findings();
+        };
+        QVERIFY(freeing([](int i) { return i % 3 > 0 ? i : -1; }).find("leak:1")
+                != std::string::npos);
+        QCOMPARE(freeing([](int i) { return i - 16; }), "repeated-allocation:1");
+    }
+
+    void scratchBuffersBeforeTheLoopAreStartUp()
+    {
+        Script script = loopOf(
+            [](Script& each, int) {
+                each.call(1, Action::Allocate, 7);
+                each.call(2, Action::Free, 7);
+            },
+            40);
+        for (int i = 0; i < 500; ++i)
+            script.launch(3);
+        QCOMPARE(script.findings(), "");
+    }
+
+    void changedDataIsARoundTripOnlyFromTheSameMemory()
+    {
+        const auto uploadingFrom = [](std::uint64_t address) {
+            return loopOf([=](Script& script, int i) {
+                       script.launch(1);
+                       script.copy(2, WorkKind::Download, 9, i);
+                       script.call(3, Action::Wait);
+                       script.think();
+                       script.copy(4, WorkKind::Upload, address, i + 50);
+                   })
+                .findings();
+        };
+        QCOMPARE(uploadingFrom(9), "round-trip:4");
+        QCOMPARE(uploadingFrom(8), "");
+    }
+
+    void aWaitBeforeTwoStreamsOrAfterAGraphIsNeeded()
+    {
+        const auto beforeTwo = [](Script& script, int) {
+            script.launch(1);
+            script.call(2, Action::Wait);
+            script.think();
+            script.launch(3);
+            script.launch(4, 1);
+            script.call(5, Action::Wait);
+        };
+        QCOMPARE(loopOf(beforeTwo).findings(), "");
+        const auto afterGraph = [](Script& script, int) {
+            script.launch(1, 0, true);
+            script.call(2, Action::Wait);
+            script.think();
+        };
+        QCOMPARE(loopOf(afterGraph).findings(), "");
     }
 
     void blocksThatAreFreedAtTheEndAreNoLeak()
