@@ -20,8 +20,8 @@ public:
         std::optional<Nanoseconds> lastExit;
     };
 
-    void take(int process, RecordType type, std::span<const std::byte> body) override;
-    void end(int process) override;
+    void take(int number, RecordType type, std::span<const std::byte> body) override;
+    void end(int number) override;
 
     Snapshot snapshot();
 

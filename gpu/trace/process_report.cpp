@@ -83,12 +83,13 @@ double lateIterationOf(const ProcessSummary& process, const Loop& loop)
     constexpr int iterationsBack = 5;
     Nanoseconds start = *process.start;
     int found = 0;
-    for (auto kept = process.events.rbegin(); kept != process.events.rend(); ++kept) {
-        if (std::ranges::count(loop.sites, kept->event.call.site) > 0) {
-            start = kept->event.call.start;
+    for (std::size_t i = process.events.size(); i-- > 0;) {
+        const Excerpts::Kept& kept = process.events[i];
+        if (std::ranges::count(loop.sites, kept.event.call.site) > 0) {
+            start = kept.event.call.start;
             ++found;
         }
-        if (found == iterationsBack || (found > 0 && kept->followsGap))
+        if (found == iterationsBack || (found > 0 && kept.followsGap))
             break;
     }
     return inSeconds(std::max<Nanoseconds>(0, start - *process.start));

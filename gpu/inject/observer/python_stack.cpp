@@ -49,6 +49,7 @@ template <class Value = const char*>
 Value fieldOf(const void* object, std::intptr_t offset)
 {
     Value value{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): most fields are pointers.
     std::memcpy(&value, static_cast<const char*>(object) + offset, sizeof(value));
     return value;
 }

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import shutil
 import signal
 import stat
 import subprocess
@@ -418,3 +419,22 @@ def test_a_script_without_a_first_line_runs():
     Path("job").write_text('echo "$1"')
     Path("job").chmod(0o755)
     assert watch("./job", "a b").stdout == "a b\n"
+
+
+@pytest.mark.skipif(not shutil.which("mkoctfile"), reason="It needs Octave.")
+def test_a_mex_file_in_octave_gets_its_line(tmp_path):
+    text = """
+        #include <mex.h>
+        void mexFunction(int results, mxArray* out[], int count, const mxArray* in[])
+        {
+            Address block;
+            START();
+            cuMemAlloc_v2(&block, 4000);
+            LAUNCH();
+            cuMemFree_v2(block);
+        }"""
+    headers = subprocess.check_output(["mkoctfile", "-p", "INCFLAGS"], text=True).split()
+    compiled(tmp_path, text, "-g", "-shared", "-fPIC", *headers, name="blend.mex")
+    result = watch("octave-cli", "--norc", "--eval", "for k = 1:50, blend(); end; clear blend")
+    assert places_in(result) == [("repeated-allocation", "blend.mex.c", 6, "mexFunction")]
+    assert (result.saved["iterations"], result.saved["findings"][0]["callers"]) == (50, [])

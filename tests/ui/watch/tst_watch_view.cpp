@@ -4,8 +4,12 @@
 #include "tests/ui/window_test.h"
 #include "ui/plots/timeline.h"
 
+#include <QJsonDocument>
 #include <QListWidget>
 #include <QPlainTextEdit>
+#include <QTextBlock>
+
+#include <fstream>
 
 using namespace slicewise;
 using namespace slicewise::test;
