@@ -29,6 +29,17 @@ std::string findingText(const Finding& finding, int number)
                          savingText(finding), finding.advice);
 }
 
+std::string runText(const WatchReport& report)
+{
+    const std::string loop = report.iterations() == 0
+                                 ? "no loop"
+                                 : countText(report.iterations(), "iteration") + " of "
+                                       + durationText(report.processes.front().secondsEach);
+    return fmt::format("{}{}: {}, {}", durationText(report.seconds),
+                       report.device.empty() ? "" : " on " + report.device, loop,
+                       countText(report.calls, "call"));
+}
+
 } // namespace
 
 std::string reportText(const WatchReport& report)
@@ -46,19 +57,6 @@ std::string reportText(const WatchReport& report)
     std::ranges::replace_if(
         text, [](unsigned char letter) { return letter < ' ' && letter != '\n'; }, ' ');
     return text;
-}
-
-std::string runText(const WatchReport& report)
-{
-    if (!report.usedCuda)
-        return {};
-    const std::string loop = report.iterations() == 0
-                                 ? "no loop"
-                                 : countText(report.iterations(), "iteration") + " of "
-                                       + durationText(report.processes.front().secondsEach);
-    return fmt::format("{}{}: {}, {}", durationText(report.seconds),
-                       report.device.empty() ? "" : " on " + report.device, loop,
-                       countText(report.calls, "call"));
 }
 
 std::string placeText(const Place& place)

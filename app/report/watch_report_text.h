@@ -7,9 +7,6 @@ namespace slicewise::watch {
 // For a terminal.
 std::string reportText(const WatchReport& report);
 
-// "1.86 s on NVIDIA H100: 10,000 iterations of 186 µs". Empty if the program did not use CUDA.
-std::string runText(const WatchReport& report);
-
 // "/home/me/loop.cu:42 in main"
 std::string placeText(const Place& place);
 

@@ -42,8 +42,8 @@ private:
 
     std::mutex m_mutex;
     std::map<int, Process> m_processes;
-    std::map<std::pair<std::string, std::int64_t>, ObjectFile>
-        m_files; // By path and time of change.
+    // By path and time of change.
+    std::map<std::pair<std::string, std::int64_t>, ObjectFile> m_files;
     std::string m_device;
     std::string m_problem;
 };

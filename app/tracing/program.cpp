@@ -94,8 +94,8 @@ Program::Program(const Launch& launch) : m_hasOwnGroup(launch.hasOwnGroup)
                             pointersTo(words).data(), pointersTo(entries).data());
     };
     int cause = spawn();
-    if (cause == ENOEXEC
-        && !words.front().ends_with(".py")) { // A script without #! is the shell's.
+    // A script without #! is the shell's.
+    if (cause == ENOEXEC && !words.front().ends_with(".py")) {
         words.insert(words.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@")"});
         cause = spawn();
     }

@@ -4,10 +4,7 @@
 
 #include <QDir>
 
-#include <sys/mman.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 
 #include <csignal>
 
@@ -24,25 +21,16 @@ QString patternOfFolder()
 
 } // namespace
 
-void Receiver::Unmap::operator()(Ring* ring) const noexcept
-{
-    munmap(ring, sizeof(Ring));
-}
-
 Receiver::Receiver()
     : m_folder(patternOfFolder()),
       m_address(m_folder.filePath("channel").toStdString()),
-      m_socket(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0))
+      m_socket(makeHandoverSocket())
 {
     if (!m_folder.isValid())
         throw Error("Could not make a temporary folder: " + m_folder.errorString().toStdString()
                     + ".");
     m_records.reserve(Ring::capacity);
-    sockaddr_un address{};
-    address.sun_family = AF_UNIX;
-    m_address.copy(address.sun_path, sizeof(address.sun_path) - 1);
-    if (bind(m_socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) != 0
-        || listen(m_socket.get(), SOMAXCONN) != 0)
+    if (!attach(bind, m_socket, m_address) || listen(m_socket.get(), SOMAXCONN) != 0)
         throw Error("Could not listen at " + m_address + ": " + lastSystemError() + ".");
 }
 
@@ -50,12 +38,9 @@ void Receiver::acceptNewcomers()
 {
     for (;;) {
         Descriptor link(accept4(m_socket.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
-        ucred peer{};
-        socklen_t size = sizeof(peer);
         if (!link.isOpen())
             return;
-        if (getsockopt(link.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0
-            && peer.uid == geteuid())
+        if (isOfThisUser(link))
             m_connections.push_back({std::move(link), m_count++});
     }
 }
@@ -63,29 +48,15 @@ void Receiver::acceptNewcomers()
 // Returns false if no ring will come.
 bool Receiver::receiveRing(Connection& connection)
 {
-    iovec body{&connection.process, sizeof(connection.process)};
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-    msghdr message{};
-    message.msg_iov = &body;
-    message.msg_iovlen = 1;
-    message.msg_control = control.data();
-    message.msg_controllen = control.size();
-    if (recvmsg(connection.socket.get(), &message, MSG_CMSG_CLOEXEC) < 0)
-        return errno == EAGAIN;
-    const cmsghdr* rights = CMSG_FIRSTHDR(&message);
-    if (!rights || rights->cmsg_type != SCM_RIGHTS)
+    const std::optional<Descriptor> memory =
+        Handover(connection.process).receive(connection.socket);
+    if (!memory)
+        return true;
+    if (struct stat status{}; fstat(memory->get(), &status) != 0 || status.st_size != sizeof(Ring))
         return false;
-    int number = -1;
-    std::memcpy(&number, CMSG_DATA(rights), sizeof(number));
-    const Descriptor memory(number);
-    if (struct stat status{}; fstat(number, &status) != 0 || status.st_size != sizeof(Ring))
-        return false;
-    void* ring = mmap(nullptr, sizeof(Ring), PROT_READ | PROT_WRITE, MAP_SHARED, number, 0);
-    if (ring == MAP_FAILED)
-        return false;
-    connection.ring.reset(static_cast<Ring*>(ring));
+    connection.ring = mapRing(*memory);
     connection.socket = Descriptor();
-    return true;
+    return connection.ring != nullptr;
 }
 
 void Receiver::passOn(const Connection& connection, RecordSink& sink)

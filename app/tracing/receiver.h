@@ -1,13 +1,11 @@
 #pragma once
 
-#include "gpu/core/descriptor.h"
-#include "gpu/inject/ring.h"
+#include "gpu/inject/handover.h"
 
 #include <QTemporaryDir>
 
 #include <chrono>
 #include <list>
-#include <memory>
 
 namespace slicewise::watch {
 
@@ -45,14 +43,11 @@ public:
     std::uint64_t lostRecords() const;
 
 private:
-    struct Unmap {
-        void operator()(Ring* ring) const noexcept;
-    };
     struct Connection {
         Descriptor socket; // Until the ring has come.
         int number = 0;
         pid_t process = 0;
-        std::unique_ptr<Ring, Unmap> ring = {};
+        MappedRing ring = {};
     };
 
     void acceptNewcomers();

@@ -135,8 +135,8 @@ std::optional<Tried> tryReuse(const Launch& launch, int pairs, int usualStatus,
     std::vector<Run> runsAsIs;
     std::vector<Run> runsChanged;
     for (int number = 0; number < 2 * pairs; ++number) {
-        const bool reuses =
-            number % 4 == 1 || number % 4 == 2; // So that drift falls on both alike.
+        // So that drift falls on both alike.
+        const bool reuses = number % 4 == 1 || number % 4 == 2;
         const auto run =
             runOnce(reuses ? changed : asIs, [&](pid_t target) { return goesOn(number, target); });
         if (!run || !goesOn(number, 0))

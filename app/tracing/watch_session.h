@@ -28,7 +28,6 @@ public:
 
     explicit Session(Order order) : m_order(std::move(order)) { }
 
-    const Order& order() const { return m_order; }
     // Later calls do nothing.
     void start();
 

@@ -29,8 +29,8 @@ private:
     // A block that cannot be followed counts as released, so that it is never called a leak.
     static constexpr std::size_t mostHeld = 250'000;
     std::map<std::pair<Action, std::uint64_t>, Held> m_held;
-    std::set<std::uint32_t>
-        m_grown; // The sites that have reached a new peak since the last launch.
+    // The sites that have reached a new peak since the last launch.
+    std::set<std::uint32_t> m_grown;
     std::uint64_t m_deviceBytes = 0;
     std::uint64_t m_managedBlocks = 0;
 };

@@ -35,8 +35,8 @@ struct Tally {
     std::uint64_t rounds = 0; // Calls that have a launch between them and the one before.
     std::uint64_t launchesBeforeFirst = 0;
     std::uint64_t launchesBefore = 0; // In the whole process, before the last call.
-    std::uint32_t partner =
-        0; // The site that releases what it makes, or downloads what it uploads.
+    // The site that releases what it makes, or downloads what it uploads.
+    std::uint32_t partner = 0;
     std::vector<std::uint32_t> callsInBin; // Of the history.
 
     // Of blocks and handles.

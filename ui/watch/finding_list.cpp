@@ -65,12 +65,12 @@ FindingList::FindingList()
 void FindingList::showFindings(const std::vector<watch::Finding>& findings)
 {
     const watch::Finding* before = m_hasChosen ? selected() : nullptr;
-    const auto same = std::ranges::find_if(findings, [&](const watch::Finding& each) {
+    const auto isChosen = [&](const watch::Finding& each) {
         return before && each.kind == before->kind && each.place == before->place;
-    });
-    const bool staysInRow = same != findings.end() && currentRow() < std::ssize(findings)
-                            && findings[currentRow()].kind == same->kind
-                            && findings[currentRow()].place == same->place;
+    };
+    const auto same = std::ranges::find_if(findings, isChosen);
+    const bool staysInRow =
+        before && currentRow() < std::ssize(findings) && isChosen(findings[currentRow()]);
     m_findings = findings;
     const QSignalBlocker blocker(this);
     while (count() > std::ssize(findings))

@@ -20,6 +20,7 @@ struct Api {
     Action action;
     // Takes CUPTI's struct of the arguments, after the call. It is null if they do not matter.
     void (*read)(const void* arguments, CallSeen& seen) = nullptr;
+    bool isAsync = name.find("Async") != std::string_view::npos;
 };
 
 // Takes a name as CUPTI gives it. Null for a function that is not watched.

@@ -33,7 +33,7 @@ void Fingerprints::see(CallSeen& seen)
     } else if (call.action == Action::Unpin || call.action == Action::Free) {
         (call.action == Action::Unpin ? m_pinned : m_onDevice).erase(call.target);
     } else if (call.action == Action::EndContext) {
-        m_pinned.clear();
+        m_pinned.clear(); // The device's ranges stay, since another context may still own some.
     } else if (call.action == Action::Wait) {
         for (const Download& download : m_underWay) {
             m_channel.send(RecordType::Arrival,

@@ -30,8 +30,8 @@ private:
     Channel& m_channel;
     std::mutex m_mutex;
     Ranges m_pinned;
-    Ranges
-        m_onDevice; // CUDA accepts these as the host's side of a copy, but they must not be read.
+    // CUDA accepts these as the host's side of a copy, but they must not be read.
+    Ranges m_onDevice;
     std::vector<Download> m_underWay;
 };
 

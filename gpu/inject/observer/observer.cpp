@@ -47,8 +47,8 @@ void recordCall(const Api& api, const CUpti_CallbackData& data, Nanoseconds end)
     call.id = data.correlationId;
     call.thread = thread;
     call.action = api.action;
-    call.isAsync = api.name.find("Async") != std::string_view::npos;
-    call.site = observer->sites.current(api, seen.kernel, seen.kernel ? data.symbolName : nullptr);
+    call.isAsync = api.isAsync;
+    call.site = observer->sites.current(api, seen.kernel ? data.symbolName : nullptr);
     observer->fingerprints.see(seen);
     observer->channel.send(RecordType::Call, call);
 }

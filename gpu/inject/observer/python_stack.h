@@ -8,8 +8,8 @@ namespace slicewise::watch {
 
 struct PythonFrame {
     const void* code;
-    const void*
-        file; // With the code, since a code object's address is used again once it is freed.
+    // With the code, since a code object's address is used again once it is freed.
+    const void* file;
     std::intptr_t instruction;
 };
 

@@ -67,7 +67,7 @@ std::uint64_t hashOf(std::span<Value> values, std::uint64_t seed)
 
 } // namespace
 
-std::uint32_t Sites::current(const Api& api, const void* kernel, const char* kernelName)
+std::uint32_t Sites::current(const Api& api, const char* kernelName)
 {
     std::array<PythonFrame, mostFrames> pythonRoom;
     const std::span python = capturePythonStack(pythonRoom);
@@ -80,7 +80,7 @@ std::uint32_t Sites::current(const Api& api, const void* kernel, const char* ker
                                        : 0);
     // A program that loads its module again gets new handles for the same kernels.
     const std::uint64_t ofKernel =
-        kernelName && kernel ? hashOf(std::span<const char>(std::string_view(kernelName)), 0) : 0;
+        kernelName ? hashOf(std::span<const char>(std::string_view(kernelName)), 0) : 0;
     const std::uint64_t hash =
         hashOf(python, hashOf(native, ofKernel + reinterpret_cast<std::uintptr_t>(&api)));
 
@@ -91,8 +91,7 @@ std::uint32_t Sites::current(const Api& api, const void* kernel, const char* ker
     if (number > mostSites)
         return 0;
     SiteRecord record;
-    record.add<std::string_view>(FrameKind::Api, number, api.name,
-                                 kernel && kernelName ? kernelName : "");
+    record.add<std::string_view>(FrameKind::Api, number, api.name, kernelName ? kernelName : "");
     for (void* address : native)
         record.addNative(address);
     for (const PythonFrame& frame : python) {

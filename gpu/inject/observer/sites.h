@@ -12,8 +12,8 @@ class Sites {
 public:
     explicit Sites(Channel& channel) : m_channel(channel) { }
 
-    // The site of the call that this thread is making. The kernel and its name may be null.
-    std::uint32_t current(const Api& api, const void* kernel, const char* kernelName);
+    // The site of the call that this thread is making. The kernel's name may be null.
+    std::uint32_t current(const Api& api, const char* kernelName);
 
 private:
     Channel& m_channel;
