@@ -57,6 +57,8 @@ void IterationPlot::paintEvent(QPaintEvent* /*event*/)
     drawLevel(painter, area, area.top(), qt(durationText(top)));
     drawLevel(painter, area, area.bottom(), "0");
     drawTimeMarks(painter);
+    painter.drawText(QRectF(area.left(), 0, area.width(), height()),
+                     Qt::AlignHCenter | Qt::AlignBottom, tr("Time per iteration, through the run"));
     painter.setClipRect(area);
     for (const IterationLayout::Column& column : layout.columns) {
         const double left = xOfBin(column.firstBin);
