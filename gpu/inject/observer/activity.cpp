@@ -1,5 +1,7 @@
 #include "gpu/inject/observer/activity.h"
 
+#include "gpu/inject/observer/record_buffers.h"
+
 #include <pthread.h>
 
 #include <chrono>
@@ -63,20 +65,18 @@ std::optional<Work> workIn(const CUpti_Activity* record)
     }
 }
 
-// A buffer comes back only when all its work has ended, which on a busy GPU is when it is full. So
-// buffers are small, for the live view's sake.
 void CUPTIAPI lendBuffer(std::uint8_t** buffer, std::size_t* size, std::size_t* mostRecords)
 {
-    constexpr std::size_t bytes = 256 << 10;
-    *buffer = static_cast<std::uint8_t*>(std::malloc(bytes));
-    *size = *buffer ? bytes : 0;
+    *buffer = takeRecordBuffer();
+    *size = *buffer ? recordBufferBytes : 0;
     *mostRecords = 0;
 }
 
 void CUPTIAPI readBuffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer,
                          std::size_t /*size*/, std::size_t used)
 {
-    const std::unique_ptr<std::uint8_t, decltype(&std::free)> owned(buffer, std::free);
+    const std::unique_ptr<std::uint8_t, decltype(&returnRecordBuffer)> owned(buffer,
+                                                                             returnRecordBuffer);
     for (CUpti_Activity* record = nullptr;
          theCupti->getNextRecord(buffer, used, &record) == CUPTI_SUCCESS;) {
         if (const auto work = workIn(record))
