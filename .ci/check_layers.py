@@ -10,7 +10,8 @@ LIBRARIES = {
     "CUDA": r"cuda|cub/|nvrtc|nvtx3/|vector_types",
     "CUPTI": r"cupti\.h",
     "fmt": "fmt/",
-    "formats": r"gdcm|hdf5\.h|libdeflate\.h|lzf\.h|matio\.h|nifti|tiff|zlib\.h|zstd\.h",
+    "formats": r"gdcm|nifti|tiff|zstd"
+    r"|(blosc|bzlib|hdf5|libdeflate|lz4|lzf|lzma|matio|openjpeg|zlib)\.h",
     "Highway": "hwy/",
     "libdw": r"cxxabi\.h|dwarf\.h|elfutils/",
     "libunwind": r"libunwind\.h",
@@ -66,14 +67,18 @@ MAY_USE = {
     "gpu/display": "gpu/engine OpenGL",
     "gpu/display/interop": "gpu/cuda gpu/display CUDA",
     "app": "app/cli app/watch/watch_format.h ui/shell/run_window.h",
-    "app/io": "app/formats app/formats/samples app/io/* fmt formats oneTBB POSIX Qt",
+    "app/io": "app/formats app/formats/common app/formats/samples app/io/* fmt formats oneTBB"
+    " POSIX Qt",
     "app/io/*": "app/formats app/formats/common app/formats/dicom/dicom_series.h app/io app/io/*"
     " fmt POSIX Qt",
-    "app/formats": "app/formats/arrays app/formats/dicom/dicom_series.h app/io app/io/* fmt",
+    "app/formats": "app/formats/arrays app/formats/common app/formats/dicom/dicom_series.h app/io"
+    " app/io/* fmt Qt",
+    "app/formats/video/ffmpeg.cpp": "app/io app/io/* fmt POSIX Qt",
     "app/formats/*": "app/formats app/formats/arrays app/formats/common app/formats/hdf5 app/io"
     " app/io/* fmt formats Qt",
     "app/report": "gpu/inject/records.h gpu/lab gpu/trace fmt Qt",
-    "app/tracing": "gpu/backends gpu/inject gpu/lab gpu/trace fmt libdw POSIX Qt",
+    "app/tracing": "app/io/program_files.h gpu/backends gpu/inject gpu/lab gpu/trace fmt libdw"
+    " POSIX Qt",
     "app/stream": "app/io gpu/engine gpu/lab/units.h gpu/recipe fmt",
     "app/worker": "app/io gpu/backends gpu/display gpu/display/interop"
     " gpu/lab/comparison.h gpu/recipe/plan.h Qt",
@@ -91,8 +96,8 @@ MAY_USE = {
     "app/python": "gpu/api/slicewise_bindings.h gpu/recipe nanobind",
     "app/watch": f"{BEHIND_VIEWS} app/tracing Qt",
     "app/NAME": f"{BEHIND_VIEWS} app/code gpu/analysis gpu/backends gpu/display gpu/engine"
-    " gpu/lab gpu/recipe gpu/volume Qt",
-    "ui/widgets": "app/report app/window/theme_names.h gpu/analysis/levels.h Qt",
+    " gpu/lab gpu/recipe gpu/volume fmt Qt",
+    "ui/widgets": "app/io/input.h app/report app/window/theme_names.h gpu/analysis/levels.h Qt",
     "ui/canvas": "gpu/display/frame.h gpu/display/frame_exchange.h ui/widgets Qt",
     "ui/plots": "app/report gpu/lab/frame_bill.h gpu/lab/trace.h gpu/trace/trace.h ui/widgets Qt",
     "ui/recipe": "app/explore app/io/input.h app/machine app/report app/window app/workspace"
@@ -102,7 +107,8 @@ MAY_USE = {
     " Qt",
     "ui/watch": "app/report app/tracing/reuse_trial.h app/watch gpu/lab/units.h gpu/trace"
     " ui/plots ui/shell ui/widgets Qt",
-    "ui/NAME": "app/NAME app/code app/report app/saved gpu/lab/comparison.h gpu/lab/verdict.h"
+    "ui/NAME": "app/NAME app/code app/io/stack_info.h app/report app/saved"
+    " app/window/export_queue.h gpu/lab/comparison.h gpu/lab/verdict.h"
     " gpu/recipe gpu/volume ui/canvas ui/plots ui/shell ui/widgets Qt",
 }
 

@@ -9,6 +9,9 @@ if(TARGET slicewise_observer)
     file(REAL_PATH ${cupti} cupti)
     install(FILES ${cupti} RENAME libcupti.so.${CUDAToolkit_VERSION_MAJOR} DESTINATION ${injected})
 endif()
+install(PROGRAMS resources/desktop/slicewise-install-readers TYPE BIN)
+install(DIRECTORY app/formats/microscopes/python/ DESTINATION ${share}/slicewise/python_readers
+        PATTERN __pycache__ EXCLUDE)
 install(FILES resources/desktop/slicewise.desktop DESTINATION ${share}/applications)
 install(FILES resources/desktop/slicewise.xml DESTINATION ${share}/mime/packages)
 install(FILES resources/icons/slicewise.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
@@ -31,5 +34,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so no tool finds them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-wayland, \
 qt6-svg-plugins | libqt6svg6 (<< 6.7), libgl1-mesa-dri, fonts-dejavu-core, \
-bitshuffle, hdf5-filter-plugin, hdf5-filter-plugin-blosc-serial")
+bitshuffle, hdf5-filter-plugin, hdf5-filter-plugin-blosc-serial, ffmpeg, python3-venv")
 include(CPack)

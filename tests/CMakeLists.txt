@@ -87,11 +87,16 @@ function(slicewise_test path)
 endfunction()
 
 # slicewise_pytest(PATH) runs PATH.py with the system's Python, for which ./run installs the modules.
+# With PEERS it runs in the environment that ./run makes of peers/requirements.txt.
 function(slicewise_pytest path)
+    set(python /usr/bin/python3)
+    if(PEERS IN_LIST ARGN)
+        set(python ${PROJECT_SOURCE_DIR}/build/peers/bin/python)
+    endif()
     string(REGEX REPLACE ".*test_" "" name ${path})
     add_test(NAME ${name}
-        COMMAND /usr/bin/python3 -B -m pytest -rs ${CMAKE_CURRENT_SOURCE_DIR}/${path}.py)
-    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No ImageJ"
+        COMMAND ${python} -B -m pytest -rs ${CMAKE_CURRENT_SOURCE_DIR}/${path}.py)
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "No (ImageJ|samples)"
         ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
 endfunction()
 
@@ -193,6 +198,10 @@ endforeach()
 set_property(TEST python.gpu PROPERTY LABELS gpu)
 foreach(suite IN ITEMS arrays imagej outputs parts reports steps volumes)
     slicewise_pytest(app/cli/test_${suite})
+endforeach()
+
+foreach(suite IN ITEMS batches metadata split_jobs)
+    slicewise_pytest(app/cli/test_${suite} PEERS)
 endforeach()
 
 add_library(nvidia_egl_vendor MODULE machines/nvidia_egl_vendor.cpp)

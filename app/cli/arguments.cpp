@@ -2,6 +2,7 @@
 
 #include "app/io/input_text.h"
 #include "app/report/qt_text.h"
+#include "app/stream/share.h"
 #include "gpu/recipe/flags.h"
 
 #include <CLI/App.hpp>
@@ -45,6 +46,7 @@ CLI::Option* addInput(CLI::App& command, Input& input)
     add("--frames", "A:B", "Take its time points A to B-1");
     add("--z", "A:B", "Take slices A to B-1 of every channel and time point");
     add("--variable", "NAME", "The MAT variable, the HDF5 data set, or the number of a series");
+    add("--level", "N", "A resolution level of a multiscale input. 0 is the finest [0]");
     add("--axes", "LETTERS", "A file's axes, from y x c z t and s (samples), such as tzyx");
     add("--raw", "WxHxN:TYPE[:OFFSET][:be]", "The layout of a file without a header");
     add("--voxel", "X,Y,Z[UNIT]",
@@ -142,6 +144,40 @@ void addWatchOptions(CLI::App& command, Arguments& arguments)
     command.footer("After the options: -- PROGRAM ARGS...\nKinds: " + watch::kindNames.joined(" "));
 }
 
+void addProcessOptions(CLI::App& command, Arguments& arguments)
+{
+    addInput(command, arguments.input)->required();
+    command
+        .add_option(
+            "-o,--output", arguments.output,
+            "A .tif, .ome.tif, .zarr, .nii, .nii.gz, .npy, .mat, .mp4 or .png, or FOLDER/ for "
+            "PNGs. With {name} in it, each input is processed alone")
+        ->type_name("OUTPUT")
+        ->required();
+    command.add_flag("--force", arguments.force, "Replace the output if it exists");
+    command.add_flag("--partial", arguments.partial, "Go on though the input is incomplete");
+    command.add_flag("--compress", arguments.compress,
+                     "Deflate a TIFF, or pack a .zarr more tightly. It loses nothing");
+    const auto setRate = [&](const std::string& text) {
+        const double rate = typedNumber(plainText(text), Percent::Refused).value_or(0);
+        if (!(rate >= 0.001 && rate <= 10000))
+            throw UsageError("--fps must be a number from 0.001 to 10000, not \"" + text + "\".");
+        arguments.framesPerSecond = rate;
+    };
+    command
+        .add_option_function<std::string>("--fps", setRate,
+                                          "A movie's frames a second [the input's own, or 10]")
+        ->type_name("RATE");
+    const auto setPart = [&](const std::string& text) { arguments.part = parsePartNumber(text); };
+    command
+        .add_option_function<std::string>("--part", setPart,
+                                          "Make only part K, counted from 0, of N of the result")
+        ->type_name("K/N");
+    command.add_option("--strategy", arguments.strategy, "How to treat memory [fastest]")
+        ->type_name("NAME");
+    addRecipeOptions(command);
+}
+
 void addCommands(CLI::App& program, Arguments& arguments)
 {
     const auto add = [&](Command command, const char* name, const char* help) -> CLI::App& {
@@ -159,18 +195,7 @@ void addCommands(CLI::App& program, Arguments& arguments)
     addInput(add(Command::Info, "info", "Describe a stack"), arguments.input);
 
     CLI::App& process = add(Command::Process, "process", "Apply a recipe and save the result");
-    addInput(process, arguments.input)->required();
-    process
-        .add_option("-o,--output", arguments.output,
-                    "A .tif, .npy, .mat or .png file, or FOLDER/ for PNGs")
-        ->type_name("OUTPUT")
-        ->required();
-    process.add_flag("--force", arguments.force, "Replace the output if it exists");
-    process.add_flag("--partial", arguments.partial, "Go on though the input is incomplete");
-    process.add_flag("--compress", arguments.compress, "Deflate a .tif, which loses nothing");
-    process.add_option("--strategy", arguments.strategy, "How to treat memory [fastest]")
-        ->type_name("NAME");
-    addRecipeOptions(process);
+    addProcessOptions(process, arguments);
 
     CLI::App& compare = add(Command::Compare, "compare",
                             "Race strategies and say what to change, or print a saved comparison");

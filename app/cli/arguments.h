@@ -32,6 +32,8 @@ struct Arguments {
     bool force = false;
     bool partial = false;
     bool compress = false;
+    std::optional<double> framesPerSecond;
+    std::optional<PartNumber> part;
     std::string strategy = "fastest";
 
     ProjectKind projectKind = ProjectKind::Cuda;

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/io/metadata_json.h"
 #include "app/report/figures.h"
 
 #include <QJsonArray>
@@ -8,6 +9,8 @@
 
 namespace slicewise {
 namespace {
+
+constexpr int mostChannelsListed = 65536;
 
 QJsonValue text(const std::string& utf8)
 {
@@ -42,7 +45,22 @@ QJsonObject infoJson(const StackInfo& info)
                                                      {"unit", text(voxel.unit)}}
                                        : QJsonValue()},
         {"frame_interval_s", known(voxel.seconds)},
+        {"channels", channelsJson(info.metadata, std::min(info.axes.c, mostChannelsListed))},
+        {"affine", affineJson(info.metadata.affine)},
+        {"levels", std::max(1, static_cast<int>(info.levels.size()))},
     };
+    if (!info.levels.empty()) {
+        QJsonArray sizes;
+        for (const auto& [width, height, depth] : info.levels)
+            sizes.append(QJsonObject{{"width", width}, {"height", height}, {"z", depth}});
+        json["level_sizes"] = sizes;
+    }
+    if (!info.metadata.times.empty())
+        json["frame_times_s"] = numbersJson(info.metadata.times);
+    if (info.record && !info.record->version.empty()) {
+        json["made_by"] = QJsonObject{{"version", text(info.record->version)},
+                                      {"recipe", text(info.record->recipe)}};
+    }
     if (info.array) {
         QJsonArray shape;
         for (const std::uint64_t length : info.array->lengths)
@@ -62,6 +80,14 @@ QJsonObject infoJson(const StackInfo& info)
     return json;
 }
 
+// A file's own text must not steer the terminal.
+std::string printable(std::string text)
+{
+    std::ranges::replace_if(
+        text, [](unsigned char code) { return code < ' '; }, ' ');
+    return text;
+}
+
 std::string infoText(const Input& input, const PlaneSource& source)
 {
     const StackInfo& info = source.info();
@@ -75,7 +101,7 @@ std::string infoText(const Input& input, const PlaneSource& source)
     for (const Choice& choice : info.choices) {
         const bool isChosen = choice.name == info.chosen;
         add(&choice == info.choices.data() ? "Holds" : "",
-            fmt::format("{}  {}{}", choice.name, choice.description,
+            fmt::format("{}  {}{}", printable(choice.name), printable(choice.description),
                         isChosen && info.choices.size() > 1 ? "  (read)" : ""));
     }
     if (info.array)
@@ -85,10 +111,25 @@ std::string infoText(const Input& input, const PlaneSource& source)
                             info.isRagged ? " at first; the planes differ" : ""));
     add("Planes",
         fmt::format("{} (c {}, z {}, t {})", info.planes, info.axes.c, info.axes.z, info.axes.t));
+    for (int i = 0; const auto& [name, colour] : info.metadata.channels) {
+        add(i == 0 ? "Channels" : "",
+            fmt::format("{}  {:<7}  {}", i, colour ? colourText(*colour) : "", printable(name)));
+        ++i;
+    }
+    for (int i = 0; const auto& [width, height, depth] : info.levels) {
+        add(i == 0 ? "Levels" : "", fmt::format("{}  {} x {} x {}{}", i, width, height, depth,
+                                                i == input.options.level ? "  (read)" : ""));
+        ++i;
+    }
     add("Samples", std::to_string(info.shape.samples));
     add("Type", pixelTypeNames.nameOf(info.shape.type));
     add("Voxel", voxelText(info.calibration));
     add("Interval", info.calibration.seconds > 0 ? durationText(info.calibration.seconds) : "");
+    add("Facing", info.metadata.affine ? facingOf(*info.metadata.affine) + ", for x, y and z" : "");
+    if (const auto& record = info.record; record && !record->version.empty()) {
+        add("Made by", printable(fmt::format("slicewise {}{}{}", record->version,
+                                             record->recipe.empty() ? "" : ": ", record->recipe)));
+    }
     add("Pixels", bytesText(stackBytes(source)));
     return lines;
 }

@@ -15,13 +15,14 @@ public:
     ExploreJob(Workbench& bench, ExploreSetup setup)
         : m_setup(std::move(setup)),
           m_meter(bench.device),
-          m_supply(m_meter, *m_setup.stack, mostInComposite),
+          m_supply(m_meter, *m_setup.stack,
+                   std::min(m_setup.stack->source->info().axes.c, mostInComposite)),
           m_analyst(m_meter),
           m_levelProbe(m_meter, m_setup.stack->source),
           m_left(leftSide, m_meter, bench, m_setup.panes[leftSide], m_supply, m_analyst,
-                 *m_setup.stack),
+                 *m_setup.stack, m_setup.excerpt),
           m_right(rightSide, m_meter, bench, m_setup.panes[rightSide], m_supply, m_analyst,
-                  *m_setup.stack)
+                  *m_setup.stack, m_setup.excerpt)
     {
     }
 
@@ -139,6 +140,8 @@ private:
 
 std::unique_ptr<Job> makeExploreJob(Workbench& bench, ExploreSetup setup)
 {
+    if (!setup.excerpt.refusal.empty())
+        throw UsageError(setup.excerpt.refusal);
     return std::make_unique<ExploreJob>(bench, std::move(setup));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/explore/excerpt.h"
 #include "app/explore/explore_panes.h"
 #include "app/explore/explore_report.h"
 #include "app/stream/open_stack.h"
@@ -9,15 +10,16 @@ namespace slicewise {
 
 // Both functions are called on the worker thread.
 struct ExploreSetup {
-    std::shared_ptr<const OpenStack> stack;
+    std::shared_ptr<const OpenStack> stack; // That of the excerpt.
+    Excerpt excerpt;
     ExplorePanes panes;
     std::shared_ptr<const std::atomic<bool>> isVisible; // The job rests while Explore is not.
     std::function<ExploreRequest()> newestRequest;
     std::function<void(const ExploreReport&)> reported;
 };
 
-// Keeps Explore's panes and figures up to date with the newest request, for as long as the stack is
-// open.
+// Keeps Explore's panes and figures up to date with the newest request, for as long as the excerpt
+// serves.
 std::unique_ptr<Job> makeExploreJob(Workbench& bench, ExploreSetup setup);
 
 } // namespace slicewise

@@ -15,6 +15,7 @@ struct ExploreRequest {
     std::optional<Point> pointer;
     std::array<Region, 2> inView; // The part of the source that each side shows.
     std::array<bool, 2> wantsValues{};
+    int paneSide = 640; // The longer one, in the screen's own pixels.
 };
 
 // True values, row by row, with each pixel's samples in turn.
@@ -25,7 +26,8 @@ struct Patch {
 
 struct LayerReport {
     Shape shape;
-    int slice = 0; // These two are of the result of steps along Z.
+    Point corner{0, 0}; // Of an excerpt's layer, in the pixels of the whole one at that level.
+    int slice = 0;      // These two are of the result of steps along Z.
     int depth = 0;
     std::shared_ptr<const std::vector<Levels>> levels; // This slice's, for each channel shown.
     int reduced = 0;                                   // How many planes a projection has so far.

@@ -18,7 +18,8 @@ int percentOf(std::optional<double> share)
 } // namespace
 
 ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, const SidePanes& panes,
-                         DevicePlanes& supply, Analyst& analyst, const OpenStack& stack)
+                         DevicePlanes& supply, Analyst& analyst, const OpenStack& stack,
+                         Excerpt excerpt)
     : m_side(side),
       m_device(device),
       m_presenter(bench.presenterOf(*panes.slice)),
@@ -27,6 +28,7 @@ ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, const SideP
       m_supply(supply),
       m_analyst(analyst),
       m_source(stack.source),
+      m_excerpt(std::move(excerpt)),
       m_queue(device.queue()),
       m_preparer(device, stack),
       m_layer(device, m_source),
@@ -46,6 +48,8 @@ bool ExploreSide::setRecipe(const Recipe& wanted)
         m_forLevels.setRecipe(*ready);
         if (m_layer.setRecipe(*ready)) {
             m_isStale = true;
+            m_isFirstRecipe = !m_picture;
+            m_steadyLimits.clear();
             m_projection.stop();
             m_sliceScan.reset();
             m_report.depth = 0;
@@ -119,7 +123,16 @@ void ExploreSide::adopt(const Plane& picture, const std::vector<int>& planes)
     m_isNew = true;
     m_report.reduced = m_projection.done();
     m_caption.slice = planes[0];
-    m_caption.extent = extentOf(m_layer.recipe(), m_source->shape(planes[0]));
+    const Region extent = extentOf(m_layer.recipe(), m_source->shape(planes[0]));
+    m_caption.extent = m_excerpt.inSource(extent);
+    m_caption.coarseness = m_excerpt.coarseness;
+    // A crop's result counts its pixels from its own corner.
+    const PixelBox& box = m_excerpt.box;
+    const bool countsFromBox = m_excerpt.isCrop && !m_layer.recipe().steps.empty();
+    m_report.corner = countsFromBox
+                          ? Point{0, 0}
+                          : Point{box.left * (picture.shape.width / extent.width / box.width),
+                                  box.top * (picture.shape.height / extent.height / box.height)};
     m_caption.channel = planes[0] % m_source->info().axes.c;
     m_caption.isComposite = planes.size() > 1;
 }
@@ -132,18 +145,22 @@ bool ExploreSide::show(const ExploreRequest& request, const std::optional<Plane>
     const ViewState& view = request.view;
     const Plane& plane = difference ? *difference : *m_picture;
     const Probe probe(plane, m_caption.extent);
-    m_stackLevels.setQuestion(m_layer.recipe(), view.clippedPercent);
+    const Contrast contrast = view.lookOf(m_side).contrast;
+    m_stackLevels.setQuestion(m_layer.recipe(), view.clippedPercent, contrast == Contrast::Steady);
+    if (m_percent != view.clippedPercent || contrast != m_shownContrast)
+        m_steadyLimits.clear();
     const bool hasNewLevels = m_isNew || (difference && isDifferenceNew)
                               || m_percent != view.clippedPercent
                               || m_showedDifference != difference.has_value();
-    const bool hasMoved = m_presenter.setInView(probe.ownPartOf(request.inView[m_side]));
+    const bool hasMoved =
+        m_presenter.setInView(probe.ownPartOf(request.inView[m_side]), request.paneSide);
     const bool needsPresenting =
-        hasNewLevels || hasMoved || m_hasNewLimits || m_followedStack != followsStack(view);
+        hasNewLevels || hasMoved || m_hasNewLimits || m_shownContrast != contrast;
     if (!needsPresenting && m_answered == request.number)
         return false;
     m_caption.request = m_answered = request.number;
     m_showedDifference = difference.has_value();
-    m_followedStack = followsStack(view);
+    m_shownContrast = contrast;
     m_isNew = m_hasNewLimits = false;
     if (hasNewLevels)
         measure(plane, view.clippedPercent);
@@ -171,21 +188,46 @@ void ExploreSide::measure(const Plane& plane, double percent)
     m_percent = percent;
 }
 
-// A projection is one plane, and edges that are thresholded are always 0 and 255.
+bool ExploreSide::isSteady(const ViewState& view) const
+{
+    return view.lookOf(m_side).contrast == Contrast::Steady
+           && view.roleOf(m_side) != Role::Difference;
+}
+
+// A projection is one plane, and edges that are thresholded are always 0 and 255. Steady limits
+// come from a few planes if those are cheap to reach, but not while the recipe is being tuned: they
+// would flicker between the slice's and the stack's.
 bool ExploreSide::followsStack(const ViewState& view) const
 {
     const Recipe& recipe = m_layer.recipe();
-    return view.lookOf(m_side).contrast == Contrast::Stack
+    const StackInfo& stack = m_source->info();
+    const bool samples = isSteady(view) && (m_isFirstRecipe || !recipe.hasSteps())
+                         && !recipe.volumes && m_excerpt.isWholeStack() && !stack.isSerial
+                         && stack.planes > stack.axes.c;
+    return (samples || view.lookOf(m_side).contrast == Contrast::Stack)
            && view.roleOf(m_side) != Role::Difference && !recipe.reduces() && !recipe.givesMask();
+}
+
+// Otherwise steady limits are those of the first finished picture that is not flat.
+Range<double> ExploreSide::automaticLimitsOf(int channel, const ViewState& view)
+{
+    const int inStack = m_caption.channel + channel;
+    if (const auto found = followsStack(view) ? m_stackLevels.limitsOf(inStack) : std::nullopt;
+        found && (found->low < found->high || !isSteady(view)))
+        return *found;
+    const Range<double> own = (*m_report.levels)[channel].limits;
+    if (!isSteady(view) || m_isStale)
+        return own;
+    if (own.low < own.high && m_projection.isDone())
+        m_steadyLimits.try_emplace(inStack, own);
+    return m_steadyLimits.contains(inStack) ? m_steadyLimits[inStack] : own;
 }
 
 void ExploreSide::present(const Plane& plane, const ViewState& view, bool isDifference)
 {
     for (int i = 0; i < channels(); ++i) {
         const Levels& own = (*m_report.levels)[i];
-        const auto ofStack =
-            followsStack(view) ? m_stackLevels.limitsOf(m_caption.channel + i) : std::nullopt;
-        Range<double>& limits = m_caption.limits[i] = ofStack.value_or(own.limits);
+        Range<double>& limits = m_caption.limits[i] = automaticLimitsOf(i, view);
         if (isDifference) { // Zero is in the middle of the colours.
             const double reach = std::max(-limits.low, limits.high);
             limits = reach > 0 ? Range<double>{-reach, reach} : Range<double>{-1, 1};
@@ -214,7 +256,8 @@ bool ExploreSide::advanceSections(const ExploreRequest& request)
             && (m_sections->isDone() || m_sections->column().channels != channels())))
         m_sections.emplace(m_device, m_supply, ForSections + m_side, m_forSections, column);
     m_awaitsSections = m_sections->column() != column;
-    return m_sections->advance(m_caption, request.view.crosshair, m_xzPresenter, m_yzPresenter);
+    return m_sections->advance(m_caption, m_excerpt.within(request.view.crosshair), m_xzPresenter,
+                               m_yzPresenter);
 }
 
 bool ExploreSide::advanceLevels(const ExploreRequest& request)

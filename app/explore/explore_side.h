@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/explore/excerpt.h"
 #include "app/explore/explore_panes.h"
 #include "app/explore/explore_report.h"
 #include "app/explore/projection.h"
@@ -14,7 +15,7 @@ namespace slicewise {
 class ExploreSide {
 public:
     ExploreSide(int side, Device& device, Workbench& bench, const SidePanes& panes,
-                DevicePlanes& supply, Analyst& analyst, const OpenStack& stack);
+                DevicePlanes& supply, Analyst& analyst, const OpenStack& stack, Excerpt excerpt);
 
     // The last picture stays while a step reads the whole stack. Returns true if there is progress
     // to report.
@@ -48,6 +49,8 @@ public:
 private:
     void adopt(const Plane& picture, const std::vector<int>& planes);
     void measure(const Plane& plane, double percent);
+    bool isSteady(const ViewState& view) const;
+    Range<double> automaticLimitsOf(int channel, const ViewState& view);
     bool followsStack(const ViewState& view) const;
     void present(const Plane& plane, const ViewState& view, bool isDifference);
     int channels() const { return static_cast<int>(m_planes.size()); }
@@ -60,6 +63,7 @@ private:
     DevicePlanes& m_supply;
     Analyst& m_analyst;
     SourcePointer m_source;
+    Excerpt m_excerpt;
     std::unique_ptr<Queue> m_queue;
     RecipePreparer m_preparer;
     Layer m_layer;
@@ -70,6 +74,8 @@ private:
     Projection m_projection;
     StackLevels m_stackLevels;
     std::optional<Sections> m_sections;
+    std::map<int, Range<double>> m_steadyLimits; // By channel.
+    bool m_isFirstRecipe = true;
 
     std::optional<Plane> m_picture;
     std::vector<int> m_planes;
@@ -79,7 +85,7 @@ private:
     bool m_isNew = false;
     bool m_hasNewLimits = false;
     bool m_showedDifference = false;
-    bool m_followedStack = false;
+    Contrast m_shownContrast = Contrast::Steady;
     // The sections under way are finished first, so that playing shows some.
     bool m_awaitsSections = false;
     double m_percent = 0;

@@ -18,21 +18,63 @@ auto& along(StackAxis axis, Triple& triple)
 }
 
 // Keeps all of the view that does not belong to the last stack.
-ViewState forNewStack(ViewState view, const PlaneSource& source)
+ViewState forNewStack(ViewState view, const OpenStack& stack)
 {
+    const PlaneSource& source = *stack.source;
     const ViewState fresh;
     view.plane = 0;
     view.withinSlice = 0; // A result with more slices opens on its first.
+    view.hiddenChannels.clear();
+    view.channelColours.clear();
     view.pinned.reset();
     view.showsDifference = false;
     view.isComposite = canComposite(source.info());
     view.crosshair = view.centre = fresh.centre;
-    view.zoom = fresh.zoom;
+    view.zoom = firstZoomFor(stack);
     for (Look& look : view.looks)
-        look = {Contrast::Slice, {}, look.gamma, look.colourMap};
+        look = {Contrast::Steady, {}, look.gamma, look.colourMap};
+    if (const auto& window = source.info().metadata.window; window && source.info().axes.c == 1) {
+        view.lookOf(leftSide).contrast = Contrast::Held;
+        view.lookOf(leftSide).held[0] = {(*window)[0], (*window)[1]};
+    }
     std::string& map = view.lookOf(leftSide).colourMap;
     map = source.info().showsInverted ? "inverted" : map == "inverted" ? "grey" : map;
     return view;
+}
+
+// The place is the same along each axis, as far as the new stack reaches.
+ViewState forNeighbour(ViewState view, const Axes& before, const OpenStack& stack)
+{
+    const StackInfo& info = stack.source->info();
+    const Position at = before.positionOf(view.plane);
+    view.plane =
+        info.axes.planeAt({std::min(at.c, info.axes.c - 1), std::min(at.z, info.axes.z - 1),
+                           std::min(at.t, info.axes.t - 1)});
+    view.isComposite = canComposite(info) && (view.isComposite || before.c == 1);
+    view.zoom = firstZoomFor(stack) > 1 ? std::max(view.zoom, firstZoomFor(stack)) : view.zoom;
+    return view;
+}
+
+bool keepsSides(const OpenStack& stack, const Recipe& recipe)
+{
+    try {
+        const StackInfo& info = stack.source->info();
+        const auto sides =
+            plan(stack.fitted(recipe), Geometry{info.shape, info.axes}).geometry.sides;
+        return sides[0][0] > 0 && sides[0][1] == 0 && sides[1][1] > 0 && sides[2][2] >= 0;
+    } catch (const UsageError&) {
+        return false;
+    }
+}
+
+// For the first picture, before the panes have said what they show.
+Sight guessedSightOf(const ViewState& view, const Shape& shape)
+{
+    constexpr double paneSide = 768;
+    const double across = paneSide * view.zoom * shape.width / std::max(shape.width, shape.height);
+    const double width = std::min(1.0, paneSide / across);
+    const double height = std::min(1.0, paneSide / across * shape.width / shape.height);
+    return {{view.centre.x - width / 2, view.centre.y - height / 2, width, height}, across};
 }
 
 } // namespace
@@ -73,17 +115,35 @@ Explorer::Explorer(const ViewServices& services) : ViewController(services)
 
 void Explorer::adopt(const Opened& found)
 {
+    const Axes axesBefore = stack().axes;
+    const bool isSameFile = m_stack && m_stack->input.paths == found.stack->input.paths
+                            && stack().shape == found.stack->source->info().shape;
+    // Limits and colours that were set for other values would show nothing, or mislead.
+    const bool keepsLooks = found.stack->source->info().shape.type == stack().shape.type
+                            && found.stack->source->info().showsInverted == stack().showsInverted;
     m_stack = found.stack;
     if (found.isUpdate)
         return startJob();
     m_player.setPlaying(false);
     const StackInfo& info = m_stack->source->info();
     const auto* saved = found.parts.find<ViewState>();
-    m_request.view = saved ? *saved : forNewStack(m_request.view, *m_stack->source);
+    const std::vector<DrawnRegion> regionsBefore = view().regions;
+    ViewState fresh = forNewStack(view(), *m_stack);
+    if (!isSameFile)
+        fresh.regions.clear();
+    m_request.view = saved               ? *saved
+                     : found.isNeighbour ? forNeighbour(view(), axesBefore, *m_stack)
+                                         : fresh;
+    if (found.isNeighbour && !keepsLooks)
+        m_request.view.looks = fresh.looks;
     m_request.view.plane = std::clamp(m_request.view.plane, 0, info.planes - 1);
-    m_activeAxis = info.axes.z > 1   ? StackAxis::Slice
-                   : info.axes.t > 1 ? StackAxis::Frame
-                                     : StackAxis::Channel;
+    if (!found.isNeighbour || along(m_activeAxis, info.axes) == 1) {
+        m_activeAxis = info.axes.z > 1   ? StackAxis::Slice
+                       : info.axes.t > 1 ? StackAxis::Frame
+                                         : StackAxis::Channel;
+    }
+    if (!regionsBefore.empty()) // Ctrl+Z brings them back.
+        noteRegionsChanged(regionsBefore);
     m_report = {};
     m_request.recipe = workspace().recipeUpToSelection();
     measureResult();
@@ -91,6 +151,9 @@ void Explorer::adopt(const Opened& found)
     m_savedPin = std::exchange(m_request.view.pinned, std::nullopt);
     m_mailbox.reset();
     attachSavedPin();
+    m_sight = guessedSightOf(view(), info.shape);
+    m_excerpt = {};
+    followSight();
     startJob();
     emit changed();
 }
@@ -118,7 +181,7 @@ void Explorer::followRecipe()
     Look& look = m_request.view.looks[static_cast<int>(Role::Result)];
     // Limits that were held for other kinds of values would show nothing.
     if (look.contrast == Contrast::Held && kindOfValues(before) != kindOfValues(m_request.recipe))
-        look = {Contrast::Slice, {}, look.gamma, look.colourMap};
+        look = {Contrast::Steady, {}, look.gamma, look.colourMap};
     measureResult();
     post();
     emit changed();
@@ -155,6 +218,36 @@ void Explorer::setInView(int side, const Region& region, bool wantsValues)
     post();
 }
 
+void Explorer::setPaneSide(int pixels)
+{
+    if (std::exchange(m_request.paneSide, pixels) != pixels)
+        post();
+}
+
+void Explorer::setSight(const Sight& sight)
+{
+    m_sight = sight;
+    if (m_stack && followSight()) {
+        ++m_request.number;
+        startJob();
+    }
+}
+
+// Returns true if another excerpt is needed. The sections must go through the one that is read.
+bool Explorer::followSight()
+{
+    if (m_excerpt.box.width > 0 && !hasLargePlanes(stack()))
+        return false;
+    const Excerpt last = m_excerpt;
+    m_excerpt =
+        excerptFor(*m_stack, {view().pinned.value_or(Recipe()), m_request.recipe}, m_sight, last);
+    if (!m_excerpt.holds(view().crosshair)) {
+        const Region middle = m_excerpt.inSource({0.5, 0.5});
+        m_request.view.crosshair = {middle.left, middle.top};
+    }
+    return !m_excerpt.isSameAs(last);
+}
+
 void Explorer::setFraming(double zoom, Point centre)
 {
     m_request.view.zoom = zoom;
@@ -169,6 +262,43 @@ void Explorer::setPinned(bool isPinned)
         view.showsDifference = false;
         view.looks[static_cast<int>(Role::Pinned)] = view.looks[static_cast<int>(Role::Result)];
     });
+}
+
+void Explorer::noteRegionsChanged(const std::vector<DrawnRegion>& before)
+{
+    const auto setter = [this](const std::vector<DrawnRegion>& regions) {
+        return [this, regions] { edit([&](ViewState& view) { view.regions = regions; }); };
+    };
+    if (before != view().regions)
+        workspace().noteChange(setter(before), setter(view().regions));
+}
+
+void Explorer::setRegions(const std::vector<DrawnRegion>& regions)
+{
+    const std::vector<DrawnRegion> before = view().regions;
+    edit([&](ViewState& view) { view.regions = regions; });
+    noteRegionsChanged(before);
+}
+
+void Explorer::chooseRegion(int index)
+{
+    m_chosenRegion = std::max(index, 0);
+    edit([this](ViewState& view) {
+        if (chosenRegion() < 0 || view.regions[chosenRegion()].kind != RegionKind::Line)
+            return;
+        const auto inSource = [&shape = stack().shape](QPointF point) {
+            return Point{std::min(point.x() / shape.width, 1.0),
+                         std::min(point.y() / shape.height, 1.0)};
+        };
+        const QPolygonF& ends = view.regions[chosenRegion()].points;
+        view.line = {inSource(ends[0]), inSource(ends[1])};
+    });
+}
+
+void Explorer::setTool(std::optional<RegionKind> tool)
+{
+    m_tool = tool;
+    emit changed();
 }
 
 void Explorer::catchUp()
@@ -227,6 +357,8 @@ void Explorer::measureResult()
     } catch (const UsageError&) {
         m_depthOfResult = 1;
     }
+    m_resultKeepsSides =
+        m_stack && stack().metadata.affine && keepsSides(*m_stack, m_request.recipe);
     if (m_depthOfResult <= stack().axes.z)
         m_request.view.withinSlice = ViewState().withinSlice;
 }
@@ -235,6 +367,20 @@ const StackInfo& Explorer::stack() const
 {
     static const StackInfo none{"", {1, 1}, 1};
     return m_stack ? m_stack->source->info() : none;
+}
+
+std::string Explorer::patientSidesOf(int side) const
+{
+    const auto& affine = stack().metadata.affine;
+    return affine && (side == leftSide ? !view().pinned : m_resultKeepsSides) ? facingOf(*affine)
+                                                                              : "";
+}
+
+unsigned Explorer::tintOf(int channel) const
+{
+    const auto chosen = view().channelColours.find(channel);
+    return chosen != view().channelColours.end() ? chosen->second
+                                                 : stack().metadata.tintOf(channel, stack().axes.c);
 }
 
 Range<double> Explorer::limitsOf(int side, const FrameCaption& frame, int channel) const
@@ -266,7 +412,7 @@ void Explorer::holdAutomaticLimits()
             const auto& levels = m_report.layers[side].levels;
             Look& look = view.lookOf(side);
             const bool isFixed = view.roleOf(side) == Role::Difference;
-            look.contrast = levels && !isFixed ? Contrast::Held : Contrast::Slice;
+            look.contrast = levels && !isFixed ? Contrast::Held : Contrast::Steady;
             for (int i = 0; levels && i < std::ssize(*levels); ++i)
                 look.held[first + i] = (*levels)[i].limits;
         }
@@ -283,7 +429,7 @@ void Explorer::post()
         return std::tie(r.recipe, r.view.plane, r.view.pinned, r.view.isComposite,
                         r.view.showsSections);
     };
-    if (m_failed && workOf(*m_failed) != workOf(m_request))
+    if (followSight() || (m_failed && workOf(*m_failed) != workOf(m_request)))
         return startJob();
     {
         const std::scoped_lock lock(m_mailbox->mutex);
@@ -305,11 +451,21 @@ void Explorer::startJob()
         if (m_report.isComplete)
             emit completed();
     });
-    const ExploreSetup setup{m_stack, m_panes, m_isVisible,
-                             [mailbox = m_mailbox, taken] {
-                                 const std::scoped_lock lock(mailbox->mutex);
-                                 return *taken = mailbox->request;
-                             },
+    const auto newestRequest = [mailbox = m_mailbox, taken, stack = m_stack, excerpt = m_excerpt] {
+        const std::scoped_lock lock(mailbox->mutex);
+        ExploreRequest request = *taken = mailbox->request;
+        if (excerpt.isCrop) {
+            request.recipe = excerpt.adapted(request.recipe, *stack);
+            if (auto& pinned = request.view.pinned)
+                pinned = excerpt.adapted(*pinned, *stack);
+        }
+        return request;
+    };
+    const ExploreSetup setup{openExcerpt(m_stack, m_excerpt),
+                             m_excerpt,
+                             m_panes,
+                             m_isVisible,
+                             newestRequest,
                              [mailbox = m_mailbox, deliver](const ExploreReport& report) {
                                  deliver(report);
                                  const std::scoped_lock lock(mailbox->mutex);

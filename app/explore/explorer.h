@@ -27,8 +27,23 @@ public:
 
     void setPointer(std::optional<Point> pointer);
     void setInView(int side, const Region& region, bool wantsValues);
+    void setPaneSide(int pixels);
+    void setSight(const Sight& sight);
     void setFraming(double zoom, Point centre);
     void setPinned(bool isPinned);
+
+    // Makes the change from those regions to the view's one step that can be undone.
+    void noteRegionsChanged(const std::vector<DrawnRegion>& before);
+    void setRegions(const std::vector<DrawnRegion>& regions);
+    // -1 if there is none. A chosen line becomes that of the profile.
+    int chosenRegion() const
+    {
+        return std::min(m_chosenRegion, static_cast<int>(view().regions.size()) - 1);
+    }
+    void chooseRegion(int index);
+    // What the pointer draws next, if anything.
+    std::optional<RegionKind> tool() const { return m_tool; }
+    void setTool(std::optional<RegionKind> tool);
 
     // Waits a few milliseconds for the answer to the newest request, and takes it in. Drawing holds
     // up the worker's textures, so without this every other frame would repeat a picture.
@@ -45,10 +60,22 @@ public:
     const SidePanes& panes(int side) const { return m_panes[side]; }
     const ViewState& view() const { return m_request.view; }
     const ExploreRequest& request() const { return m_request; }
+    const Excerpt& excerpt() const { return m_excerpt; }
     const ExploreReport& report() const { return m_report; }
     bool isUpToDate() const { return m_report.isComplete && m_report.request == m_request.number; }
     // A stack of a single pixel stands in until one is open.
     const StackInfo& stack() const;
+
+    // Without steps the result would be the same picture again.
+    bool showsOnlySource() const { return !m_request.recipe.hasSteps() && !view().pinned; }
+    // The side whose pane is always in sight.
+    int mainSide() const { return showsOnlySource() ? leftSide : rightSide; }
+
+    // As facingOf() gives them. Empty if they are unknown, or a step has mirrored or turned them.
+    std::string patientSidesOf(int side) const;
+
+    // The colour of one of the stack's channels in a composite.
+    unsigned tintOf(int channel) const;
 
     // The channel is counted within the frame.
     Range<double> limitsOf(int side, const FrameCaption& frame, int channel) const;
@@ -71,6 +98,7 @@ private:
     void adopt(const Opened& found);
     void followRecipe();
     void measureResult();
+    bool followSight();
     void post();
     void attachSavedPin();
     void startJob();
@@ -81,9 +109,14 @@ private:
     Player m_player{*this};
     std::shared_ptr<const OpenStack> m_stack;
     std::optional<Recipe> m_savedPin; // As the workspace names it.
+    Sight m_sight;
+    Excerpt m_excerpt;
     ExploreRequest m_request;
     ExploreReport m_report;
     StackAxis m_activeAxis = StackAxis::Slice;
+    bool m_resultKeepsSides = false;
+    int m_chosenRegion = 0;
+    std::optional<RegionKind> m_tool;
     int m_depthOfResult = 1;
     Generation m_generation{*this};
     QTimer m_figuresDue;

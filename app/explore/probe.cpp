@@ -1,6 +1,7 @@
 #include "app/explore/probe.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace slicewise {
 
@@ -29,9 +30,17 @@ std::vector<double> Probe::along(Analyst& analyst, const Line& line) const
     const Point to = inPixels(line.to);
     const double length = std::hypot(to.x - from.x, to.y - from.y);
     const double intervals = std::clamp<double>(std::round(length), 1, Analyst::mostLinePoints - 1);
-    return analyst.line(m_plane,
-                        {from.x, from.y, (to.x - from.x) / intervals, (to.y - from.y) / intervals},
-                        static_cast<int>(intervals) + 1);
+    const Point step{(to.x - from.x) / intervals, (to.y - from.y) / intervals};
+    std::vector<double> values =
+        analyst.line(m_plane, {from.x, from.y, step.x, step.y}, static_cast<int>(intervals) + 1);
+    const Shape& shape = m_plane.shape;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const auto place = static_cast<double>(std::size_t(i / shape.samples));
+        const Point at{from.x + place * step.x, from.y + place * step.y};
+        if (std::min(at.x, at.y) < -1 || at.x > shape.width + 1 || at.y > shape.height + 1)
+            values[i] = NAN;
+    }
+    return values;
 }
 
 PixelBox Probe::pixelAt(Point point) const

@@ -12,7 +12,8 @@ public:
     // A patch is empty outside the layer.
     Patch at(Analyst& analyst, Point point) const;
     Patch within(Analyst& analyst, const Region& region) const;
-    // The values are about a pixel apart, and include both ends of the line.
+    // The values are about a pixel apart, and include both ends of the line. Beyond the layer they
+    // are NaN.
     std::vector<double> along(Analyst& analyst, const Line& line) const;
 
     // The nearest pixel.

@@ -1,5 +1,7 @@
 #include "app/explore/stack_levels.h"
 
+#include <numeric>
+
 namespace slicewise {
 
 std::optional<Range<double>> StackLevels::limitsOf(int channel) const
@@ -8,14 +10,26 @@ std::optional<Range<double>> StackLevels::limitsOf(int channel) const
     return found == m_found.end() ? std::nullopt : std::optional(found->second);
 }
 
-void StackLevels::setQuestion(const Recipe& recipe, double percent)
+void StackLevels::setQuestion(const Recipe& recipe, double percent, bool isSampled)
 {
-    if (m_recipe == recipe && m_percent == percent)
+    if (m_recipe == recipe && m_percent == percent && m_isSampled == isSampled)
         return;
+    m_isSampled = isSampled;
     m_recipe = recipe;
     m_percent = percent;
     m_found.clear();
     pause();
+}
+
+// A stride with a factor of the depth would meet the same few slices in every frame.
+PlaneColumn StackLevels::columnOf(int channel) const
+{
+    constexpr int sampledPlanes = 8;
+    const int planes = m_axes.z * m_axes.t;
+    int stride = m_isSampled ? divideUp(planes, sampledPlanes) : 1;
+    while (m_axes.t > 1 && std::gcd(stride, m_axes.z) > 1)
+        ++stride;
+    return {channel, m_axes.c * stride, divideUp(planes, stride)};
 }
 
 bool StackLevels::advance(Layer& layer, Analyst& analyst, int firstChannel, int channels)
@@ -30,8 +44,7 @@ bool StackLevels::advance(Layer& layer, Analyst& analyst, int firstChannel, int 
     if (!m_walk || channel != m_channel) {
         m_channel = channel;
         m_search.reset();
-        m_walk.emplace(m_supply, m_reader, layer,
-                       PlaneColumn{channel, m_axes.c, m_axes.z * m_axes.t});
+        m_walk.emplace(m_supply, m_reader, layer, columnOf(channel));
     }
     m_walk->advance([&](int /*place*/, const Plane& plane) {
         if (!m_search)

@@ -5,7 +5,7 @@
 
 namespace slicewise {
 
-// The percentiles of one layer over all the planes of a channel.
+// The percentiles of one layer over all the planes of a channel, or over a few of them.
 class StackLevels {
 public:
     StackLevels(DevicePlanes& supply, int reader, const Axes& axes)
@@ -21,18 +21,21 @@ public:
         return m_walk ? std::optional(m_walk->share()) : std::nullopt;
     }
 
-    // Forgets the limits found so far if the recipe or the percentage differs.
-    void setQuestion(const Recipe& recipe, double percent);
+    // Forgets the limits found so far if any of these differs.
+    void setQuestion(const Recipe& recipe, double percent, bool isSampled);
     // Works on the first of these channels that has no limits. Returns true on finding them.
     bool advance(Layer& layer, Analyst& analyst, int firstChannel, int channels);
     void pause() { m_walk.reset(); }
 
 private:
+    PlaneColumn columnOf(int channel) const;
+
     DevicePlanes& m_supply;
     int m_reader;
     Axes m_axes;
     Recipe m_recipe;
     double m_percent = 0;
+    bool m_isSampled = false;
     std::map<int, Range<double>> m_found;
     int m_channel = 0;
     std::optional<ResultScan> m_walk;

@@ -6,6 +6,14 @@
 
 namespace slicewise {
 
+RegionSize lengthOf(const Line& line, const StackInfo& stack)
+{
+    const auto inPixels = [&](Point point) {
+        return QPointF(point.x * stack.shape.width, point.y * stack.shape.height);
+    };
+    return sizeOf({RegionKind::Line, "", QList{inPixels(line.from), inPixels(line.to)}}, stack);
+}
+
 bool canComposite(const StackInfo& stack)
 {
     return stack.axes.c > 1 && stack.shape.samples == 1 && !stack.isRagged;

@@ -1,15 +1,16 @@
 #pragma once
 
-#include "app/io/stack_info.h"
+#include "app/explore/drawn_region.h"
 #include "gpu/core/arithmetic.h"
 #include "gpu/recipe/recipe.h"
 
 #include <map>
+#include <set>
 
 namespace slicewise {
 
 enum class Arrangement { SideBySide, Wipe, Overlay };
-enum class Contrast { Slice, Stack, Held };
+enum class Contrast { Steady, Slice, Stack, Held };
 enum class Role { Source, Result, Pinned, Difference };
 
 inline constexpr Names<Arrangement, 3> arrangementNames{{{
@@ -18,7 +19,8 @@ inline constexpr Names<Arrangement, 3> arrangementNames{{{
     {Arrangement::Overlay, "overlay"},
 }}};
 
-inline constexpr Names<Contrast, 3> contrastNames{{{
+inline constexpr Names<Contrast, 4> contrastNames{{{
+    {Contrast::Steady, "steady"},
     {Contrast::Slice, "slice"},
     {Contrast::Stack, "stack"},
     {Contrast::Held, "held"},
@@ -55,7 +57,7 @@ inline constexpr double leastGamma = 0.1;
 inline constexpr double mostGamma = 5;
 
 struct Look {
-    Contrast contrast = Contrast::Slice;
+    Contrast contrast = Contrast::Steady;
     std::map<int, Range<double>> held = {}; // By channel.
     double gamma = 1;
     std::string colourMap = "grey";
@@ -71,12 +73,15 @@ struct ViewState {
     std::optional<Recipe> pinned;
     bool showsDifference = false;
     bool isComposite = false;
+    std::set<int> hiddenChannels;                // These two are for a composite.
+    std::map<int, std::uint32_t> channelColours; // In place of the file's.
     bool showsSections = false;
     bool showsProfile = false;
     bool showsValues = true;
     bool showsScaleBar = true;
     Point crosshair;
     Line line;
+    std::vector<DrawnRegion> regions;
     double clippedPercent = 0.1; // What automatic contrast clips at each end.
     std::array<Look, 4> looks{{{}, {}, {}, {.colourMap = "blue-red"}}}; // By Role.
     double framesPerSecond = 15;
@@ -94,10 +99,12 @@ struct ViewState {
     const Look& lookOf(int side) const { return looks[static_cast<int>(roleOf(side))]; }
 };
 
+RegionSize lengthOf(const Line& line, const StackInfo& stack);
+
 bool canComposite(const StackInfo& stack);
 bool canSection(const StackInfo& stack);
 
-// The view's plane, or in a composite up to four channels with it among them.
+// The view's plane, or in a composite up to 16 channels with it among them.
 std::vector<int> shownPlanes(const ViewState& view, const StackInfo& stack);
 
 // How far through its volume the view is, from 0 to 1.

@@ -65,6 +65,68 @@ std::string colourMapFrom(const JsonField& json)
     return colourMapNames.nameOf(json.choice(colourMapNames));
 }
 
+int channelNamed(const std::string& key, const JsonField& json)
+{
+    const int channel = parseNumber<int>(key).value_or(-1);
+    if (channel < 0)
+        json.fail("is not the number of a channel");
+    return channel;
+}
+
+void addChannels(QJsonObject& json, const ViewState& view)
+{
+    QJsonArray hidden;
+    std::ranges::copy(view.hiddenChannels, std::back_inserter(hidden));
+    if (!hidden.isEmpty())
+        json["hidden_channels"] = hidden;
+    QJsonObject colours;
+    for (const auto& [channel, colour] : view.channelColours)
+        colours[QString::number(channel)] = qt(colourText(colour));
+    if (!colours.isEmpty())
+        json["channel_colours"] = colours;
+}
+
+void readChannels(const JsonField& json, ViewState& view)
+{
+    for (const JsonField& channel : json["hidden_channels"].itemsIfThere())
+        view.hiddenChannels.insert(channel.whole(0, std::numeric_limits<int>::max()));
+    for (const std::string& key : json["channel_colours"].keys()) {
+        const JsonField text = json["channel_colours"][key];
+        const auto colour = parseColour(text.text());
+        if (!colour)
+            text.fail("is no colour such as #FF8000");
+        view.channelColours[channelNamed(key, text)] = *colour;
+    }
+}
+
+QJsonArray regionsJson(const std::vector<DrawnRegion>& regions)
+{
+    QJsonArray json;
+    for (const DrawnRegion& region : regions) {
+        QJsonArray points;
+        for (const QPointF point : region.points)
+            points.append(QJsonArray{point.x(), point.y()});
+        json.append(QJsonObject{{"shape", qt(regionKindNames.nameOf(region.kind))},
+                                {"name", qt(region.name)},
+                                {"points", points}});
+    }
+    return json;
+}
+
+DrawnRegion regionFrom(const JsonField& json)
+{
+    json.refuseKeysBut({"shape", "name", "points"});
+    DrawnRegion region{json["shape"].choice(regionKindNames), json["name"].text(), {}};
+    const bool isPolygon = region.kind == RegionKind::Polygon;
+    for (const JsonField& point : isPolygon ? json["points"].items() : json["points"].items(2)) {
+        const std::vector<JsonField> axes = point.items(2);
+        region.points << QPointF(axes[0].number(0, maxSide), axes[1].number(0, maxSide));
+    }
+    if (isPolygon && region.points.size() < 3)
+        json["points"].fail("must be three or more");
+    return region;
+}
+
 void readLook(const JsonField& json, Look& look)
 {
     json.refuseKeysBut({"contrast", "gamma", "colour_map", "limits"});
@@ -76,9 +138,7 @@ void readLook(const JsonField& json, Look& look)
         look.colourMap = colourMapFrom(json["colour_map"]);
     for (const std::string& key : json["limits"].keys()) {
         const JsonField held = json["limits"][key];
-        const int channel = parseNumber<int>(key).value_or(-1);
-        if (channel < 0)
-            held.fail("is not the number of a channel");
+        const int channel = channelNamed(key, held);
         constexpr double any = std::numeric_limits<double>::max();
         const std::vector<JsonField> ends = held.items(2);
         look.held[channel] = {ends[0].number(-any, any), ends[1].number(-any, any)};
@@ -123,6 +183,9 @@ QJsonObject viewStateJson(const ViewState& view)
         {"centre", pointJson(view.centre)},
         {"looks", looks},
     };
+    addChannels(json, view);
+    if (!view.regions.empty())
+        json["regions"] = regionsJson(view.regions);
     if (view.level > 0)
         json["level"] = view.level;
     if (view.withinSlice != ViewState().withinSlice)
@@ -148,10 +211,13 @@ ViewState viewStateFrom(const JsonField& json)
     if (json["pinned"].isThere() && !json["pinned"].isNull())
         view.pinned = parseRecipe(json["pinned"].text());
     readPoints(json, view);
+    readChannels(json, view);
+    for (const JsonField& region : json["regions"].itemsIfThere())
+        view.regions.push_back(regionFrom(region));
     readLooks(json["looks"], view);
-    std::vector<std::string_view> known{"plane",     "level",  "arrangement",
-                                        "pinned",    "centre", "line",
-                                        "crosshair", "looks",  "within_slice"};
+    std::vector<std::string_view> known{
+        "plane",     "level", "arrangement",  "pinned",          "centre",          "line",
+        "crosshair", "looks", "within_slice", "hidden_channels", "channel_colours", "regions"};
     for (const Switch& entry : switches) {
         if (json[entry.key].isThere())
             view.*entry.field = json[entry.key].flag();

@@ -39,6 +39,8 @@ struct Format {
     std::string mimeType = {};             // As resources/desktop/slicewise.desktop lists it.
     bool mayBeGzipped = false;             // The reader takes all bytes through Opening::file.
     Turn turn = Turn::Usual;
+    // A folder that holds one of these files is one input, and is opened by the first of them.
+    std::vector<std::string> folderMarks = {};
     // Runs in the program itself, so it must not use a library that may crash.
     Match (*recognise)(const Opening&) = nullptr;
     // Opens a file that was recognised. Throws InputError if the file is broken.

@@ -72,11 +72,8 @@ PixelType commonType(PixelType first, PixelType second)
 
 void convertPlane(const Plane& from, const Plane& to, const Rescale& rescale)
 {
-    if (from.shape == to.shape && rescale == Rescale()) {
-        for (int y = 0; y < from.shape.height; ++y)
-            std::memcpy(to.row(y), from.row(y), from.shape.rowBytes());
-        return;
-    }
+    if (from.shape == to.shape && rescale == Rescale())
+        return copyPlane(from, to);
     convertPlane(from, to, [&](std::span<double> values) {
         if (rescale != Rescale()) {
             for (double& value : values)
@@ -108,6 +105,19 @@ void convertPlane(const Plane& from, const Plane& to,
             }
         });
     }
+}
+
+void copyPlane(const Plane& from, const Plane& to)
+{
+    for (int y = 0; y < from.shape.height; ++y)
+        std::memcpy(to.row(y), from.row(y), from.shape.rowBytes());
+}
+
+void copyPacked(const void* rows, const Plane& to)
+{
+    const std::size_t rowBytes = to.shape.rowBytes();
+    for (int y = 0; y < to.shape.height; ++y)
+        std::memcpy(to.row(y), static_cast<const std::byte*>(rows) + y * rowBytes, rowBytes);
 }
 
 void copySample(const Plane& from, int fromSample, const Plane& to, int toSample)

@@ -26,8 +26,12 @@ void convertPlane(const Plane& from, const Plane& to, const Rescale& rescale = {
 void convertPlane(const Plane& from, const Plane& to,
                   const std::function<void(std::span<double>)>& change);
 
-// Between host planes of one size and type.
+// These two are between host planes of one size and type.
+void copyPlane(const Plane& from, const Plane& to);
 void copySample(const Plane& from, int fromSample, const Plane& to, int toSample);
+
+// Fills a host plane from rows that have no gaps.
+void copyPacked(const void* rows, const Plane& to);
 
 // In samples, from one row, column or sample of a pixel to the next.
 struct Strides {

@@ -1,5 +1,7 @@
 #include "app/io/input.h"
 
+#include "app/formats/common/choices.h"
+#include "app/formats/common/units.h"
 #include "app/formats/samples/samples.h"
 #include "app/io/file_sets/folder.h"
 #include "app/io/helper/helper_pool.h"
@@ -22,7 +24,8 @@ NewSource openWhole(const Input& input)
         return openFiles(input.name(), input.paths, input.options, helpers);
     if (constexpr std::string_view prefix = "sample:"; first.starts_with(prefix))
         return openSample(std::string_view(first).substr(prefix.size()));
-    if (std::error_code missing; std::filesystem::is_directory(first, missing))
+    if (std::error_code missing;
+        std::filesystem::is_directory(first, missing) && markInFolder(first).empty())
         return openFolder(first, input.options, helpers);
     return openFile(first, input.options, helpers);
 }
@@ -34,8 +37,28 @@ void refuseIdleOptions(const Input& input, const StackInfo& info)
         throw UsageError(
             fmt::format("--variable has nothing to choose from in \"{}\".", input.name()));
     }
+    chooseLevel(info.levels.size(), input.options, input.name());
     if (!input.options.axes.empty() && !info.array)
         throw UsageError(fmt::format("--axes cannot name the axes of \"{}\".", input.name()));
+}
+
+// The stack keeps its directions in the scanner, and the place of its first voxel.
+void takeVoxel(StackInfo& info, const VoxelSize& voxel)
+{
+    Calibration& own = info.calibration;
+    const std::string unit = voxel.unit.empty() ? own.unit : voxel.unit;
+    for (int axis = 0; axis < 3; ++axis) {
+        info.metadata.origin[axis] *= lengthOf(own.unit, unit);
+        if (auto& affine = info.metadata.affine; affine && voxel.sides[axis] > 0) {
+            const double millimetres =
+                voxel.sides[axis] * (unit.empty() ? 1 : lengthOf(unit, "mm"));
+            const double factor = millimetres / affine->sideLength(axis);
+            for (double& part : affine->sides[axis])
+                part *= factor;
+        }
+    }
+    info.metadata.fitTo(info.axes);
+    own = {voxel.sides[0], voxel.sides[1], voxel.sides[2], unit, own.seconds};
 }
 
 // The time of the last change, unlike that of the last modification, cannot be set back.
@@ -66,11 +89,9 @@ SourcePointer openSource(const Input& input)
                 info.stamps.push_back(*stamp);
         }
     }
-    if (input.voxel) {
-        const auto& [sides, unit] = *input.voxel;
-        info.calibration = {sides[0], sides[1], sides[2],
-                            unit.empty() ? info.calibration.unit : unit, info.calibration.seconds};
-    }
+    info.metadata.fitTo(info.axes);
+    if (input.voxel)
+        takeVoxel(info, *input.voxel);
     if (!info.isIrregular)
         info.wholeAxes = info.axes;
     return select(source, input.selection, input.name());

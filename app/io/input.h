@@ -32,6 +32,7 @@ struct ReadOptions {
     std::string axes;
     std::optional<RawLayout> raw;
     std::optional<JoinAxis> join;
+    int level = 0; // Of resolution, counted from the finest.
 
     bool operator==(const ReadOptions&) const = default;
 };
@@ -77,6 +78,21 @@ SourcePointer openSource(const Input& input);
 
 // Throws InputError if one of the files has been written to since its stamp was taken.
 void requireUnchanged(const std::vector<FileStamp>& stamps);
+
+// The file by which a folder is of some format. Empty if the path is no such folder.
+std::string markInFolder(const std::string& path);
+
+// The file's or folder's name without a format's ending: "cells" for "a/cells.ome.tif".
+std::string stemOf(const std::string& path);
+
+// Whether the path has the name of such a file.
+bool isFolderMark(const std::string& path);
+
+// The files and stores in a folder whose endings are those of a format, by the values of their
+// names. Throws InputError.
+std::vector<std::string> imagesInFolder(const std::string& folder);
+// The path and those like it in its folder, in the same order: images, or else folders.
+std::vector<std::string> neighboursOf(const std::string& path);
 
 // "*.tif *.tiff *.png ...": the usual names of the files that can be read, for a dialog's filter.
 std::string inputPatterns();

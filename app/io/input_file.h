@@ -29,6 +29,7 @@ public:
     std::string text(std::uint64_t offset, std::size_t length) const;
     std::string textUpTo(std::uint64_t offset, std::size_t most) const;
 
+    int descriptor() const { return m_descriptor.get(); }
     // For a library that reads by itself, and closes it.
     int releaseDescriptor() && { return m_descriptor.release(); }
 

@@ -118,6 +118,8 @@ void setInputOption(Input& input, const std::string& option, const std::string& 
         input.options.raw = parseRawLayout(text);
     else if (option == "--join")
         input.options.join = parseJoinAxis(text);
+    else if (option == "--level")
+        input.options.level = parseIndex(option, text);
     else if (option == "--voxel")
         input.voxel = parseVoxelSize(text);
     else if (option == "--channel")
@@ -139,12 +141,13 @@ std::vector<std::pair<std::string, std::string>> inputOptionsOf(const Input& inp
         if (!value.empty())
             given.emplace_back(option, value);
     };
-    const auto& [variable, axes, raw, join] = input.options;
+    const auto& [variable, axes, raw, join, level] = input.options;
     const auto& [channel, frames, slices, z] = input.selection;
     add("--variable", variable);
     add("--axes", axes);
     add("--raw", raw ? rawText(*raw) : "");
     add("--join", join ? joinAxisNames.nameOf(*join) : "");
+    add("--level", level > 0 ? std::to_string(level) : "");
     add("--voxel", input.voxel ? voxelOptionText(*input.voxel) : "");
     add("--channel", channel ? std::to_string(*channel) : "");
     add("--frames", rangeText(frames));

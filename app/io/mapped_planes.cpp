@@ -27,12 +27,22 @@ public:
 
     void read(int index, const Plane& destination) const override
     {
-        const HostStack stored(m_inner->shape(index), 1);
-        m_inner->read(index, stored[0]);
-        m_map(stored[0], destination, index);
+        mapBox(index, wholeBoxOf(m_inner->shape(index)), destination);
+    }
+    void readBox(int index, const PixelBox& box, const Plane& destination) const override
+    {
+        info().isTiled ? mapBox(index, box, destination)
+                       : PlaneSource::readBox(index, box, destination);
     }
 
 private:
+    void mapBox(int index, const PixelBox& box, const Plane& destination) const
+    {
+        const HostStack stored(shapeOf(box, m_inner->shape(index)), 1);
+        m_inner->readBox(index, box, stored[0]);
+        m_map(stored[0], destination, index);
+    }
+
     SourcePointer m_inner;
     PlaneMap m_map;
 };

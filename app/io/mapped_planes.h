@@ -6,7 +6,8 @@
 
 namespace slicewise {
 
-// Fills the second plane from the first, which is the source's plane of that index.
+// Fills the second plane from the first, which is the source's plane of that index, or a box of it
+// if the source is tiled.
 using PlaneMap = std::function<void(const Plane& from, const Plane& to, int index)>;
 
 // The source's planes, each changed as it is read. The shape is that of the first.

@@ -67,6 +67,19 @@ void OutputFile::write(std::span<const std::byte> bytes)
     }
 }
 
+std::string OutputFile::readBack(std::uint64_t offset, std::size_t bytes) const
+{
+    std::string text(bytes, '\0');
+    for (std::size_t done = 0; done < bytes;) {
+        const ssize_t count =
+            pread(m_descriptor.get(), &text[done], bytes - done, static_cast<off_t>(offset + done));
+        if (count == 0 || (count < 0 && errno != EINTR))
+            fail(lastSystemError());
+        done += std::max<ssize_t>(count, 0);
+    }
+    return text;
+}
+
 void OutputFile::commit()
 {
     if (!flushToDisk(m_descriptor.get()))
@@ -110,6 +123,16 @@ void failToWrite(const std::string& path, const std::string& cause)
     throw OutputError(fmt::format("Could not write \"{}\": {}.", path, cause));
 }
 
+void makeFolderFor(const std::string& path)
+{
+    const std::filesystem::path target = resolvedOutput(path);
+    std::error_code error;
+    create_directories((target.has_filename() ? target : target.parent_path()).parent_path(),
+                       error);
+    if (error)
+        failToWrite(path, error.message());
+}
+
 std::filesystem::path resolvedOutput(const std::string& path)
 {
     std::error_code error;
@@ -140,9 +163,13 @@ void refuseToReplaceInput(const std::string& output, const std::string& input)
     if (fs::exists(output, missing)
         && fs::equivalent(resolvedOutput(output).parent_path(), input, missing))
         failToWrite(output, "it is in the input folder. Choose another name");
-    if (fs::is_directory(output, missing) && fs::exists(input, missing)
-        && fs::equivalent(resolvedOutput(input).parent_path(), output, missing))
-        failToWrite(output, "it holds the input. Choose another name");
+    if (!fs::is_directory(output, missing) || !fs::exists(input, missing))
+        return;
+    for (fs::path above = resolvedOutput(input); above.has_relative_path();) {
+        above = above.parent_path();
+        if (fs::equivalent(above, output, missing))
+            failToWrite(output, "it holds the input. Choose another name");
+    }
 }
 
 } // namespace slicewise

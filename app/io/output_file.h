@@ -18,6 +18,11 @@ public:
 
     void write(std::span<const std::byte> bytes);
 
+    // Some of what has been written.
+    std::string readBack(std::uint64_t offset, std::size_t bytes) const;
+    // For another program that writes the file.
+    int descriptor() const { return m_descriptor.get(); }
+
     void commit();
 
     const std::filesystem::path& target() const { return m_target; }
@@ -37,6 +42,9 @@ bool flushToDisk(int descriptor);
 void flushFolder(const std::filesystem::path& folder);
 
 [[noreturn]] void failToWrite(const std::string& path, const std::string& cause);
+
+// Makes the folders in which an output is to lie. Throws OutputError.
+void makeFolderFor(const std::string& path);
 
 // The path with its links followed.
 std::filesystem::path resolvedOutput(const std::string& path);

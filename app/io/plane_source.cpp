@@ -1,11 +1,29 @@
 #include "app/io/plane_source.h"
 
+#include "app/io/convert.h"
 #include "app/io/parallel.h"
 #include "gpu/core/host_machine.h"
+#include "gpu/core/memory_need.h"
 
 #include <algorithm>
 
 namespace slicewise {
+
+void PlaneSource::readBox(int index, const PixelBox& box, const Plane& destination) const
+{
+    if (box.width == shape(index).width && box.height == shape(index).height)
+        return read(index, destination);
+    requireMemoryForPlane(shape(index));
+    const HostStack whole(shape(index), 1);
+    read(index, whole[0]);
+    copyPlane(cropped(whole[0], box), destination);
+}
+
+void requireMemoryForPlane(const Shape& shape, int copies)
+{
+    requireFreeHostMemory(static_cast<double>(shape.bytes()) * copies,
+                          [&] { return "Opening planes of " + describe(shape); });
+}
 
 int countAlike(const PlaneSource& source, int first, std::size_t mostBytes)
 {

@@ -48,7 +48,8 @@ void requireRoom(const OutputRequest& request, const Writer& writer)
                     fmt::format("it needs at least {:.0f} MB, and the disk has {} MB free",
                                 needed / 1e6, space.available / 1'000'000));
     }
-    if (rlimit limit{}; !writer.writesFolder() && getrlimit(RLIMIT_FSIZE, &limit) == 0
+    if (rlimit limit{}; !writer.writesFolder() && writer.parts != PartsGo::IntoOneStore
+                        && getrlimit(RLIMIT_FSIZE, &limit) == 0
                         && needed > static_cast<double>(limit.rlim_cur)) {
         failToWrite(request.path,
                     fmt::format("File too large: it needs at least {:.0f} bytes, and ulimit -f "
@@ -81,14 +82,25 @@ private:
 
 const Writer& writerFor(const std::string& path)
 {
-    const std::string ending = lowered(fs::path(path).extension().string());
+    const Writer* found = nullptr;
+    std::size_t longest = 0;
+    const bool hasEnding = fs::path(path).has_extension();
     for (const Format& format : allFormats()) {
         for (const Writer& writer : format.writers) {
-            if (writer.writesFolder() ? ending.empty() && !path.empty()
-                                      : std::ranges::count(writer.endings, ending) > 0)
-                return writer;
+            if (writer.writesFolder() && !hasEnding && !path.empty() && !found)
+                found = &writer;
+            // A store is a folder, which a shell completes with a slash.
+            std::string name = lowered(path);
+            while (!format.folderMarks.empty() && name.ends_with('/'))
+                name.pop_back();
+            for (const std::string& ending : writer.endings) {
+                if (name.ends_with(ending) && ending.size() > longest)
+                    std::tie(found, longest) = std::pair(&writer, ending.size());
+            }
         }
     }
+    if (found)
+        return *found;
     refuseEnding(path);
 }
 
@@ -107,7 +119,7 @@ std::vector<std::string> notesOnFormat(const OutputRequest& request)
     if (stack.axes.c > 1 && (!writer.keepsChannelsApart || stack.isRagged)) {
         notes.push_back(
             fmt::format("This output cannot keep the {} channels apart: their planes take turns. "
-                        "A .tif or .mat of one size keeps them, and --channel picks one.",
+                        "A .tif, .zarr or .mat of one size keeps them, and --channel picks one.",
                         stack.axes.c));
     }
     return notes;
@@ -116,8 +128,6 @@ std::vector<std::string> notesOnFormat(const OutputRequest& request)
 std::unique_ptr<PlaneWriter> openWriter(const OutputRequest& request)
 {
     const Writer& writer = writerFor(request.path);
-    if (request.deflates && !writer.canDeflate)
-        throw UsageError("--compress is for .tif outputs.");
     if (request.stack.isRagged && !writer.holdsRaggedStacks) {
         throw UsageError(
             "The planes differ in size, and \"" + request.path

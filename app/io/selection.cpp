@@ -9,7 +9,7 @@
 namespace slicewise {
 namespace {
 
-class PickedPlanes final : public PlaneSource {
+class PickedPlanes final : public BoxSource {
 public:
     // The places are empty, unless the planes are to have other positions than they had.
     PickedPlanes(SourcePointer inner, int count, std::function<int(int)> indexOf,
@@ -37,9 +37,9 @@ public:
     {
         return m_places.empty() ? m_inner->weight(m_indexOf(index)) : m_places[index].weight;
     }
-    void read(int index, const Plane& destination) const override
+    void readBox(int index, const PixelBox& box, const Plane& destination) const override
     {
-        m_inner->read(m_indexOf(index), destination);
+        m_inner->readBox(m_indexOf(index), box, destination);
     }
 
 private:
@@ -74,13 +74,75 @@ private:
     std::vector<PlacedPlane> m_places;
 };
 
+class BoxOfPlanes final : public BoxSource {
+public:
+    BoxOfPlanes(SourcePointer inner, const PixelBox& box) : m_inner(std::move(inner)), m_box(box)
+    {
+        info() = m_inner->info();
+        info().shape = shapeOf(box, info().shape);
+        info().metadata = info().metadata.mapped({.origin = {double(box.left), double(box.top), 0}},
+                                                 info().calibration);
+        info().levels.clear();
+    }
+
+    Position position(int index) const override { return m_inner->position(index); }
+    int weight(int index) const override { return m_inner->weight(index); }
+    void readBox(int index, const PixelBox& box, const Plane& destination) const override
+    {
+        m_inner->readBox(index, {m_box.left + box.left, m_box.top + box.top, box.width, box.height},
+                         destination);
+    }
+
+private:
+    SourcePointer m_inner;
+    PixelBox m_box;
+};
+
+class StandIn final : public BoxSource {
+public:
+    StandIn(SourcePointer source, SourcePointer pixels, std::function<int(int)> indexOf)
+        : m_source(std::move(source)), m_pixels(std::move(pixels)), m_indexOf(std::move(indexOf))
+    {
+        info() = m_source->info();
+        info().shape = m_pixels->info().shape;
+    }
+
+    Position position(int index) const override { return m_source->position(index); }
+    int weight(int index) const override { return m_source->weight(index); }
+    void readBox(int index, const PixelBox& box, const Plane& destination) const override
+    {
+        m_pixels->readBox(m_indexOf(index), box, destination);
+    }
+
+private:
+    SourcePointer m_source;
+    SourcePointer m_pixels;
+    std::function<int(int)> m_indexOf;
+};
+
+// Planes that fill no grid lie nowhere, and have no times. They may still have all the channels.
+void cutMetadata(PlaneSource& part, const PlaneSource& whole)
+{
+    StackInfo& info = part.info();
+    const Position first = part.position(0);
+    const Position start = whole.position(0);
+    if (!info.isIrregular && !whole.info().isIrregular) {
+        info.metadata = info.metadata.cut({first.c - start.c, first.z - start.z, first.t - start.t},
+                                          info.axes, info.calibration);
+    } else {
+        info.metadata = {.channels = info.metadata.channels};
+    }
+    info.metadata.fitTo(info.axes);
+}
+
 [[noreturn]] void refuse(const char* option, const std::string& name, const char* things, int last)
 {
     throw UsageError(
         fmt::format("{} selects nothing: \"{}\" has {} 0 to {}.", option, name, things, last));
 }
 
-NewSource selectAlongAxes(SourcePointer source, const Selection& selection, const std::string& name)
+NewSource selectAlongAxes(const SourcePointer& source, const Selection& selection,
+                          const std::string& name)
 {
     std::vector<int> kept;
     Position last;
@@ -100,7 +162,9 @@ NewSource selectAlongAxes(SourcePointer source, const Selection& selection, cons
         refuse("--z", name, "slices", last.z);
     if (kept.empty())
         refuse("--frames", name, "frames", last.t);
-    return pickListed(std::move(source), std::move(kept));
+    const NewSource part = pickListed(source, std::move(kept));
+    cutMetadata(*part, *source);
+    return part;
 }
 
 } // namespace
@@ -108,6 +172,16 @@ NewSource selectAlongAxes(SourcePointer source, const Selection& selection, cons
 NewSource pickPlanes(SourcePointer source, int count, std::function<int(int)> indexOf)
 {
     return std::make_shared<PickedPlanes>(std::move(source), count, std::move(indexOf));
+}
+
+NewSource standIn(SourcePointer source, SourcePointer pixels, std::function<int(int)> indexOf)
+{
+    return std::make_shared<StandIn>(std::move(source), std::move(pixels), std::move(indexOf));
+}
+
+NewSource pickBox(SourcePointer source, const PixelBox& box)
+{
+    return std::make_shared<BoxOfPlanes>(std::move(source), box);
 }
 
 NewSource pickListed(SourcePointer source, std::vector<int> indices)
@@ -152,7 +226,7 @@ NewSource keepWholePlanes(NewSource source, std::uint64_t held, const std::strin
 NewSource select(NewSource source, const Selection& selection, const std::string& name)
 {
     if (selection.channel || selection.frames != IndexRange() || selection.z != IndexRange())
-        source = selectAlongAxes(std::move(source), selection, name);
+        source = selectAlongAxes(source, selection, name);
     const int planes = source->info().planes;
     const int begin = selection.slices.begin.value_or(0);
     const int end = std::min(selection.slices.end.value_or(planes), planes);
@@ -160,7 +234,9 @@ NewSource select(NewSource source, const Selection& selection, const std::string
         refuse("--slices", name, "planes", planes - 1);
     if (end - begin == planes)
         return source;
-    return pickPlanes(source, end - begin, [begin](int i) { return begin + i; });
+    const NewSource part = pickPlanes(source, end - begin, [begin](int i) { return begin + i; });
+    cutMetadata(*part, *source);
+    return part;
 }
 
 } // namespace slicewise

@@ -10,6 +10,12 @@ namespace slicewise {
 NewSource pickPlanes(SourcePointer source, int count, std::function<int(int)> indexOf);
 NewSource pickListed(SourcePointer source, std::vector<int> indices);
 
+// The first source, with the pixels of the second one's planes in the place of its own.
+NewSource standIn(SourcePointer source, SourcePointer pixels, std::function<int(int)> indexOf);
+
+// The same box of each plane. The planes must be of one size.
+NewSource pickBox(SourcePointer source, const PixelBox& box);
+
 // Those of the source's planes, sorted into a stack by where they lie. Only the order of the
 // positions counts. If they leave holes, the stack is irregular.
 struct PlacedPlane {

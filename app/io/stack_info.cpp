@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 namespace slicewise {
 
 std::string voxelText(const Calibration& calibration)
@@ -12,6 +15,18 @@ std::string voxelText(const Calibration& calibration)
     return side(calibration.x) + " x " + side(calibration.y)
            + (calibration.z > 0 ? " x " + side(calibration.z) : "")
            + (calibration.unit.empty() ? "" : " " + calibration.unit);
+}
+
+std::string timeOfFrameText(const StackInfo& stack, int frame)
+{
+    const std::vector<double>& times = stack.metadata.times;
+    const bool isListed = times.size() > 1 && frame < std::ssize(times);
+    const double interval = isListed ? (times.back() - times.front()) / double(times.size() - 1)
+                                     : stack.calibration.seconds;
+    if (!(interval > 0))
+        return {};
+    const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(interval))), 0, 9);
+    return fmt::format("{:.{}f} s", isListed ? times[frame] : frame * interval, decimals);
 }
 
 std::string describe(const ArrayAxes& array)

@@ -27,6 +27,7 @@ struct ArrayAxes {
 struct FramePlace {
     std::optional<std::array<double, 3>> position;
     int step = 0; // Orders the slices of a file that states one position for them all.
+    std::optional<std::array<double, 6>> directions = {}; // Of its rows, then its columns.
     std::array<double, 3> normal{0, 0, 1};
     double thickness = 0;
     bool isLocaliser = false;
@@ -51,6 +52,15 @@ struct FileStamp {
     std::int64_t changed = 0; // In nanoseconds.
 
     bool operator==(const FileStamp&) const = default;
+};
+
+// One resolution level of a multiscale stack.
+struct LevelSize {
+    int width = 0;
+    int height = 0;
+    int depth = 1;
+
+    bool operator==(const LevelSize&) const = default;
 };
 
 struct StackInfo {
@@ -80,6 +90,9 @@ struct StackInfo {
     std::optional<OutputRecord> record = {};
     std::optional<Place> sharedIn = {}; // Where another program has put it, if it is no file.
     std::optional<Axes> wholeAxes = {}; // Before the selection, unless the input is irregular.
+    Metadata metadata = {};
+    std::vector<LevelSize> levels = {}; // The finest first, or none if there is only one.
+    bool isTiled = false;               // A box of a plane costs less than the whole plane.
 
     void noteMissing(const std::string& sentence)
     {
@@ -90,6 +103,9 @@ struct StackInfo {
 
 // "0.2 x 0.2 x 1.5 µm", or nothing if the size is not known.
 std::string voxelText(const Calibration& calibration);
+
+// "12.5 s", with the same decimals for every frame, or nothing if its time is not known.
+std::string timeOfFrameText(const StackInfo& stack, int frame);
 
 // "(64, 64, 1) as zyx"
 std::string describe(const ArrayAxes& array);

@@ -1,26 +1,9 @@
 #include "app/report/comparison_report.h"
+#include "app/report/csv.h"
 
 #include <fmt/core.h>
 
 namespace slicewise {
-namespace {
-
-// A spreadsheet would run text that starts like a formula, even in quotes.
-std::string quoted(const std::string& text)
-{
-    const std::size_t start = text.find_first_not_of(' ');
-    std::string cell =
-        start != std::string::npos
-                && std::string_view("=+-@\t\r\n").find(text[start]) != std::string_view::npos
-            ? "\"'"
-            : "\"";
-    for (const char character : text)
-        cell.append(character == '"' ? 2 : 1, character);
-    return cell + '"';
-}
-
-} // namespace
-
 std::string comparisonCsv(const Comparison& comparison)
 {
     std::string csv = "strategy,input,recipe,device,backend,date,slices,samples,median_ms,low_ms,"
@@ -35,7 +18,7 @@ std::string comparisonCsv(const Comparison& comparison)
             continue;
         for (const std::string& text : {lane.strategy.name, comparison.input, comparison.recipe,
                                         comparison.device, comparison.backend, comparison.date})
-            csv += quoted(text) + ',';
+            csv += csvCell(text) + ',';
         csv += fmt::format("{},{}", comparison.slices, lane.samples);
         const auto addTime = [&](double seconds) { csv += fmt::format(",{:.6f}", 1000 * seconds); };
         for (const double seconds :
@@ -46,7 +29,7 @@ std::string comparisonCsv(const Comparison& comparison)
         addTime(lane.overlap);
         csv += fmt::format(",{},{},{},{},{},{}", lane.counts.allocations, lane.counts.frees,
                            lane.counts.bytesUploaded, lane.counts.bytesDownloaded, lane.peakBytes,
-                           quoted(lane.digest));
+                           csvCell(lane.digest));
         for (const double seconds : {lane.once.median, lane.once.low, lane.once.high})
             addTime(seconds);
         csv += fmt::format(",{}\r\n", lane.droppedSamples);

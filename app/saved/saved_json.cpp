@@ -1,5 +1,6 @@
 #include "app/saved/saved_json.h"
 
+#include "app/io/input.h"
 #include "app/io/input_file.h"
 #include "app/io/input_text.h"
 #include "app/report/qt_text.h"
@@ -23,7 +24,8 @@ QByteArray jsonIn(const std::string& input)
         QFile resource(input == builtInWatch ? ":/watch.json" : ":/recording.json");
         return resource.open(QIODevice::ReadOnly) ? resource.readAll() : QByteArray();
     }
-    if (std::error_code unknown; isSample(input) || std::filesystem::is_directory(input, unknown))
+    if (std::error_code unknown;
+        isSample(input) || std::filesystem::is_directory(input, unknown) || isFolderMark(input))
         return {};
     const InputFile file(input);
     const auto textUpTo = [&](std::size_t bytes) {

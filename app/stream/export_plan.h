@@ -1,13 +1,10 @@
 #pragma once
 
 #include "app/io/input.h"
-#include "app/io/plane_writer.h"
-#include "gpu/recipe/recipe.h"
+#include "app/stream/planned_output.h"
+#include "app/stream/share.h"
 
 namespace slicewise {
-
-// What a recipe makes of a stack, without a path yet. Throws UsageError if it cannot be applied.
-OutputRequest planOutput(const SourcePointer& source, const Recipe& recipe);
 
 // Where a result goes, and what the user allows.
 struct Destination {
@@ -15,24 +12,30 @@ struct Destination {
     bool replaces = false;
     bool deflates = false;
     bool allowsPartial = false;
+    std::optional<double> framesPerSecond = {};
+    std::optional<PartNumber> part = {};
+    bool isOneOfMany = false; // It records enough of its input to tell if it must be made again.
 };
 
 struct ExportPlan {
     SourcePointer source; // The planes as the recipe is to get them.
+    Recipe recipe;
     OutputRequest output;
-    std::vector<std::string> notes; // What the user should know about the output.
+    std::optional<Share> share = {};
+    std::vector<std::string> notes = {}; // What the user should know about the output.
 };
+
+// Throws UsageError if the output's name or options are wrong, whatever the input.
+void requireSound(const Destination& destination);
 
 // The source is what the input has opened as. Throws InputError if it is incomplete, and
 // OutputError if the output is one of its files.
 ExportPlan planExport(const Input& input, const SourcePointer& source, const Recipe& recipe,
                       const Destination& destination);
 
-// "48 planes of 260 x 260 float32"
-std::string planesText(const StackInfo& stack);
-
-// The same, and their size: "..., 13.0 MB", or "..., up to 13.0 MB" if they will be compressed.
-std::string sizeText(const OutputRequest& request);
+// The same for pictures of the result. It plans all the planes, and the caller sets the share.
+ExportPlan planPictures(const Input& input, const SourcePointer& source, const Recipe& recipe,
+                        const std::string& path);
 
 // Throws OutputError if the output is any file that the stack is read from.
 void refuseToReplaceInput(const std::string& output, const Input& input, const StackInfo& stack);

@@ -1,14 +1,21 @@
 #pragma once
 
-#include "app/io/input.h"
-#include "app/io/plane_writer.h"
-#include "gpu/recipe/recipe.h"
+#include "app/stream/export_plan.h"
 
 namespace slicewise {
 
-// What an output must say about itself: that it is a part, or a result that lies beside its input.
-std::optional<OutputRecord> recordFor(const Input& input, const PlaneSource& source,
-                                      const Recipe& recipe, const OutputRequest& output,
-                                      bool fitsFloat32);
+// What an output is made of.
+struct Origin {
+    const Input& input;
+    const PlaneSource& source;
+    const Recipe& recipe;
+    const Destination& destination;
+    bool fitsFloat32;
+    Calibration calibration; // As the result of the whole stack would have it.
+};
+
+// What an output says about itself. The part is there if --part has cut it, and lacks its job.
+std::optional<OutputRecord> recordFor(const Origin& origin, const OutputRequest& output,
+                                      std::optional<PartRecord> part);
 
 } // namespace slicewise

@@ -1,5 +1,6 @@
 #include "app/stream/file_export.h"
 
+#include "app/io/selection.h"
 #include "app/stream/export_memory.h"
 #include "gpu/lab/units.h"
 
@@ -46,20 +47,32 @@ std::string ExportProgress::text() const
 }
 
 FileExport::FileExport(Device& device, const SourcePointer& source, const Recipe& recipe,
-                       const Strategy& strategy, PlaneWriter& writer, double writerBytes)
+                       const Strategy& strategy, PlaneWriter& writer, double writerBytes,
+                       const std::optional<Share>& share)
     : m_device(device),
       m_source(source),
       m_strategy(strategy),
+      m_share(share),
       m_prepass(device, source, recipe, strategy),
       m_planes(source->info().planes),
       m_writing(writer)
 {
     const int results = planOutput(source, recipe).stack.planes / recipe.levels();
     requireMemoryToExport(device, *source, recipe, strategy, results, writerBytes);
-    if (!recipe.hasSteps())
-        m_feed.emplace(device, source, MemoryKind::Pageable);
-    else if (m_prepass.isDone())
+    if (!recipe.hasSteps()) {
+        const SourcePointer copied = share ? pickListed(source, share->planes()) : source;
+        m_planes = copied->info().planes;
+        m_feed.emplace(device, copied, MemoryKind::Pageable);
+    } else if (m_prepass.isDone()) {
         startPass();
+    }
+}
+
+FileExport::FileExport(Device& device, const ExportPlan& job, const Strategy& strategy,
+                       PlaneWriter& writer)
+    : FileExport(device, job.source, job.recipe, strategy, writer, writerBytesFor(job.output),
+                 job.share)
+{
 }
 
 void FileExport::startPass()
@@ -67,7 +80,7 @@ void FileExport::startPass()
     const Recipe& recipe = m_prepass.recipe();
     m_results.emplace(m_device, m_writing,
                       plan(recipe, largestShapeOf(*m_source)).output().bytes());
-    m_run.emplace(m_device, m_source, recipe, m_strategy);
+    m_run.emplace(m_device, m_source, recipe, m_strategy, m_share);
     m_planes = m_run->planes();
     m_start = Clock::now();
 }

@@ -24,7 +24,10 @@ public:
     // the device. Throws OutOfMemory at once if the run would not fit beside the writer's own
     // bytes.
     FileExport(Device& device, const SourcePointer& source, const Recipe& recipe,
-               const Strategy& strategy, PlaneWriter& writer, double writerBytes = 0);
+               const Strategy& strategy, PlaneWriter& writer, double writerBytes = 0,
+               const std::optional<Share>& share = {});
+    FileExport(Device& device, const ExportPlan& job, const Strategy& strategy,
+               PlaneWriter& writer);
 
     // Works for about this long. True once the output has been committed.
     bool advance(std::chrono::milliseconds length);
@@ -48,7 +51,8 @@ private:
     Device& m_device;
     SourcePointer m_source;
     Strategy m_strategy;
-    StackPrepass m_prepass;
+    std::optional<Share> m_share;
+    StackPrepass m_prepass; // It reads the whole stack, so that all parts find the same.
     int m_planes;
     Clock::time_point m_start = Clock::now();
     std::optional<StreamedPass> m_run;

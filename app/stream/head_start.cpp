@@ -1,8 +1,7 @@
 #include "app/stream/head_start.h"
 
+#include "app/io/convert.h"
 #include "gpu/core/host_machine.h"
-
-#include <cstring>
 
 namespace slicewise {
 
@@ -30,9 +29,7 @@ void HeadStart::read(int index, const Plane& destination) const
     // A plane that has failed is read again, so that its error comes where it would have come.
     if (!early || !early.mapped().plane)
         return m_source->read(index, destination);
-    const Plane held = (*early.mapped().plane)[0];
-    for (int y = 0; y < held.shape.height; ++y)
-        std::memcpy(destination.row(y), held.row(y), held.shape.rowBytes());
+    copyPlane((*early.mapped().plane)[0], destination);
 }
 
 std::optional<ReadAhead::Job> HeadStart::claimNextPlane()

@@ -4,7 +4,6 @@
 #include "app/io/plane_groups.h"
 #include "app/stream/file_arrays.h"
 #include "app/stream/volume_order.h"
-#include "gpu/core/memory_need.h"
 
 #include <numeric>
 
@@ -15,20 +14,25 @@ OpenStack::OpenStack(Input wanted, std::size_t mostRaceBytes,
     : input(std::move(wanted)),
       stored(openSource(input)),
       source(withNoDataAsNan(stored)),
+      coarser(openCoarserLevels(input, source)),
       cache(source),
       m_mostRaceBytes(mostRaceBytes)
 {
     if (approve)
         approve(source);
-    // The cache holds one copy of the plane, and a race or a picture another.
     const Shape& shape = source->info().shape;
-    requireFreeHostMemory(2.0 * static_cast<double>(shape.bytes()),
-                          [&] { return "Opening planes of " + describe(shape); });
+    if (const PixelBox corner{0, 0, 1, 1}; hasLargePlanes(source->info())) {
+        const SourcePointer& cheapest = coarser.empty() ? source : coarser.back().alongStack;
+        cheapest->readBox(0, corner, HostStack(shapeOf(corner, shape), 1)[0]);
+        return;
+    }
+    requireMemoryForPlane(shape, 2); // The cache holds one copy, and a race or a picture another.
     cache.get(0);
 }
 
-OpenStack::OpenStack(const std::string& name, const SourcePointer& planes)
-    : input(name), stored(planes), source(planes), cache(planes)
+OpenStack::OpenStack(const std::string& name, const SourcePointer& planes,
+                     std::optional<std::size_t> mostCachedBytes)
+    : input(name), stored(planes), source(planes), cache(planes, mostCachedBytes)
 {
 }
 
@@ -41,6 +45,7 @@ Slices OpenStack::slicesFor(const Recipe& recipe) const
     const auto key = takesAll ? std::nullopt : folding;
     auto found = std::ranges::find(m_raced, key, &Raced::folding);
     if (found == m_raced.end()) {
+        requireMemoryForPlane(source->info().shape);
         found = m_raced.emplace(m_raced.end(), key,
                                 takesAll ? *source : *PlaneGroups(source, *folding).planesOf(0),
                                 m_mostRaceBytes);

@@ -4,6 +4,7 @@
 #include "app/io/input.h"
 #include "app/stream/host_extras.h"
 #include "app/stream/plane_cache.h"
+#include "app/stream/stored_levels.h"
 #include "gpu/recipe/recipe.h"
 
 #include <functional>
@@ -16,13 +17,14 @@ class OpenStack {
 public:
     static constexpr std::size_t usualRaceBytes = 128 << 20;
 
-    // It reads the first plane, so that a file that cannot be decoded fails here. Before that,
-    // approve may refuse the source by throwing.
+    // It reads the first plane, or some of a large one, so that a file that cannot be decoded fails
+    // here. Before that, approve may refuse the source by throwing.
     OpenStack(Input wanted, std::size_t mostRaceBytes,
               const std::function<void(const SourcePointer&)>& approve = {});
 
-    // For planes that are in memory already. The name is no path.
-    OpenStack(const std::string& name, const SourcePointer& planes);
+    // For planes that are in memory already, or are part of another stack. The name is no path.
+    OpenStack(const std::string& name, const SourcePointer& planes,
+              std::optional<std::size_t> mostCachedBytes = {});
 
     // Those in memory, with their extras, which last as long as the recipe's arrays. A reduction
     // gets only the planes of its first result, and a step that needs the whole stack only the
@@ -38,6 +40,7 @@ public:
     const Input input;
     const SourcePointer stored; // With its no-data value, which a copy keeps.
     const SourcePointer source; // With NaN in its place.
+    const std::vector<StoredLevel> coarser;
     mutable PlaneCache cache;
 
 private:

@@ -90,8 +90,11 @@ std::optional<ReadAhead::Job> PlaneCache::claimWanted()
     std::shared_ptr<HostStack>& pixels = m_beingRead[plane] = makeRoomFor(shape);
     m_heldBytes += shape.bytes();
     const auto read = [this, plane, shape, &pixels](const std::stop_token&) {
-        if (!pixels)
+        if (!pixels) {
+            if (constexpr std::size_t large = 256 << 20; shape.bytes() > large)
+                requireMemoryForPlane(shape);
             pixels = returnedWhenDropped({shape, 1});
+        }
         m_source->read(plane, (*pixels)[0]);
     };
     const auto finish = [this, plane, shape, &pixels](const std::exception_ptr& error) {

@@ -5,18 +5,21 @@
 #include "app/stream/file_arrays.h"
 #include "app/stream/volume_order.h"
 
+#include <numeric>
 #include <utility>
 
 namespace slicewise {
 
-StreamedPass::Order::Order(const SourcePointer& stack, const Recipe& given)
+StreamedPass::Order::Order(const SourcePointer& stack, const Recipe& given,
+                           const std::optional<Share>& share)
     : recipe(forAllChannelsOf(*stack, given)),
       source(stack),
       arrays(streamedSourcesOf(recipe, *stack)),
       slices(sliceIndicesOf(*stack, recipe))
 {
-    const std::vector<int> planes = recipe.volumes     ? takeAsVolumes(*stack)
-                                    : recipe.reduces() ? takeInGroups(stack)
+    const std::vector<int> planes = recipe.volumes     ? takeAsVolumes(*stack, share)
+                                    : recipe.reduces() ? takeInGroups(stack, share)
+                                    : share            ? takeOnly(stack, share->planes())
                                                        : std::vector<int>();
     for (int i = 0; recipe.needsWholeStack() && i < source->info().planes; ++i)
         channels.push_back(findingsKeyOf(recipe, source->position(i)));
@@ -30,28 +33,42 @@ StreamedPass::Order::Order(const SourcePointer& stack, const Recipe& given)
     }
 }
 
-std::vector<int> StreamedPass::Order::takeInGroups(const SourcePointer& stack)
+std::vector<int> StreamedPass::Order::takeInGroups(const SourcePointer& stack,
+                                                   const std::optional<Share>& share)
 {
-    const PlaneGroups groups(stack, recipe.folding());
-    source = groups.inOrder();
-    groupEnds = groups.ends();
+    const bool cutsGroups = share && share->cutsReduction;
+    const std::vector<int> cut = cutsGroups ? share->planes() : std::vector<int>();
+    const PlaneGroups groups(cutsGroups ? pickListed(stack, cut) : stack, recipe.folding());
     recipe.planesInFirstFold = groups.planesInFirstFold();
-    std::vector<int> planes;
-    for (int group = 0; (!arrays.empty() || !slices.empty()) && group < groups.count(); ++group) {
-        for (int place = 0; place < groups.sizeOf(group); ++place)
-            planes.push_back(groups.planeIn(group, place));
+    if (!share && arrays.empty() && slices.empty()) {
+        source = groups.inOrder();
+        groupEnds = groups.ends();
+        return {};
     }
-    return planes;
+    std::vector<int> wanted(groups.count());
+    std::iota(wanted.begin(), wanted.end(), 0);
+    std::vector<int> planes;
+    for (const int group : share && !cutsGroups ? share->planes() : wanted) {
+        for (int place = 0; place < groups.sizeOf(group); ++place) {
+            const int plane = groups.planeIn(group, place);
+            planes.push_back(cutsGroups ? cut[plane] : plane);
+        }
+        groupEnds.push_back(static_cast<int>(planes.size()));
+    }
+    return takeOnly(stack, planes);
 }
 
-std::vector<int> StreamedPass::Order::takeAsVolumes(const PlaneSource& stack)
+std::vector<int> StreamedPass::Order::takeAsVolumes(const PlaneSource& stack,
+                                                    const std::optional<Share>& share)
 {
     const StackInfo& info = stack.info();
     const Along along = recipe.folding().along;
-    const std::vector<int> planes =
-        planesInOrder(info, recipe, {{0, info.axes.c}, {0, info.axes.t}});
+    VolumeChoice choice{{0, info.axes.c}, share ? share->frames : SliceSpan{0, info.axes.t}};
+    if (share && share->slices.length() < share->whole.z)
+        choice.slices = aim = share->slices;
+    const std::vector<int> planes = planesInOrder(info, recipe, choice);
     const int group = info.axes.z * (along == Along::Z ? 1 : info.axes.t);
-    for (int done = 0; recipe.foldsZ() && done < info.planes; done += group)
+    for (int done = 0; recipe.foldsZ() && done < std::ssize(planes); done += group)
         groupEnds.push_back(done + group);
 
     const Axes made = plan(recipe, geometryOf(info)).geometry.axes;
@@ -60,13 +77,18 @@ std::vector<int> StreamedPass::Order::takeAsVolumes(const PlaneSource& stack)
         channelsOfResults.push_back(
             findingsKeyOf(recipe, stack.position(info.axes.planeAt({at.c, 0, at.t}))));
     }
-    source = pickListed(source, planes);
+    return takeOnly(source, planes);
+}
+
+std::vector<int> StreamedPass::Order::takeOnly(const SourcePointer& stack, std::vector<int> planes)
+{
+    source = pickListed(stack, planes);
     return planes;
 }
 
 StreamedPass::StreamedPass(Device& device, const SourcePointer& source, const Recipe& recipe,
-                           const Strategy& strategy)
-    : m_order(source, recipe),
+                           const Strategy& strategy, const std::optional<Share>& share)
+    : m_order(source, recipe, share),
       m_feed(device, m_order.source, strategy),
       m_arrays(m_order.arrays.size()),
       m_pipeline(device, m_order.recipe, strategy)
@@ -75,6 +97,8 @@ StreamedPass::StreamedPass(Device& device, const SourcePointer& source, const Re
         m_arrayFeeds.push_back(array ? std::make_unique<PlaneFeed>(device, array, strategy)
                                      : nullptr);
     m_pipeline.compileInBackground();
+    if (m_order.aim)
+        m_pipeline.aimAt(m_order.aim);
     if (recipe.mayLoseValues())
         m_pipeline.countLostValues();
     m_pipeline.limitTurns(1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/stream/plane_feed.h"
+#include "app/stream/share.h"
 #include "gpu/core/reading.h"
 
 namespace slicewise {
@@ -14,7 +15,7 @@ public:
 
     // The recipe must have had its prepasses. Throws at once if it cannot be applied.
     StreamedPass(Device& device, const SourcePointer& source, const Recipe& recipe,
-                 const Strategy& strategy);
+                 const Strategy& strategy, const std::optional<Share>& share = {});
 
     // Pushes a few planes. False if none came in time.
     bool push(Sink& sink, std::chrono::milliseconds patience);
@@ -31,11 +32,13 @@ public:
 private:
     // The planes as they are pushed.
     struct Order {
-        Order(const SourcePointer& stack, const Recipe& given);
+        Order(const SourcePointer& stack, const Recipe& given, const std::optional<Share>& share);
 
         // Each sets the source, and returns its planes' places in the stack if those are needed.
-        std::vector<int> takeInGroups(const SourcePointer& stack);
-        std::vector<int> takeAsVolumes(const PlaneSource& stack);
+        std::vector<int> takeInGroups(const SourcePointer& stack,
+                                      const std::optional<Share>& share);
+        std::vector<int> takeAsVolumes(const PlaneSource& stack, const std::optional<Share>& share);
+        std::vector<int> takeOnly(const SourcePointer& stack, std::vector<int> planes);
 
         Recipe recipe;
         SourcePointer source;
@@ -43,7 +46,8 @@ private:
         std::vector<int> slices;           // By plane, if a step reads their indices.
         std::vector<int> groupEnds; // After each, the sink gets the reduction and a new one starts.
         std::vector<int> channels;  // By plane, if the recipe can differ between channels.
-        std::vector<int> channelsOfResults; // Only with volumes.
+        std::vector<int> channelsOfResults; // These two are only with volumes.
+        std::optional<SliceSpan> aim;
     };
 
     bool pushPlanes(Sink& sink, std::chrono::milliseconds patience);

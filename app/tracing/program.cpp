@@ -1,5 +1,6 @@
 #include "app/tracing/program.h"
 
+#include "app/io/program_files.h"
 #include "gpu/core/error.h"
 
 #include <fmt/core.h>
@@ -111,18 +112,12 @@ std::optional<Ending> Program::poll()
     return m_ending;
 }
 
-// They lie beside the program in a build, and in a folder under lib once it is installed.
 std::string injectedLibrary(const std::string& name)
 {
-    namespace fs = std::filesystem;
     const std::string file = "libslicewise_" + name + ".so";
-    std::error_code unknown;
-    const fs::path program = fs::read_symlink("/proc/self/exe", unknown).parent_path();
-    for (const fs::path& folder :
-         {program, program / SLICEWISE_LIBRARY_FROM_PROGRAM / "slicewise"}) {
-        if (fs::exists(folder / file, unknown))
-            return (folder / file).lexically_normal();
-    }
+    if (std::string found = fileOfProgram(file, SLICEWISE_LIBRARY_FROM_PROGRAM "/slicewise");
+        !found.empty())
+        return found;
     throw Error(file
                 + " is missing. It is built only where the CUDA toolkit has CUPTI, so install "
                   "that and build slicewise again.");

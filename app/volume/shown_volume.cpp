@@ -2,7 +2,6 @@
 
 #include "app/stream/volume_order.h"
 
-#include <ranges>
 #include <utility>
 
 namespace slicewise {
@@ -111,7 +110,7 @@ void ShownVolume::advance()
 {
     withinMemory([this] {
         for (const auto deadline = Clock::now() + 5ms; !isDone() && Clock::now() < deadline;) {
-            for (ChannelVolume& volume : m_volumes | std::views::values) {
+            for (auto& [key, volume] : m_volumes) {
                 if (!volume.isDone())
                     volume.advance();
             }

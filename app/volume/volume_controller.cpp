@@ -1,5 +1,6 @@
 #include "app/volume/volume_controller.h"
 
+#include "gpu/recipe/locality.h"
 #include "gpu/recipe/steps_text.h"
 
 #include <utility>
@@ -37,18 +38,27 @@ VolumeController::VolumeController(const ViewServices& services) : ViewControlle
 // A new stack keeps the way of drawing, and nothing that belongs to the last one.
 void VolumeController::adopt(const Opened& found)
 {
+    const StackInfo& info = found.stack->source->info();
+    const bool keepsState = found.isNeighbour && m_stack
+                            && m_stack->source->info().shape.type == info.shape.type
+                            && m_stack->source->info().axes.c == info.axes.c;
     m_stack = found.stack;
     if (found.isUpdate)
         return startJob();
     m_player.stop();
     const VolumeState old = state();
-    const auto* saved = found.parts.find<VolumeState>();
+    const auto* saved = keepsState ? &old : found.parts.find<VolumeState>();
     m_request.state = saved ? *saved
                             : VolumeState{.mode = old.mode,
                                           .showsSource = old.showsSource,
                                           .framesPerSecond = old.framesPerSecond,
                                           .showsBox = old.showsBox,
                                           .showsScaleBar = old.showsScaleBar};
+    if (keepsState)
+        m_request.state.frame = std::min(old.frame, info.axes.t - 1);
+    for (int i = 0;
+         !saved && info.shape.samples == 1 && info.metadata.hasColours() && i < info.axes.c; ++i)
+        m_request.state.channels[i].colour = info.metadata.tintOf(i, info.axes.c);
     m_kindOfValues = kindOfValues(workspace().recipeUpToSelection());
     m_report = {};
     m_mailbox.reset();
@@ -132,8 +142,10 @@ void VolumeController::post()
         m_cameras.erase(m_cameras.begin());
     emit changed();
     // One damaged frame or bad recipe must not hide the others.
-    if (m_failed
-        && (m_failed->recipe != m_request.recipe || m_failed->state.frame != state().frame))
+    if (const int level = levelForRecipe();
+        std::exchange(m_level, level) != level
+        || (m_failed
+            && (m_failed->recipe != m_request.recipe || m_failed->state.frame != state().frame)))
         return startJob();
     if (!m_mailbox)
         return;
@@ -142,6 +154,24 @@ void VolumeController::post()
         m_mailbox->request = m_request;
     }
     worker().wake();
+}
+
+// A result is made from the finest planes, unless those are too large to be read whole.
+int VolumeController::levelForRecipe() const
+{
+    const Recipe& recipe = m_request.recipe;
+    if (!m_stack || volumeBytesOf(m_stack->source->info()) <= largeVolumeBytes
+        || (recipe.hasSteps()
+            && (!hasLargePlanes(m_stack->source->info()) || firstStepTiedToSize(recipe))))
+        return 0;
+    int level = 0;
+    for (const StoredLevel& coarser : m_stack->coarser) {
+        if (!coarser.own)
+            break;
+        if (++level; volumeBytesOf(coarser.own->info()) <= largeVolumeBytes / 4)
+            break;
+    }
+    return level;
 }
 
 void VolumeController::startJob()
@@ -157,7 +187,10 @@ void VolumeController::startJob()
     m_mailbox = std::make_shared<Mailbox>();
     m_mailbox->request = m_request;
     const auto taken = std::make_shared<VolumeRequest>(m_request); // The worker's own copy.
-    const VolumeSetup setup{m_stack, &m_pane,
+    const auto shown = m_level == 0 ? m_stack
+                                    : std::make_shared<const OpenStack>(
+                                        m_stack->input.name(), m_stack->coarser[m_level - 1].own);
+    const VolumeSetup setup{shown, &m_pane,
                             [mailbox = m_mailbox, taken] {
                                 const std::scoped_lock lock(mailbox->mutex);
                                 return *taken = mailbox->request;

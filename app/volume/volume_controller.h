@@ -43,6 +43,9 @@ public:
     bool followsSelectedStep() const override { return true; }
     void addParts(ViewParts& parts) const override { parts.add(state()); }
 
+    // The stack's coarser level that is shown in its place, counted from 1, or else 0.
+    int storedLevel() const { return m_level; }
+
 signals:
     void changed();
     void reported();
@@ -58,12 +61,14 @@ private:
     void adopt(const Opened& found);
     void followRecipe();
     void play();
+    int levelForRecipe() const;
     void post();
     void startJob();
 
     FrameExchange& m_pane = worker().addPane();
     JobSlot m_slot{worker(), JobTurn::Early};
     std::shared_ptr<const OpenStack> m_stack;
+    int m_level = 0;
     VolumeRequest m_request;
     VolumeReport m_report;
     std::string m_kindOfValues;

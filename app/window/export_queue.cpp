@@ -1,8 +1,10 @@
 #include "app/window/export_queue.h"
 
-#include "app/stream/export_memory.h"
+#include "gpu/lab/units.h"
 
 #include <fmt/format.h>
+
+#include <filesystem>
 
 namespace slicewise {
 namespace {
@@ -12,6 +14,7 @@ using namespace std::chrono_literals;
 struct ExportReports {
     std::function<void(const std::string& size)> started;
     std::function<void(const ExportProgress&)> progressed;
+    std::function<void(const BatchProgress&)> batchProgressed;
     std::function<void(const std::string& notes)> finished;
 };
 
@@ -20,13 +23,17 @@ public:
     ExportJob(Device& device, const ExportOrder& order, ExportReports reports)
         : m_reports(std::move(reports))
     {
-        const ExportPlan job =
-            planExport(order.stack->input, order.stack->stored, order.recipe, order.destination);
-        m_writer = openWriter(job.output);
+        const OpenStack& stack = *order.stack;
+        ExportPlan job =
+            order.draw
+                ? planPictures(stack.input, stack.source, order.recipe, order.destination.path)
+                : planExport(stack.input, stack.stored, order.recipe, order.destination);
+        m_writer = order.draw ? order.draw(job) : openWriter(job.output);
         m_notes = job.notes;
-        m_reports.started(sizeText(job.output));
-        m_run.emplace(device, job.source, order.recipe, strategyNamed("fastest"), *m_writer,
-                      writerBytesFor(job.output));
+        m_reports.started(order.draw ? countText(
+                              job.share.value().axes().z * job.share.value().axes().t, "picture")
+                                     : sizeText(job.output));
+        m_run.emplace(device, job, strategyNamed("fastest"), *m_writer);
     }
 
     Progress advance() override
@@ -52,6 +59,60 @@ private:
     std::vector<std::string> m_notes;
     std::unique_ptr<PlaneWriter> m_writer;
     std::optional<FileExport> m_run;
+    Clock::time_point m_nextReport;
+};
+
+class BatchJob final : public Job {
+public:
+    BatchJob(Device& device, const ExportOrder& order, ExportReports reports)
+        : m_reports(std::move(reports)),
+          m_run(
+              std::in_place, [&device]() -> Device& { return device; }, order.batch,
+              withoutIdleSteps(order.recipe), strategyNamed("fastest"), order.destination)
+    {
+        m_reports.started(countText(order.batch.size(), "file"));
+    }
+
+    Progress advance() override
+    {
+        if (!m_run)
+            return Progress::Idle;
+        if (m_run->isDone()) {
+            const std::string summary = m_run->progress().summary();
+            m_run.reset();
+            m_reports.finished(fmt::format("{}.{}", summary, fmt::join(m_lines, "")));
+        } else if (const auto outcome = m_run->advance(5ms)) {
+            note(*outcome);
+        } else if (Clock::now() >= m_nextReport) {
+            m_reports.batchProgressed(m_run->progress());
+            m_nextReport = Clock::now() + 100ms;
+        }
+        return Progress::Working;
+    }
+
+private:
+    // Failures come first, and a few of each fit in the window.
+    void note(const BatchOutcome& outcome)
+    {
+        constexpr std::size_t mostLines = 12;
+        const std::string name = std::filesystem::path(outcome.item.input.paths[0]).filename();
+        if (outcome.kind == BatchOutcome::Kind::Failed) {
+            m_lines.insert(m_lines.begin()
+                               + std::min<std::ptrdiff_t>(m_failed++, std::ssize(m_lines)),
+                           fmt::format("\n{}: {}", name, outcome.text));
+        }
+        for (const std::string& warning : outcome.warnings)
+            m_lines.push_back(fmt::format("\n{}: {}", name, warning));
+        if (m_lines.size() > mostLines) {
+            m_lines.resize(mostLines);
+            m_lines.back() = "\nThere is more. slicewise process lists it all.";
+        }
+    }
+
+    ExportReports m_reports;
+    std::optional<BatchRun> m_run;
+    std::vector<std::string> m_lines;
+    int m_failed = 0;
     Clock::time_point m_nextReport;
 };
 
@@ -87,13 +148,17 @@ void ExportQueue::startFirst()
             emit started(path, QString::fromStdString(size));
         }),
         m_generation.guard([this](const ExportProgress& progress) { emit progressed(progress); }),
+        m_generation.guard(
+            [this](const BatchProgress& progress) { emit batchProgressed(progress); }),
         m_generation.guard([this, path](const std::string& notes) {
             finishFirst();
             if (!notes.empty())
                 emit noted(path, QString::fromStdString(notes));
             emit saved(path);
         })};
-    m_slot.start({[order, reports](Workbench& bench) {
+    m_slot.start({[order, reports](Workbench& bench) -> std::unique_ptr<Job> {
+                      if (!order.batch.empty())
+                          return std::make_unique<BatchJob>(bench.device, order, reports);
                       return std::make_unique<ExportJob>(bench.device, order, reports);
                   },
                   m_generation.guardFailure([this](const Failure& failure) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/stream/file_export.h"
+#include "app/stream/batch_run.h"
 #include "app/stream/open_stack.h"
 #include "app/worker/worker.h"
 
@@ -12,6 +12,11 @@ struct ExportOrder {
     std::shared_ptr<const OpenStack> stack;
     Recipe recipe;
     Destination destination = {};
+    // If there are any, these are processed in the stack's place, and the path only names them all.
+    std::vector<BatchItem> batch = {};
+    // For pictures of the result: it sets the plan's share, and gives the writer that draws those
+    // planes. It is called on the worker.
+    std::function<std::unique_ptr<PlaneWriter>(ExportPlan&)> draw = {};
 };
 
 // Saves results on the worker, one export after another. It lives on the GUI thread.
@@ -32,6 +37,7 @@ public:
 signals:
     void started(const QString& path, const QString& size);
     void progressed(const slicewise::ExportProgress& progress);
+    void batchProgressed(const slicewise::BatchProgress& progress);
     // Comes before saved() if values were clipped, or there is more to know about the file.
     void noted(const QString& path, const QString& sentences);
     void saved(const QString& path);

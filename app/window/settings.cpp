@@ -63,6 +63,8 @@ Settings loadSettings()
     readChoice(store, "view", viewNames, settings.view);
     readChoice(store, "theme", themeNames, settings.theme);
     settings.geometry = store.value("geometry").toByteArray();
+    settings.panels = store.value("panels").toByteArray();
+    settings.foldedPanels = store.value("folded_panels").toStringList();
     for (const ViewFormat& format : viewFormats()) {
         for (const SettingKey& key : format.settings) {
             if (store.contains(key.name))
@@ -92,6 +94,8 @@ void saveSettings(const Settings& settings)
     store.setValue("view", viewNames.nameOf(settings.view).c_str());
     store.setValue("theme", themeNames.nameOf(settings.theme).c_str());
     store.setValue("geometry", settings.geometry);
+    store.setValue("panels", settings.panels);
+    store.setValue("folded_panels", settings.foldedPanels);
     for (const QString& key : settings.ofViews.keys())
         store.setValue(key, settings.ofViews[key]);
     if (settings.recipe)

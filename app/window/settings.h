@@ -14,6 +14,8 @@ struct Settings {
     View view = firstView;
     Theme theme = Theme::Dark;
     QByteArray geometry;
+    QByteArray panels; // Where they are docked.
+    QStringList foldedPanels;
     QVariantMap ofViews;          // Under the keys that the views' formats list.
     std::vector<Input> recent;    // The latest input comes first.
     std::optional<Recipe> recipe; // The last recipe that the user has changed in the window.

@@ -87,6 +87,12 @@ void StepTimes::measure()
         m_isPending = false;
         emit changed();
     });
+    // Views show only a part of such planes, and timing a whole one would hold them up.
+    if (hasLargePlanes(m_workspace.stack()->source->info())) {
+        m_isPending = false;
+        emit changed();
+        return;
+    }
     const auto done = m_generation.guard([this](const SecondsByStep& seconds) {
         m_seconds = seconds;
         m_isPending = false;

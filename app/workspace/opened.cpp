@@ -37,7 +37,12 @@ Opened openAnything(const Input& input)
         return {input, openStack(input)};
     if (const auto saved = workspaceFrom(*json, path)) {
         const auto stack = openStack(saved->input);
-        return {input, stack, saved->recipe, saved->view, saved->parts};
+        return {.named = input,
+                .stack = stack,
+                .recipe = saved->recipe,
+                .view = saved->view,
+                .parts = saved->parts,
+                .isOwnRecipe = true};
     }
     return openFileOfAView(*json, path);
 }

@@ -13,8 +13,12 @@ struct Opened {
     std::optional<Recipe> recipe = {};
     std::optional<View> view = {};
     ViewParts parts = {};
-    bool isUpdate =
-        false; // The stack differs from the last only in its values, so views stay as they are.
+    // The stack differs from the last only in its values, so views stay as they are.
+    bool isUpdate = false;
+    bool isUsersFile = false; // A stack that the user has chosen to look at.
+    bool isNeighbour = false; // The next of its folder, so views keep what still fits.
+    bool isOwnRecipe =
+        false; // The user has saved the recipe, which is no sample's or experiment's.
 };
 
 // Both functions read files, so they are not for the GUI thread.

@@ -26,6 +26,14 @@ public:
         return true;
     }
 
+    int place() const { return m_place; }
+    // Drops what could be redone, and starts a new step with the next change.
+    void cutHere()
+    {
+        m_recipes.erase(m_recipes.begin() + m_place + 1, m_recipes.end());
+        m_pushedAt = {};
+    }
+
     bool canUndo() const { return m_place > 0; }
     bool canRedo() const { return m_place + 1 < std::ssize(m_recipes); }
     // Each returns false if there is nothing to undo or redo.

@@ -1,5 +1,6 @@
 #include "app/workspace/workspace.h"
 
+#include "app/io/input_text.h"
 #include "app/io/output_file.h"
 #include "app/saved/picture_file.h"
 #include "app/stream/export_plan.h"
@@ -7,6 +8,8 @@
 #include "app/workspace/workspace_file.h"
 #include "gpu/expression/parser.h"
 #include "gpu/recipe/steps_text.h"
+
+#include <QDir>
 
 #include <utility>
 
@@ -53,6 +56,37 @@ void Workspace::open(const Input& input)
     openWith(input, [input] { return openAnything(input); });
 }
 
+void Workspace::openChosen(const Input& input)
+{
+    openWith(input, [input, dropsRecipe = m_isRecipeOffered] {
+        Opened found = openAnything(input);
+        found.isUsersFile =
+            found.stack && !found.recipe && !found.view && !isSample(input.paths[0]);
+        if (found.isUsersFile && dropsRecipe)
+            found.recipe = Recipe();
+        return found;
+    });
+}
+
+void Workspace::openNeighbour(int direction)
+{
+    m_listing.advance();
+    const auto open = m_listing.guard([this, direction](const std::vector<std::string>& paths) {
+        const auto next = std::ranges::find(paths, m_placeInFolder) - paths.begin() + direction;
+        if (next < 0 || next >= std::ssize(paths)) {
+            emit folderEnded();
+            return;
+        }
+        const Input input = m_placeInFolder = paths[next];
+        openWith(input, [input] {
+            return Opened{.named = input, .stack = openStack(input), .isNeighbour = true};
+        });
+    });
+    onFileThread(
+        m_listing.guardFailure([this](const Failure& failure) { emit openFailed(failure); }),
+        [open, path = m_placeInFolder] { open(neighboursOf(path)); });
+}
+
 void Workspace::openWith(const Input& input, std::function<Opened()> read)
 {
     emit opening(QString::fromStdString(input.name()));
@@ -97,6 +131,7 @@ void Workspace::readAndAdopt(const Input& input, std::function<Opened()> read)
 
 void Workspace::adopt(const Opened& found, const RecipeFiles& files)
 {
+    emit adopting(found);
     m_files.setInput(found.stack->source);
     m_files.merge(files);
     // The old arrays and volumes are those of the old stack, and must not meet the new one.
@@ -106,6 +141,12 @@ void Workspace::adopt(const Opened& found, const RecipeFiles& files)
         loadRecipe(*found.recipe);
     else if (knewStack)
         announceRecipe(RecipeCause::FilesChanged);
+    m_isRecipeOffered = m_isRecipeOffered && !found.isOwnRecipe;
+    if (!found.isNeighbour)
+        m_placeInFolder =
+            QFileInfo(QDir::cleanPath(QString::fromStdString(found.stack->input.paths[0])))
+                .absoluteFilePath()
+                .toStdString();
     auto old = std::exchange(m_stack, found.stack);
     emit adopted(found);
     // Giving back a large cache takes a while.
@@ -204,22 +245,47 @@ void Workspace::loadRecipe(const Recipe& recipe)
     announceRecipe(RecipeCause::Loaded);
 }
 
+void Workspace::noteChange(std::function<void()> undo, std::function<void()> redo)
+{
+    m_history.cutHere();
+    m_undone.clear();
+    m_done.push_back({m_history.place(), std::move(undo), std::move(redo)});
+    emit historyChanged();
+}
+
+// Returns false if it is the recipe's turn.
+bool Workspace::takeViewChange(std::vector<ViewChange>& from, std::vector<ViewChange>& to,
+                               std::function<void()> ViewChange::*act)
+{
+    if (from.empty() || from.back().place != m_history.place())
+        return false;
+    to.push_back(from.back());
+    from.pop_back();
+    (to.back().*act)();
+    emit historyChanged();
+    return true;
+}
+
 void Workspace::undo()
 {
-    if (m_history.undo())
+    if (!takeViewChange(m_done, m_undone, &ViewChange::undo) && m_history.undo())
         announceRecipe(RecipeCause::UndoneOrRedone);
 }
 
 void Workspace::redo()
 {
-    if (m_history.redo())
+    if (!takeViewChange(m_undone, m_done, &ViewChange::redo) && m_history.redo())
         announceRecipe(RecipeCause::UndoneOrRedone);
 }
 
 void Workspace::announceRecipe(RecipeCause cause)
 {
-    if (cause != RecipeCause::FilesChanged)
+    if (cause != RecipeCause::FilesChanged) {
         m_isRecipeEdited = cause != RecipeCause::Loaded;
+        m_isRecipeOffered = !m_isRecipeEdited;
+    }
+    if (cause == RecipeCause::Edited || cause == RecipeCause::Loaded)
+        m_undone.clear();
     attachFiles(m_history.current(),
                 [this, cause, number = ++m_announcements](const Recipe& attached) {
                     if (number == m_announcements)

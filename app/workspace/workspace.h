@@ -30,6 +30,11 @@ public:
     // Opens a stack, a saved workspace or a view's own file. If the input cannot be read,
     // openFailed() says why and everything stays as it was.
     void open(const Input& input);
+    // The same for what the user has chosen. A stack then comes without a recipe that was only on
+    // offer.
+    void openChosen(const Input& input);
+    // Opens the next file of the stack's folder, or with -1 the one before. The recipe stays.
+    void openNeighbour(int direction);
     // Like open(), but the given function does the reading, on another thread.
     void openWith(const Input& input, std::function<Opened()> read);
     // Takes the next array that a program shows. An update does not count as an opening.
@@ -53,9 +58,13 @@ public:
     void allowKernel(const std::string& path);
     // Takes a recipe that the user has not made. Loading can be undone like an edit.
     void loadRecipe(const Recipe& recipe);
+    // Says that the user has not asked for the first recipe. Nor have they for a loaded one.
+    void markRecipeAsOffered() { m_isRecipeOffered = true; }
     bool isRecipeEdited() const { return m_isRecipeEdited; }
-    bool canUndo() const { return m_history.canUndo(); }
-    bool canRedo() const { return m_history.canRedo(); }
+    // A view's own change, which has been made. It is undone in its turn among the recipe's.
+    void noteChange(std::function<void()> undo, std::function<void()> redo);
+    bool canUndo() const { return m_history.canUndo() || !m_done.empty(); }
+    bool canRedo() const { return m_history.canRedo() || !m_undone.empty(); }
     void undo();
     void redo();
 
@@ -89,20 +98,32 @@ public:
 
 signals:
     void opening(const QString& input);
+    // Comes before anything has changed.
+    void adopting(const slicewise::Opened& found);
     // The controllers take their parts here, so that all are up to date when opened() follows.
     void adopted(const slicewise::Opened& found);
     void opened(const slicewise::Input& named);
     // Follows opened() if the file or the experiment is meant for one view.
     void viewRequested(slicewise::View view);
     void openFailed(const slicewise::Failure& failure);
+    void folderEnded();
     void inputChanged(const slicewise::Failure& failure);
     void recipeChanged(slicewise::RecipeCause cause);
+    void historyChanged();
     void selectedStepChanged();
     void shownLevelChanged(int level);
     void saved(const QString& path);
     void saveFailed(const slicewise::Failure& failure);
 
 private:
+    struct ViewChange {
+        int place; // In the history of recipes.
+        std::function<void()> undo;
+        std::function<void()> redo;
+    };
+
+    bool takeViewChange(std::vector<ViewChange>& from, std::vector<ViewChange>& to,
+                        std::function<void()> ViewChange::*act);
     void readAndAdopt(const Input& input, std::function<Opened()> read);
     void adopt(const Opened& found, const RecipeFiles& files);
     void rereadKernels();
@@ -111,16 +132,21 @@ private:
 
     std::shared_ptr<const OpenStack> m_stack;
     RecipeHistory m_history; // Its recipes hold no files, which could be large.
+    std::vector<ViewChange> m_done;
+    std::vector<ViewChange> m_undone;
     RecipeFiles m_files;
     Recipe m_recipe;
     FileWatcher m_kernelWatcher{[this] { rereadKernels(); }};
     long m_announcements = 0;
     bool m_isRecipeEdited = false;
+    bool m_isRecipeOffered = false;
+    std::string m_placeInFolder; // It moves on even if a file fails, so that it can be passed.
     int m_shownLevel = 0;
     std::optional<int> m_selectedStep;
     std::vector<const StepKind*> m_kindsAtSelection;
     const Generation m_lifetime{*this};
     Generation m_opening{*this};
+    Generation m_listing{*this};
     Generation m_rereading{*this};
     QThreadPool m_fileThreads;
 };

@@ -63,6 +63,15 @@ public:
         return takeStalest([](const Key&) { return true; });
     }
 
+    // Drops each entry for whose key and value mustGo returns true.
+    template <class Predicate>
+    void eraseIf(Predicate mustGo)
+    {
+        m_entries.remove_if([&](const auto& entry) {
+            return mustGo(entry.first, entry.second) && m_index.erase(entry.first) > 0;
+        });
+    }
+
     // Drops the stalest values until no more than `most` are left.
     void trimTo(std::size_t most)
     {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/core/arithmetic.h"
+#include "gpu/core/channel_tints.h"
 #include "gpu/core/plane.h"
 
 #include <array>
@@ -19,10 +20,14 @@ struct TextureLayout {
     int left = 0;
     int top = 0;
 
+    // Each four samples have a band of rows, one below the other.
+    SLICEWISE_PORTABLE int bands() const { return (samples + 3) / 4; }
+    SLICEWISE_PORTABLE int rowsInBand() const { return height / bands(); }
+
     bool coversSameAs(const TextureLayout& other) const
     {
-        return stepX == other.stepX && stepY == other.stepY && left == other.left
-               && top == other.top;
+        return width == other.width && height == other.height && stepX == other.stepX
+               && stepY == other.stepY && left == other.left && top == other.top;
     }
 };
 
@@ -32,12 +37,13 @@ SLICEWISE_PORTABLE void readTexel(const Plane& plane, const TextureLayout& layou
 {
     const Shape& shape = plane.shape;
     x = layout.left + x * layout.stepX;
-    y = layout.top + y * layout.stepY;
+    const int band = layout.samples > 4 ? y / layout.rowsInBand() : 0;
+    y = layout.top + (y - band * layout.rowsInBand()) * layout.stepY;
     visitType(shape.type, [&](auto zero) {
         const auto* pixel = plane.row<decltype(zero)>(y < shape.height ? y : shape.height - 1)
                             + std::ptrdiff_t(x < shape.width ? x : shape.width - 1) * shape.samples;
         for (int i = 0; i < layout.channels; ++i)
-            texel[i] = static_cast<float>(pixel[i < layout.samples ? i : 0]);
+            texel[i] = static_cast<float>(pixel[4 * band + i < layout.samples ? 4 * band + i : 0]);
     });
 }
 
@@ -49,11 +55,7 @@ struct Region {
     double height = 1;
 };
 
-inline constexpr int mostInComposite = 4;
-
-// As 0xRRGGBB. The first two stay apart for colour-blind eyes.
-inline constexpr std::array<unsigned, 8> channelTints{0xFF00FF, 0x00FF00, 0x0080FF, 0xFFB000,
-                                                      0x00FFFF, 0xFF4040, 0xFFFF00, 0xFFFFFF};
+inline constexpr int mostInComposite = maxSamples;
 
 // What a picture shows.
 struct FrameCaption {
@@ -62,6 +64,7 @@ struct FrameCaption {
     long request = 0;   // The explorer's, which it answers.
     Region extent = {}; // Of its source. A border or rounding can make that other than all of it.
     int channel = 0;    // The first, in a composite.
+    double coarseness = 1; // How many of the stack's finest pixels one of its source's spans.
     bool isComposite = false;
     std::array<Range<double>, mostInComposite> limits = {}; // Of automatic contrast, by channel.
 };

@@ -19,17 +19,21 @@ void Presenter::setWriter(TextureWriterFactory makeWriter)
         slot.writer.reset();
 }
 
-bool Presenter::setInView(const Region& region)
+bool Presenter::setInView(const Region& region, int paneSide)
 {
+    m_paneSide = paneSide;
     m_inView = region;
     const auto frame = m_exchange.peek();
-    return frame && !frame->layout.coversSameAs(textureLayoutFor(frame->shape, false, region));
+    return frame
+           && !frame->layout.coversSameAs(
+               textureLayoutFor(frame->shape, frame->caption.isComposite, region, paneSide));
 }
 
 void Presenter::take(const Batch& results, Queue& queue)
 {
     const Plane plane = results[results.count - 1];
-    const TextureLayout layout = textureLayoutFor(plane.shape, m_caption.isComposite, m_inView);
+    const TextureLayout layout =
+        textureLayoutFor(plane.shape, m_caption.isComposite, m_inView, m_paneSide);
     const int index = m_exchange.acquire();
     Slot& slot = m_slots[index];
     if (!slot.writer || !slot.texture->suits(layout)) {

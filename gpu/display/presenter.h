@@ -19,7 +19,8 @@ public:
     void setCaption(const FrameCaption& caption) { m_caption = caption; }
     void setWriter(TextureWriterFactory makeWriter);
     // True if the last picture is too large to be held whole, and should now be taken again.
-    bool setInView(const Region& region);
+    // Once it knows the pane's longer side, it writes no more than that can show.
+    bool setInView(const Region& region, int paneSide = 0);
     void take(const Batch& results, Queue& queue) override;
 
     // How long the last finished result took to get into its texture.
@@ -36,6 +37,7 @@ private:
     std::array<Slot, FrameExchange::slotCount> m_slots;
     FrameCaption m_caption;
     Region m_inView;
+    int m_paneSide = 0;
     std::uint64_t m_serial = 0;
     double m_lastSeconds = 0;
 };

@@ -88,22 +88,27 @@ void Texture::upload(const float* texels, const TextureLayout& picture)
         throw noRoomFor(picture);
 }
 
-TextureLayout textureLayoutFor(const Shape& shape, bool isComposite, const Region& inView)
+TextureLayout textureLayoutFor(const Shape& shape, bool isComposite, const Region& inView,
+                               int paneSide)
 {
     constexpr GLint longestSide = 8192; // Three textures for each pane add up.
     constexpr GLint partSide = 4096;
     GLint limit = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    limit = std::clamp(limit, 1, longestSide);
+    const int samples = isComposite ? shape.samples : shape.samples < 3 ? 1 : 3;
+    const int bands = TextureLayout{.samples = samples}.bands();
+    limit = std::clamp(limit / bands, 1, longestSide / bands);
+    // The shader averages a few texels for each of the screen's pixels, and can use no more.
+    if (constexpr int texelsPerPixel = 3; paneSide > 0)
+        limit = std::min(limit, std::max(1024, roundUp(texelsPerPixel * paneSide, 256)));
     const Stretch across =
         stretchOver(shape.width, inView.left, inView.width,
                     shape.width > limit ? std::min(limit, partSide) : shape.width);
     const Stretch down =
         stretchOver(shape.height, inView.top, inView.height,
                     shape.height > limit ? std::min(limit, partSide) : shape.height);
-    const int samples = isComposite ? shape.samples : shape.samples < 3 ? 1 : 3;
-    return {across.texels, down.texels, samples == 1 ? 1 : 4, samples,
-            across.step,   down.step,   across.first,         down.first};
+    return {across.texels, down.texels * bands, samples == 1 ? 1 : 4, samples,
+            across.step,   down.step,           across.first,         down.first};
 }
 
 std::vector<float> texelsOf(const Frame& frame)

@@ -28,7 +28,8 @@ private:
     TextureLayout m_layout;
 };
 
-TextureLayout textureLayoutFor(const Shape& shape, bool isComposite, const Region& inView);
+TextureLayout textureLayoutFor(const Shape& shape, bool isComposite, const Region& inView,
+                               int paneSide);
 
 // Reads a frame back, to check what was written.
 std::vector<float> texelsOf(const Frame& frame);

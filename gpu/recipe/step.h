@@ -30,6 +30,7 @@ struct StepTraits {
     bool mayLoseValues = false; // By clipping them, or by turning NaN into 0.
     bool fixesSize = false;     // Planes of any size come out with the same.
     bool readsSlice = false;    // Its result depends on the slice's index.
+    bool readsPlace = false;    // Its result depends on the pixel's row or column.
     const char* wholeStackArgument =
         nullptr;                     // The argument whose value only the whole stack can tell.
     bool findsForEachVolume = false; // That value is one for each frame too, not only each channel.

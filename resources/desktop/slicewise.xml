@@ -22,4 +22,17 @@
     <glob pattern="*.mrc"/>
     <glob pattern="*.mrcs"/>
   </mime-type>
+  <mime-type type="image/x-zeiss-czi">
+    <comment>Zeiss CZI image</comment>
+    <magic><match type="string" offset="0" value="ZISRAWFILE"/></magic>
+    <glob pattern="*.czi"/>
+  </mime-type>
+  <mime-type type="image/x-nikon-nd2">
+    <comment>Nikon ND2 image</comment>
+    <glob pattern="*.nd2"/>
+  </mime-type>
+  <mime-type type="image/x-leica-lif">
+    <comment>Leica LIF image</comment>
+    <glob pattern="*.lif"/>
+  </mime-type>
 </mime-info>

@@ -21,6 +21,7 @@
 #include "gpu/steps/kernel/kernel_text.h"
 #include "tests/support/stencil_cases.h"
 #include <QJsonDocument>
+#include <QTemporaryDir>
 #include <sys/mman.h>
 
 namespace slicewise::test {
@@ -32,7 +33,7 @@ void require(bool holds, const char* promise)
         throw std::logic_error(promise);
 }
 
-void readAsFile(const char* formatName, const std::string& bytes, const ReadOptions& options = {})
+NewSource openAs(const char* formatName, const std::string& bytes, const ReadOptions& options = {})
 {
     const Descriptor file(memfd_create("fuzz", 0));
     require(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes),
@@ -42,13 +43,64 @@ void readAsFile(const char* formatName, const std::string& bytes, const ReadOpti
         std::make_shared<const InputFile>("/proc/self/fd/" + std::to_string(file.get())), options);
     if (format.recognise(opening) == Match::No)
         throw InputError("It is of another format.");
-    const NewSource source = format.read(opening);
+    return format.read(opening);
+}
+
+void readAsFile(const char* formatName, const std::string& bytes, const ReadOptions& options = {})
+{
+    const NewSource source = openAs(formatName, bytes, options);
     const StackInfo& info = source->info();
     require(info.planes > 0 && info.axes.product() == info.planes, "the axes hold the planes");
     require(info.shape.bytes() <= 64 * bytes.size(), "a plane is no larger than its file allows");
     voxelText(info.calibration);
     for (const int plane : {0, info.planes - 1})
         source->read(plane, HostStack(source->shape(plane), 1)[0]);
+}
+
+// A few bytes of these formats may rightly stand for a huge plane, so only its corner is read.
+void readCorners(const PlaneSource& source)
+{
+    const StackInfo& info = source.info();
+    require(info.planes > 0, "there are planes");
+    voxelText(info.calibration);
+    for (const int plane : {0, info.planes - 1}) {
+        const Shape shape = source.shape(plane);
+        const int width = std::min(shape.width, 40);
+        const int height = std::min(shape.height, 40);
+        const PixelBox box{shape.width - width, shape.height - height, width, height};
+        if (info.isTiled || shape.bytes() < 1 << 20)
+            source.readBox(plane, box, HostStack(shapeOf(box, shape), 1)[0]);
+    }
+}
+
+// The bytes are a store's files in turn, each after a line "==> NAME".
+void zarr(const std::string& bytes)
+{
+    const QTemporaryDir store;
+    const std::string_view mark = "\n==> ";
+    for (std::size_t at = bytes.find(mark); at != std::string::npos;) {
+        const std::size_t name = at + mark.size();
+        const std::size_t start = std::min(bytes.find('\n', name), bytes.size() - 1) + 1;
+        at = bytes.find(mark, start);
+        const QString path = QString::fromStdString(bytes.substr(name, start - name)).trimmed();
+        if (path.contains("..") || path.startsWith('/'))
+            continue;
+        QFile file(store.filePath(path));
+        if (QFileInfo(file).dir().mkpath(".") && file.open(QIODevice::WriteOnly))
+            file.write(QByteArray::fromStdString(bytes.substr(start, at - start)));
+    }
+    const std::string first = markInFolder(store.path().toStdString());
+    if (first.empty())
+        throw InputError("It is no store.");
+    readCorners(*formatNamed("zarr")->read({std::make_shared<const InputFile>(first), {}}));
+}
+
+void outputRecord(const std::string& bytes)
+{
+    const auto found = parseRecord(bytes);
+    if (!found)
+        throw InputError("It is no record.");
+    require(parseRecord(recordText(*found)).has_value(), "what is written is read");
 }
 
 void imageJ(const std::string& bytes)
@@ -173,6 +225,10 @@ void savedWatch(const std::string& bytes)
 const std::map<std::string, FuzzTarget> fuzzTargets{
     {"npy", [](const std::string& bytes) { readAsFile("npy", bytes); }},
     {"mrc", [](const std::string& bytes) { readAsFile("mrc", bytes); }},
+    {"nifti", [](const std::string& bytes) { readCorners(*openAs("nifti", bytes)); }},
+    {"tiff", [](const std::string& bytes) { readCorners(*openAs("tiff", bytes)); }},
+    {"zarr", zarr},
+    {"record", outputRecord},
     {"imagej", imageJ},
     {"ome", ome},
     {"raw", raw},

@@ -25,13 +25,13 @@ public:
 
     // With the product's own writer.
     std::string save(const QString& name, const Stack& stack, std::optional<Axes> axes = {},
-                     const Calibration& calibration = {}) const
+                     const Calibration& calibration = {}, const Metadata& metadata = {}) const
     {
         const HostStack planes = hostStackOf(stack);
-        const auto writer = openWriter({path(name),
-                                        true,
-                                        {"", planes.shape(), planes.count(),
-                                         axes.value_or(Axes{1, planes.count(), 1}), calibration}});
+        StackInfo info{"", planes.shape(), planes.count(),
+                       axes.value_or(Axes{1, planes.count(), 1}), calibration};
+        info.metadata = metadata;
+        const auto writer = openWriter({path(name), true, info});
         writer->write(planes.batch());
         writer->commit();
         return path(name);

@@ -64,11 +64,12 @@ void drawScaleBar(QPainter& painter, const ScaleBar& bar, QPointF bottomLeft)
     painter.drawText(box.adjusted(0, 2, 0, 0), Qt::AlignHCenter, bar.text);
 }
 
-void drawTag(QPainter& painter, const QString& text, const QRectF& box, Qt::Alignment corner)
+void drawTag(QPainter& painter, const QString& text, const QRectF& box, Qt::Alignment corner,
+             const QColor& colour)
 {
     const QRectF place = painter.boundingRect(box.adjusted(10, 8, -10, -8), corner, text);
     painter.fillRect(place.adjusted(-4, -2, 4, 2), shade);
-    painter.setPen(Qt::white);
+    painter.setPen(colour);
     painter.drawText(place, Qt::AlignCenter | Qt::TextDontClip, text);
 }
 

@@ -2,6 +2,7 @@
 
 #include "gpu/display/frame.h"
 
+#include <QColor>
 #include <QRectF>
 #include <QString>
 
@@ -24,7 +25,8 @@ struct ScaleBar {
 ScaleBar scaleBarFor(double unitsPerPixel, const std::string& unit, double room);
 void drawScaleBar(QPainter& painter, const ScaleBar& bar, QPointF bottomLeft);
 
-// White on a dark ground, at the corner of the box that the alignment names.
-void drawTag(QPainter& painter, const QString& text, const QRectF& box, Qt::Alignment corner);
+// Text on a dark ground, at the corner of the box that the alignment names.
+void drawTag(QPainter& painter, const QString& text, const QRectF& box, Qt::Alignment corner,
+             const QColor& colour = Qt::white);
 
 } // namespace slicewise

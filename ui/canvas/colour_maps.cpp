@@ -59,9 +59,4 @@ const ColourMap& colourMapNamed(const std::string& name)
     return found == allColourMaps().end() ? allColourMaps().front() : *found;
 }
 
-QColor channelColour(int placeInComposite)
-{
-    return channelTints.at(placeInComposite);
-}
-
 } // namespace slicewise

@@ -19,9 +19,6 @@ const std::vector<ColourMap>& allColourMaps();
 // Returns the grey map if there is no map of that name.
 const ColourMap& colourMapNamed(const std::string& name);
 
-// A channel's tint in a composite.
-QColor channelColour(int placeInComposite);
-
 // No colour map has the colour of NaN.
 inline const QColor nanColour(0x9A, 0x5B, 0x13);
 

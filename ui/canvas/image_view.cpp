@@ -44,9 +44,19 @@ void ImageView::showActualSize()
 
 void ImageView::panBy(QPointF fractionOfPane)
 {
-    const QSizeF pane = sizes().pane;
-    m_viewport.pan({-fractionOfPane.x() * pane.width(), -fractionOfPane.y() * pane.height()},
-                   sizes());
+    panFrom({fractionOfPane.x() * width(), fractionOfPane.y() * height()}, {});
+}
+
+void ImageView::panFrom(QPointF from, QPointF to)
+{
+    const QTransform back = placementToWidget().inverted();
+    m_viewport.pan(back.map(to) - back.map(from), sizes());
+}
+
+QTransform ImageView::placementToWidget() const
+{
+    const double ratio = devicePixelRatioF();
+    return posture().toScreen(size() * ratio) * QTransform::fromScale(1 / ratio, 1 / ratio);
 }
 
 PictureStyle ImageView::pictureStyle() const
@@ -68,11 +78,13 @@ QRectF ImageView::placementOf(const Frame& frame) const
 
 Viewport::Sizes ImageView::sizes() const
 {
-    const QSizeF pane = size() * devicePixelRatioF();
+    const QSizeF pane = posture().turned(size() * devicePixelRatioF());
     if (!m_frame)
         return {pane, pane};
     const Region& extent = m_frame->caption.extent;
-    return {pane, {m_frame->shape.width / extent.width, m_frame->shape.height / extent.height}};
+    return {pane, QSizeF(m_frame->shape.width / extent.width,
+                         m_frame->shape.height / extent.height * pixelHeight())
+                      * m_frame->caption.coarseness};
 }
 
 void ImageView::initializeGL()
@@ -100,15 +112,16 @@ void ImageView::paintGL()
 void ImageView::draw(const Frame& frame, const PictureStyle& style, double clipLeft,
                      double clipRight)
 {
-    const QSizeF pane = sizes().pane;
+    const QSizeF pane = size() * devicePixelRatioF();
     m_renderer->draw(
         frame, style, placementOf(frame), pane,
-        {clipLeft * pane.width(), 0, (clipRight - clipLeft) * pane.width(), pane.height()});
+        {clipLeft * pane.width(), 0, (clipRight - clipLeft) * pane.width(), pane.height()},
+        posture());
 }
 
 std::unique_ptr<QPainter> ImageView::beginAnnotating()
 {
-    m_canvas->setSize(sizes().pane.toSize());
+    m_canvas->setSize(size() * devicePixelRatioF());
     m_canvas->setDevicePixelRatio(devicePixelRatioF());
     auto painter = std::make_unique<QPainter>(m_canvas.get());
     painter->setFont(font());
@@ -122,8 +135,7 @@ void ImageView::mousePressEvent(QMouseEvent* event)
 
 void ImageView::mouseMoveEvent(QMouseEvent* event)
 {
-    const QPointF from = std::exchange(m_dragFrom, event->position());
-    m_viewport.pan((event->position() - from) * devicePixelRatioF(), sizes());
+    panFrom(std::exchange(m_dragFrom, event->position()), event->position());
 }
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
@@ -134,7 +146,7 @@ void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 void ImageView::wheelEvent(QWheelEvent* event)
 {
     constexpr double oneNotch = 120;
-    m_viewport.zoomAbout(event->position() * devicePixelRatioF(),
+    m_viewport.zoomAbout(placementToWidget().inverted().map(event->position()),
                          std::pow(1.25, event->angleDelta().y() / oneNotch), sizes());
 }
 

@@ -36,6 +36,10 @@ signals:
     void newFrameDrawn();
 
 protected:
+    virtual Posture posture() const { return {}; }
+    virtual double pixelHeight() const { return 1; } // In widths of the source's pixel.
+    // From the device pixels of placements to the widget's own coordinates.
+    QTransform placementToWidget() const;
     // Where the frame's whole source would be.
     virtual QRectF sourcePlacement() const { return m_viewport.placement(sizes()); }
     QRectF placementOf(const Frame& frame) const;
@@ -58,6 +62,8 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
+    void panFrom(QPointF from, QPointF to);
+
     FrameExchange& m_pane;
     Viewport& m_viewport;
     std::unique_ptr<PictureRenderer> m_renderer;

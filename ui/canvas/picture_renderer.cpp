@@ -49,19 +49,25 @@ PictureRenderer::PictureRenderer()
 }
 
 void PictureRenderer::draw(const Frame& frame, const PictureStyle& style, const QRectF& place,
-                           QSizeF pane, const QRectF& clip)
+                           QSizeF pane, const QRectF& clip, const Posture& posture)
 {
+    const QTransform toScreen = posture.toScreen(pane);
     const TextureLayout& layout = frame.layout;
     const QSizeF pixel(place.width() / frame.shape.width, place.height() / frame.shape.height);
-    const QRectF held(
-        place.left() + layout.left * pixel.width(), place.top() + layout.top * pixel.height(),
-        pixel.width() * layout.stepX * layout.width, pixel.height() * layout.stepY * layout.height);
-    const QRectF covered = held.intersected(place);
+    const QRectF held(place.left() + layout.left * pixel.width(),
+                      place.top() + layout.top * pixel.height(),
+                      pixel.width() * layout.stepX * layout.width,
+                      pixel.height() * layout.stepY * layout.rowsInBand());
+    const QRectF covered = toScreen.mapRect(held.intersected(place));
     // A very thin plane still gets one pixel.
     const QRect drawn =
         QRectF(covered.topLeft(), covered.size().expandedTo({1, 1})).intersected(clip).toRect();
-    const QVector2D texelsPerPixel(static_cast<float>(layout.width / held.width()),
-                                   static_cast<float>(-layout.height / held.height()));
+    const QSizeF density =
+        posture.turned({(posture.mirrorsX ? -1 : 1) * layout.width / held.width(),
+                        (posture.mirrorsY ? -1 : 1) * layout.rowsInBand() / held.height()});
+    const QVector2D texelsPerPixel(static_cast<float>(density.width()),
+                                   static_cast<float>(-density.height()));
+    const QPointF start = toScreen.map(held.topLeft());
     const auto samplesFor = [](float texels) {
         constexpr float most = 4;
         return static_cast<int>(std::clamp(std::ceil(std::abs(texels) - 0.01F), 1.0F, most));
@@ -70,8 +76,9 @@ void PictureRenderer::draw(const Frame& frame, const PictureStyle& style, const 
     QOpenGLFunctions* gl = QOpenGLContext::currentContext()->functions();
     const QOpenGLVertexArrayObject::Binder binder(&m_vertices);
     m_program.bind();
-    gl->glUniform2i(m_program.uniformLocation("last"), layout.width - 1, layout.height - 1);
-    m_program.setUniformValue("topLeft", QPointF(held.left(), pane.height() - held.top()));
+    gl->glUniform2i(m_program.uniformLocation("last"), layout.width - 1, layout.rowsInBand() - 1);
+    m_program.setUniformValue("topLeft", QPointF(start.x(), pane.height() - start.y()));
+    m_program.setUniformValue("swapsAxes", posture.swapsAxes);
     m_program.setUniformValue("texelsPerPixel", texelsPerPixel);
     gl->glUniform2i(m_program.uniformLocation("samples"), samplesFor(texelsPerPixel.x()),
                     samplesFor(texelsPerPixel.y()));
@@ -96,12 +103,12 @@ void PictureRenderer::draw(const Frame& frame, const PictureStyle& style, const 
 void PictureRenderer::setStyle(const PictureStyle& style, int samples)
 {
     const bool isColour = samples > 1 && style.tints.empty();
-    QVector4D black;
-    QVector4D gain;
+    std::array<QVector4D, mostInComposite / 4> black;
+    std::array<QVector4D, mostInComposite / 4> gain;
     for (int i = 0; i < mostInComposite; ++i) {
         const Ramp ramp = rampFor(style.limits[isColour ? 0 : i]);
-        black[i] = static_cast<float>(ramp.black);
-        gain[i] = static_cast<float>(ramp.gain);
+        black[i / 4][i % 4] = static_cast<float>(ramp.black);
+        gain[i / 4][i % 4] = style.isHidden[i] ? 0 : static_cast<float>(ramp.gain);
     }
     std::vector<QVector3D> tints;
     std::ranges::transform(isColour ? std::vector<QColor>{Qt::red, Qt::green, Qt::blue}
@@ -109,8 +116,8 @@ void PictureRenderer::setStyle(const PictureStyle& style, int samples)
                            std::back_inserter(tints), vectorOf);
     std::vector<QVector3D> map;
     std::ranges::transform(style.map->colours, std::back_inserter(map), vectorOf);
-    m_program.setUniformValue("black", black);
-    m_program.setUniformValue("gain", gain);
+    m_program.setUniformValueArray("black", black.data(), black.size());
+    m_program.setUniformValueArray("gain", gain.data(), gain.size());
     m_program.setUniformValue("gamma", static_cast<float>(style.gamma));
     m_program.setUniformValue("tintCount", static_cast<int>(tints.size()));
     m_program.setUniformValueArray("tints", tints.data(), static_cast<int>(tints.size()));

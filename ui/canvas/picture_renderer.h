@@ -2,6 +2,7 @@
 
 #include "gpu/display/frame.h"
 #include "ui/canvas/colour_maps.h"
+#include "ui/canvas/posture.h"
 
 #include <QOpenGLShaderProgram>
 #include <QOpenGLVertexArrayObject>
@@ -11,6 +12,7 @@ namespace slicewise {
 // How values become colours.
 struct PictureStyle {
     std::array<Range<double>, mostInComposite> limits{}; // By channel.
+    std::array<bool, mostInComposite> isHidden{};
     double gamma = 1;
     const ColourMap* map = &colourMapNamed("grey");
     std::vector<QColor> tints; // By channel, in place of the map. Colour pictures have their own.
@@ -25,9 +27,10 @@ class PictureRenderer {
 public:
     PictureRenderer();
 
-    // The place is that of the whole plane.
+    // The place is that of the whole plane, before the posture. The pane and the clip are on
+    // screen.
     void draw(const Frame& frame, const PictureStyle& style, const QRectF& place, QSizeF pane,
-              const QRectF& clip);
+              const QRectF& clip, const Posture& posture);
 
 private:
     void setStyle(const PictureStyle& style, int samples);

@@ -74,14 +74,14 @@ RunActions addRunItems(QMenu* menu, Racer& racer)
         addLane->setEnabled(racer.strategies().size() < mostLanes);
     });
     QAction* code = addItem(menu, tr("Show the &Code"), {Qt::CTRL | Qt::Key_K},
-                            [menu, &racer] { showCode(menu->parentWidget()->window(), racer); });
+                            [menu, &racer] { showCode(mainWindowOf(menu), racer); });
     return {{pause, restart}, {sameSlice, code, addLane, pause, restart}};
 }
 
 void addExperimentItems(QMenu* menu, Racer& racer)
 {
     menu->addAction(QMenu::tr("&Your Sizes..."), Qt::CTRL | Qt::Key_Y, menu,
-                    [menu, &racer] { askForSizes(menu->parentWidget()->window(), racer); });
+                    [menu, &racer] { askForSizes(mainWindowOf(menu), racer); });
     menu->addSeparator();
     for (const Experiment& experiment : allExperiments()) {
         QAction* action = menu->addAction(experiment.title, menu, [&] {

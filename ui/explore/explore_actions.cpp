@@ -102,6 +102,7 @@ public:
         m_menu->addSeparator();
         QAction* contrast = add(m_menu, tr("Set &Contrast from This Slice"), {Qt::Key_N},
                                 [&explorer] { explorer.holdAutomaticLimits(); });
+        addWindows();
         QMenu* clipping = m_menu->addMenu(tr("&Automatic Contrast Clips"));
         auto* group = new QActionGroup(clipping);
         for (const double percent : {0.0, 0.01, 0.1, 0.5, 1.0, 2.0})
@@ -124,6 +125,42 @@ public:
     }
 
 private:
+    // The presets are in Hounsfield units.
+    void addWindows()
+    {
+        QMenu* menu = m_menu->addMenu(tr("W&indow"));
+        const auto hold = [&explorer = m_explorer](Range<double> limits) {
+            const int channel = explorer.placeOn(StackAxis::Channel);
+            explorer.edit([&](ViewState& view) {
+                view.lookOf(leftSide).contrast = Contrast::Held;
+                view.lookOf(leftSide).held[channel] = limits;
+            });
+        };
+        QAction* own = add(menu, tr("The File's &Own"), {}, [hold, &explorer = m_explorer] {
+            const auto window = explorer.stack().metadata.window.value();
+            hold({window[0], window[1]});
+        });
+        follow(own, [own, &explorer = m_explorer] {
+            own->setEnabled(explorer.stack().metadata.window.has_value());
+        });
+        struct Preset {
+            QString name;
+            double centre;
+            double width;
+        };
+        for (const Preset& preset : {Preset{tr("&Brain"), 40, 80},
+                                     {tr("&Soft Tissue"), 40, 400},
+                                     {tr("Li&ver"), 60, 150},
+                                     {tr("&Lung"), -600, 1500},
+                                     {tr("Bo&ne"), 400, 1800}}) {
+            add(menu,
+                tr("%1 (level %2, width %3)").arg(preset.name).arg(preset.centre).arg(preset.width),
+                {}, [hold, preset] {
+                    hold({preset.centre - preset.width / 2, preset.centre + preset.width / 2});
+                });
+        }
+    }
+
     // What the mouse drags, for the keyboard.
     void addNudges()
     {

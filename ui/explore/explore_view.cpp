@@ -1,12 +1,17 @@
 #include "ui/explore/explore_view.h"
 
 #include "app/explore/explore_format.h"
+#include "ui/explore/channel_list.h"
+#include "ui/explore/figure_menu.h"
 #include "ui/explore/layer_text.h"
 #include "ui/explore/levels_panel.h"
+#include "ui/explore/patient_sides.h"
 #include "ui/explore/profile_plot.h"
+#include "ui/explore/regions_panel.h"
 #include "ui/explore/section_view.h"
 #include "ui/explore/stack_controls.h"
 #include "ui/plots/timing_strip.h"
+#include "ui/shell/panel.h"
 #include "ui/widgets/controls.h"
 
 #include <QAction>
@@ -35,6 +40,9 @@ ExploreView::ExploreView(const ViewHost& host)
 {
     const ExploreActions actions =
         addExploreItems(host.addMenu(tr("E&xplore")), m_explorer, host.showView);
+    const MeasureActions measuring =
+        addMeasureItems(host.addMenu(tr("&Measure")), m_explorer, m_measurer, host.showView);
+    addFigureItems(host.exportMenu, m_explorer, host.model.exports());
     m_play = actions.play;
     Viewport& viewport = host.viewport;
 
@@ -45,8 +53,9 @@ ExploreView::ExploreView(const ViewHost& host)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(8);
-    layout->addLayout(makeTools(actions, host.pictureActions));
+    layout->addWidget(makeTools(actions, measuring.tools, host.pictureActions));
     layout->addWidget(m_card, 1);
+    addPanels(host, measuring);
     for (const int side : bothSides)
         addSide(side, viewport);
     layout->addWidget(new StackControls(m_explorer, actions.play));
@@ -90,6 +99,17 @@ std::chrono::milliseconds ExploreView::settlingTime() const
 void ExploreView::setCurrent(bool isCurrent)
 {
     m_play->setEnabled(isCurrent); // Other views have their own use for Space.
+    m_isCurrent = isCurrent;
+    showPanels();
+}
+
+// The tools have their names beside them only if there is room. So the names never set the least
+// width of the window.
+void ExploreView::resizeEvent(QResizeEvent* /*event*/)
+{
+    const bool hasRoom = width() > fontMetrics().horizontalAdvance('0') * 126;
+    for (QToolButton* button : m_labelled)
+        button->setToolButtonStyle(hasRoom ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
 }
 
 void ExploreView::restoreSettings(const QVariantMap& settings)
@@ -102,22 +122,50 @@ void ExploreView::rememberSettings(QVariantMap& settings) const
     rememberLayout(m_explorer.view(), settings);
 }
 
-QLayout* ExploreView::makeTools(const ExploreActions& actions, const QList<QAction*>& otherActions)
+QWidget* ExploreView::makeTools(const ExploreActions& actions, const QList<QAction*>& drawingTools,
+                                const QList<QAction*>& otherActions)
 {
-    auto* row = new QHBoxLayout;
+    auto* tools = new QWidget;
+    tools->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* row = new QHBoxLayout(tools);
+    row->setContentsMargins({});
     row->setSpacing(4);
     for (QAction* action : actions.arrangements)
         row->addWidget(makeToolButton(action));
     row->addSpacing(12);
-    for (QAction* action : actions.tools) {
-        QToolButton* button = makeToolButton(action);
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        row->addWidget(button);
-    }
+    for (QAction* action : actions.tools)
+        row->addWidget(m_labelled.emplace_back(makeToolButton(action)));
+    row->addSpacing(12);
+    for (QAction* action : drawingTools)
+        row->addWidget(makeToolButton(action));
     row->addStretch();
     for (QAction* action : otherActions)
         row->addWidget(makeToolButton(action));
-    return row;
+    return tools;
+}
+
+void ExploreView::addPanels(const ViewHost& host, const MeasureActions& actions)
+{
+    auto* regions = new RegionsPanel(m_explorer, m_measurer, actions.ofRegions);
+    auto* channels = new ChannelList(m_explorer);
+    for (QWidget* contents : std::initializer_list<QWidget*>{channels, regions}) {
+        contents->setProperty("role", "panel");
+        contents->setAttribute(Qt::WA_StyledBackground);
+    }
+    m_channels = host.addPanel("channelsDock", tr("Channels"), channels);
+    m_regions = host.addPanel("regionsDock", tr("Regions"), regions);
+    addAction(actions.ofRegions[0]);
+    regions->addAction(actions.ofRegions[0]);
+}
+
+void ExploreView::showPanels()
+{
+    m_channels->setApplies(m_isCurrent && canComposite(m_explorer.stack()));
+    m_regions->setApplies(m_isCurrent && !m_explorer.view().regions.empty());
+    // The regions' plot gets all the height that the list of channels leaves.
+    m_channels->widget()->setSizePolicy(QSizePolicy::Preferred, m_regions->isHidden()
+                                                                    ? QSizePolicy::Preferred
+                                                                    : QSizePolicy::Fixed);
 }
 
 void ExploreView::addSide(int side, Viewport& viewport)
@@ -135,34 +183,51 @@ void ExploreView::addSide(int side, Viewport& viewport)
     own.pane = new PaneView(m_explorer, viewport, side);
     own.sections = {new SectionView(m_explorer, viewport, side, *own.pane, Qt::Vertical),
                     new SectionView(m_explorer, viewport, side, *own.pane, Qt::Horizontal)};
+    for (QWidget* section : own.sections)
+        section->setParent(own.pictures);
     own.grid = new QGridLayout(own.pictures);
     own.grid->setContentsMargins({});
     own.grid->setSpacing(4);
     own.grid->addWidget(own.pane, 0, 0);
-    own.grid->addWidget(own.sections[0], 1, 0);
-    own.grid->addWidget(own.sections[1], 0, 1);
     own.profile = new ProfilePlot(m_explorer, side);
 
     m_grid->addLayout(header, Titles, side);
     m_grid->addWidget(own.pictures, Pictures, side);
     m_grid->addWidget(own.profile, Profiles, side);
-    m_grid->addWidget(new LevelsPanel(m_explorer, side), Histograms, side);
-    m_grid->setColumnStretch(side, 1);
+    own.levels = new LevelsPanel(m_explorer, side);
+    m_grid->addWidget(own.levels, Histograms, side);
+}
+
+void ExploreView::placeSides()
+{
+    const bool isAlone = m_explorer.showsOnlySource();
+    const bool isSideBySide = isAlone || m_explorer.view().arrangement == Arrangement::SideBySide;
+    if (std::exchange(m_placed, std::pair(isAlone, isSideBySide)) == m_placed)
+        return;
+    const bool hadFocus = m_sides[leftSide].pane->hasFocus() || m_sides[rightSide].pane->hasFocus();
+    const Side& right = m_sides[rightSide];
+    m_sides[leftSide].pictures->setVisible(isSideBySide);
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{right.title, right.caption, right.pictures, right.levels})
+        part->setVisible(!isAlone);
+    m_grid->removeWidget(right.pictures);
+    m_grid->addWidget(right.pictures, Pictures, isSideBySide ? 1 : 0, 1, isSideBySide ? 1 : 2);
+    m_grid->setColumnStretch(leftSide, 1);
+    m_grid->setColumnStretch(rightSide, isAlone ? 0 : 1);
+    if (hadFocus)
+        mainPicture()->setFocus();
 }
 
 void ExploreView::arrange()
 {
     const ViewState& view = m_explorer.view();
     const StackInfo& stack = m_explorer.stack();
-    const bool isSideBySide = view.arrangement == Arrangement::SideBySide;
-    if (std::exchange(m_isSideBySide, isSideBySide) != isSideBySide) {
-        m_sides[leftSide].pictures->setVisible(isSideBySide);
-        m_grid->removeWidget(m_sides[rightSide].pictures);
-        m_grid->addWidget(m_sides[rightSide].pictures, Pictures, isSideBySide ? 1 : 0, 1,
-                          isSideBySide ? 1 : 2);
-    }
+    placeSides();
+    showPanels();
     // The sections get the stack's own proportions, so that they fit when the slice does.
-    const double height = static_cast<double>(stack.shape.height) / stack.shape.width;
+    const double height =
+        static_cast<double>(stack.shape.height) / stack.shape.width * pixelHeightOf(stack);
+    const bool swapsAxes = postureOf(stack).swapsAxes;
     const auto shareOf = [&](double side) {
         return qRound(100 * std::clamp(depthOf(stack) / side, 0.2, 1.0));
     };
@@ -171,10 +236,18 @@ void ExploreView::arrange()
         const bool shows = sectionsAreShown(view, m_explorer.request().recipe, side, stack);
         own.title->setText(titleOf(view.roleOf(side)));
         own.pane->setAccessibleName(own.title->text());
-        own.profile->setVisible(view.showsProfile);
+        own.profile->setVisible(view.showsProfile && side <= m_explorer.mainSide());
+        if (QWidget* below = own.sections[swapsAxes ? 1 : 0];
+            !own.grid->itemAtPosition(1, 0) || own.grid->itemAtPosition(1, 0)->widget() != below) {
+            for (QWidget* section : own.sections)
+                own.grid->removeWidget(section);
+            own.grid->addWidget(below, 1, 0);
+            own.grid->addWidget(own.sections[swapsAxes ? 0 : 1], 0, 1);
+        }
         for (QWidget* section : own.sections)
             section->setVisible(shows);
-        const std::array stretches{shows ? shareOf(height) : 0, shows ? shareOf(1) : 0};
+        const std::array stretches{shows ? shareOf(swapsAxes ? 1 : height) : 0,
+                                   shows ? shareOf(swapsAxes ? height : 1) : 0};
         if (own.grid->rowStretch(0) == 0
             || stretches != std::array{own.grid->rowStretch(1), own.grid->columnStretch(1)}) {
             own.grid->setRowStretch(0, 100);

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "ui/explore/explore_actions.h"
+#include "ui/explore/measure_menu.h"
 #include "ui/explore/pane_view.h"
 #include "ui/shell/view_page.h"
 
 class QGridLayout;
 class QLabel;
+class QToolButton;
 
 namespace slicewise {
 
@@ -16,7 +18,7 @@ class ExploreView : public ViewPage {
 public:
     explicit ExploreView(const ViewHost& host);
 
-    ImageView* mainPicture() const override { return m_sides[rightSide].pane; }
+    ImageView* mainPicture() const override { return m_sides[m_explorer.mainSide()].pane; }
     // The pictures with their captions and colour bars.
     QWidget* subject() override { return m_card; }
     std::chrono::milliseconds settlingTime() const override;
@@ -24,6 +26,9 @@ public:
     void prepareToPaint() override { m_explorer.catchUp(); }
     void restoreSettings(const QVariantMap& settings) override;
     void rememberSettings(QVariantMap& settings) const override;
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Side {
@@ -34,21 +39,31 @@ private:
         PaneView* pane;
         QList<QWidget*> sections;
         QWidget* profile;
+        QWidget* levels;
     };
 
-    QLayout* makeTools(const ExploreActions& actions, const QList<QAction*>& otherActions);
+    QWidget* makeTools(const ExploreActions& actions, const QList<QAction*>& drawingTools,
+                       const QList<QAction*>& otherActions);
+    void addPanels(const ViewHost& host, const MeasureActions& actions);
+    void showPanels();
     void addSide(int side, Viewport& viewport);
+    void placeSides();
     void arrange();
     void showFigures();
 
     Explorer& m_explorer;
+    RegionMeasurer m_measurer{m_explorer};
+    bool m_isCurrent = false;
+    Panel* m_channels = nullptr;
+    Panel* m_regions = nullptr;
+    QList<QToolButton*> m_labelled;
     QAction* m_play = nullptr;
     QWidget* m_card;
     QGridLayout* m_grid;
     std::array<Side, 2> m_sides{};
     QLabel* m_readOut;
     QLabel* m_difference;
-    std::optional<bool> m_isSideBySide;
+    std::optional<std::pair<bool, bool>> m_placed; // Whether the source is alone, and has a pane.
 };
 
 } // namespace slicewise

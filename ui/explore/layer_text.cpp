@@ -36,6 +36,15 @@ QString captionOf(const Explorer& explorer, int side)
     if (!layer.levels)
         return layer.prepass ? readingText(*layer.prepass) : QString();
     QStringList parts{qt(describe(layer.shape))};
+    const Excerpt& excerpt = explorer.excerpt();
+    if (!excerpt.isWholePlane())
+        parts.prepend(tr("part in view"));
+    if (excerpt.level > 0) {
+        const int level = explorer.workspace().stack()->input.options.level + excerpt.level;
+        parts.prepend(side == leftSide && !explorer.view().pinned
+                          ? tr("stored level %1").arg(level)
+                          : tr("preview on stored level %1").arg(level));
+    }
     const Recipe recipe =
         side == leftSide ? explorer.view().pinned.value_or(Recipe()) : explorer.request().recipe;
     if (side == rightSide && recipe.steps.size() < explorer.workspace().recipe().steps.size())
@@ -83,14 +92,15 @@ QString readOutOf(const Explorer& explorer)
     const auto& pointer = explorer.request().pointer;
     const auto& layers = explorer.report().layers;
     const StackInfo& stack = explorer.stack();
+    const double coarseness = explorer.excerpt().coarseness;
     QStringList parts;
     for (const int side : bothSides) {
         const PixelBox& at = layers[side].atPointer.box;
-        if (pointer && at.width > 0) {
+        if (pointer && at.width > 0 && side <= explorer.mainSide()) {
             parts << tr("%1 (%2, %3): %4")
                          .arg(titleOf(explorer.view().roleOf(side)))
-                         .arg(at.left)
-                         .arg(at.top)
+                         .arg(qRound64((at.left + layers[side].corner.x) * coarseness))
+                         .arg(qRound64((at.top + layers[side].corner.y) * coarseness))
                          .arg(valuesText(layers[side]));
         }
     }

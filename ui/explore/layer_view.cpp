@@ -12,8 +12,10 @@ PictureStyle styleOf(const Explorer& explorer, int side, const Frame& frame)
     style.map = &colourMapNamed(look.colourMap);
     for (int i = 0; i < (frame.caption.isComposite ? frame.shape.samples : 1); ++i) {
         style.limits[i] = explorer.limitsOf(side, frame.caption, i);
-        if (frame.caption.isComposite)
-            style.tints.push_back(channelColour(i));
+        if (frame.caption.isComposite) {
+            style.tints.emplace_back(explorer.tintOf(frame.caption.channel + i));
+            style.isHidden[i] = explorer.view().hiddenChannels.contains(frame.caption.channel + i);
+        }
     }
     return style;
 }
@@ -56,14 +58,14 @@ bool LayerView::showsBothSides() const
 QPointF LayerView::toWidget(Point point) const
 {
     const QRectF place = sourcePlacement();
-    return QPointF(place.left() + point.x * place.width(), place.top() + point.y * place.height())
-           / devicePixelRatioF();
+    return placementToWidget().map(
+        QPointF(place.left() + point.x * place.width(), place.top() + point.y * place.height()));
 }
 
 Point LayerView::toSource(QPointF position) const
 {
     const QRectF place = sourcePlacement();
-    const QPointF offset = position * devicePixelRatioF() - place.topLeft();
+    const QPointF offset = placementToWidget().inverted().map(position) - place.topLeft();
     return {offset.x() / place.width(), offset.y() / place.height()};
 }
 

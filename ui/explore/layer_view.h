@@ -19,14 +19,14 @@ public:
 
     PictureStyle pictureStyle() const override;
 
+    // Between the widget's own coordinates and fractions of the source.
+    QPointF toWidget(Point point) const;
+    Point toSource(QPointF position) const;
+
 protected:
     Explorer& explorer() const { return m_explorer; }
     int side() const { return m_side; }
     bool showsBothSides() const;
-
-    // Between the widget's own coordinates and fractions of the source.
-    QPointF toWidget(Point point) const;
-    Point toSource(QPointF position) const;
 
     // The wipe's place as a fraction of this widget's width.
     virtual double wipe() const { return explorer().view().wipe; }

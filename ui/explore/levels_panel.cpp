@@ -26,7 +26,7 @@ LevelsPanel::LevelsPanel(Explorer& explorer, int side)
       m_gamma(new NumberBox(leastGamma, mostGamma, 0.1, 1))
 {
     setObjectName(side == leftSide ? "sourceLevels" : "resultLevels");
-    m_contrast->addItems({tr("Slice"), tr("Stack"), tr("Held")});
+    m_contrast->addItems({tr("Steady"), tr("Slice"), tr("Stack"), tr("Held")});
     for (const ColourMap& map : allColourMaps())
         m_colourMap->addItem(qt(map.name));
     m_gamma->setPrefix("γ ");
@@ -68,8 +68,9 @@ void LevelsPanel::layOut()
 {
     nameControl(m_limits[0], "low", tr("Lower limit"), tr("Values up to this are black"));
     nameControl(m_limits[1], "high", tr("Upper limit"), tr("Values from this on are white"));
-    nameControl(m_contrast, "contrast", tr("Contrast"),
-                tr("The limits follow each slice or the whole stack, or are held (N)"));
+    nameControl(
+        m_contrast, "contrast", tr("Contrast"),
+        tr("The limits stay steady, follow each slice or the whole stack, or are held (N)"));
     nameControl(m_colourMap, "colourMap", tr("Colour map"), tr("The colour map of a grey picture"));
     nameControl(m_gamma, "gamma", tr("Gamma"), tr("Gamma. Below 1 it brings out faint things"));
     for (QLineEdit* limit : m_limits)

@@ -1,6 +1,7 @@
 #include "ui/explore/pane_view.h"
 
 #include "ui/explore/layer_text.h"
+#include "ui/explore/patient_sides.h"
 #include "ui/explore/pixel_values.h"
 
 #include <QMouseEvent>
@@ -42,6 +43,16 @@ std::optional<ScaleBar> PaneView::scaleBar() const
                        std::min<double>(across, width()));
 }
 
+Posture PaneView::posture() const
+{
+    return postureOf(explorer().stack());
+}
+
+double PaneView::pixelHeight() const
+{
+    return pixelHeightOf(explorer().stack());
+}
+
 bool PaneView::hasRoomForValues() const
 {
     if (!frame() || !explorer().view().showsValues)
@@ -64,8 +75,13 @@ void PaneView::reportWhatIsInView()
 {
     const Point first = withinSource(toSource({0, 0}));
     const Point last = withinSource(toSource(QPointF(width(), height())));
-    const Region region{first.x, first.y, last.x - first.x, last.y - first.y};
+    const Region region{std::min(first.x, last.x), std::min(first.y, last.y),
+                        std::abs(last.x - first.x), std::abs(last.y - first.y)};
     explorer().setInView(side(), region, hasRoomForValues());
+    if (side() == explorer().mainSide()) {
+        explorer().setPaneSide(qCeil(std::max(width(), height()) * devicePixelRatioF()));
+        explorer().setSight({region, sourcePlacement().width()});
+    }
     if (showsBothSides())
         explorer().setInView(leftSide, region, false);
     if (std::exchange(m_lastPlacement, sourcePlacement()) != sourcePlacement())
@@ -79,17 +95,17 @@ void PaneView::annotate()
     const bool wipes = showsBothSides() && view.arrangement == Arrangement::Wipe;
     const bool hasLine = view.showsProfile || m_dragged == Handle::LineEnd;
     const auto bar = scaleBar();
-    if (!wipes && !bar && !hasRoomForValues() && !hasCrosshair() && !hasLine)
+    const std::string sides = explorer().patientSidesOf(side());
+    if (!wipes && !bar && sides.empty() && !hasRoomForValues() && !hasCrosshair() && !hasLine
+        && !m_regions.hasAnythingToPaint())
         return;
     const auto painter = beginAnnotating();
-    const QRectF seen = QRectF(toWidget({0, 0}), toWidget({1, 1})).intersected(rect());
+    const QRectF seen = QRectF(toWidget({0, 0}), toWidget({1, 1})).normalized().intersected(rect());
     const double divider = wipes ? std::round(view.wipe * width()) : 0;
     if (hasRoomForValues()) {
-        const QRectF place(placement().topLeft() / devicePixelRatioF(),
-                           placement().size() / devicePixelRatioF());
         painter->setClipRect(QRectF(divider, 0, width(), height()));
         drawValues(*painter, explorer().report().layers[side()].inView, *frame(), pictureStyle(),
-                   place);
+                   placement(), placementToWidget());
         painter->setClipping(false);
     }
     if (hasCrosshair()) {
@@ -109,6 +125,7 @@ void PaneView::annotate()
         painter->setBrush(Qt::black);
         painter->drawRect(QRectF(line.p2() - QPointF(3, 3), QSizeF(6, 6)));
     }
+    m_regions.paint(*painter);
     if (wipes) {
         drawOutlined(*painter, {{divider, 0, divider, double(height())}}, Qt::white, 2);
         drawOutlined(*painter, {{divider, height() / 2.0 - 12, divider, height() / 2.0 + 12}},
@@ -118,6 +135,8 @@ void PaneView::annotate()
         drawTag(*painter, titleOf(view.roleOf(rightSide)), QRectF(divider, 0, width(), height()),
                 Qt::AlignTop | Qt::AlignLeft);
     }
+    if (!sides.empty())
+        drawPatientSides(*painter, seen, posture(), sides[0], sides[1]);
     if (bar)
         drawScaleBar(*painter, *bar, seen.bottomLeft());
 }
@@ -154,6 +173,12 @@ void PaneView::mousePressEvent(QMouseEvent* event)
 {
     m_pressedAt = event->position();
     m_dragged = handleAt(m_pressedAt);
+    const bool hasOwnHandle = m_dragged == Handle::Wipe || m_dragged == Handle::Crosshair;
+    if (!(event->modifiers() & Qt::ShiftModifier) && (explorer().tool() || !hasOwnHandle)
+        && m_regions.press(m_pressedAt)) {
+        m_dragged = Handle::Region;
+        return update();
+    }
     if (event->modifiers() & Qt::ShiftModifier) {
         move(Handle::LineStart, m_pressedAt);
         move(m_dragged = Handle::LineEnd, m_pressedAt);
@@ -163,7 +188,9 @@ void PaneView::mousePressEvent(QMouseEvent* event)
 
 void PaneView::mouseMoveEvent(QMouseEvent* event)
 {
-    if (event->buttons() == Qt::NoButton) {
+    if (m_regions.move(event->position()) || m_dragged == Handle::Region) {
+        update();
+    } else if (event->buttons() == Qt::NoButton) {
         const Handle handle = handleAt(event->position());
         setCursor(handle == Handle::Picture ? Qt::CrossCursor
                   : handle == Handle::Wipe  ? Qt::SplitHCursor
@@ -178,12 +205,27 @@ void PaneView::mouseMoveEvent(QMouseEvent* event)
 
 void PaneView::mouseReleaseEvent(QMouseEvent* event)
 {
+    if (m_dragged == Handle::Region && m_regions.release())
+        update();
     if (m_dragged == Handle::Picture && hasCrosshair()
         && (event->position() - m_pressedAt).manhattanLength() < 3)
         move(Handle::Crosshair, event->position());
     // The profile opens only now: its plots take room, so the picture would move under the pointer.
     if (std::exchange(m_dragged, Handle::Picture) == Handle::LineEnd)
         explorer().edit([](ViewState& view) { view.showsProfile = true; });
+}
+
+void PaneView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (!m_regions.closePolygon())
+        LayerView::mouseDoubleClickEvent(event);
+}
+
+void PaneView::keyPressEvent(QKeyEvent* event)
+{
+    if ((event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
+        || !m_regions.closePolygon())
+        LayerView::keyPressEvent(event);
 }
 
 void PaneView::leaveEvent(QEvent* /*event*/)

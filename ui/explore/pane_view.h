@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/canvas/annotations.h"
-#include "ui/explore/layer_view.h"
+#include "ui/explore/region_editor.h"
 
 namespace slicewise {
 
@@ -16,20 +16,23 @@ public:
     std::optional<ScaleBar> scaleBar() const;
 
     using LayerView::sourcePlacement;
-    using LayerView::toWidget;
 
 signals:
     void placed();
 
 protected:
+    Posture posture() const override;
+    double pixelHeight() const override;
     void annotate() override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
 private:
-    enum class Handle { Picture, Wipe, Crosshair, LineStart, LineEnd };
+    enum class Handle { Picture, Wipe, Crosshair, LineStart, LineEnd, Region };
 
     Handle handleAt(QPointF position) const;
     void move(Handle handle, QPointF position);
@@ -37,6 +40,7 @@ private:
     bool hasCrosshair() const;
     void reportWhatIsInView();
 
+    RegionEditor m_regions{explorer(), *this};
     Handle m_dragged = Handle::Picture;
     QPointF m_pressedAt;
     QRectF m_lastPlacement;

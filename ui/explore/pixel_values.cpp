@@ -15,7 +15,7 @@ QSizeF leastPixelForValues(const QFontMetrics& font, const Shape& shape)
 }
 
 void drawValues(QPainter& painter, const Patch& patch, const Frame& frame,
-                const PictureStyle& style, const QRectF& place)
+                const PictureStyle& style, const QRectF& place, const QTransform& toWidget)
 {
     constexpr int digitsInPixels = 4;
     const Shape& shape = frame.shape;
@@ -36,7 +36,8 @@ void drawValues(QPainter& painter, const Patch& patch, const Frame& frame,
             }
             painter.setPen(brightness > 128 ? Qt::black : Qt::white);
             painter.drawText(
-                QRectF(place.topLeft() + QPointF(x * pixel.width(), y * pixel.height()), pixel),
+                toWidget.mapRect(QRectF(
+                    place.topLeft() + QPointF(x * pixel.width(), y * pixel.height()), pixel)),
                 Qt::AlignCenter | Qt::TextDontClip, lines.join('\n'));
         }
     }

@@ -15,6 +15,6 @@ QSizeF leastPixelForValues(const QFontMetrics& font, const Shape& shape);
 
 // Writes each value of the patch into its pixel. The place is that of the whole plane.
 void drawValues(QPainter& painter, const Patch& patch, const Frame& frame,
-                const PictureStyle& style, const QRectF& place);
+                const PictureStyle& style, const QRectF& place, const QTransform& toWidget);
 
 } // namespace slicewise

@@ -20,13 +20,8 @@ ProfilePlot::ProfilePlot(Explorer& explorer, int side) : m_explorer(explorer), m
 QString ProfilePlot::lineLength() const
 {
     const StackInfo& stack = m_explorer.stack();
-    const Calibration& voxel = stack.calibration;
-    const Line& line = m_explorer.view().line;
-    const bool isReal = voxel.x > 0 && voxel.y > 0 && !voxel.unit.empty();
-    return lengthText(
-        std::hypot((line.to.x - line.from.x) * stack.shape.width * (isReal ? voxel.x : 1),
-                   (line.to.y - line.from.y) * stack.shape.height * (isReal ? voxel.y : 1)),
-        isReal ? voxel.unit : "pixels");
+    const auto [length, unit] = lengthOf(m_explorer.view().line, stack);
+    return lengthText(length, unit);
 }
 
 void ProfilePlot::paintEvent(QPaintEvent* /*event*/)
@@ -58,10 +53,12 @@ void ProfilePlot::paintEvent(QPaintEvent* /*event*/)
     const bool isComposite = layer.levels && layer.levels->size() > 1;
     const std::array<QColor, 3> rgb{QColor(0xE0, 0x40, 0x40), QColor(0x30, 0xB0, 0x30),
                                     QColor(0x50, 0x70, 0xFF)};
+    const StackInfo& stack = m_explorer.stack();
+    const int firstChannel = shownPlanes(m_explorer.view(), stack)[0] % stack.axes.c;
     painter.setRenderHint(QPainter::Antialiasing);
     for (int sample = 0; sample < (isComposite ? samples : colourSamplesOf(layer.shape).count);
          ++sample) {
-        painter.setPen(isComposite   ? channelColour(sample).darker(120)
+        painter.setPen(isComposite   ? QColor(m_explorer.tintOf(firstChannel + sample)).darker(120)
                        : samples < 3 ? accentColour()
                                      : rgb[sample]);
         const auto pointAt = [&](int i) {

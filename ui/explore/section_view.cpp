@@ -1,5 +1,7 @@
 #include "ui/explore/section_view.h"
 
+#include "ui/explore/patient_sides.h"
+
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -37,6 +39,11 @@ double SectionView::sliceShare() const
     return (explorer().placeOn(axis()) + 0.5) / explorer().lengthOf(axis());
 }
 
+Posture SectionView::posture() const
+{
+    return m_isXz ? postureOf(explorer().stack(), 0, 2) : postureOf(explorer().stack(), 2, 1);
+}
+
 // What is too deep for the widget moves as the slice does, so that all of it can be reached.
 QRectF SectionView::sourcePlacement() const
 {
@@ -54,11 +61,13 @@ QRectF SectionView::sourcePlacement() const
                   : QRectF(start, slice.top(), depth, slice.height());
 }
 
-// The YZ view shows whichever side the crosshair is on.
+// The view beside the pane shows whichever side the crosshair is on.
 double SectionView::wipe() const
 {
     const ViewState& view = explorer().view();
-    return m_isXz ? view.wipe : m_pane.toWidget(view.crosshair).x() < view.wipe * m_pane.width();
+    return m_isXz != posture().swapsAxes
+               ? view.wipe
+               : m_pane.toWidget(view.crosshair).x() < view.wipe * m_pane.width();
 }
 
 void SectionView::annotate()
@@ -66,7 +75,7 @@ void SectionView::annotate()
     const Point crosshair = explorer().view().crosshair;
     const QPointF at =
         toWidget(m_isXz ? Point{crosshair.x, sliceShare()} : Point{sliceShare(), crosshair.y});
-    const QRectF seen = QRectF(toWidget({0, 0}), toWidget({1, 1})).intersected(rect());
+    const QRectF seen = QRectF(toWidget({0, 0}), toWidget({1, 1})).normalized().intersected(rect());
     const auto painter = beginAnnotating();
     painter->setOpacity(0.7);
     drawOutlined(
@@ -74,6 +83,9 @@ void SectionView::annotate()
         {{seen.left(), at.y(), seen.right(), at.y()}, {at.x(), seen.top(), at.x(), seen.bottom()}},
         crosshairColour);
     painter->setOpacity(1);
+    if (const std::string sides = explorer().patientSidesOf(side());
+        !sides.empty() && axis() == StackAxis::Slice)
+        drawPatientSides(*painter, rect(), posture(), sides[m_isXz ? 0 : 2], sides[m_isXz ? 2 : 1]);
     drawTag(*painter, QString(m_isXz ? "X" : "Y") + (axis() == StackAxis::Slice ? "Z" : "T"),
             rect(), Qt::AlignTop | Qt::AlignLeft);
 }

@@ -18,6 +18,7 @@ public:
                 Qt::Orientation direction);
 
 protected:
+    Posture posture() const override;
     QRectF sourcePlacement() const override;
     double wipe() const override;
     void annotate() override;

@@ -1,5 +1,6 @@
 #include "ui/explore/stack_controls.h"
 
+#include "app/report/qt_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
 
@@ -9,6 +10,23 @@
 #include <QToolButton>
 
 namespace slicewise {
+namespace {
+
+// A channel's name, or a frame's time.
+QString detailOf(const StackInfo& stack, StackAxis axis, int place)
+{
+    constexpr int longestName = 20;
+    if (axis == StackAxis::Channel) {
+        const QString name = qt(stack.metadata.channel(place).name).simplified();
+        return name.isEmpty()
+                   ? ""
+                   : ": " + (name.size() > longestName ? name.left(longestName - 1) + "…" : name);
+    }
+    const std::string time = axis == StackAxis::Frame ? timeOfFrameText(stack, place) : "";
+    return time.empty() ? "" : ", " + qt(time);
+}
+
+} // namespace
 
 StackControls::StackControls(Explorer& explorer, QAction* play) : m_explorer(explorer)
 {
@@ -50,7 +68,8 @@ void StackControls::addSlider(QBoxLayout* row, StackAxis axis, const QString& na
     const auto showPlace = [=, this] {
         const int length = m_explorer.lengthOf(axis);
         const auto captionFor = [&](int place) {
-            return tr("%1 %2 of %3").arg(title).arg(place).arg(length);
+            return tr("%1 %2 of %3").arg(title).arg(place).arg(length)
+                   + detailOf(m_explorer.stack(), axis, place - 1);
         };
         const bool isShown =
             length > 1 || (axis == StackAxis::Slice && m_explorer.stack().planes == 1);
@@ -62,7 +81,11 @@ void StackControls::addSlider(QBoxLayout* row, StackAxis axis, const QString& na
         slider->setVisible(isShown);
         caption->setVisible(isShown);
         caption->setText(captionFor(m_explorer.placeOn(axis) + 1));
-        caption->setFixedWidth(fontMetrics().horizontalAdvance(captionFor(length)) + 12);
+        // The width holds still for every channel's name.
+        int widest = fontMetrics().horizontalAdvance(captionFor(length));
+        for (int place = 1; axis == StackAxis::Channel && place < std::min(length, 64); ++place)
+            widest = std::max(widest, fontMetrics().horizontalAdvance(captionFor(place)));
+        caption->setFixedWidth(widest + 12);
     };
     connect(&m_explorer, &Explorer::changed, this, showPlace);
     showPlace();

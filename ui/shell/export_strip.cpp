@@ -96,6 +96,11 @@ ExportStrip::ExportStrip(ExportQueue& exporter)
                 running->show();
                 show();
             });
+    connect(&exporter, &ExportQueue::batchProgressed, this, [=](const BatchProgress& progress) {
+        bar->setRange(0, progress.files);
+        bar->setValue(progress.done());
+        status->setText(qt(progress.text()));
+    });
     connect(&exporter, &ExportQueue::progressed, this,
             [=, &exporter](const ExportProgress& progress) {
                 bar->setRange(0, progress.planes);

@@ -9,17 +9,9 @@
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QRegularExpression>
 
 namespace slicewise {
 namespace {
-
-// The input's folder, without a slash at its end. A sample has none.
-QString folderOf(const Workspace& workspace)
-{
-    const std::string path = workspace.stack() ? workspace.stack()->input.paths[0] : "";
-    return isSample(path) ? "" : QDir::cleanPath(qt(path)).section('/', 0, -2);
-}
 
 void askForExportsName(QWidget* parent, WindowModel& model, const ExportOrder& order)
 {
@@ -58,6 +50,12 @@ void askForExportsName(QWidget* parent, WindowModel& model, const ExportOrder& o
 
 } // namespace
 
+QString folderOf(const Workspace& workspace)
+{
+    const std::string path = workspace.stack() ? workspace.stack()->input.paths[0] : "";
+    return isSample(path) ? "" : QDir::cleanPath(qt(path)).section('/', 0, -2);
+}
+
 void askForFiles(QWidget* parent, Workspace& workspace)
 {
     // DICOM files often have no ending, and any file is recognised by its content.
@@ -72,7 +70,7 @@ void askForFiles(QWidget* parent, Workspace& workspace)
             for (const QString& path : paths)
                 input.paths.push_back(path.toStdString());
             std::ranges::sort(input.paths); // The dialog's order is that of the clicks.
-            workspace.open(input);
+            workspace.openChosen(input);
         });
     dialog->open();
 }
@@ -81,8 +79,9 @@ void askForFolder(QWidget* parent, Workspace& workspace)
 {
     QFileDialog* dialog = makeDialog(parent, tr("Open a Folder as a Stack"), folderOf(workspace));
     dialog->setFileMode(QFileDialog::Directory);
-    QObject::connect(dialog, &QFileDialog::fileSelected, &workspace,
-                     [&workspace](const QString& path) { workspace.open(path.toStdString()); });
+    QObject::connect(
+        dialog, &QFileDialog::fileSelected, &workspace,
+        [&workspace](const QString& path) { workspace.openChosen(path.toStdString()); });
     dialog->open();
 }
 
@@ -130,15 +129,8 @@ void askWhereToExport(QWidget* parent, WindowModel& model)
 QString nameBesideInput(const Workspace& workspace, const QString& ending)
 {
     const QString folder = folderOf(workspace);
-    // Only a format's ending goes, since "0.5" in a name is part of it.
-    static const QRegularExpression format(R"((\.ome|\.companion)?\.[a-z][a-z0-9]{0,3}(\.gz)?$)",
-                                           QRegularExpression::CaseInsensitiveOption);
     const std::string& path = workspace.stack()->input.paths[0];
-    QString name = shortNameOf(path);
-    if (isSample(path))
-        name = name.section(':', -1);
-    else if (!QFileInfo(qt(path)).isDir())
-        name.remove(format);
+    QString name = isSample(path) ? qt(path).section(':', -1) : qt(stemOf(path));
     name += ending;
     return folder.isEmpty() ? name : folder + "/" + name;
 }

@@ -17,6 +17,9 @@ void askWhereToSaveSteps(QWidget* parent, Workspace& workspace);
 // Says how large the result is, and exports it.
 void askWhereToExport(QWidget* parent, WindowModel& model);
 
+// The input's folder, without a slash at its end. A sample has none.
+QString folderOf(const Workspace& workspace);
+
 // The input's name with another ending, in its folder.
 QString nameBesideInput(const Workspace& workspace, const QString& ending);
 

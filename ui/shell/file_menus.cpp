@@ -1,7 +1,9 @@
 #include "ui/shell/file_menus.h"
 
 #include "app/saved/command_line.h"
+#include "ui/recipe/recipes_menu.h"
 #include "ui/recipe/steps_dialog.h"
+#include "ui/shell/batch_dialog.h"
 #include "ui/shell/file_dialogs.h"
 #include "ui/shell/read_dialog.h"
 #include "ui/widgets/controls.h"
@@ -16,6 +18,11 @@
 
 namespace slicewise {
 namespace {
+
+void sayInStatusBar(QMenu* menu, const QString& text)
+{
+    static_cast<QMainWindow*>(mainWindowOf(menu))->statusBar()->showMessage(text, 4000);
+}
 
 void enableOnceOpen(Workspace& workspace, const QList<QAction*>& actions)
 {
@@ -33,7 +40,7 @@ void addRecentFiles(QMenu* menu, Workspace& workspace, Settings& settings)
         menu->setEnabled(!settings.recent.empty());
         for (const Input& input : settings.recent)
             menu->addAction(qt(input.name()).replace('&', "&&").replace('\t', ' '), menu,
-                            [&workspace, input] { workspace.open(input); });
+                            [&workspace, input] { workspace.openChosen(input); });
     };
     QObject::connect(&workspace, &Workspace::opened, menu,
                      [fill, &settings, &workspace](const Input& named) {
@@ -42,6 +49,23 @@ void addRecentFiles(QMenu* menu, Workspace& workspace, Settings& settings)
                          fill();
                      });
     fill();
+}
+
+void addNeighbours(QMenu* menu, Workspace& workspace)
+{
+    const QList actions{addItem(menu, tr("&Next File"), {Qt::CTRL | Qt::Key_PageDown},
+                                [&workspace] { workspace.openNeighbour(1); }),
+                        addItem(menu, tr("Pre&vious File"), {Qt::CTRL | Qt::Key_PageUp},
+                                [&workspace] { workspace.openNeighbour(-1); })};
+    const auto enable = [actions, &workspace] {
+        const auto& stack = workspace.stack();
+        for (QAction* action : actions)
+            action->setEnabled(stack && !stack->source->info().files.empty());
+    };
+    QObject::connect(&workspace, &Workspace::opened, menu, enable);
+    enable();
+    QObject::connect(&workspace, &Workspace::folderEnded, menu,
+                     [menu] { sayInStatusBar(menu, tr("The folder has no more files that way")); });
 }
 
 void addOpening(QMenu* menu, QWidget* parent, Workspace& workspace, Settings& settings)
@@ -57,6 +81,7 @@ void addOpening(QMenu* menu, QWidget* parent, Workspace& workspace, Settings& se
     QMenu* samples = menu->addMenu(tr("Open Sa&mple"));
     addItem(samples, tr("&Phantom"), {}, [&workspace] { workspace.open("sample:phantom"); });
     addItem(samples, tr("&Noise"), {}, [&workspace] { workspace.open("sample:noise"); });
+    addNeighbours(menu, workspace);
     QAction* readAs = addItem(menu, tr("Read &As..."), {}, [parent, &workspace] {
         askHowToRead(parent, workspace, workspace.stack()->input,
                      workspace.stack()->source->info());
@@ -80,7 +105,7 @@ void addOpening(QMenu* menu, QWidget* parent, Workspace& workspace, Settings& se
 QMenu* addFileItems(QMenu* menu, WindowModel& model, Settings& settings, const WindowState& window)
 {
     Workspace& workspace = model.workspace();
-    QWidget* parent = menu->parentWidget()->window();
+    QWidget* parent = mainWindowOf(menu);
     addOpening(menu, parent, workspace, settings);
     menu->addSeparator();
     QAction* save = addItem(menu, tr("&Save Workspace..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_S},
@@ -104,7 +129,9 @@ QMenu* addFileItems(QMenu* menu, WindowModel& model, Settings& settings, const W
                            });
         });
     exports->addSeparator();
-    enableOnceOpen(workspace, {save, result, picture});
+    QAction* batch = addItem(menu, tr("&Process a Folder..."), {Qt::CTRL | Qt::Key_B},
+                             [parent, &model] { askForBatch(parent, model); });
+    enableOnceOpen(workspace, {save, result, picture, batch});
     menu->addSeparator();
     addItem(menu, tr("&Quit"), {Qt::CTRL | Qt::Key_Q}, [parent] { parent->close(); });
     return exports;
@@ -113,9 +140,9 @@ QMenu* addFileItems(QMenu* menu, WindowModel& model, Settings& settings, const W
 void addEditItems(QMenu* menu, WindowModel& model, const WindowState& window)
 {
     Workspace& workspace = model.workspace();
-    QAction* undo = addItem(menu, tr("&Undo Recipe Change"), {Qt::CTRL | Qt::Key_Z},
-                            [&workspace] { workspace.undo(); });
-    QAction* redo = addItem(menu, tr("&Redo Recipe Change"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z},
+    QAction* undo =
+        addItem(menu, tr("&Undo"), {Qt::CTRL | Qt::Key_Z}, [&workspace] { workspace.undo(); });
+    QAction* redo = addItem(menu, tr("&Redo"), {Qt::CTRL | Qt::SHIFT | Qt::Key_Z},
                             [&workspace] { workspace.redo(); });
     undo->setIcon(themedIcon("undo"));
     redo->setIcon(themedIcon("redo"));
@@ -124,37 +151,34 @@ void addEditItems(QMenu* menu, WindowModel& model, const WindowState& window)
         redo->setEnabled(workspace.canRedo());
     };
     QObject::connect(&workspace, &Workspace::recipeChanged, menu, enable);
+    QObject::connect(&workspace, &Workspace::historyChanged, menu, enable);
     enable();
 
     menu->addSeparator();
-    QWidget* parent = menu->parentWidget()->window();
+    QWidget* parent = mainWindowOf(menu);
     addItem(menu, tr("Steps as &Text..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_T},
             [parent, &workspace] { editStepsAsText(parent, workspace); });
     addItem(menu, tr("&Open Steps..."), {},
             [parent, &workspace] { askForSteps(parent, workspace); });
     QAction* saveSteps = addItem(menu, tr("&Save Steps..."), {},
                                  [parent, &workspace] { askWhereToSaveSteps(parent, workspace); });
+    addNamedRecipes(menu, workspace);
 
     menu->addSeparator();
-    const auto say = [menu](const QString& text) {
-        static_cast<QMainWindow*>(menu->parentWidget()->window())
-            ->statusBar()
-            ->showMessage(text, 4000);
-    };
     QAction* picture = addItem(menu, tr("Copy &View"), {Qt::CTRL | Qt::Key_C}, [=] {
         QApplication::clipboard()->setImage(window.picture());
-        say(tr("Copied the view"));
+        sayInStatusBar(menu, tr("Copied the view"));
     });
     QAction* command =
         addItem(menu, tr("Copy as &Command Line"), {Qt::CTRL | Qt::SHIFT | Qt::Key_C},
-                [say, &model, &workspace] {
+                [menu, &model, &workspace] {
                     const auto& machine = model.worker().machine();
                     const std::string backend = machine ? machine->device.backend : "auto";
                     const QString line =
                         qt(commandLineFor(workspace.stack()->input, workspace.recipe(), backend,
                                           !workspace.stack()->source->info().missing.empty()));
                     QApplication::clipboard()->setText(line);
-                    say(tr("Copied: %1").arg(line));
+                    sayInStatusBar(menu, tr("Copied: %1").arg(line));
                 });
     enableOnceOpen(workspace, {saveSteps, picture, command});
 }

@@ -4,6 +4,7 @@
 #include "ui/shell/device_strip.h"
 #include "ui/shell/export_strip.h"
 #include "ui/shell/file_menus.h"
+#include "ui/shell/panel.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/status_line.h"
 #include "ui/shell/view_menus.h"
@@ -21,6 +22,8 @@
 #include <QPushButton>
 #include <QScreen>
 #include <QTabBar>
+#include <QTabWidget>
+#include <QToolButton>
 
 namespace slicewise {
 namespace {
@@ -36,13 +39,29 @@ std::vector<std::string> droppedFiles(const QDropEvent& event)
     return paths;
 }
 
+QWidget* makeViewSwitch(const QList<QAction*>& actions)
+{
+    auto* viewSwitch = new QWidget;
+    viewSwitch->setObjectName("viewSwitch");
+    auto* layout = new QHBoxLayout(viewSwitch);
+    layout->setContentsMargins(0, 3, 8, 3);
+    layout->setSpacing(3);
+    for (QAction* action : actions) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        layout->addWidget(button);
+    }
+    return viewSwitch;
+}
+
 // A control that was reached with Tab keeps the keys that work it.
 bool isForFocusedControl(const QKeyEvent& event)
 {
     const QWidget* focus = QApplication::focusWidget();
     if (event.key() == Qt::Key_Space)
         return qobject_cast<const QAbstractButton*>(focus);
-    const bool moves = event.key() >= Qt::Key_Home && event.key() <= Qt::Key_PageDown;
+    const bool moves = event.key() >= Qt::Key_Home && event.key() <= Qt::Key_PageDown
+                       && !(event.modifiers() & Qt::ControlModifier);
     return moves
            && (qobject_cast<const QAbstractSlider*>(focus) || qobject_cast<const QTabBar*>(focus)
                || qobject_cast<const QAbstractItemView*>(focus));
@@ -55,6 +74,7 @@ MainWindow::MainWindow(WindowModel& model, Settings settings)
 {
     addMenusAndViews();
     layOut();
+    restorePanels();
     connect(m_views, &ViewSwitcher::viewShown, this, &MainWindow::reportVisibility);
     m_views->showView(m_settings.view);
     setAcceptDrops(true);
@@ -64,11 +84,19 @@ MainWindow::MainWindow(WindowModel& model, Settings settings)
         page->restoreSettings(m_settings.ofViews);
 
     connect(&model.workspace(), &Workspace::opened, this, &MainWindow::showTitle);
+    // A race must be out of sight before it hears of a stack, or it would start to read planes.
+    connect(&model.workspace(), &Workspace::adopting, this, [this](const Opened& found) {
+        const View view = m_views->currentView();
+        if ((found.isUsersFile && view != View::Volume)
+            || (view == View::Compare && hasLargePlanes(found.stack->source->info())))
+            m_views->showView(View::Explore);
+    });
     connect(&model.workspace(), &Workspace::viewRequested, m_views, &ViewSwitcher::showView);
 }
 
 MainWindow::~MainWindow()
 {
+    qDeleteAll(findChildren<Panel*>()); // They use the pages.
     delete centralWidget(); // The pictures use the viewport, which would otherwise go first.
 }
 
@@ -78,6 +106,12 @@ Settings MainWindow::settings() const
     now.view = m_views->currentView();
     now.theme = currentTheme();
     now.geometry = saveGeometry();
+    now.panels = m_wideLayout.isEmpty() ? saveState() : m_wideLayout;
+    now.foldedPanels.clear();
+    for (const Panel* panel : findChildren<Panel*>()) {
+        if (!panel->wanted()->isChecked())
+            now.foldedPanels << panel->objectName();
+    }
     for (const ViewPage* page : m_views->pages())
         page->rememberSettings(now.ofViews);
     if (m_model.workspace().isRecipeEdited())
@@ -97,29 +131,52 @@ void MainWindow::addMenusAndViews()
     const QList<QAction*> zoomActions =
         addZoomItems(viewMenu, [this] { return m_views->currentPage().mainPicture(); });
     viewMenu->addSeparator();
+    m_panelsMenu = viewMenu->addMenu(tr("Pane&ls"));
     addThemeItem(viewMenu);
 
     m_views->addPages(
-        {m_model, m_viewport, exportMenu, zoomActions + exportMenu->actions().first(1)}, menuBar());
+        {m_model, m_viewport, exportMenu, zoomActions + exportMenu->actions().first(1),
+         [this](const char* name, const QString& title, QWidget* contents) {
+             return addPanel(Qt::RightDockWidgetArea, new Panel(name, title, contents));
+         }},
+        menuBar());
     addHelpItems(menuBar()->addMenu(tr("&Help")), this);
+}
+
+Panel* MainWindow::addPanel(Qt::DockWidgetArea side, Panel* panel)
+{
+    addDockWidget(side, panel);
+    m_panelsMenu->addAction(panel->wanted());
+    return panel;
+}
+
+void MainWindow::restorePanels()
+{
+    restoreState(m_settings.panels);
+    for (Panel* panel : findChildren<Panel*>()) {
+        panel->wanted()->setChecked(!m_settings.foldedPanels.contains(panel->objectName()));
+        panel->updateVisibility();
+    }
 }
 
 void MainWindow::layOut()
 {
     auto* stage = new QVBoxLayout;
-    stage->setContentsMargins(12, 10, 12, 10);
+    stage->setContentsMargins(8, 8, 8, 6);
     stage->setSpacing(10);
     stage->addWidget(new DeviceStrip(m_model.worker()));
     stage->addWidget(new Banner(m_model));
     stage->addWidget(new ExportStrip(m_model.exports()));
     stage->addWidget(m_views, 1);
 
+    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     setCentralWidget(new QWidget);
-    auto* layout = new QHBoxLayout(centralWidget());
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(new Sidebar(m_model, *m_views));
-    layout->addLayout(stage, 1);
+    centralWidget()->setLayout(stage);
+    addPanel(Qt::LeftDockWidgetArea,
+             new Panel("recipeDock", tr("Recipe"), new Sidebar(m_model, *m_views)))
+        ->wanted()
+        ->setShortcut(Qt::Key_F9);
+    menuBar()->setCornerWidget(makeViewSwitch(m_views->viewActions()));
 
     auto* status = new StatusLine(m_model, *m_views);
     setStatusBar(status);
@@ -176,6 +233,35 @@ bool MainWindow::event(QEvent* event)
     return QMainWindow::event(event);
 }
 
+// A narrow window has room for one column of panels, so they become its tabs.
+void MainWindow::resizeEvent(QResizeEvent* /*event*/)
+{
+    const bool isNarrow = width() < fontMetrics().horizontalAdvance('0') * 152;
+    if (isNarrow != m_wideLayout.isEmpty())
+        return;
+    auto* recipe = findChild<Panel*>("recipeDock");
+    if (isNarrow)
+        m_wideLayout = saveState();
+    else
+        restoreState(std::exchange(m_wideLayout, {}));
+    for (Panel* panel : findChildren<Panel*>()) {
+        if (isNarrow && panel != recipe)
+            tabifyDockWidget(recipe, panel);
+        panel->updateVisibility();
+    }
+    recipe->raise();
+}
+
+// A field passes Enter on once it has taken its value.
+void MainWindow::keyPressEvent(QKeyEvent* event)
+{
+    ImageView* picture = m_views->currentPage().mainPicture();
+    if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && picture)
+        picture->setFocus();
+    else
+        QMainWindow::keyPressEvent(event);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     if (!m_model.exports().isBusy())
@@ -209,7 +295,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 {
     Input input;
     input.paths = droppedFiles(*event);
-    m_model.workspace().open(input);
+    m_model.workspace().openChosen(input);
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }

@@ -23,12 +23,17 @@ public:
 
 protected:
     bool event(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    QMenu* createPopupMenu() override { return nullptr; }
+    void resizeEvent(QResizeEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
     void addMenusAndViews();
+    Panel* addPanel(Qt::DockWidgetArea side, Panel* panel);
+    void restorePanels();
     void layOut();
     void showTitle();
     void reportVisibility();
@@ -38,6 +43,8 @@ private:
     bool m_isOnScreen = false;
     Viewport m_viewport;
     ViewSwitcher* m_views = nullptr;
+    QByteArray m_wideLayout; // Of the panels, while the window is too narrow for it.
+    QMenu* m_panelsMenu = nullptr;
 };
 
 } // namespace slicewise

@@ -91,7 +91,7 @@ RawDialog::RawDialog(QWidget* parent, Workspace& workspace, Input input)
     connect(this, &QDialog::accepted, &workspace, [this, &workspace] {
         m_input.options = {
             .variable = "", .axes = "", .raw = rawLayout(), .join = m_input.options.join};
-        workspace.open(m_input);
+        workspace.openChosen(m_input);
     });
     requestPreview();
 }

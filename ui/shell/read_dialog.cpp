@@ -51,6 +51,15 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
     QObject::connect(list, &QListWidget::currentRowChanged, dialog, showAxes);
     showAxes();
 
+    auto* level = new QComboBox;
+    for (const auto& [width, height, depth] : stack.levels)
+        level->addItem(
+            tr("%1: %2 x %3 x %4").arg(level->count()).arg(width).arg(height).arg(depth));
+    level->setCurrentIndex(input.options.level);
+    addField(form, "level", tr("&Level"), level,
+             tr("The resolution that steps and exports work on. 0 is the finest"));
+    form->setRowVisible(level, !stack.levels.empty());
+
     auto* join = new QComboBox;
     join->addItems(
         {tr("as they suggest"), tr("as slices"), tr("as time points"), tr("as channels")});
@@ -85,22 +94,25 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
     QObject::connect(list, &QListWidget::itemDoubleClicked, dialog, acceptIfSound);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, acceptIfSound);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    QObject::connect(dialog, &QDialog::accepted, &workspace,
-                     [=, &workspace, choices = stack.choices, letters = axes->text()] {
-                         Input next = input;
-                         next.voxel = typedVoxel();
-                         next.options.variable =
-                             choices.empty() ? "" : choices[list->currentRow()].name;
-                         if (axes->isHidden() || axes->text() != letters)
-                             next.options.axes =
-                                 axes->isHidden() ? "" : axes->text().trimmed().toStdString();
-                         next.options.join.reset();
-                         if (join->currentIndex() > 0)
-                             next.options.join = static_cast<JoinAxis>(join->currentIndex() - 1);
-                         if (next.options != input.options)
-                             next.selection = {};
-                         workspace.open(next);
-                     });
+    QObject::connect(
+        dialog, &QDialog::accepted, &workspace,
+        [=, &workspace, choices = stack.choices, letters = axes->text()] {
+            Input next = input;
+            next.voxel = typedVoxel();
+            next.options.variable = choices.empty() ? "" : choices[list->currentRow()].name;
+            if (axes->isHidden() || axes->text() != letters)
+                next.options.axes = axes->isHidden() ? "" : axes->text().trimmed().toStdString();
+            // Another series may have fewer levels.
+            const bool keepsSeries = list->count() == 0 || list->currentRow() == first;
+            next.options.level = keepsSeries ? std::max(level->currentIndex(), 0) : 0;
+            next.options.join.reset();
+            if (join->currentIndex() > 0)
+                next.options.join = static_cast<JoinAxis>(join->currentIndex() - 1);
+            if (next.options != input.options)
+                next.selection = {};
+            const bool isOpen = workspace.stack() && workspace.stack()->input.paths == next.paths;
+            isOpen ? workspace.open(next) : workspace.openChosen(next);
+        });
     dialog->open();
 }
 

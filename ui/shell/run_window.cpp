@@ -1,5 +1,6 @@
 #include "ui/shell/run_window.h"
 
+#include "app/io/input_text.h"
 #include "app/machine/display_probe.h"
 #include "app/machine/qt_application.h"
 #include "app/saved/picture_file.h"
@@ -63,15 +64,19 @@ void runWindow(const WindowRequest& request)
     QApplication::setDesktopFileName("slicewise");
     // A screenshot does not depend on what its user did last.
     Settings settings = screenshot ? Settings() : loadSettings();
-    settings.view = request.view.value_or(settings.view);
+    const bool namesFile = request.namesInput && !isSample(request.input.paths[0]);
+    settings.view = request.view.value_or(namesFile ? View::Explore : settings.view);
+    const bool showsFileAsItIs = namesFile && settings.view != View::Compare;
     applyTheme(request.theme.value_or(settings.theme));
     WindowModel model(request.device, request.recipe);
     Workspace& workspace = model.workspace();
     const Worker& worker = model.worker();
-    const bool resumes =
-        !request.namesSteps && settings.recipe && *settings.recipe != workspace.recipe();
+    const bool resumes = !request.namesSteps && !showsFileAsItIs && settings.recipe
+                         && *settings.recipe != workspace.recipe();
     if (resumes)
         workspace.setRecipe(*settings.recipe);
+    if (!request.namesSteps)
+        workspace.markRecipeAsOffered();
     MainWindow window(model, settings);
     if (resumes)
         sayOnceOpen(
@@ -80,6 +85,13 @@ void runWindow(const WindowRequest& request)
     if (!settings.problem.isEmpty()) {
         request.printMessage(settings.problem.trimmed().toStdString());
         sayOnceOpen(settings.problem, workspace, window);
+    }
+
+    if (request.view == View::Compare) { // Large planes would otherwise open in Explore.
+        QObject::connect(
+            &workspace, &Workspace::opened, &window,
+            [&workspace] { emit workspace.viewRequested(View::Compare); },
+            Qt::SingleShotConnection);
     }
 
     std::optional<Failure> fatal;
@@ -133,6 +145,8 @@ void runWindow(const WindowRequest& request)
         });
     else if (!request.namesInput && request.input == Input() && !request.namesSteps && !resumes)
         model.controllerOf(settings.view).openIntroduction();
+    else if (showsFileAsItIs && settings.view != View::Watch)
+        workspace.openChosen(request.input);
     else
         workspace.open(request.input);
     QTimer closing;

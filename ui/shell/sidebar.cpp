@@ -3,6 +3,7 @@
 #include "app/report/figures.h"
 #include "app/report/qt_text.h"
 #include "ui/recipe/recipe_panel.h"
+#include "ui/shell/read_dialog.h"
 #include "ui/widgets/controls.h"
 
 #include <QAction>
@@ -15,22 +16,6 @@ namespace {
 
 constexpr int sidebarMargin = 12;
 
-QWidget* makeViewSwitch(const QList<QAction*>& actions)
-{
-    auto* viewSwitch = new QWidget;
-    viewSwitch->setObjectName("viewSwitch");
-    auto* layout = new QHBoxLayout(viewSwitch);
-    layout->setContentsMargins(0, 0, 0, 8);
-    layout->setSpacing(3);
-    for (QAction* action : actions) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        layout->addWidget(button);
-    }
-    return viewSwitch;
-}
-
 StackSummary summaryOf(const OpenStack& stack)
 {
     const StackInfo& info = stack.source->info();
@@ -42,6 +27,12 @@ StackSummary summaryOf(const OpenStack& stack)
     if (info.calibration.hasSize())
         lines << (info.calibration.unit.empty() ? tr("Voxel ") : "")
                      + qt(voxelText(info.calibration));
+    else if (!info.files.empty())
+        lines << tr("No voxel size");
+    if (!info.levels.empty())
+        lines << tr("Level %1, of 0 to %2")
+                     .arg(stack.input.options.level)
+                     .arg(info.levels.size() - 1);
     if (info.choices.size() > 1)
         lines << tr("%1, one of %2").arg(qt(info.chosen), QString::number(info.choices.size()));
     if (info.array && info.array->isGuess)
@@ -55,15 +46,23 @@ Sidebar::Sidebar(WindowModel& model, const ViewSwitcher& views)
     : m_workspace(model.workspace()),
       m_views(views),
       m_name(makeSteadyLabel("stackName", "title")),
-      m_summary(makeSteadyLabel("stackSummary", "quiet"))
+      m_summary(makeSteadyLabel("stackSummary", "quiet")),
+      m_correct(new QToolButton)
 {
     auto* contents = new QWidget;
     contents->setObjectName("sidebarContents");
     auto* layout = new QVBoxLayout(contents);
-    layout->setContentsMargins(sidebarMargin, sidebarMargin, sidebarMargin, sidebarMargin);
-    layout->addWidget(makeViewSwitch(views.viewActions()));
+    layout->setContentsMargins(sidebarMargin, 4, sidebarMargin, sidebarMargin);
     layout->addWidget(m_name);
     layout->addWidget(m_summary);
+    m_correct->setText(tr("Axes and Voxel Size..."));
+    nameControl(m_correct, "correctAxes", m_correct->text(), tr("Correct how the file is read"));
+    connect(m_correct, &QToolButton::clicked, this, [this] {
+        askHowToRead(window(), m_workspace, m_workspace.stack()->input,
+                     m_workspace.stack()->source->info());
+    });
+    m_correct->hide();
+    layout->addWidget(m_correct);
     auto* panel = new RecipePanel(model);
     layout->addWidget(panel);
     connect(panel, &RecipePanel::cardPlaced, this, [this](QWidget* card) {
@@ -99,7 +98,8 @@ Sidebar::Sidebar(WindowModel& model, const ViewSwitcher& views)
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setFixedWidth(fontMetrics().horizontalAdvance('0') * 31 + 2 * sidebarMargin);
+    setMinimumWidth(fontMetrics().horizontalAdvance('0') * 31 + 2 * sidebarMargin);
+    setMaximumWidth(2 * minimumWidth());
     connect(&m_workspace, &Workspace::opened, this, &Sidebar::showStack);
     connect(&views, &ViewSwitcher::viewShown, this, &Sidebar::showStack);
     for (const ViewPage* page : views.pages())
@@ -109,6 +109,8 @@ Sidebar::Sidebar(WindowModel& model, const ViewSwitcher& views)
 void Sidebar::showStack()
 {
     std::optional<StackSummary> summary = m_views.currentPage().stackSummary();
+    m_correct->setVisible(!summary && m_workspace.stack()
+                          && !m_workspace.stack()->source->info().files.empty());
     if (!summary && m_workspace.stack())
         summary = summaryOf(*m_workspace.stack());
     if (!summary)

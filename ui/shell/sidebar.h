@@ -4,6 +4,7 @@
 
 #include <QLabel>
 #include <QScrollArea>
+#include <QToolButton>
 
 namespace slicewise {
 
@@ -14,6 +15,8 @@ class Sidebar : public QScrollArea {
 public:
     Sidebar(WindowModel& model, const ViewSwitcher& views);
 
+    QSize sizeHint() const override { return minimumSize(); }
+
 private:
     void showStack();
 
@@ -21,6 +24,7 @@ private:
     const ViewSwitcher& m_views;
     QLabel* m_name;
     QLabel* m_summary;
+    QToolButton* m_correct;
     std::map<const ViewPage*, QWidget*> m_ownPanels;
 };
 

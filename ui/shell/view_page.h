@@ -10,6 +10,7 @@ class QMenu;
 namespace slicewise {
 
 class ImageView;
+class Panel;
 class Viewport;
 
 // What the window lends to a view while the view's page is made.
@@ -18,6 +19,8 @@ struct ViewHost {
     Viewport& viewport;             // The pan and zoom that all views share.
     QMenu* exportMenu;              // A view may add what it can export.
     QList<QAction*> pictureActions; // Fit, Actual Size and the export of the result, for buttons.
+    // At the right. The page says when the panel applies.
+    std::function<Panel*(const char* name, const QString& title, QWidget* contents)> addPanel;
     std::function<void()> showView = {}; // Switches to the view. A page may keep this function.
     std::function<QMenu*(const QString& title)> addMenu = {};        // To the menu bar.
     std::function<QMenu*(const QString& title)> addViewSubmenu = {}; // To the View menu.

@@ -62,8 +62,12 @@ void ViewSwitcher::showView(View view)
     m_current = view;
     setCurrentWidget(&currentPage());
     m_actions[static_cast<int>(view)]->setChecked(true);
-    for (ViewPage* page : m_pages)
+    for (ViewPage* page : m_pages) {
+        // A page that is out of sight must not keep the window from shrinking.
+        const auto policy = page == &currentPage() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+        page->setSizePolicy(policy, policy);
         page->setCurrent(page == &currentPage());
+    }
     if (ImageView* picture = currentPage().mainPicture())
         picture->setFocus();
     emit viewShown();

@@ -1,5 +1,6 @@
 #include "ui/volume/look_panel.h"
 
+#include "app/report/qt_text.h"
 #include "ui/canvas/annotations.h"
 #include "ui/volume/transfer_editor.h"
 #include "ui/widgets/controls.h"
@@ -21,18 +22,11 @@ QColor colourOfChannel(const VolumeController& controller, int index)
 }
 
 // The highlight of a selected row does not tint it.
-QIcon swatchOf(const QColor& colour)
+QString nameOfChannel(const Metadata& metadata, const VolumeLayout& layout, int index)
 {
-    QPixmap square(14, 14);
-    square.fill(colour);
-    QIcon icon(square);
-    icon.addPixmap(square, QIcon::Selected);
-    return icon;
-}
-
-QString nameOfChannel(const VolumeLayout& layout, int index)
-{
-    QString channel = tr("Channel %1").arg(index / layout.samples() + 1);
+    QString channel = qt(metadata.channel(index / layout.samples()).name).simplified();
+    if (channel.isEmpty())
+        channel = tr("Channel %1").arg(index / layout.samples() + 1);
     if (layout.samples() == 1)
         return channel;
     const QString colour = std::array{tr("Red"), tr("Green"), tr("Blue")}[index % layout.samples()];
@@ -170,6 +164,8 @@ void LookPanel::showChannels()
     constexpr int mostListed = 1024;
     const VolumeLayout layout = m_controller.report().layout.value_or(VolumeLayout());
     const int count = std::min(layout.channels(), mostListed);
+    const auto& stack = m_controller.workspace().stack();
+    const Metadata metadata = stack ? stack->source->info().metadata : Metadata();
     const std::vector<int> drawn = m_controller.state().shownChannels(layout.channels());
     const QSignalBlocker blocker(m_channels);
     while (m_channels->count() > count)
@@ -179,12 +175,13 @@ void LookPanel::showChannels()
             index < m_channels->count() ? m_channels->item(index) : new QListWidgetItem(m_channels);
         const bool isOn = m_controller.state().channel(index).isShown;
         const bool isLeftOut = isOn && std::ranges::count(drawn, index) == 0;
-        item->setText(nameOfChannel(layout, index) + (isLeftOut ? tr(", not drawn") : ""));
+        item->setText(nameOfChannel(metadata, layout, index)
+                      + (isLeftOut ? tr(", not drawn") : ""));
         item->setCheckState(isOn ? Qt::Checked : Qt::Unchecked);
         if (const QColor colour = colourOfChannel(m_controller, index);
             item->data(Qt::UserRole) != colour) {
             item->setData(Qt::UserRole, colour);
-            item->setIcon(swatchOf(colour));
+            item->setIcon(swatchIcon(colour));
         }
     }
     m_channels->setCurrentRow(chosenChannel());

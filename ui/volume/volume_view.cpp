@@ -3,8 +3,10 @@
 #include "app/report/qt_text.h"
 #include "ui/plots/timing_strip.h"
 #include "ui/volume/look_panel.h"
+#include "ui/volume/turning_movie.h"
 #include "ui/volume/volume_sliders.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/menu_items.h"
 
 #include <QAction>
 #include <QGridLayout>
@@ -26,6 +28,12 @@ VolumeView::VolumeView(const ViewHost& host)
       m_title(makeLabel("volumeTitle", "title")),
       m_caption(makeSteadyLabel("volumeCaption", "quiet"))
 {
+    addItem(host.exportMenu, tr("Movie of the T&urning Volume..."), {},
+            [this, show = host.showView] {
+                show();
+                if (m_controller.workspace().stack())
+                    askForTurningMovie(*m_pane, m_controller);
+            });
     auto* timing = new TimingStrip("volumeTimingStrip");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -125,6 +133,10 @@ void VolumeView::showCaption()
     const bool showsSource = m_controller.state().showsSource;
     m_title->setText(showsSource ? tr("Source") : tr("Result"));
     QStringList parts;
+    if (const int level = m_controller.storedLevel(); level > 0) {
+        parts << (showsSource ? tr("stored level %1") : tr("preview on stored level %1"))
+                     .arg(workspace.stack()->input.options.level + level);
+    }
     if (const auto& layout = report.layout) {
         parts << tr("%1 x %2 x %3 %4")
                      .arg(layout->shape.width)

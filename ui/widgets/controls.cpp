@@ -80,6 +80,15 @@ QLabel* makeSteadyLabel(const char* name, const char* role)
     return label;
 }
 
+QIcon swatchIcon(const QColor& colour)
+{
+    QPixmap square(14, 14);
+    square.fill(colour);
+    QIcon icon(square);
+    icon.addPixmap(square, QIcon::Selected);
+    return icon;
+}
+
 void nameControl(QWidget* control, const char* name, const QString& title, const QString& help)
 {
     control->setObjectName(name);

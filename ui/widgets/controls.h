@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QColor>
+#include <QIcon>
 #include <QObject>
 
 #include <functional>
@@ -33,6 +34,8 @@ void takeWheelOnlyWithFocus(QWidget* control);
 
 // A small square of colour, for legends.
 QWidget* makeSwatch(std::function<QColor()> colour);
+
+QIcon swatchIcon(const QColor& colour);
 
 // Translates text in code that belongs to no QObject.
 inline QString tr(const char* text)

@@ -17,6 +17,14 @@ QAction* addItem(QMenu* menu, const QString& text, const QList<QKeySequence>& ke
     return action;
 }
 
+// A menu is a window of its own.
+inline QWidget* mainWindowOf(QWidget* menu)
+{
+    while (qobject_cast<QMenu*>(menu))
+        menu = menu->parentWidget();
+    return menu->window();
+}
+
 struct Direction {
     const char* name;
     Qt::Key key;

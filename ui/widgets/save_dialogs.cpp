@@ -1,5 +1,6 @@
 #include "ui/widgets/save_dialogs.h"
 
+#include "app/io/input.h"
 #include "app/report/qt_text.h"
 #include "ui/widgets/controls.h"
 
@@ -42,7 +43,7 @@ QFileDialog* makeSaveDialog(QWidget* parent, const QString& title, const QString
 void saveOrAsk(QWidget* parent, const QString& path, bool isQueued,
                const std::function<void(bool replaces)>& save)
 {
-    if (!isQueued && !QFileInfo(path).isFile())
+    if (!isQueued && !QFileInfo(path).isFile() && markInFolder(path.toStdString()).empty())
         return save(false);
     const QString question =
         isQueued ? tr("An earlier export is about to write \"%1\". Replace its result?")

@@ -13,7 +13,7 @@ namespace slicewise {
 namespace {
 
 // A layer is one sample of one of the inner source's planes.
-class ArrangedPlanes final : public PlaneSource {
+class ArrangedPlanes final : public BoxSource {
 public:
     ArrangedPlanes(SourcePointer inner, const ArrayAxes& array, const std::string& path, int series)
         : m_inner(std::move(inner)), m_series(series)
@@ -37,6 +37,8 @@ public:
         info().planes = static_cast<int>(info().axes.product());
         info().shape.samples = static_cast<int>(totals['s']);
         info().isIrregular = false;
+        if (info().axes.z != m_inner->info().axes.z)
+            info().metadata.affine.reset();
         m_promised = static_cast<std::int64_t>(layers);
     }
 
@@ -47,19 +49,19 @@ public:
         return own;
     }
 
-    void read(int index, const Plane& destination) const override
+    void readBox(int index, const PixelBox& box, const Plane& destination) const override
     {
         const int samples = destination.shape.samples;
         if (samples == innerSamples() && (samples == 1 || m_axes[0].letter == 's'))
-            return m_inner->read(layerOf(index, 0) / samples, destination);
+            return m_inner->readBox(layerOf(index, 0) / samples, box, destination);
         for (int sample = 0; sample < samples; ++sample) {
             const int layer = layerOf(index, sample);
-            const HostStack stored(m_inner->shape(layer / innerSamples()), 1);
-            if (stored.shape().width != destination.shape.width
-                || stored.shape().height != destination.shape.height)
+            const Shape own = m_inner->shape(layer / innerSamples());
+            if (own.width != shape(index).width || own.height != shape(index).height)
                 throw UsageError(
                     "Planes that differ in size cannot be the samples of one picture.");
-            m_inner->read(layer / innerSamples(), stored[0]);
+            const HostStack stored(shapeOf(box, own), 1);
+            m_inner->readBox(layer / innerSamples(), box, stored[0]);
             copySample(stored[0], layer % innerSamples(), destination, sample);
         }
     }
@@ -151,6 +153,21 @@ NewSource arrangePlanes(SourcePointer source, const ArrayAxes& axes, const std::
             fmt::format("\"{}\" is cut off: it holds {} of {} planes.", path, count, info.planes));
     }
     return pickPlanes(arranged, count, [list = std::move(held)](int i) { return list[i]; });
+}
+
+NewSource withRecordedSamples(const NewSource& source, const std::string& path)
+{
+    const StackInfo& info = source->info();
+    const std::uint64_t samples = info.record ? info.record->samples : 1;
+    if (samples == 1 || info.shape.samples > 1 || info.axes.c % samples != 0)
+        return source;
+    const NewSource coloured = arrangePlanes(
+        source,
+        {{std::uint64_t(info.axes.t), std::uint64_t(info.axes.z), info.axes.c / samples, samples},
+         "tzcs"},
+        path);
+    coloured->info().metadata.channels.clear();
+    return coloured;
 }
 
 ArrayAxes arrayOf(const StackInfo& stack)

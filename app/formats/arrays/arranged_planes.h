@@ -10,6 +10,9 @@ namespace slicewise {
 NewSource arrangePlanes(SourcePointer source, const ArrayAxes& axes, const std::string& path,
                         int series = 0);
 
+// Makes samples again of the channels that slicewise wrote them as, where a format has no colour.
+NewSource withRecordedSamples(const NewSource& source, const std::string& path);
+
 // Time, slices, channels, rows, columns and samples, without those of length 1.
 ArrayAxes arrayOf(const StackInfo& stack);
 

@@ -10,11 +10,6 @@
 namespace slicewise {
 namespace {
 
-std::uint64_t productOf(const Extents& lengths)
-{
-    return std::accumulate(lengths.begin(), lengths.end(), std::uint64_t(1), std::multiplies());
-}
-
 class ArraySource final : public PlaneSource {
 public:
     ArraySource(const char* format, const InputFile& file, ArrayLayout layout,
@@ -41,32 +36,29 @@ public:
             (letter == 'c' ? axes.c : letter == 't' ? axes.t : axes.z) *= static_cast<int>(length);
             info().planes *= static_cast<int>(length);
         }
+        info().isTiled = m_layout.isTiled;
         chooseBlock();
     }
 
     void read(int index, const Plane& destination) const override
     {
+        readSlab(index, {Extents(m_block.size()), m_block}, destination);
+    }
+
+    void readBox(int index, const PixelBox& box, const Plane& destination) const override
+    {
+        if (!m_layout.isTiled)
+            return PlaneSource::readBox(index, box, destination);
         Slab slab{Extents(m_block.size()), m_block};
-        Extents within(m_block.size());
-        for (const std::size_t axis : m_planeAxes) {
-            const std::uint64_t length = m_layout.axes.lengths[axis];
-            within[axis] = index % length % m_block[axis];
-            slab.start[axis] = index % length - within[axis];
-            slab.lengths[axis] = std::min(m_block[axis], length - slab.start[axis]);
-            index = static_cast<int>(index / length);
+        for (const auto& [letter, start, length] :
+             {std::tuple('x', box.left, box.width), std::tuple('y', box.top, box.height)}) {
+            if (const std::size_t axis = m_layout.axes.letters.find(letter);
+                axis != std::string::npos) {
+                slab.start[axis] = start;
+                slab.lengths[axis] = length;
+            }
         }
-        const Extents strides = stridesOf(slab.lengths, m_layout.isColumnMajor);
-        const Strides from{along('y', strides, 0), along('x', strides, 0), along('s', strides, 0)};
-        if (!hasBlocks() && isInOrder(from) && m_layout.type.isWhole()
-            && m_layout.rescale == Rescale() && destination.pitch == m_stored.rowBytes()) {
-            m_store->read(slab, destination.data);
-            m_layout.type.decode(destination.data, m_stored.elements(), destination.data);
-            return;
-        }
-        const Bytes block = hasBlocks() ? cached(slab) : load(slab);
-        const std::uint64_t first =
-            std::inner_product(within.begin(), within.end(), strides.begin(), std::uint64_t(0));
-        decode(block.get() + first * m_sampleBytes, from, destination);
+        readSlab(index, std::move(slab), destination);
     }
 
 private:
@@ -78,18 +70,44 @@ private:
         return axis == std::string::npos ? absent : values[axis];
     }
 
-    bool hasBlocks() const { return productOf(m_block) > m_stored.elements(); }
-
-    Strides packed() const
+    // The slab says which rows and columns are wanted.
+    void readSlab(int index, Slab slab, const Plane& destination) const
     {
-        return {std::size_t(m_stored.rowElements()), std::size_t(m_stored.samples), 1};
+        Extents within(m_block.size());
+        for (const std::size_t axis : m_planeAxes) {
+            const std::uint64_t length = m_layout.axes.lengths[axis];
+            within[axis] = index % length % m_block[axis];
+            slab.start[axis] = index % length - within[axis];
+            slab.lengths[axis] = std::min(m_block[axis], length - slab.start[axis]);
+            index = static_cast<int>(index / length);
+        }
+        const Extents strides = stridesOf(slab.lengths, m_layout.isColumnMajor);
+        const Strides from{along('y', strides, 0), along('x', strides, 0), along('s', strides, 0)};
+        const Shape stored = shapeOf(wholeBoxOf(destination.shape), m_stored);
+        if (!hasBlocks() && isInOrder(from, stored) && m_layout.type.isWhole()
+            && m_layout.rescale == Rescale() && destination.pitch == stored.rowBytes()) {
+            m_store->read(slab, destination.data);
+            m_layout.type.decode(destination.data, stored.elements(), destination.data);
+            return;
+        }
+        const Bytes block = hasBlocks() ? cached(slab) : load(slab);
+        const std::uint64_t first =
+            std::inner_product(within.begin(), within.end(), strides.begin(), std::uint64_t(0));
+        decode(block.get() + first * m_sampleBytes, from, stored, destination);
     }
 
-    bool isInOrder(const Strides& strides) const
+    bool hasBlocks() const { return productOf(m_block) > m_stored.elements(); }
+
+    static Strides packed(const Shape& shape)
     {
-        return (m_stored.height == 1 || strides.y == packed().y)
-               && (m_stored.width == 1 || strides.x == packed().x)
-               && (m_stored.samples == 1 || strides.sample == 1);
+        return {std::size_t(shape.rowElements()), std::size_t(shape.samples), 1};
+    }
+
+    static bool isInOrder(const Strides& strides, const Shape& shape)
+    {
+        return (shape.height == 1 || strides.y == packed(shape).y)
+               && (shape.width == 1 || strides.x == packed(shape).x)
+               && (shape.samples == 1 || strides.sample == 1);
     }
 
     // Planes that the store can only read together are kept together, as far as memory allows.
@@ -125,20 +143,21 @@ private:
         return m_blocks.put(slab.start, load(slab));
     }
 
-    void decode(const std::byte* stored, const Strides& strides, const Plane& destination) const
+    void decode(const std::byte* stored, const Strides& strides, const Shape& shape,
+                const Plane& destination) const
     {
         Bytes reordered;
-        if (!isInOrder(strides)) {
-            reordered.reset(new std::byte[m_stored.elements() * m_sampleBytes]);
-            reorder(stored, strides, reordered.get(), packed(), m_stored, m_sampleBytes);
+        if (!isInOrder(strides, shape)) {
+            reordered.reset(new std::byte[shape.elements() * m_sampleBytes]);
+            reorder(stored, strides, reordered.get(), packed(shape), shape, m_sampleBytes);
             stored = reordered.get();
         }
         const bool rescales = m_layout.rescale != Rescale();
-        const HostStack unscaled = rescales ? HostStack(m_stored, 1) : HostStack();
+        const HostStack unscaled = rescales ? HostStack(shape, 1) : HostStack();
         const Plane target = rescales ? unscaled[0] : destination;
-        for (int y = 0; y < m_stored.height; ++y)
-            m_layout.type.decode(stored + y * packed().y * m_sampleBytes, packed().y,
-                                 target.row(y));
+        const std::size_t row = packed(shape).y;
+        for (int y = 0; y < shape.height; ++y)
+            m_layout.type.decode(stored + y * row * m_sampleBytes, row, target.row(y));
         if (rescales)
             convertPlane(target, destination, m_layout.rescale);
     }
@@ -160,6 +179,11 @@ NewSource openArray(const char* format, const FilePointer& file, const ArrayLayo
                     std::unique_ptr<ArrayStore> store)
 {
     return std::make_shared<ArraySource>(format, *file, layout, std::move(store));
+}
+
+std::uint64_t productOf(const Extents& lengths)
+{
+    return std::accumulate(lengths.begin(), lengths.end(), std::uint64_t(1), std::multiplies());
 }
 
 Extents stridesOf(const Extents& lengths, bool isColumnMajor)

@@ -17,6 +17,8 @@ struct ArrayLayout {
     bool countsFromFirst = false; // Of several axes with one letter, so does the first.
     Rescale rescale = {};
     Extents chunk = {}; // What the store reads together anyway, by axis.
+    // The store reads any box of a plane cheaply, and keeps what it must by itself, so no chunk.
+    bool isTiled = false;
 };
 
 // A box within an array.
@@ -42,6 +44,8 @@ NewSource openFileArray(const char* format, const FilePointer& file, std::uint64
 
 // An array whose values, in C order, are those of these planes. The rest of their info is kept.
 NewSource openPlanesAsArray(const FilePointer& file, SourcePointer planes, const ArrayAxes& axes);
+
+std::uint64_t productOf(const Extents& lengths);
 
 // The stride of each axis, in samples.
 Extents stridesOf(const Extents& lengths, bool isColumnMajor);

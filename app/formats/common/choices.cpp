@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace slicewise {
 
 std::size_t choose(const std::vector<Choice>& choices, const std::string& wanted,
@@ -37,6 +39,36 @@ void offerSeries(StackInfo& info, const std::vector<Choice>& choices, std::size_
                                         "or File > Read As picks another: {}.",
                                         path, choices.size(), describe({choices[chosen]}),
                                         describe(others)));
+}
+
+std::size_t chooseLevel(std::size_t count, const ReadOptions& options, const std::string& path)
+{
+    if (std::size_t(options.level) < std::max<std::size_t>(count, 1))
+        return options.level;
+    throw UsageError(fmt::format("--level cannot be {}: \"{}\" has {}.", options.level, path,
+                                 count > 1 ? fmt::format("levels 0 to {}", count - 1)
+                                           : std::string("only level 0")));
+}
+
+void takeLevel(StackInfo& info, const std::vector<LevelSize>& levels, std::size_t chosen)
+{
+    if (levels.size() < 2)
+        return;
+    // A level's size is rounded, up or down, and its factor is mostly whole.
+    const auto factorAlong = [&](int LevelSize::*side) {
+        const double finest = levels[0].*side;
+        const double own = levels[chosen].*side;
+        const double ratio = finest / own;
+        for (const double whole : {std::exp2(std::round(std::log2(ratio))), std::round(ratio)}) {
+            if (std::abs(finest / whole - own) < 1)
+                return whole;
+        }
+        return ratio;
+    };
+    info.levels = levels;
+    info.calibration.x *= factorAlong(&LevelSize::width);
+    info.calibration.y *= factorAlong(&LevelSize::height);
+    info.calibration.z *= factorAlong(&LevelSize::depth);
 }
 
 std::string planeCountText(std::size_t planes)

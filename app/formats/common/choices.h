@@ -17,6 +17,13 @@ std::size_t choose(const std::vector<Choice>& choices, const std::string& wanted
 void offerSeries(StackInfo& info, const std::vector<Choice>& choices, std::size_t chosen,
                  const std::string& wanted, const std::string& path);
 
+// The level that the options name. Throws UsageError if the input has not so many.
+std::size_t chooseLevel(std::size_t count, const ReadOptions& options, const std::string& path);
+
+// Notes the levels of a stack that has been opened at one of them, and turns the finest level's
+// voxel into that level's.
+void takeLevel(StackInfo& info, const std::vector<LevelSize>& levels, std::size_t chosen);
+
 // "1 plane", "12 planes"
 std::string planeCountText(std::size_t planes);
 

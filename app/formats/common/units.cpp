@@ -11,19 +11,20 @@ struct Unit {
     const char* name;
     const char* spellings;
     double size;
+    const char* word = "";
 };
 
 // In nanometres. âµ and î¼ are how a µ reads that was written as UTF-8 into a Latin-1 field.
 constexpr std::array lengthUnits{
-    Unit{"pm", "pm|picomet(er|re)s?", 1e-3},
-    Unit{"Å", "å|a|angstroe?ms?|ångströms?", 0.1},
-    Unit{"nm", "nm|nanomet(er|re)s?", 1},
-    Unit{"µm", "([uµμ]|âµ|î¼)m|microns?|micromet(er|re)s?", 1e3},
-    Unit{"mm", "mm|millimet(er|re)s?", 1e6},
-    Unit{"cm", "cm|centimet(er|re)s?", 1e7},
-    Unit{"inch", "in|inch(es)?", 2.54e7},
-    Unit{"m", "m|met(er|re)s?", 1e9},
-    Unit{"km", "km|kilomet(er|re)s?", 1e12},
+    Unit{"pm", "pm|picomet(er|re)s?", 1e-3, "picometer"},
+    Unit{"Å", "å|a|angstroe?ms?|ångströms?", 0.1, "angstrom"},
+    Unit{"nm", "nm|nanomet(er|re)s?", 1, "nanometer"},
+    Unit{"µm", "([uµμ]|âµ|î¼)m|microns?|micromet(er|re)s?", 1e3, "micrometer"},
+    Unit{"mm", "mm|millimet(er|re)s?", 1e6, "millimeter"},
+    Unit{"cm", "cm|centimet(er|re)s?", 1e7, "centimeter"},
+    Unit{"inch", "in|inch(es)?", 2.54e7, "inch"},
+    Unit{"m", "m|met(er|re)s?", 1e9, "meter"},
+    Unit{"km", "km|kilomet(er|re)s?", 1e12, "kilometer"},
 };
 
 constexpr std::array timeUnits{
@@ -56,6 +57,12 @@ std::string usualUnit(const std::string& unit)
 {
     const Unit* known = unitAmong(lengthUnits, unit);
     return known ? known->name : unit;
+}
+
+std::string speltOut(const std::string& unit)
+{
+    const Unit* known = unitAmong(lengthUnits, unit);
+    return known ? known->word : unit;
 }
 
 double lengthOf(const std::string& unit, const std::string& inUnit)

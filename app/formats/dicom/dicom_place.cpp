@@ -70,9 +70,11 @@ public:
         using namespace place_tags;
         FramePlace place;
         if (const auto v = m_byFrame.numbers(orientationGroup, imageOrientation, frame);
-            v.size() == 6)
+            v.size() == 6) {
+            place.directions = {v[0], v[1], v[2], v[3], v[4], v[5]};
             place.normal = {v[1] * v[5] - v[2] * v[4], v[2] * v[3] - v[0] * v[5],
                             v[0] * v[4] - v[1] * v[3]};
+        }
         if (const auto at = m_byFrame.numbers(positionGroup, imagePosition, frame); at.size() == 3)
             place.position = {at[0], at[1], at[2]};
         const gdcm::DataSet content = m_byFrame.own(contentGroup, frame);

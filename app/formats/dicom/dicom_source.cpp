@@ -164,6 +164,7 @@ private:
 
         info() = {"dicom", shape, static_cast<int>(frames)};
         info().calibration = calibrationOf(tags);
+        info().metadata.window = shape.samples == 1 ? windowOf(tags) : std::nullopt;
         info().place = placeOf(tags, info().planes);
         info().showsInverted = showsInverted(tags);
         info().isSerial = !m_regions && frames > 1;

@@ -32,6 +32,9 @@ const Tag modalityTable(0x0028, 0x3000);
 const Tag tableDescriptor(0x0028, 0x3002);
 const Tag tableData(0x0028, 0x3006);
 const Tag pixelMeasures(0x0028, 0x9110);
+const Tag frameWindow(0x0028, 0x9132);
+const Tag windowCentre(0x0028, 0x1050);
+const Tag windowWidth(0x0028, 0x1051);
 const Tag valueTransformation(0x0028, 0x9145);
 const Tag realWorldMapping(0x0040, 0x9096);
 const Tag realWorldIntercept(0x0040, 0x9224);
@@ -146,6 +149,16 @@ bool showsInverted(const DataSet& tags)
 {
     return textOf(tags, photometricInterpretation) == "MONOCHROME1"
            || textOf(tags, presentationShape) == "INVERSE";
+}
+
+std::optional<std::array<double, 2>> windowOf(const DataSet& tags)
+{
+    const FrameTags byFrame(tags);
+    const double centre = firstOr(byFrame.numbers(frameWindow, windowCentre), NAN);
+    const double width = firstOr(byFrame.numbers(frameWindow, windowWidth), 0);
+    if (!std::isfinite(centre + width) || width <= 0)
+        return std::nullopt;
+    return std::array{centre - width / 2, centre + width / 2};
 }
 
 Calibration calibrationOf(const DataSet& tags)

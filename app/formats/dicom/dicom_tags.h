@@ -20,6 +20,7 @@ bool hasRampPalette(const gdcm::DataSet& tags);
 
 bool showsInverted(const gdcm::DataSet& tags);
 Calibration calibrationOf(const gdcm::DataSet& tags);
+std::optional<std::array<double, 2>> windowOf(const gdcm::DataSet& tags);
 SeriesPlace placeOf(const gdcm::DataSet& tags, int frames);
 
 // 0 if it is absent. For tags of group 0028 that hold an unsigned short.

@@ -129,6 +129,29 @@ void takeSpacing(const std::vector<double>& depths, bool haveOneThickness, const
     }
 }
 
+// Z goes from the first slice to the last, which under a tilted gantry is not along the normal.
+// DICOM's x and y point left and back, and those of RAS right and forward.
+std::optional<Affine> affineOf(const FramePlace& first, const FramePlace& last,
+                               const StackInfo& info)
+{
+    const Calibration& voxel = info.calibration;
+    const int gaps = info.axes.z - 1;
+    if (!first.position || !last.position || !first.directions || (gaps > 0 && voxel.z <= 0))
+        return std::nullopt;
+    Affine affine;
+    for (int i = 0; i < 3; ++i) {
+        const double sign = i < 2 ? -1 : 1;
+        const double step = gaps > 0
+                                ? ((*last.position)[i] - (*first.position)[i]) / gaps
+                                : first.normal[i] * (first.thickness > 0 ? first.thickness : 1);
+        affine.sides[0][i] = sign * (*first.directions)[i] * voxel.x;
+        affine.sides[1][i] = sign * (*first.directions)[3 + i] * voxel.y;
+        affine.sides[2][i] = sign * step;
+        affine.origin[i] = sign * (*first.position)[i];
+    }
+    return affine.isSound() ? std::optional(affine) : std::nullopt;
+}
+
 } // namespace
 
 double depthOf(const FramePlace& frame, const std::array<double, 3>& normal)
@@ -154,6 +177,8 @@ NewSource arrangeFrames(SourcePointer planes, const std::vector<DicomFrame>& fra
     const std::vector<double> depths = numberSlices(frames, places);
     numberChannels(frames, places);
     numberTimes(frames, places);
+    const auto [lowest, highest] =
+        std::ranges::minmax(places, {}, [](const PlacedPlane& plane) { return plane.at.z; });
     NewSource source = placePlanes(std::move(planes), std::move(places));
     StackInfo& info = source->info();
     if (depths.size() > 1) {
@@ -163,7 +188,10 @@ NewSource arrangeFrames(SourcePointer planes, const std::vector<DicomFrame>& fra
                         == std::ssize(frames),
                     name, info);
     }
-    if (info.isIrregular) {
+    if (!info.isIrregular) {
+        info.metadata.affine =
+            affineOf(frames[lowest.index].place(), frames[highest.index].place(), info);
+    } else {
         info.noteMissing(fmt::format(
             "\"{}\" is missing frames: its slices do not all have the same echoes and time points.",
             name));

@@ -70,6 +70,19 @@ Calibration imarisCalibration(hid_t file, const Extents& lengths, std::size_t ti
             times > 1 ? double(timeOf(1).msecsTo(timeOf(times))) / 1000 / double(times - 1) : 0};
 }
 
+Channel imarisChannel(hid_t file, int index)
+{
+    const Hdf5Handle group(
+        H5Oopen(file, fmt::format("DataSetInfo/Channel {}", index).c_str(), H5P_DEFAULT));
+    const QString name = textIn(group.get(), "Name");
+    const QStringList shares = textIn(group.get(), "Color").simplified().split(' ');
+    std::uint32_t colour = 0;
+    for (const QString& share : shares)
+        colour = colour << 8 | qRound(255 * qBound(0.0, share.toDouble(), 1.0));
+    return {name.startsWith("(name not") ? "" : name.toStdString(),
+            shares.size() == 3 ? std::optional(colour) : std::nullopt};
+}
+
 struct ViewerVoxel {
     QString unit;
     QStringList sides;
@@ -149,15 +162,17 @@ NewSource openVolumes(const Opening& opening, hid_t file, const std::vector<List
     if (levels.empty() || wanted.find_first_not_of("0123456789") != std::string::npos)
         return nullptr;
     std::vector<Choice> choices;
-    choices.reserve(levels.size());
+    std::vector<LevelSize> sizes;
     for (const auto& [level, volumes] : levels) {
+        const Extents own = trueLengthsOf(file, *volumes.begin()->second);
         choices.push_back(
-            {std::to_string(level),
-             fmt::format("resolution level, {}",
-                         fmt::join(trueLengthsOf(file, *volumes.begin()->second), " x "))});
+            {std::to_string(level), fmt::format("resolution level, {}", fmt::join(own, " x "))});
+        sizes.push_back({int(own[2]), int(own[1]), int(own[0])});
     }
     const std::string& path = opening.file->path();
-    const std::size_t chosen = choose(choices, wanted, 0, path);
+    const std::size_t named = choose(choices, wanted, 0, path);
+    sizes.erase(sizes.begin(), sizes.begin() + static_cast<std::ptrdiff_t>(named));
+    const std::size_t chosen = named + chooseLevel(sizes.size(), opening.options, path);
     const auto& [level, volumes] = *std::next(levels.begin(), static_cast<std::ptrdiff_t>(chosen));
     const std::optional<ArrayAxes> axes = gridOf(file, volumes);
     if (!axes)
@@ -179,7 +194,11 @@ NewSource openVolumes(const Opening& opening, hid_t file, const std::vector<List
             ? imarisCalibration(file, {lengths.begin() + 2, lengths.end()}, lengths[0])
             : viewerCalibration(path, file, volumes.begin()->first.second, level);
     info.choices = choices;
-    info.chosen = choices[chosen].name;
+    info.chosen = choices[named].name;
+    if (sizes.size() > 1)
+        info.levels = sizes;
+    for (int channel = 0; dataSets[0].starts_with("/DataSet/") && channel < info.axes.c; ++channel)
+        info.metadata.channels.push_back(imarisChannel(file, channel));
     return source;
 }
 

@@ -58,7 +58,6 @@ Writer matWriter()
     return {.title = "MATLAB file",
             .endings = {".mat"},
             .keepsChannelsApart = true,
-            .isBareArray = true,
             .open = openMatWriter,
             .copiesHeld = [](const OutputRequest&) { return 1; } /* The transposed plane. */};
 }

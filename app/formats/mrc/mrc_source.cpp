@@ -160,6 +160,11 @@ NewSource openDeltaVision(const Opening& opening, const Header& header)
                       {{lengths, "zyx"}, storedTypeOf(*types[mode], header.isBigEndian)});
     source->info().calibration = {header.real(Cell), header.real(Cell + 1), header.real(Cell + 2),
                                   "µm"};
+    for (int i = 0; i < std::min<int>(channels, 5); ++i) {
+        const int nanometres = shortAt(Wavelengths + 2 + 2 * i);
+        source->info().metadata.channels.push_back(
+            {nanometres > 0 ? fmt::format("{} nm", nanometres) : ""});
+    }
     ArrayAxes axes{{}, orders[shortAt(Sequence)]};
     for (const char letter : axes.letters)
         axes.lengths.push_back(letter == 'c'   ? channels

@@ -1,8 +1,10 @@
 // NIfTI-1, NIfTI-2 and Analyze. The library reads only the header, because it would turn NaN and
 // infinity into 0.
 
+#include "app/formats/arrays/arranged_planes.h"
 #include "app/formats/arrays/array_source.h"
-#include "app/formats/format.h"
+#include "app/formats/common/units.h"
+#include "app/formats/nifti/nifti_format.h"
 #include "app/io/letters.h"
 
 #include <QString>
@@ -134,6 +136,52 @@ Calibration calibrationOf(const nifti_image& header)
             header.nt > 1 ? size(4) * second : 0};
 }
 
+// The sform counts for more than the qform. A file that states no unit is in millimetres.
+void placeInScanner(StackInfo& info, const nifti_image& header)
+{
+    info.metadata.space = header.sform_code > 0 ? header.sform_code : header.qform_code;
+    if (info.metadata.space <= 0) {
+        info.metadata.space = Metadata().space;
+        return;
+    }
+    const auto& rows = (header.sform_code > 0 ? header.sto_xyz : header.qto_xyz).m;
+    const std::string& unit = info.calibration.unit;
+    const double millimetres = unit.empty() ? 1 : lengthOf(unit, "mm");
+    Affine& affine = info.metadata.affine.emplace();
+    for (int i = 0; i < 3; ++i) {
+        for (int axis = 0; axis < 4; ++axis)
+            (axis < 3 ? affine.sides[axis] : affine.origin)[i] = rows[i][axis] * millimetres;
+    }
+}
+
+// slicewise writes its record as the first extension.
+std::optional<OutputRecord> recordIn(const InputFile& file, std::size_t headerBytes,
+                                     const nifti_image& header)
+{
+    constexpr std::int64_t mostBytes = 16 << 20;
+    constexpr std::size_t before = 12;
+    const std::int64_t bytes = header.iname_offset - static_cast<std::int64_t>(headerBytes);
+    if (bytes <= std::int64_t(before) || bytes > mostBytes)
+        return std::nullopt;
+    const std::string extensions = file.textUpTo(headerBytes, bytes);
+    const auto length = numberAt<std::uint32_t>(extensions, 4);
+    if (numberAt<std::int32_t>(extensions, 8) != NIFTI_ECODE_COMMENT || length <= 8)
+        return std::nullopt;
+    const std::string padded = extensions.substr(before, length - 8);
+    return parseRecord(padded.substr(0, padded.find('\0')));
+}
+
+// A header must state a size for each side, and slicewise states 1 where it knows none.
+void forgetUnknownSides(Calibration& voxel, const OutputRecord& record)
+{
+    if (!record.stack)
+        return;
+    for (double Calibration::*side : {&Calibration::x, &Calibration::y, &Calibration::z}) {
+        if (voxel.*side == 1 && record.stack->calibration.*side == 0)
+            voxel.*side = 0;
+    }
+}
+
 // The opened file, or the .hdr file beside an .img file. Null if there is neither.
 FilePointer headerFileOf(const Opening& opening)
 {
@@ -171,11 +219,25 @@ NewSource openNifti(const Opening& opening)
     if (samples == 1)
         layout.rescale = rescaleOf(*header, start);
 
-    const std::int64_t least = !isOneFile ? 0 : versionOf(start) == 1 ? 352 : 544;
+    const std::size_t headerBytes =
+        versionOf(start) == 1 ? sizeof(nifti_1_header) : sizeof(nifti_2_header);
+    const auto record = isOneFile ? recordIn(*data, headerBytes, *header) : std::nullopt;
+    const std::int64_t least = !isOneFile ? 0 : std::int64_t(headerBytes) + 4;
     NewSource source = openFileArray("nifti", data, std::max(least, header->iname_offset), layout);
     source->info().calibration = calibrationOf(*header);
     source->info().files = {headerFile->path(), data->path()};
-    return source;
+    source->info().record = record;
+    if (header->cal_min < header->cal_max && std::isfinite(header->cal_max - header->cal_min))
+        source->info().metadata.window = {header->cal_min, header->cal_max};
+    // Such a transform only holds an origin, and tells nothing of a patient's sides.
+    const bool isOnlyOrigin = record && record->stack && !record->stack->metadata.affine
+                              && header->sform_code == NIFTI_XFORM_ALIGNED_ANAT
+                              && header->qform_code == NIFTI_XFORM_ALIGNED_ANAT;
+    if (!isOnlyOrigin)
+        placeInScanner(source->info(), *header);
+    if (record)
+        forgetUnknownSides(source->info().calibration, *record);
+    return opening.options.axes.empty() ? withRecordedSamples(source, data->path()) : source;
 }
 
 } // namespace
@@ -189,7 +251,8 @@ Format niftiFormat()
             .mayBeGzipped = true,
             .turn = Turn::Last,
             .recognise = recogniseNifti,
-            .read = openNifti};
+            .read = openNifti,
+            .writers = niftiWriters()};
 }
 
 } // namespace slicewise

@@ -1,11 +1,11 @@
 #include "app/formats/npy/npy_header.h"
 
+#include "app/formats/arrays/numpy_type.h"
 #include "gpu/core/number_text.h"
 
 #include <QRegularExpression>
 #include <fmt/format.h>
 
-#include <bit>
 #include <cstring>
 
 namespace slicewise {
@@ -22,32 +22,6 @@ std::string valueOf(const InputFile& file, const QString& header, const char* ke
     if (!match.hasMatch())
         file.fail(fmt::format("its header has no valid {}", key));
     return match.captured(1).simplified().toStdString();
-}
-
-StoredType parseType(const InputFile& file, const std::string& description)
-{
-    if (description.starts_with('['))
-        file.fail("it holds records, not plain numbers");
-    std::string_view text = std::string_view(description).substr(1);
-    const bool isBigEndian = text.starts_with('>');
-    if (text.find_first_of("<>|=") == 0)
-        text.remove_prefix(1);
-    if (text.starts_with('c'))
-        file.fail("it holds complex numbers");
-    if (text.starts_with('O'))
-        file.fail("it holds Python objects, not plain numbers");
-
-    using enum StoredType::Kind;
-    if (text.find_first_of("buif") == 0) {
-        const int bytes = parseNumber<std::uint8_t>(text.substr(1)).value_or(0);
-        const StoredType type{text[0] == 'f'   ? Float
-                              : text[0] == 'i' ? Signed
-                                               : Unsigned,
-                              8 * bytes, isBigEndian && bytes > 1};
-        if (type.pixelType() && std::has_single_bit(unsigned(bytes))) // Only TIFF has odd sizes.
-            return type;
-    }
-    file.fail(fmt::format("its type, {}, is not a number of up to 64 bits", text));
 }
 
 std::vector<std::uint64_t> parseShape(const InputFile& file, const std::string& text)
@@ -80,7 +54,8 @@ NpyHeader readNpyHeader(const InputFile& file)
 
     const std::size_t textAt = lengthAt + lengthBytes.size();
     const QString text = QString::fromStdString(file.text(textAt, length));
-    return {parseType(file, valueOf(file, text, "descr", R"((\[|['"][^'"]*))")),
+    const std::string type = valueOf(file, text, "descr", R"((?|(\[)|['"]([^'"]*)))");
+    return {numpyTypeNamed(type, file),
             valueOf(file, text, "fortran_order", "(True|False)") == "True",
             parseShape(file, valueOf(file, text, "shape", R"(\(([^)]*)\))")), textAt + length,
             text.section('#', 1).trimmed().toStdString()};
@@ -89,10 +64,8 @@ NpyHeader readNpyHeader(const InputFile& file)
 std::string npyHeaderText(PixelType type, const std::vector<std::uint64_t>& shape,
                           const std::string& comment)
 {
-    const std::size_t size = sizeOf(type);
-    const char kind = "uif"[static_cast<int>(storedTypeOf(type).kind)];
-    std::string text = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
-                                   size == 1 ? '|' : '<', kind, size, fmt::join(shape, ", "));
+    std::string text = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}",
+                                   numpyNameOf(type), fmt::join(shape, ", "));
     if (!comment.empty())
         text += " # " + comment;
     constexpr std::size_t before = npyMagic.size() + 4;

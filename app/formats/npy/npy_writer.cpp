@@ -15,8 +15,10 @@ public:
                                         std::uint64_t(shape.height), std::uint64_t(shape.width)};
         if (shape.samples > 1)
             axes.push_back(shape.samples);
-        m_file.write(bytesOf(npyHeaderText(
-            shape.type, axes, request.stack.record ? recordText(*request.stack.record) : "")));
+        constexpr std::size_t mostRecordBytes = 9000; // NumPy refuses a header of over 10,000.
+        const auto& record = request.stack.record;
+        m_file.write(bytesOf(
+            npyHeaderText(shape.type, axes, record ? recordText(*record, mostRecordBytes) : "")));
     }
 
     void write(const Batch& planes) override { m_file.write(bytesOf(planes)); }

@@ -1,8 +1,8 @@
 #include "app/formats/common/output_bytes.h"
-#include "app/formats/pictures/output_folder.h"
 #include "app/formats/pictures/picture_formats.h"
 #include "app/io/convert.h"
 #include "app/io/output_file.h"
+#include "app/io/output_folder.h"
 #include "app/io/parallel.h"
 #include "gpu/core/error.h"
 
@@ -80,9 +80,11 @@ std::string pngOf(const Plane& plane, const StackInfo& stack)
     return png.data().toStdString();
 }
 
-bool isPlaneName(const std::string& name)
+bool isPlaneFile(const std::filesystem::directory_entry& entry)
 {
-    return name.starts_with("plane_") && name.ends_with(".png")
+    const std::string name = entry.path().filename();
+    std::error_code unknown;
+    return entry.is_regular_file(unknown) && name.starts_with("plane_") && name.ends_with(".png")
            && name.find_first_not_of("0123456789", 6) == name.size() - 4;
 }
 
@@ -104,7 +106,7 @@ private:
 class PngFolderWriter final : public PlaneWriter {
 public:
     explicit PngFolderWriter(const OutputRequest& request)
-        : m_folder(request.path, request.replaces, isPlaneName),
+        : m_folder(request.path, request.replaces, isPlaneFile),
           m_stack(request.stack),
           m_digits(std::max<std::size_t>(4, std::to_string(request.stack.planes - 1).size()))
     {
@@ -166,6 +168,7 @@ Writer pngWriter()
             .onlyFor = "one plane",
             .alwaysCompresses = true,
             .holdsRaggedStacks = true,
+            .turnsUpright = true,
             .open = openPngWriter,
             .note = pngNote,
             .copiesHeld = pngCopies};
@@ -178,6 +181,8 @@ Writer pngFolderWriter()
             .onlyFor = "a folder of PNGs",
             .alwaysCompresses = true,
             .holdsRaggedStacks = true,
+            .turnsUpright = true,
+            .parts = PartsGo::Nowhere,
             .open = openPngFolderWriter,
             .note = pngNote,
             .copiesHeld = pngCopies};

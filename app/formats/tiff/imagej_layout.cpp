@@ -1,5 +1,7 @@
 // Makes of a stack the pages that ImageJ can open.
 
+#include "app/formats/tiff/imagej_channels.h"
+#include "app/formats/tiff/imagej_description.h"
 #include "app/formats/tiff/tiff_format.h"
 #include "app/formats/tiff/tiff_writer.h"
 #include "app/io/convert.h"
@@ -41,12 +43,22 @@ OutputRequest asPages(OutputRequest request)
     return request;
 }
 
+// ImageJ's stacks are even.
+TiffHeading imageJHeadingOf(const StackInfo& pages)
+{
+    if (pages.isRagged)
+        return {};
+    const bool isComposite = (pages.record && pages.record->samples > 1)
+                             || (pages.metadata.hasColours() && pages.shape.samples == 1);
+    return {imageJText(pages.axes, pages.calibration, isComposite), imageJBlocksFor(pages)};
+}
+
 class ImageJWriter final : public PlaneWriter {
 public:
     explicit ImageJWriter(const OutputRequest& request)
         : m_type(request.stack.shape.type),
           m_splitsSamples(needsChannels(request.stack)),
-          m_pages(openTiffPageWriter(asPages(request)))
+          m_pages(openTiffPageWriter(asPages(request), imageJHeadingOf(asPages(request).stack)))
     {
     }
 
@@ -97,7 +109,8 @@ std::string imageJNote(const OutputRequest& request)
     const PixelType type = request.stack.shape.type;
     if (request.stack.isRagged)
         return "ImageJ opens no TIFF whose pages differ in size. tifffile and MATLAB open it.";
-    if (needsBigTiff(asPages(request)))
+    if (const OutputRequest pages = asPages(request);
+        needsBigTiff(pages, imageJHeadingOf(pages.stack)))
         return "ImageJ opens no BigTIFF, which this is for its size." + others;
     if (type == PixelType::Float64)
         return "ImageJ opens no float64 TIFF." + others

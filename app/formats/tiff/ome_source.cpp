@@ -4,8 +4,9 @@
 #include "app/formats/common/choices.h"
 #include "app/formats/tiff/ome_xml.h"
 #include "app/formats/tiff/plane_order.h"
+#include "app/formats/tiff/tiff_conventions.h"
 #include "app/formats/tiff/tiff_format.h"
-#include "app/formats/tiff/tiff_pages.h"
+#include "app/formats/tiff/tiff_levels.h"
 #include "app/io/file_sets/file_set.h"
 #include "app/io/parallel.h"
 #include "app/io/selection.h"
@@ -31,7 +32,7 @@ struct PageAddress {
     int page = 0;
 };
 
-class OmeSource final : public PlaneSource {
+class OmeSource final : public BoxSource {
 public:
     // Only the planes in the table may be read.
     OmeSource(std::vector<std::string> paths, std::vector<std::vector<PageEntry>> pages,
@@ -44,10 +45,10 @@ public:
     {
     }
 
-    void read(int index, const Plane& destination) const override
+    void readBox(int index, const PixelBox& box, const Plane& destination) const override
     {
         const PageAddress& address = m_table.at(index);
-        m_files.at(address.file)->read(address.page, destination);
+        m_files.at(address.file)->readBox(address.page, box, destination);
     }
 
 private:
@@ -109,14 +110,17 @@ public:
 
         const int firstFile = table.begin()->second.file;
         const int promised = static_cast<int>(m_image.axes.product());
+        const auto file = std::make_shared<const InputFile>(m_paths[firstFile]);
+        const StackInfo info = describeLevel(file, table.begin()->second);
         NewSource source =
             std::make_shared<OmeSource>(m_paths, std::move(m_pages), std::move(table));
-        source->info() = {"tiff", *m_shape, promised, m_image.axes, m_image.calibration};
-        source->info().files = m_paths;
+        source->info() = info;
         const auto held = static_cast<int>(present.size());
-        TiffHandle tiff(std::make_shared<const InputFile>(m_paths[firstFile]));
-        if (const int samples = m_shape->samples;
-            samples > 1 && !TiffPage(tiff, omeRules).isOnePicture()) {
+        TiffHandle tiff(file);
+        const TiffPage first(tiff, omeRules);
+        source->info().showsInverted = first.showsInverted();
+        source->info().noData = noDataOf(TiffTags(tiff));
+        if (const int samples = m_shape->samples; samples > 1 && !first.isOnePicture()) {
             const Axes& axes = m_image.axes;
             source = arrangePlanes(
                 source,
@@ -148,6 +152,28 @@ public:
     }
 
 private:
+    // It also puts the level's pages in the place of the finest.
+    StackInfo describeLevel(const FilePointer& file, const PageAddress& first)
+    {
+        const PageEntry& page = m_pages[first.file][first.page];
+        const PageLevels levels(file, page, 1, {}, omeRules);
+        const std::vector<LevelSize> sizes = levels.sizes(m_image.axes.z);
+        const std::size_t level = chooseLevel(sizes.size(), m_opening.options, file->path());
+        for (std::vector<PageEntry>& pages : m_pages)
+            levels.replace(pages, level);
+        StackInfo info{"tiff", page.shape, static_cast<int>(m_image.axes.product()), m_image.axes,
+                       m_image.calibration};
+        takeLevel(info, sizes, level);
+        info.files = m_paths;
+        info.isTiled = page.readsBoxes;
+        info.metadata.channels = m_image.channels;
+        for (const auto& [frame, seconds] : m_image.times)
+            info.metadata.times.push_back(seconds);
+        if (info.calibration.seconds <= 0 && std::ssize(m_image.times) == m_image.axes.t)
+            info.calibration.seconds = intervalOf(info.metadata.times);
+        return info;
+    }
+
     // A file may have been renamed, so its own identifier counts for more than its name. And a
     // TIFF that names only one file means itself, even if another has taken that name.
     void findFiles()

@@ -27,9 +27,9 @@ std::string textIn(const Attributes& attributes, const QString& name)
 double measureIn(const Attributes& attributes, const QString& name)
 {
     const std::string unit = textIn(attributes, name + "Unit");
-    const double factor = unit.empty()              ? 1
-                          : name.startsWith("Time") ? secondsIn(unit)
-                                                    : lengthOf(unit, "µm");
+    const double factor = unit.empty()                   ? 1
+                          : !name.startsWith("Physical") ? secondsIn(unit)
+                                                         : lengthOf(unit, "µm");
     return attributes.value(name).toDouble() * factor;
 }
 
@@ -48,6 +48,27 @@ void readPixels(const Attributes& attributes, OmeImage& image)
     image.calibration = {
         measureIn(attributes, "PhysicalSizeX"), measureIn(attributes, "PhysicalSizeY"),
         measureIn(attributes, "PhysicalSizeZ"), "µm", measureIn(attributes, "TimeIncrement")};
+}
+
+// A colour is RGBA, as a signed number.
+void readChannel(const Attributes& attributes, OmeImage& image)
+{
+    const int samples = numberIn(attributes, "SamplesPerPixel").value_or(1);
+    if (image.channels.empty() && samples > 1 && image.axes.c % samples == 0)
+        image.axes.c /= samples;
+    bool hasColour = false;
+    const auto colour =
+        static_cast<std::uint32_t>(attributes.value("Color").toLongLong(&hasColour));
+    image.channels.push_back(
+        {textIn(attributes, "Name"), hasColour ? std::optional(colour >> 8) : std::nullopt});
+}
+
+void readPlane(const Attributes& attributes, OmeImage& image)
+{
+    const auto frame = numberIn(attributes, "TheT");
+    if (frame && numberIn(attributes, "TheC") == 0 && numberIn(attributes, "TheZ") == 0
+        && attributes.hasAttribute("DeltaT"))
+        image.times[*frame] = measureIn(attributes, "DeltaT");
 }
 
 OmeRun readRun(const Attributes& attributes)
@@ -77,7 +98,6 @@ std::optional<OmeDocument> parseOme(const std::string& xml)
     QXmlStreamReader reader(QByteArray::fromStdString(xml).trimmed());
     OmeDocument document;
     OmeImage* image = nullptr;
-    bool hasChannel = false;
     while (!reader.atEnd()) {
         const auto token = reader.readNext();
         if (token == QXmlStreamReader::DTD) // OME has none, and entities can expand without end.
@@ -98,13 +118,12 @@ std::optional<OmeDocument> parseOme(const std::string& xml)
             image = &document.images.emplace_back();
             image->name = textIn(attributes, "Name");
             readPixels({}, *image);
-            hasChannel = false;
         } else if (image && name == u"Pixels") {
             readPixels(attributes, *image);
-        } else if (image && name == u"Channel" && !std::exchange(hasChannel, true)) {
-            const int samples = numberIn(attributes, "SamplesPerPixel").value_or(1);
-            if (samples > 1 && image->axes.c % samples == 0)
-                image->axes.c /= samples;
+        } else if (image && name == u"Channel") {
+            readChannel(attributes, *image);
+        } else if (image && name == u"Plane") {
+            readPlane(attributes, *image);
         } else if (image && name == u"TiffData") {
             image->runs.push_back(readRun(attributes));
         } else if (image && name == u"UUID" && !image->runs.empty()) {

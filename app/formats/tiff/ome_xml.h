@@ -2,6 +2,8 @@
 
 #include "app/io/stack_info.h"
 
+#include <map>
+
 namespace slicewise {
 
 // A run of pages of one file.
@@ -21,6 +23,8 @@ struct OmeImage {
     std::string order; // Of C, Z and T, from the fastest.
     Calibration calibration;
     std::vector<OmeRun> runs;
+    std::vector<Channel> channels;
+    std::map<int, double> times; // Of each frame's first plane, in seconds.
 };
 
 struct OmeDocument {

@@ -1,6 +1,7 @@
 #include "app/formats/tiff/tiff_directory.h"
 
 #include "app/formats/common/output_bytes.h"
+#include "app/formats/tiff/tiff_tags.h"
 #include "app/io/stored_type.h"
 
 #include <fmt/core.h>
@@ -101,6 +102,16 @@ std::map<std::uint16_t, Entry> entriesOf(const TiffDirectory& page, std::uint64_
         entries[TIFFTAG_GDAL_NODATA] = asciiEntry(fmt::format("{}", *page.noData));
     if (!page.record.empty())
         entries[tiffRecordTag] = asciiEntry(page.record);
+    if (!page.imageJBlocks.empty()) {
+        std::vector<std::uint64_t> lengths;
+        std::string all;
+        for (const std::string& block : page.imageJBlocks) {
+            lengths.push_back(block.size());
+            all += block;
+        }
+        entries[ImageJLengths] = entryOf<std::uint32_t>(TIFF_LONG, lengths);
+        entries[ImageJMetadata] = {TIFF_BYTE, all.size(), all};
+    }
     if (page.calibration.x > 0 && page.calibration.y > 0) {
         entries[TIFFTAG_XRESOLUTION] = resolutionFor(page.calibration.x);
         entries[TIFFTAG_YRESOLUTION] = resolutionFor(page.calibration.y);

@@ -17,6 +17,7 @@ struct TiffDirectory {
     int orientation = 1;
     std::optional<double> noData = {};
     std::string record = {};
+    std::vector<std::string> imageJBlocks = {};
 
     // For this place in the file. Its strips lie back to back, and next is 0 for the last page.
     // The length does not depend on the three offsets, and is a multiple of 16.

@@ -5,5 +5,6 @@
 namespace slicewise {
 
 Writer tiffWriter();
+Writer omeTiffWriter();
 
 } // namespace slicewise

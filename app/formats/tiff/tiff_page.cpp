@@ -1,15 +1,18 @@
 #include "app/formats/tiff/tiff_page.h"
 
+#include "app/formats/tiff/jpeg2000.h"
 #include "app/formats/tiff/tiff_chain.h"
 #include "app/formats/tiff/tiff_checksum.h"
 #include "app/io/convert.h"
 #include "app/io/parallel.h"
+#include "app/io/plane_source.h"
 #include "gpu/core/arithmetic.h"
 #include "gpu/core/host_stack.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 namespace slicewise {
@@ -23,7 +26,10 @@ StoredType storedTypeOfPage(const TiffHandle& tiff, int compression)
     const auto format = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
     if (format == SAMPLEFORMAT_COMPLEXINT || format == SAMPLEFORMAT_COMPLEXIEEEFP)
         tiff.file().fail("it holds complex numbers");
-    const int bits = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+    unsigned stated = tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1);
+    if (isJpeg2000Compression(compression)) // Its decoder gives whole bytes.
+        stated = std::bit_ceil(std::max(stated, 8U));
+    const auto bits = static_cast<int>(stated);
     const bool libtiffSwaps = bits <= 32 || bits == 64;
     const StoredType type{format == SAMPLEFORMAT_IEEEFP ? Float
                           : format == SAMPLEFORMAT_INT  ? Signed
@@ -40,7 +46,8 @@ const char* otherColoursOf(int photometric, int compression)
     case PHOTOMETRIC_SEPARATED:
         return "CMYK";
     case PHOTOMETRIC_YCBCR:
-        return compression == COMPRESSION_JPEG ? nullptr : "YCbCr";
+        return compression == COMPRESSION_JPEG || isJpeg2000Compression(compression) ? nullptr
+                                                                                     : "YCbCr";
     case PHOTOMETRIC_CIELAB:
     case PHOTOMETRIC_ICCLAB:
     case PHOTOMETRIC_ITULAB:
@@ -94,7 +101,7 @@ TiffPage::TiffPage(TiffHandle& tiff, const PageRules& rules)
     const InputFile& file = tiff.file();
     if (constexpr int firstEer = 65000; m_compression >= firstEer && m_compression <= firstEer + 2)
         file.fail("it holds electron events (EER), which are not supported");
-    if (!TIFFIsCODECConfigured(m_compression))
+    if (!TIFFIsCODECConfigured(m_compression) && !isJpeg2000Compression(m_compression))
         file.fail(fmt::format("libtiff cannot decode its compression, number {}", m_compression));
     if (tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1)
         file.fail("its pages are volumes (ImageDepth), which is not supported");
@@ -231,26 +238,26 @@ StoredType TiffPage::plainType() const
     return {m_type.kind, m_type.bits, TIFFIsByteSwapped(m_tiff.get()) != 0};
 }
 
-int TiffPage::parts() const
+int TiffPage::partsOf(const PixelBox& box) const
 {
-    constexpr std::size_t bytesPerPart = 4 << 20;
+    const std::size_t bytesPerPart = isJpeg2000Compression(m_compression) ? 256 << 10 : 4 << 20;
     if (m_compression == COMPRESSION_NONE || !m_palette.empty() || m_isInverted || m_isConverted)
         return 1;
-    const std::size_t rows = divideUp<std::size_t>(m_stored.height, tiling().height);
-    return static_cast<int>(
-        std::clamp<std::size_t>(std::min(m_stored.bytes() / bytesPerPart, rows), 1, usableCores()));
+    const std::size_t rows = divideUp<std::size_t>(box.height, tiling().height);
+    return static_cast<int>(std::clamp<std::size_t>(
+        std::min(shapeOf(box, m_stored).bytes() / bytesPerPart, rows), 1, usableCores()));
 }
 
-void TiffPage::read(const Plane& destination, int band, int part, int parts)
+void TiffPage::read(const PixelBox& box, const Plane& destination, int band, int part, int parts)
 {
     if (m_isConverted)
         return readAsRgb(destination);
     if (!m_palette.empty()) {
-        const HostStack indices(m_stored, 1);
-        readSamples(indices[0], band, part, parts);
+        const HostStack indices(shapeOf(box, m_stored), 1);
+        readSamples(box, indices[0], band, part, parts);
         return expandPalette(indices[0], destination);
     }
-    readSamples(destination, band, part, parts);
+    readSamples(box, destination, band, part, parts);
     if (m_isInverted)
         invert(destination);
 }
@@ -272,57 +279,79 @@ TiffPage::Tiling TiffPage::tiling() const
     }
     tiles.bytes = TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
     tiles.rowBytes = TIFFIsTiled(tiff) ? TIFFTileRowSize(tiff) : TIFFScanlineSize(tiff);
+    if (isJpeg2000Compression(m_compression) && std::max(tiles.width, tiles.height) <= maxSide) {
+        tiles.rowBytes = tmsize_t(tiles.width * (samples / tiles.layers) * sizeOf(m_stored.type));
+        tiles.bytes = tiles.rowBytes * tmsize_t(tiles.height);
+    }
     if (tiles.width == 0 || tiles.height == 0 || tiles.bytes <= 0
         || std::uint64_t(tiles.rowBytes) * 8 < tiles.width * (samples / tiles.layers) * m_type.bits)
         m_tiff.file().fail("its strips or tiles have no valid size");
+    constexpr double largestSpare = 256 << 20;
+    if (double(tiles.bytes) > 4.0 * double(m_stored.bytes()) * m_bands + largestSpare)
+        m_tiff.file().fail("its tiles are far larger than its picture");
     return tiles;
 }
 
-void TiffPage::readSamples(const Plane& destination, int band, int part, int parts)
+void TiffPage::readSamples(const PixelBox& box, const Plane& destination, int band, int part,
+                           int parts)
 {
     TIFF* tiff = m_tiff.get();
     const Tiling tiles = tiling();
-    const std::uint64_t width = m_stored.width;
-    const std::uint64_t height = m_stored.height;
     const std::size_t sampleBytes = sizeOf(m_stored.type);
     const int together = m_stored.samples * m_bands / tiles.layers;
     const bool picksBand = m_bands > 1 && tiles.layers == 1;
     const int firstLayer = picksBand ? 0 : band;
     const int layers = m_bands > 1 ? 1 : tiles.layers;
     const bool isDirect = !TIFFIsTiled(tiff) && layers == 1 && !picksBand && m_type.isWhole()
+                          && !isJpeg2000Compression(m_compression)
                           && destination.pitch == std::size_t(tiles.rowBytes);
     const std::unique_ptr<std::byte[]> tile(new std::byte[isDirect ? 0 : tiles.bytes]);
-    std::vector<std::byte> allBands(picksBand ? width * together * sampleBytes : 0);
+    std::vector<std::byte> row(std::min<std::uint64_t>(tiles.width, m_stored.width) * together
+                               * sampleBytes);
 
-    const auto copyRow = [&](const std::byte* from, std::uint64_t pixels, std::byte* to) {
-        if (!picksBand)
+    // Samples may be packed, so a row is decoded from its start.
+    const auto copyRow = [&](const std::byte* from, std::uint64_t skipped, std::uint64_t pixels,
+                             std::byte* to) {
+        if (!picksBand && skipped == 0)
             return m_type.decode(from, pixels * together, to, layers);
-        m_type.decode(from, pixels * together, allBands.data());
-        reorder(&allBands[band * sampleBytes], {0, std::size_t(together)}, to, {0, 1},
-                {static_cast<int>(pixels), 1}, sampleBytes);
+        m_type.decode(from, (skipped + pixels) * together, row.data());
+        reorder(&row[(skipped * together + (picksBand ? band : 0)) * sampleBytes],
+                {0, std::size_t(together), 1}, to, {0, std::size_t(m_stored.samples), 1},
+                {static_cast<int>(pixels), 1, picksBand ? 1 : together}, sampleBytes);
     };
+    const std::uint64_t right = box.left + box.width;
+    const std::uint64_t bottom = box.top + box.height;
     for (int layer = 0; layer < layers; ++layer) {
-        for (std::uint64_t top = part * tiles.height; top < height; top += parts * tiles.height) {
-            const auto rows = static_cast<int>(std::min(tiles.height, height - top));
-            for (std::uint64_t left = 0; left < width; left += tiles.width) {
-                std::byte* corner = destination.row(static_cast<int>(top))
-                                    + (left * m_stored.samples + layer) * sampleBytes;
+        for (std::uint64_t top = (box.top / tiles.height + part) * tiles.height; top < bottom;
+             top += parts * tiles.height) {
+            const std::uint64_t firstY = std::max<std::uint64_t>(top, box.top);
+            for (std::uint64_t left = box.left - box.left % tiles.width; left < right;
+                 left += tiles.width) {
+                const std::uint64_t firstX = std::max<std::uint64_t>(left, box.left);
+                std::byte* corner =
+                    destination.row(static_cast<int>(firstY) - box.top)
+                    + ((firstX - box.left) * m_stored.samples + layer) * sampleBytes;
                 readTile(tiles,
                          TIFFIsTiled(tiff) ? TIFFComputeTile(tiff, left, top, 0, firstLayer + layer)
                                            : TIFFComputeStrip(tiff, top, firstLayer + layer),
-                         isDirect ? corner : tile.get(), rows * tiles.rowBytes);
-                for (int y = 0; !isDirect && y < rows; ++y) {
-                    copyRow(&tile[y * tiles.rowBytes], std::min(tiles.width, width - left),
-                            corner + y * destination.pitch);
+                         isDirect ? corner : tile.get(),
+                         static_cast<int>(std::min(tiles.width, m_stored.width - left)),
+                         static_cast<int>(std::min(tiles.height, m_stored.height - top)));
+                for (auto y = firstY; !isDirect && y < std::min(top + tiles.height, bottom); ++y) {
+                    copyRow(&tile[(y - top) * tiles.rowBytes], firstX - left,
+                            std::min(left + tiles.width, right) - firstX,
+                            corner + (y - firstY) * destination.pitch);
                 }
             }
         }
     }
 }
 
-void TiffPage::readTile(const Tiling& tiles, std::uint32_t number, std::byte* to, tmsize_t wanted)
+void TiffPage::readTile(const Tiling& tiles, std::uint32_t number, std::byte* to, int columns,
+                        int rows)
 {
     TIFF* tiff = m_tiff.get();
+    const tmsize_t wanted = rows * tiles.rowBytes;
     if (isLeftOut(tiff, number)) {
         std::memset(to, 0, wanted);
         visitType(m_stored.type, [&](auto pixel) {
@@ -333,6 +362,8 @@ void TiffPage::readTile(const Tiling& tiles, std::uint32_t number, std::byte* to
         });
         return;
     }
+    if (isJpeg2000Compression(m_compression))
+        return readJpeg2000(tiles, number, to, columns, rows);
     const tmsize_t got = TIFFIsTiled(tiff) ? TIFFReadEncodedTile(tiff, number, to, tiles.bytes)
                                            : TIFFReadEncodedStrip(tiff, number, to, wanted);
     if (got < wanted) {
@@ -348,6 +379,22 @@ void TiffPage::readTile(const Tiling& tiles, std::uint32_t number, std::byte* to
         && !hasRightChecksum(m_tiff, number, {to, std::size_t(got)}, tiles.rowBytes,
                              m_stored.samples * m_bands / tiles.layers))
         refuseDamage("its deflate checksum is wrong");
+}
+
+void TiffPage::readJpeg2000(const Tiling& tiles, std::uint32_t number, std::byte* to, int columns,
+                            int rows)
+{
+    constexpr int aperioYCbCr = 33003;
+    const InputFile& file = m_tiff.file();
+    const int samples = m_stored.samples * m_bands / tiles.layers;
+    const bool isYCbCr =
+        m_compression == aperioYCbCr
+        || m_tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_YCBCR;
+    decodeJpeg2000(file.text(TIFFGetStrileOffset(m_tiff.get(), number),
+                             TIFFGetStrileByteCount(m_tiff.get(), number)),
+                   {to, file.checkedShape(tiles.width, tiles.height, samples, m_stored.type),
+                    std::size_t(tiles.rowBytes)},
+                   {columns, rows}, isYCbCr, file);
 }
 
 void TiffPage::refuseDamage(const std::string& damage) const
@@ -376,9 +423,9 @@ void TiffPage::readAsRgb(const Plane& destination)
 
 void TiffPage::expandPalette(const Plane& indices, const Plane& destination) const
 {
-    for (int y = 0; y < m_shape.height; ++y) {
+    for (int y = 0; y < indices.shape.height; ++y) {
         auto* to = destination.row<std::uint8_t>(y);
-        for (int x = 0; x < m_stored.rowElements(); x += m_stored.samples)
+        for (int x = 0; x < indices.shape.rowElements(); x += m_stored.samples)
             to = std::copy_n(m_palette[indices.row<std::uint8_t>(y)[x]].begin(), m_shape.samples,
                              to);
     }
@@ -389,9 +436,9 @@ void TiffPage::invert(const Plane& plane) const
     visitType(m_shape.type, [&](auto pixel) {
         using Pixel = decltype(pixel);
         const auto white = static_cast<Pixel>(~std::uint64_t(0) >> (64 - m_type.bits));
-        for (int y = 0; y < m_shape.height; ++y) {
+        for (int y = 0; y < plane.shape.height; ++y) {
             auto* row = plane.row<Pixel>(y);
-            for (int x = 0; x < m_shape.rowElements(); x += m_shape.samples)
+            for (int x = 0; x < plane.shape.rowElements(); x += m_shape.samples)
                 row[x] = static_cast<Pixel>(white - row[x]);
         }
     });

@@ -3,6 +3,7 @@
 #include "app/formats/common/palette.h"
 #include "app/formats/tiff/tiff_handle.h"
 #include "app/io/stored_type.h"
+#include "gpu/core/geometry.h"
 
 namespace slicewise {
 
@@ -40,8 +41,10 @@ public:
     StoredType plainType() const;
 
     // Into how many parts it is worth splitting, for as many handles to read side by side.
-    int parts() const;
-    void read(const Plane& destination, int band, int part, int parts);
+    int partsOf(const PixelBox& box) const;
+    // Unless the page readsBoxes(), the box must be all of it.
+    void read(const PixelBox& box, const Plane& destination, int band, int part, int parts);
+    bool readsBoxes() const { return TIFFIsTiled(m_tiff.get()) && !m_isConverted; }
 
 private:
     struct Tiling {
@@ -56,8 +59,11 @@ private:
     Palette readPalette() const;
     void shortenStripsToFile();
     Tiling tiling() const;
-    void readSamples(const Plane& destination, int band, int part, int parts);
-    void readTile(const Tiling& tiles, std::uint32_t number, std::byte* to, tmsize_t wanted);
+    void readSamples(const PixelBox& box, const Plane& destination, int band, int part, int parts);
+    // The tile has so many columns and rows within the page.
+    void readTile(const Tiling& tiles, std::uint32_t number, std::byte* to, int columns, int rows);
+    void readJpeg2000(const Tiling& tiles, std::uint32_t number, std::byte* to, int columns,
+                      int rows);
     void refuseDamage(const std::string& damage) const;
     void readAsRgb(const Plane& destination);
     void expandPalette(const Plane& indices, const Plane& destination) const;

@@ -11,6 +11,17 @@
 namespace slicewise {
 namespace {
 
+std::vector<toff_t> subPagesOf(const FilePointer& file, toff_t page)
+{
+    constexpr std::uint16_t mostLevels = 64;
+    const TiffHandle tiff(file, page);
+    std::uint16_t count = 0;
+    const toff_t* offsets = nullptr;
+    if (!TIFFGetField(tiff.get(), TIFFTAG_SUBIFD, &count, &offsets))
+        return {};
+    return {offsets, offsets + std::min(count, mostLevels)};
+}
+
 class TiffPages final : public PlaneSource {
 public:
     TiffPages(FilePointer file, std::vector<PageEntry> pages, const PageRules& rules)
@@ -25,34 +36,58 @@ public:
         info() = {"tiff", m_pages[0].shape, count * m_bands, {m_bands, count, 1}};
         info().isRagged = std::ranges::any_of(
             m_pages, [this](const PageEntry& page) { return !(page.shape == info().shape); });
+        info().isTiled = !info().isRagged && m_pages[0].readsBoxes;
     }
 
     Shape shape(int index) const override { return m_pages[index / m_bands].shape; }
 
     void read(int index, const Plane& destination) const override
     {
+        readParts(index, wholeBoxOf(destination.shape), destination);
+    }
+
+    void readBox(int index, const PixelBox& box, const Plane& destination) const override
+    {
+        m_pages[index / m_bands].readsBoxes ? readParts(index, box, destination)
+                                            : PlaneSource::readBox(index, box, destination);
+    }
+
+private:
+    void readParts(int index, const PixelBox& box, const Plane& destination) const
+    {
         int parts = 1;
-        withPage(index, destination, [&](TiffPage& page) {
-            parts = page.parts();
+        withPage(index, [&](TiffPage& page) {
+            parts = page.partsOf(box);
             if (parts == 1)
-                page.read(destination, index % m_bands, 0, 1);
+                page.read(box, destination, index % m_bands, 0, 1);
         });
         if (parts == 1)
             return;
         inParallel(parts, [&](int part) {
-            withPage(index, destination,
-                     [&](TiffPage& page) { page.read(destination, index % m_bands, part, parts); });
+            withPage(index, [&](TiffPage& page) {
+                page.read(box, destination, index % m_bands, part, parts);
+            });
         });
     }
 
-private:
+    toff_t offsetOf(const PageEntry& entry) const
+    {
+        if (!entry.subPage)
+            return entry.offset;
+        const std::vector<toff_t> offsets = subPagesOf(m_file, entry.offset);
+        if (*entry.subPage >= std::ssize(offsets))
+            m_file->fail("a page lacks the level that the first has");
+        return offsets[*entry.subPage];
+    }
+
     template <class Use>
-    void withPage(int index, const Plane& destination, Use use) const
+    void withPage(int index, Use use) const
     {
         const PageEntry& entry = m_pages[index / m_bands];
-        TiffHandle tiff(m_file, entry.offset);
+        TiffHandle tiff(m_file, offsetOf(entry));
         TiffPage page(tiff, m_rules);
-        if (!(page.shape() == destination.shape) || page.bands() != m_bands)
+        if (!(page.shape() == entry.shape) || page.bands() != m_bands
+            || (entry.readsBoxes && !page.readsBoxes()))
             m_file->fail("a page differs from the others, or has changed since it was opened");
         use(page);
     }
@@ -72,7 +107,7 @@ PageEntry inspect(const FilePointer& file, toff_t offset, const PageRules& rules
         entry.kind = tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
         const TiffPage page(tiff, rules);
         page.requireRoom();
-        entry = {offset, page.shape(), page.bands(), entry.kind};
+        entry = {offset, page.shape(), page.bands(), entry.kind, true, page.readsBoxes()};
     } catch (const InputError& error) {
         if (firstProblem.empty())
             firstProblem = error.what();
@@ -116,6 +151,21 @@ PageList listPages(const FilePointer& file, const PageRules& rules)
     for (; !list.pages.empty() && !isWhole(file, list.pages.back(), rules); ++list.lost)
         list.pages.pop_back();
     return list;
+}
+
+std::vector<PageEntry> listSubPages(const FilePointer& file, toff_t page, const PageRules& rules)
+{
+    std::vector<PageEntry> pages;
+    std::string ignored;
+    for (int number = 0; const toff_t offset : subPagesOf(file, page)) {
+        PageEntry entry = offset == 0 ? PageEntry{.shape = {}, .isReadable = false}
+                                      : inspect(file, offset, rules, ignored);
+        entry.offset = page;
+        entry.subPage = number++;
+        if (entry.isReadable)
+            pages.push_back(entry);
+    }
+    return pages;
 }
 
 NewSource openPages(FilePointer file, std::vector<PageEntry> pages, const PageRules& rules)

@@ -1,11 +1,11 @@
 #include "app/formats/tiff/tiff_series.h"
 
 #include "app/formats/common/choices.h"
+#include "app/formats/tiff/tiff_levels.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <map>
 
@@ -13,14 +13,6 @@ namespace slicewise {
 namespace {
 
 using Pages = std::vector<PageEntry>;
-
-// Whether small is the picture of large, but smaller by at least this factor.
-bool isShrunk(const Shape& small, const Shape& large, int factor)
-{
-    const double scale = double(large.width) / small.width;
-    return std::int64_t(small.width - 1) * factor < large.width && small.width < large.width
-           && std::abs(large.height / scale - small.height) <= 1.5;
-}
 
 // One small page before or after a stack whose pages are alike.
 bool hasThumbnail(const Pages& pages)
@@ -62,11 +54,11 @@ std::pair<double, std::size_t> importanceOf(const Pages& pages)
 
 } // namespace
 
-NewSource openPageSeries(const Opening& opening, PageList list, const PageRules& rules,
+NewSource openPageSeries(const Opening& opening, const PageList& list, const PageRules& rules,
                          bool isSlide, bool isTiled)
 {
     const InputFile& file = *opening.file;
-    Pages& pages = list.pages;
+    Pages pages = list.pages;
     const auto isReduced = [](const PageEntry& page) { return page.kind & FILETYPE_REDUCEDIMAGE; };
     std::erase_if(pages, [](const PageEntry& page) { return page.kind & FILETYPE_MASK; });
     const bool areAllReduced = std::ranges::all_of(pages, isReduced);
@@ -95,8 +87,15 @@ NewSource openPageSeries(const Opening& opening, PageList list, const PageRules&
     const std::size_t chosen =
         series.size() > 1 ? choose(choices, wanted, largest, file.path()) : 0;
 
-    NewSource source = openPages(opening.file, std::move(series[chosen]), rules);
+    Pages& own = series[chosen];
+    const bool isEven = std::ranges::count(own, own[0].shape, &PageEntry::shape) == std::ssize(own);
+    const PageLevels levels(opening.file, own[0], own.size(), list.pages, rules);
+    const std::vector<LevelSize> sizes = isEven ? levels.sizes(1) : std::vector<LevelSize>();
+    levels.replace(own, chooseLevel(sizes.size(), opening.options, file.path()));
+    NewSource source = openPages(opening.file, std::move(own), rules);
     StackInfo& info = source->info();
+    if (sizes.size() > 1)
+        info.levels = sizes;
     if (series.size() > 1)
         offerSeries(info, choices, chosen, wanted, file.path());
     if (unreadable > 0 && !isSlide) {

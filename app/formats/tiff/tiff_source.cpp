@@ -4,6 +4,7 @@
 #include "app/formats/arrays/array_axes.h"
 #include "app/formats/common/choices.h"
 #include "app/formats/common/units.h"
+#include "app/formats/tiff/imagej_channels.h"
 #include "app/formats/tiff/ome_source.h"
 #include "app/formats/tiff/ome_xml.h"
 #include "app/formats/tiff/tiff_block.h"
@@ -65,7 +66,6 @@ public:
         info.calibration = calibration();
         info.noData = noDataOf(m_tags);
         info.showsInverted = m_first.showsInverted();
-        info.record = m_record;
         if (const char* colours = m_first.otherColours();
             colours && colours != std::string_view("YCbCr")) {
             info.warnings.push_back(
@@ -73,11 +73,29 @@ public:
                             m_first.isConvertedToRgb() ? "converted to RGB" : "kept as channels"));
         }
         const std::optional<ArrayAxes> stated = statedAxes(info);
-        return arranged(withTrueValues(std::move(pages), m_tags, m_imageJ), stated);
+        NewSource source = arranged(withTrueValues(std::move(pages), m_tags, m_imageJ), stated);
+        describeChannelsAndLevel(source->info());
+        return source;
     }
 
 private:
     const std::string& path() const { return m_opening.file->path(); }
+
+    void describeChannelsAndLevel(StackInfo& info) const
+    {
+        if (m_imageJ && m_imageJ->order == "tzc" && m_imageJ->axes.c == info.axes.c)
+            info.metadata.channels = imageJChannelsIn(m_tags, info.axes);
+        if (info.levels.empty())
+            return;
+        std::vector<LevelSize> levels = info.levels;
+        for (LevelSize& level : levels)
+            level.depth = info.axes.z;
+        takeLevel(info, levels, m_opening.options.level);
+        if (info.array) {
+            info.array->lengths[info.array->letters.find('y')] = info.shape.height;
+            info.array->lengths[info.array->letters.find('x')] = info.shape.width;
+        }
+    }
 
     // ImageJ counts one page of 48-bit colour as three channels.
     bool isImageJColour() const
@@ -106,9 +124,9 @@ private:
         const int planes = planesBehindFirstPage();
         if (NewSource source = planes > 1 ? openBackToBack(m_opening.file, planes) : nullptr)
             return source;
-        PageList list = listPages(m_opening.file, m_rules);
+        const PageList list = listPages(m_opening.file, m_rules);
         m_lostPages = list.lost;
-        return openPageSeries(m_opening, std::move(list), m_rules, isWholeSlide(m_tags),
+        return openPageSeries(m_opening, list, m_rules, isWholeSlide(m_tags),
                               TIFFIsTiled(m_tags.tiff().get()) != 0);
     }
 
@@ -215,7 +233,11 @@ private:
     // Nothing if the file states none, or none that fit these pages.
     std::optional<ArrayAxes> statedAxes(StackInfo& info) const
     {
-        const Shape& shape = info.shape;
+        // A description is about the finest level.
+        const Shape shape =
+            info.levels.empty()
+                ? info.shape
+                : shapeOf({0, 0, info.levels[0].width, info.levels[0].height}, info.shape);
         if (info.isRagged || shape.width != m_first.shape().width
             || shape.type != m_first.shape().type)
             return std::nullopt;
@@ -339,6 +361,7 @@ NewSource openTiff(const Opening& opening)
         source = TiffOpener(opening, tags, description).open();
     StackInfo& info = source->info();
     info.orientation = tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    info.record = parseRecord(tags.text(tiffRecordTag).toStdString());
     if (!omeProblem.empty())
         info.noteMissing(omeProblem);
     // libtiff goes on without such a tag, which may be the palette or the description.
@@ -360,7 +383,7 @@ Format tiffFormat()
             .mimeType = "image/tiff",
             .recognise = recogniseTiff,
             .read = openTiff,
-            .writers = {tiffWriter()}};
+            .writers = {tiffWriter(), omeTiffWriter()}};
 }
 
 } // namespace slicewise

@@ -27,6 +27,8 @@ enum VendorTag {
     GdalMetadata = 42112,
     NihImage = 43314,
     Tescan = 50431,
+    ImageJLengths = 50838,
+    ImageJMetadata = 50839,
     MicroManager = 51123,
     Hamamatsu = 65420,
 };

@@ -3,13 +3,11 @@
 
 #include "app/formats/tiff/tiff_writer.h"
 
+#include "app/formats/common/deflate.h"
 #include "app/formats/common/output_bytes.h"
-#include "app/formats/tiff/imagej_description.h"
 #include "app/formats/tiff/tiff_directory.h"
 #include "app/io/output_file.h"
 #include "app/io/parallel.h"
-
-#include <libdeflate.h>
 
 #include <algorithm>
 #include <limits>
@@ -17,25 +15,13 @@
 namespace slicewise {
 namespace {
 
-std::string deflated(const std::byte* bytes, std::size_t count)
-{
-    constexpr int level = 5;
-    thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
-        compressor(libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-    if (!compressor)
-        throw std::bad_alloc();
-    std::string packed(libdeflate_zlib_compress_bound(compressor.get(), count), '\0');
-    packed.resize(
-        libdeflate_zlib_compress(compressor.get(), bytes, count, packed.data(), packed.size()));
-    return packed;
-}
-
 class TiffWriter : public PlaneWriter {
 public:
-    explicit TiffWriter(const OutputRequest& request)
+    TiffWriter(const OutputRequest& request, const TiffHeading& heading)
         : m_file(request.path, request.replaces),
           m_stack(request.stack),
-          m_isBig(needsBigTiff(request))
+          m_heading(heading),
+          m_isBig(needsBigTiff(request, heading))
     {
         put(bytesOf(tiffHeader(m_isBig)));
     }
@@ -50,20 +36,18 @@ protected:
     // Of a page that is one strip.
     TiffDirectory directoryOf(int page, const Shape& shape) const
     {
-        const bool describes = page == 0 && !m_stack.isRagged; // ImageJ's stacks are even.
         return {m_isBig,
                 shape,
                 false,
                 shape.height,
                 {shape.bytes()},
-                describes ? imageJText(m_stack.axes, m_stack.calibration,
-                                       m_stack.record && m_stack.record->samples > 1)
-                          : "",
+                page == 0 ? m_heading.description : "",
                 m_stack.isRagged ? Calibration() : m_stack.calibration,
                 m_stack.showsInverted,
                 m_stack.orientation,
                 m_stack.noData,
-                page == 0 && m_stack.record ? recordText(*m_stack.record) : ""};
+                page == 0 && m_stack.record ? recordText(*m_stack.record) : "",
+                page == 0 ? m_heading.imageJBlocks : std::vector<std::string>()};
     }
 
     void put(std::span<const std::byte> bytes)
@@ -92,6 +76,7 @@ private:
 
     OutputFile m_file;
     StackInfo m_stack;
+    TiffHeading m_heading;
     bool m_isBig;
     std::uint64_t m_position = 0;
     std::vector<std::byte> m_pending;
@@ -100,7 +85,8 @@ private:
 // As ImageJ writes them: the first page's tags, all the pixels, then the other pages' tags.
 class BackToBackWriter final : public TiffWriter {
 public:
-    explicit BackToBackWriter(const OutputRequest& request) : TiffWriter(request)
+    BackToBackWriter(const OutputRequest& request, const TiffHeading& heading)
+        : TiffWriter(request, heading)
     {
         const TiffDirectory first = directoryOf(0, stack().shape);
         m_pixelsAt = position() + first.encode(0, 0, 0).size();
@@ -129,8 +115,8 @@ private:
 // Each page's tags come before its own pixels.
 class PageWriter final : public TiffWriter {
 public:
-    explicit PageWriter(const OutputRequest& request)
-        : TiffWriter(request), m_deflates(request.deflates)
+    PageWriter(const OutputRequest& request, const TiffHeading& heading)
+        : TiffWriter(request, heading), m_deflates(request.deflates)
     {
     }
 
@@ -144,8 +130,9 @@ public:
         std::vector<std::string> strips(m_deflates ? planes.count * perPlane : 0);
         inParallel(static_cast<int>(strips.size()), [&](int i) {
             const int top = i % perPlane * rows;
-            strips[i] = deflated(planes[i / perPlane].row(top),
-                                 std::min(rows, shape.height - top) * shape.rowBytes());
+            strips[i] = deflated({planes[i / perPlane].row(top),
+                                  std::min(rows, shape.height - top) * shape.rowBytes()},
+                                 DeflateWrapping::Zlib);
         });
         for (int i = 0; i < planes.count; ++i) {
             TiffDirectory directory = directoryOf(m_page, shape);
@@ -183,20 +170,26 @@ private:
 
 } // namespace
 
-bool needsBigTiff(const OutputRequest& request)
+bool needsBigTiff(const OutputRequest& request, const TiffHeading& heading)
 {
+    std::size_t headingBytes = heading.description.size();
+    for (const std::string& block : heading.imageJBlocks)
+        headingBytes += block.size() + sizeof(std::uint32_t);
+    if (request.stack.record)
+        headingBytes += recordText(*request.stack.record).size();
     constexpr double tagsPerPage = 512;
     constexpr double worstGrowth = 1.002; // Noise grows a little when it is deflated.
-    return worstGrowth * static_cast<double>(request.pixelBytes)
+    return worstGrowth * static_cast<double>(request.pixelBytes + headingBytes)
                + tagsPerPage * (request.stack.planes + 2.0)
            > std::numeric_limits<std::uint32_t>::max();
 }
 
-std::unique_ptr<PlaneWriter> openTiffPageWriter(const OutputRequest& request)
+std::unique_ptr<PlaneWriter> openTiffPageWriter(const OutputRequest& request,
+                                                const TiffHeading& heading)
 {
     if (request.deflates || request.stack.isRagged)
-        return std::make_unique<PageWriter>(request);
-    return std::make_unique<BackToBackWriter>(request);
+        return std::make_unique<PageWriter>(request, heading);
+    return std::make_unique<BackToBackWriter>(request, heading);
 }
 
 } // namespace slicewise

@@ -42,7 +42,7 @@ Calibration agreed(Calibration all, const Calibration& own)
     return all;
 }
 
-class ConcatenatedFiles final : public PlaneSource {
+class ConcatenatedFiles final : public BoxSource {
 public:
     ConcatenatedFiles(const std::string& name, std::vector<Member> members)
         : m_members(std::move(members)),
@@ -59,6 +59,16 @@ public:
         all.choices = first.choices;
         all.chosen = first.chosen;
         all.array = first.array;
+        all.metadata = first.metadata;
+        all.metadata.times.clear(); // Each file has a clock of its own.
+        all.levels = first.levels;
+        all.isTiled = first.isTiled;
+        const auto jobOf = [](const Member& member) {
+            return member.info.record ? member.info.record->job : "";
+        };
+        if (!jobOf(m_members[0]).empty()
+            && std::ranges::count(m_members, jobOf(m_members[0]), jobOf) == std::ssize(m_members))
+            all.record = first.record; // They are the PNGs of one output.
         for (const Member& member : m_members) {
             addPlanes(name, member);
             addNotes(member.info);
@@ -75,17 +85,17 @@ public:
         return {own.width, own.height, info().shape.samples, info().shape.type};
     }
 
-    void read(int index, const Plane& destination) const override
+    void readBox(int index, const PixelBox& box, const Plane& destination) const override
     {
         const auto [file, plane] = addressOf(index);
         const SourcePointer source = m_files.at(file);
         const Shape own = source->shape(plane);
-        if (own.width != destination.shape.width || own.height != destination.shape.height)
+        if (!(wholeBoxOf(own) == wholeBoxOf(shape(index))))
             failAsChanged(m_members[file]);
-        if (own == destination.shape)
-            return source->read(plane, destination);
-        const HostStack narrow(own, 1);
-        source->read(plane, narrow[0]);
+        if (shapeOf(box, own) == destination.shape)
+            return source->readBox(plane, box, destination);
+        const HostStack narrow(shapeOf(box, own), 1);
+        source->readBox(plane, box, narrow[0]);
         convertPlane(narrow[0], destination);
     }
 
@@ -127,6 +137,13 @@ private:
                     member.name.path)));
         }
         all.calibration = agreed(all.calibration, own.calibration);
+        if (own.metadata.channels != all.metadata.channels)
+            all.metadata.channels.clear();
+        if (own.metadata.affine != all.metadata.affine)
+            all.metadata.affine.reset();
+        if (own.levels != all.levels)
+            all.levels.clear();
+        all.isTiled = all.isTiled && own.isTiled;
         if (own.format != all.format)
             all.format = "mixed";
     }

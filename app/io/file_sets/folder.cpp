@@ -2,6 +2,7 @@
 
 #include "app/formats/common/choices.h"
 #include "app/formats/dicom/dicom_series.h"
+#include "app/formats/format.h"
 #include "app/io/file_sets/folder_series.h"
 #include "app/io/file_sets/joined_parts.h"
 #include "app/io/file_sets/named_axes.h"
@@ -39,7 +40,7 @@ std::vector<std::string> filesIn(const std::string& folder, std::size_t most = S
         const std::string name = entry->path().filename();
         std::error_code unknown;
         if (!name.starts_with('.') && name != "Thumbs.db" && name != "DICOMDIR"
-            && !entry->is_directory(unknown))
+            && (!entry->is_directory(unknown) || !markInFolder(entry->path()).empty()))
             paths.push_back(entry->path());
     }
     if (error)
@@ -227,11 +228,53 @@ private:
 
 } // namespace
 
+std::vector<std::string> imagesInFolder(const std::string& folder)
+{
+    std::vector<std::string> endings;
+    for (const Format& format : allFormats())
+        std::ranges::copy(format.allEndings(), std::back_inserter(endings));
+    std::vector<std::string> paths;
+    for (const FileName& name : namesByValue(filesIn<fs::directory_iterator>(folder))) {
+        const auto endsIn = [&](const std::string& ending) {
+            return lowered(name.path).ends_with(ending);
+        };
+        if (std::ranges::any_of(endings, endsIn) || !markInFolder(name.path).empty())
+            paths.push_back(name.path);
+    }
+    return paths;
+}
+
+std::vector<std::string> neighboursOf(const std::string& path)
+{
+    const auto isPlainFolder = [](const fs::path& any) {
+        std::error_code unknown;
+        return is_directory(any, unknown) && markInFolder(any).empty();
+    };
+    const fs::path folder = fs::path(path).parent_path();
+    std::vector<std::string> paths;
+    if (isPlainFolder(path)) {
+        std::error_code unknown;
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder, unknown)) {
+            if (isPlainFolder(entry) && !entry.path().filename().string().starts_with('.'))
+                paths.push_back(entry.path());
+        }
+    } else {
+        paths = imagesInFolder(folder);
+    }
+    if (std::ranges::count(paths, path) == 0)
+        paths.push_back(path);
+    const std::vector<FileName> names = namesByValue(paths);
+    std::ranges::transform(names, paths.begin(), &FileName::path);
+    return paths;
+}
+
 NewSource openFiles(const std::string& name, const std::vector<std::string>& paths,
                     const ReadOptions& options, const Helpers& helpers)
 {
-    for (const std::string& path : paths)
-        const InputFile mustExist(path);
+    for (const std::string& path : paths) {
+        if (markInFolder(path).empty())
+            const InputFile mustExist(path);
+    }
     const bool areSorted = isSortedAsText(paths);
     SetOpener opener(name, areSorted ? Listing::SortedNames : Listing::OrderedNames, options,
                      helpers);

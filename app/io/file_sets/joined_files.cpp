@@ -17,6 +17,14 @@ bool allShare(const std::vector<Member>& members, int Axes::*axis)
     });
 }
 
+// Files that follow each other along Z lie in no one place, even if each claims the same.
+NewSource withPlaceIfKept(NewSource joined, int depthOfFirst)
+{
+    if (joined->info().axes.z != depthOfFirst)
+        joined->info().metadata.affine.reset();
+    return joined;
+}
+
 } // namespace
 
 NewSource joinInGrid(const std::string& name, std::vector<Member> members,
@@ -41,7 +49,19 @@ NewSource joinInGrid(const std::string& name, std::vector<Member> members,
         for (PlacedPlane& plane : planes)
             plane.at.*axis += starts[cells[owners[plane.index]].*axis];
     }
-    return placePlanes(concatenate(name, std::move(members)), std::move(planes));
+    std::map<int, Channel> channels;
+    for (const PlacedPlane& plane : planes) {
+        const std::size_t file = owners[plane.index];
+        const auto first = std::ranges::lower_bound(owners, file) - owners.begin();
+        const Position own = members[file].position(static_cast<int>(plane.index - first));
+        channels.try_emplace(plane.at.c, members[file].info.metadata.channel(own.c));
+    }
+    const int depth = members[0].info.axes.z;
+    const NewSource source = placePlanes(concatenate(name, std::move(members)), std::move(planes));
+    source->info().metadata.channels.clear();
+    for (const auto& [place, channel] : channels)
+        source->info().metadata.channels.push_back(channel);
+    return withPlaceIfKept(source, depth);
 }
 
 NewSource joinMembers(const std::string& name, std::vector<Member> members,
@@ -64,12 +84,13 @@ NewSource joinMembers(const std::string& name, std::vector<Member> members,
     if (channelsFit && othersFit
         && (along == JoinAxis::T || (along == JoinAxis::Z && !hasFrames))) {
         Axes axes = members[0].info.axes;
+        const int depth = axes.z;
         NewSource source = concatenate(name, std::move(members));
         const int planes = source->info().planes;
         (along == JoinAxis::T ? axes.t : axes.z) =
             planes / axes.c / (along == JoinAxis::T ? axes.z : 1);
         source->info().axes = axes;
-        return source;
+        return withPlaceIfKept(source, depth);
     }
     std::vector<Position> cells(members.size());
     for (int next = 0; Position & cell : cells)

@@ -1,5 +1,7 @@
 #include "app/io/file_sets/joined_parts.h"
 
+#include "app/io/file_sets/folded_parts.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -82,7 +84,7 @@ void noteGaps(const std::string& name, const std::vector<Member>& parts, StackIn
             isHeld[cut.plane(i)] = true;
         }
     }
-    Selection shared = sharedSelection(parts);
+    Selection shared = partOf(parts[0]).number ? Selection() : sharedSelection(parts);
     shared.slices = {};
     const Cut job(whole, shared);
     int lacking = 0;
@@ -93,7 +95,12 @@ void noteGaps(const std::string& name, const std::vector<Member>& parts, StackIn
             firstLacking = i;
         }
     }
-    if (lacking > 0 && (parts.size() == 1 || sharedSelection(parts).slices == IndexRange())) {
+    if (const auto& number = partOf(parts[0]).number; number && lacking > 0) {
+        info.noteMissing(fmt::format("A part of \"{}\" is missing: it has {} of the {} that --part "
+                                     "has cut, and lacks {} of {} planes.",
+                                     name, parts.size(), number->count, lacking, job.count()));
+    } else if (lacking > 0
+               && (parts.size() == 1 || sharedSelection(parts).slices == IndexRange())) {
         info.noteMissing(fmt::format("A part of \"{}\" is missing: {} of the {} planes that they "
                                      "were cut from are in none, the first being plane {}.",
                                      name, lacking, job.count(), firstLacking));
@@ -140,6 +147,21 @@ bool wereCutAlong(JoinAxis axis, const std::vector<Member>& parts)
         return axis == JoinAxis::C ? at.c : axis == JoinAxis::Z ? at.z : at.t;
     };
     return std::ranges::count(parts, startOf(parts[0]), startOf) < std::ssize(parts);
+}
+
+// The joined stack starts where its first part does.
+Metadata metadataOfSelected(const std::vector<Member>& parts)
+{
+    std::map<int, Channel> channels;
+    for (const Member& part : parts) {
+        for (int i = 0; const Channel& channel : part.info.metadata.channels)
+            channels.try_emplace(cutOf(part).position(0).c + i++, channel);
+    }
+    Metadata metadata = parts[0].info.metadata;
+    metadata.channels.clear();
+    for (const auto& [index, channel] : channels)
+        metadata.channels.push_back(channel);
+    return metadata;
 }
 
 bool areOfOneJob(const std::vector<Member>& members)
@@ -189,13 +211,20 @@ NewSource joinParts(const std::string& name, std::vector<Member>& members,
         && std::ranges::count(places, places[0].weight, &PlacedPlane::weight) < std::ssize(places);
     NewSource source = fitsRecords ? placePlanes(concatenate(name, members), std::move(places))
                                    : joinMembers(name, members, axis);
+    const bool isFolded = fitsRecords && job.number && job.reduction != Reduction::None;
+    if (isFolded)
+        source = foldParts(source, job.reduction, job.along);
     StackInfo& info = source->info();
     if (fitsRecords) {
         info.calibration = job.calibration;
-        info.hasWeights = hasWeights;
+        info.metadata = job.number ? job.metadata : metadataOfSelected(members);
+        info.isJoined = true;
+        info.hasWeights = hasWeights && !isFolded;
         info.record = members[0].info.record;
     }
     noteGaps(name, members, info);
+    if (!info.missing.empty() || info.isIrregular)
+        info.metadata = {.channels = info.metadata.channels};
     return source;
 }
 
@@ -217,7 +246,7 @@ std::string mixOfParts(const std::string& name, const std::vector<Member>& membe
     const auto stranger = std::ranges::find_if(members, [&](const Member& member) {
         return !isPart(member) || partOf(member).job != partOf(*first).job;
     });
-    if (haveOneCut || areChannels || stranger == members.end())
+    if ((haveOneCut && !partOf(*first).number) || areChannels || stranger == members.end())
         return {};
     return fmt::format("\"{}\" mixes parts with other files: \"{}\" is no part of the input and "
                        "recipe that made \"{}\".",

@@ -1,19 +1,12 @@
 #include "app/io/helper/helper_pool.h"
 
-#include "gpu/core/descriptor.h"
-
-#include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 
-#include <array>
-#include <csignal>
 #include <optional>
 #include <thread>
 
@@ -25,38 +18,6 @@ constexpr std::string_view helperFlag = "--helper";
 [[noreturn]] void failToStart(const std::string& cause)
 {
     throw Error("Could not start a helper process: " + cause + ".");
-}
-
-void checkStart(int errorNumber)
-{
-    if (errorNumber != 0)
-        failToStart(std::generic_category().message(errorNumber));
-}
-
-template <class Call>
-bool transferAll(std::size_t bytes, Call call)
-{
-    for (std::size_t done = 0; done < bytes;) {
-        const ssize_t count = call(done, bytes - done);
-        if (count == 0 || (count < 0 && errno != EINTR))
-            return false;
-        done += std::max<ssize_t>(count, 0);
-    }
-    return true;
-}
-
-bool sendAll(int socket, const void* data, std::size_t bytes)
-{
-    return transferAll(bytes, [&](std::size_t done, std::size_t left) {
-        return send(socket, static_cast<const char*>(data) + done, left, MSG_NOSIGNAL);
-    });
-}
-
-bool receiveAll(int socket, void* data, std::size_t bytes)
-{
-    return transferAll(bytes, [&](std::size_t done, std::size_t left) {
-        return recv(socket, static_cast<char*>(data) + done, left, 0);
-    });
 }
 
 bool sendText(int socket, const std::string& text)
@@ -74,47 +35,6 @@ std::optional<std::string> receiveText(int socket)
     return receiveAll(socket, text.data(), length) ? std::optional(std::move(text)) : std::nullopt;
 }
 
-sigset_t setOf(std::initializer_list<int> signals)
-{
-    sigset_t set;
-    sigemptyset(&set);
-    for (const int number : signals)
-        sigaddset(&set, number);
-    return set;
-}
-
-// Starts this program again, with the socket as its standard input. Other descriptors stay open,
-// because compute-sanitizer has its own among them and ends a process that closes them.
-pid_t spawnHelper(std::string task, const Descriptor& socket)
-{
-    posix_spawn_file_actions_t files;
-    checkStart(posix_spawn_file_actions_init(&files));
-    const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)>
-        filesOwner(&files, posix_spawn_file_actions_destroy);
-    checkStart(posix_spawn_file_actions_adddup2(&files, socket.get(), STDIN_FILENO));
-    for (const int output : {STDOUT_FILENO, STDERR_FILENO}) // What a library prints helps no user.
-        checkStart(posix_spawn_file_actions_addopen(&files, output, "/dev/null", O_WRONLY, 0));
-
-    posix_spawnattr_t signals;
-    checkStart(posix_spawnattr_init(&signals));
-    const std::unique_ptr<posix_spawnattr_t, int (*)(posix_spawnattr_t*)> signalsOwner(
-        &signals, posix_spawnattr_destroy);
-    // Ctrl+C reaches the helpers too, and the program must not take their end for a crash.
-    const sigset_t blocked = setOf({SIGINT, SIGTERM, SIGHUP, SIGXFSZ});
-    const sigset_t fatal = setOf({SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGPROF});
-    posix_spawnattr_setsigmask(&signals, &blocked);
-    posix_spawnattr_setsigdefault(&signals, &fatal);
-    posix_spawnattr_setflags(&signals, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
-    std::string name = "slicewise";
-    std::string flag(helperFlag);
-    const std::array<char*, 4> words{name.data(), flag.data(), task.data(), nullptr};
-    pid_t process = 0;
-    // This path leads to the running build even after an upgrade has replaced the program's file.
-    checkStart(posix_spawn(&process, "/proc/self/exe", &files, &signals, words.data(), environ));
-    return process;
-}
-
 // Runs on a thread of its own, since a library may be stuck in a loop. PR_SET_PDEATHSIG would not
 // do: it fires when the thread that has started the helper ends.
 [[noreturn]] void exitWithThePool()
@@ -128,42 +48,39 @@ pid_t spawnHelper(std::string task, const Descriptor& socket)
 
 class HelperPool::Helper {
 public:
-    explicit Helper(const std::string& task)
-    {
-        std::array<int, 2> ends{};
-        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-            failToStart(lastSystemError());
-        m_socket = Descriptor(ends[0]);
-        m_process = spawnHelper(task, Descriptor(ends[1]));
+    explicit Helper(const ChildCommand& command)
+    try : m_process(command, {{STDIN_FILENO, m_stream.childs.get()}}) {
+        m_stream.childs = Descriptor();
+    } catch (const std::system_error& error) {
+        failToStart(error.code().message());
     }
 
-    ~Helper()
+    // Nothing if the helper has ended, or has taken too long.
+    std::optional<std::string> ask(const std::string& request, double patience)
     {
-        dismiss();
-        while (waitpid(m_process, nullptr, 0) < 0 && errno == EINTR) { }
-    }
-
-    Helper(const Helper&) = delete;
-    Helper& operator=(const Helper&) = delete;
-
-    // Nothing if the helper has ended.
-    std::optional<std::string> ask(const std::string& request)
-    {
+        const int socket = m_stream.own.get();
         // The greeting tells a helper that could not start from one that a file has crashed.
-        if (!std::exchange(m_hasGreeted, true) && !receiveText(m_socket.get()))
+        if (!std::exchange(m_hasGreeted, true) && !receiveText(socket))
             failToStart("it ended at once. If slicewise has been updated, start it again");
-        return sendText(m_socket.get(), request) ? receiveText(m_socket.get()) : std::nullopt;
+        m_stream.setPatience(patience);
+        return sendText(socket, request) ? receiveText(socket) : std::nullopt;
     }
 
-    void dismiss() const { shutdown(m_socket.get(), SHUT_RDWR); }
+    void dismiss() const { shutdown(m_stream.own.get(), SHUT_RDWR); }
 
 private:
-    Descriptor m_socket;
-    pid_t m_process = 0;
+    ChildStream m_stream;
+    ChildProcess m_process;
     bool m_hasGreeted = false;
 };
 
-HelperPool::HelperPool(std::string task) : m_task(std::move(task)) { }
+// This path leads to the running build even after an upgrade has replaced the program's file.
+HelperPool::HelperPool(const std::string& task)
+    : HelperPool(ChildCommand{"/proc/self/exe", {std::string(helperFlag), task}, "slicewise"})
+{
+}
+
+HelperPool::HelperPool(ChildCommand command) : m_command(std::move(command)) { }
 
 HelperPool::~HelperPool()
 {
@@ -171,10 +88,10 @@ HelperPool::~HelperPool()
         helper->dismiss();
 }
 
-std::string HelperPool::call(const std::string& request)
+std::string HelperPool::call(const std::string& request, double patience)
 {
     std::unique_ptr<Helper> helper = takeHelper();
-    std::optional<std::string> reply = helper->ask(request);
+    std::optional<std::string> reply = helper->ask(request, patience);
     if (!reply)
         throw HelperCrashed();
     const std::scoped_lock lock(m_mutex);
@@ -193,7 +110,7 @@ std::unique_ptr<HelperPool::Helper> HelperPool::takeHelper()
     const std::scoped_lock lock(m_mutex);
     if (m_idle.empty()) {
         for (int left = std::exchange(m_expectedCallers, 1); left > 0; --left)
-            m_idle.push_back(std::make_unique<Helper>(m_task));
+            m_idle.push_back(std::make_unique<Helper>(m_command));
     }
     std::unique_ptr<Helper> helper = std::move(m_idle.back());
     m_idle.pop_back();

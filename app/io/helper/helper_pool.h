@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/io/helper/child_process.h"
 #include "gpu/core/error.h"
 
 #include <memory>
@@ -12,16 +13,20 @@ struct HelperCrashed : Error {
     HelperCrashed() : Error("A helper process stopped.") { }
 };
 
-// Processes for libraries that may abort or loop on a damaged file. Each is this same program,
-// started as "slicewise --helper TASK" (see helper_main.cpp). The helpers end with the pool.
+// Processes for libraries that may abort or loop on a damaged file. They end with the pool.
 class HelperPool {
 public:
-    explicit HelperPool(std::string task);
+    // Each is this same program, started as "slicewise --helper TASK" (see helper_main.cpp).
+    explicit HelperPool(const std::string& task);
+    // Each is another program. On its standard input, a socket, it sends a greeting and then
+    // answers requests. Each message follows its length, which has eight bytes.
+    explicit HelperPool(ChildCommand command);
     ~HelperPool();
 
     // Asks the helper that was used last, or starts one if all are busy. Any thread may call this.
-    // Throws HelperCrashed, or Error if no helper can be started.
-    std::string call(const std::string& request);
+    // Throws HelperCrashed, also if it is silent for so many seconds, or Error if no helper can be
+    // started.
+    std::string call(const std::string& request, double patience = 0);
 
     // The next call that has to start a helper starts this many, since they start side by side in
     // about the time of one. Most of that time goes on loading libraries.
@@ -32,7 +37,7 @@ private:
 
     std::unique_ptr<Helper> takeHelper();
 
-    std::string m_task;
+    ChildCommand m_command;
     std::mutex m_mutex;
     int m_expectedCallers = 1;
     std::vector<std::unique_ptr<Helper>> m_idle;

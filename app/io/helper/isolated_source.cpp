@@ -1,5 +1,6 @@
 #include "app/io/helper/isolated_source.h"
 
+#include "app/io/convert.h"
 #include "app/io/helper/helper_pool.h"
 #include "app/io/helper/message.h"
 #include "gpu/core/host_machine.h"
@@ -106,8 +107,7 @@ public:
         const std::string_view pixels = Message::read(reply, done, shape);
         if (!(shape == destination.shape) || pixels.size() != shape.bytes())
             throw InputError(cannotRead(m_path, "it has changed since it was opened"));
-        for (int y = 0; y < shape.height; ++y)
-            std::memcpy(destination.row(y), &pixels[y * shape.rowBytes()], shape.rowBytes());
+        copyPacked(pixels.data(), destination);
     }
 
 private:

@@ -40,7 +40,8 @@ private:
     void pass(ArrayAxes& v) { (*this)(v.lengths, v.letters, v.isGuess); }
     void pass(FramePlace& v)
     {
-        (*this)(v.position, v.step, v.normal, v.thickness, v.isLocaliser, v.channel, v.time);
+        (*this)(v.position, v.step, v.directions, v.normal, v.thickness, v.isLocaliser, v.channel,
+                v.time);
     }
     void pass(SeriesPlace& v)
     {
@@ -48,16 +49,25 @@ private:
     }
     void pass(PartRecord& v)
     {
-        (*this)(v.job, v.whole, v.cut, v.calibration, v.levels, v.reduction, v.along,
-                v.fitsFloat32);
+        (*this)(v.job, v.whole, v.cut, v.calibration, v.levels, v.reduction, v.along, v.fitsFloat32,
+                v.number, v.metadata);
     }
-    void pass(OutputRecord& v) { (*this)(v.source, v.samples, v.part); }
-    void pass(ReadOptions& v) { (*this)(v.variable, v.axes); }
+    void pass(Channel& v) { (*this)(v.name, v.colour); }
+    void pass(Metadata& v) { (*this)(v.channels, v.affine, v.space, v.origin, v.times, v.window); }
+    void pass(StackRecord& v)
+    {
+        (*this)(v.size, v.calibration, v.metadata, v.orientation, v.showsInverted, v.noData);
+    }
+    void pass(OutputRecord& v)
+    {
+        (*this)(v.source, v.samples, v.part, v.version, v.recipe, v.stack, v.job, v.parts);
+    }
+    void pass(ReadOptions& v) { (*this)(v.variable, v.axes, v.level); }
     void pass(StackInfo& v)
     {
         (*this)(v.format, v.shape, v.planes, v.axes, v.calibration, v.isSerial, v.showsInverted,
                 v.noData, v.warnings, v.missing, v.files, v.linkedFiles, v.choices, v.chosen,
-                v.array, v.place, v.record);
+                v.array, v.place, v.record, v.metadata, v.levels);
     }
 
     template <class Value>

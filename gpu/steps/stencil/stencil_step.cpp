@@ -68,9 +68,11 @@ const StepKind& stencilStep()
         .plan = planStencil,
         .traits =
             [](const Step& step) {
+                const Stencil& stencil = *step.find<Stencil>("expression");
                 return StepTraits{.effect = Effect::Measures,
                                   .isProportional = false,
-                                  .readsSlice = step.find<Stencil>("expression")->has(Op::Slice)};
+                                  .readsSlice = stencil.has(Op::Slice),
+                                  .readsPlace = stencil.has(Op::Row) || stencil.has(Op::Column)};
             },
         .kernelText = [](const Stage& stage) { return cudaSourceOf(stage).text; },
     };

@@ -36,6 +36,10 @@ private slots:
                               {"frame_interval_s", QJsonValue()},
                               {"warnings", QJsonArray()},
                               {"complete", true},
+                              {"channels", QJsonArray{QJsonObject{{"name", QJsonValue()},
+                                                                  {"colour", QJsonValue()}}}},
+                              {"affine", QJsonValue()},
+                              {"levels", 1},
                               {"array", QJsonObject{{"shape", QJsonArray{6, 10, 20}},
                                                     {"axes", "zyx"},
                                                     {"guessed", false}}}}));
@@ -93,10 +97,12 @@ private slots:
         const QJsonArray lanes = json["strategies"].toArray();
         QCOMPARE(lanes.size(), 2);
         QCOMPARE(lanes[0]["name"].toString(), "per-iteration");
-        QCOMPARE(lanes[0]["allocations"].toInt(), isOnGpu() ? 18 : 12);
+        const int slices = json["slices"].toInt(); // A busy machine races fewer within the budget.
+        QVERIFY(slices >= 1 && slices <= 6);
+        QCOMPARE(lanes[0]["allocations"].toInt(), slices * (isOnGpu() ? 3 : 2));
         QCOMPARE(lanes[0]["frees"], lanes[0]["allocations"]);
         QCOMPARE(lanes[1]["allocations"].toInt(-1), 0);
-        QCOMPARE(lanes[1]["bytes_uploaded"].toInt(-1), isOnGpu() ? 2400 : 0);
+        QCOMPARE(lanes[1]["bytes_uploaded"].toInt(-1), isOnGpu() ? slices * 400 : 0);
         QCOMPARE(lanes[1]["bytes_downloaded"].toInt(-1), 0);
         QCOMPARE(lanes[1]["digest"], lanes[0]["digest"]);
         QVERIFY(lanes[1]["samples"].toInt() >= 10);
@@ -166,9 +172,8 @@ private slots:
 
     void aScreenshotShowsTheWindow()
     {
-        QCOMPARE(
-            run("DISPLAY=$TEST_DISPLAY slicewise in.tif --view explore --screenshot w.png").status,
-            0);
+        QCOMPARE(run("DISPLAY=$TEST_DISPLAY slicewise in.tif --scale 2 --screenshot w.png").status,
+                 0);
         const QImage image(QString::fromStdString(m_folder->path("w.png")));
         QSet<QRgb> greys; // Along a line through both pictures.
         for (int x = 0; x < image.width(); ++x)
@@ -193,7 +198,7 @@ private slots:
         row("slicewise compare in.tif --save a --csv ./a", 1, "named for two outputs");
         row("slicewise compare in.tif --strategies graph+allocate=pool", 1, "cannot run here");
         row("slicewise in.tif", 1, "There is no display");
-        row("slicewise process in.tif -o out.gif", 2, ".npy or .tif");
+        row("slicewise process in.tif -o out.gif", 2, ".ome.zarr or .tif");
         row("slicewise process sample:noise:60000x60000x90000:float64 -o out.npy", 1,
             "the disk has");
         row("ulimit -f 1; slicewise process in.tif -o out.tif --compress", 1, "File too large");

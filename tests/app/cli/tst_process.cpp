@@ -234,7 +234,6 @@ private slots:
         QCOMPARE(done.status, 1);
     }
 
-    // As docs/splitting.md has it.
     void partsFromGnuParallelEqualTheSingleRun()
     {
         if (QStandardPaths::findExecutable("parallel").isEmpty())

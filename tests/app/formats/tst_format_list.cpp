@@ -34,8 +34,12 @@ private slots:
                 QVERIFY2(ending.starts_with('.') && endings.insert(ending).second, ending.c_str());
             for (const Writer& writer : format.writers) {
                 QVERIFY2(writer.open, format.name.c_str());
-                for (const std::string& ending : writer.endings)
-                    QVERIFY2(std::ranges::count(format.endings, ending) == 1, ending.c_str());
+                for (const std::string& ending : writer.endings) {
+                    const auto endsIt = [&](const std::string& own) {
+                        return ending.ends_with(own);
+                    };
+                    QVERIFY2(std::ranges::any_of(format.allEndings(), endsIt), ending.c_str());
+                }
             }
         }
     }

@@ -2,6 +2,7 @@
 // step takes part without a line here.
 
 #include "gpu/lab/loop.h"
+#include "gpu/recipe/locality.h"
 #include "gpu/recipe/steps_text.h"
 #include "tests/gpu/backends/accuracy.h"
 #include "tests/gpu/backends/cases.h"
@@ -185,6 +186,34 @@ private slots:
             const double one = runAsLane(*m_device, recipe, {}, {first})[0].at(x, y);
             const double other = runAsLane(*m_device, recipe, {}, {second})[0].at(x, y);
             RC_ASSERT(one == other || (std::isnan(one) && std::isnan(other)));
+        }));
+    }
+
+    void theResultOfAnExcerptIsThatPartOfTheWholeResult()
+    {
+        QVERIFY(holds([this] {
+            const Shape shape{130, 12, 1, PixelType::Float32};
+            Recipe recipe = anyList(shape, 1);
+            while (const auto step = localityOf(recipe, shape).wholePlaneStep)
+                recipe.steps.resize(*step, recipe.steps[0]);
+            const auto [grid, halo, none] = localityOf(recipe, shape);
+            const int left = roundUp(between(1, 30), grid);
+            RC_PRE(left + halo < shape.width);
+            const Image plane = noise(shape, 1, 1)[0];
+            Image excerpt(shape.width - left, shape.height, 1, "float32");
+            for (int i = 0; i < std::ssize(excerpt.values); ++i)
+                excerpt.values[i] = plane.at(left + i % excerpt.width, i / excerpt.width);
+            const Image whole = runAsLane(*m_device, recipe, {}, {plane})[0];
+            const Image part = runAsLane(*m_device, recipe, {}, {excerpt})[0];
+            const int shift = qRound(left / plan(recipe, Geometry{shape}).geometry.voxelLength(0));
+            const double largest = largestFinite(whole);
+            for (int x = divideUp(halo * shift, left);
+                 x < std::min(part.width, whole.width - shift); ++x) {
+                const double one = part.at(x, part.height / 2);
+                const double other = whole.at(x + shift, part.height / 2);
+                RC_ASSERT(one == other || std::abs(one - other) <= 1e-5 * largest
+                          || (std::isnan(one) && std::isnan(other)));
+            }
         }));
     }
 };

@@ -58,11 +58,19 @@ private slots:
         VERIFY_CONTAINS(window.text("caveats"), isGpu ? "start from pool" : "no answer for a GPU");
         QCOMPARE(window.laneText(0, "free"), qt(durationText(lane.phases[Phase::Free] / 12)));
         QCOMPARE(window.laneText(1, "allocate"), "0");
-        QVERIFY(contains(window.lane(1)->findChild<QWidget*>("phaseBar")->grab().toImage(),
-                         phaseColour(Phase::Compute)));
+        // The bars share a scale, on which only the longest phase is sure to be a pixel wide.
+        std::tuple<double, int, Phase> longest;
+        for (const int index : {0, 1}) {
+            const auto& phases = window.racer.report().comparison.lanes[index].phases;
+            for (const auto& phase : phaseNames.entries)
+                longest = std::max(longest, std::tuple(phases[phase.value], index, phase.value));
+        }
+        const auto [seconds, index, phase] = longest;
+        QVERIFY(contains(window.lane(index)->findChild<QWidget*>("phaseBar")->grab().toImage(),
+                         phaseColour(phase)));
         window.press(Qt::Key_2, Qt::AltModifier);
-        for (const int index : {0, 1})
-            QTRY_VERIFY(contains(window.find("timePlot")->grab().toImage(), laneColour(index)));
+        for (const int each : {0, 1})
+            QTRY_VERIFY(contains(window.find("timePlot")->grab().toImage(), laneColour(each)));
     }
 
     void theStatusBarSaysHowPicturesReachTheScreen()

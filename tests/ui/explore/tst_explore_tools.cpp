@@ -149,7 +149,9 @@ private slots:
     void contrastFollowsTheStackTheSliceOrTheUser()
     {
         Explore window(m_plain);
-        QCOMPARE(window.limits(), "0 to 199");
+        QTRY_COMPARE(window.limits(), "0 to 4199");
+        window.choose(window.sourceControl<QComboBox>("contrast"), "Slice");
+        QTRY_COMPARE(window.limits(), "0 to 199");
         window.choose(window.sourceControl<QComboBox>("contrast"), "Stack");
         QTRY_COMPARE(window.limits(), "0 to 4199");
         window.choose(window.sourceControl<QComboBox>("contrast"), "Slice");

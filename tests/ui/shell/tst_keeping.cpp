@@ -78,7 +78,7 @@ private slots:
 
     void aPictureOfTheViewHasWhatIsWrittenOnItsPanes()
     {
-        TestWindow window(hyperstack("cells.tif"), "", View::Explore);
+        TestWindow window(hyperstack("cells.tif"), "--gray", View::Explore);
         window.explorer.edit([](ViewState& view) {
             view.showsSections = view.showsProfile = view.showsScaleBar = true;
         });
@@ -162,7 +162,7 @@ private slots:
             window.choose(window.find<QComboBox>("mode"), "thin");
             saveSettings(window.window.settings());
         }
-        WindowModel model(Backend::Cpu, {});
+        WindowModel model(Backend::Cpu, loadSettings().recipe.value());
         const Workspace& workspace = model.workspace();
         QCOMPARE(loadSettings().theme, Theme::Light);
         QVERIFY(loadSettings().recipe == parseRecipe("--edges thin"));

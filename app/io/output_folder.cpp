@@ -1,7 +1,9 @@
-#include "app/formats/pictures/output_folder.h"
+#include "app/io/output_folder.h"
 
 #include "app/io/output_file.h"
 #include "gpu/core/descriptor.h"
+
+#include <fcntl.h>
 
 #include <cstdio>
 
@@ -9,10 +11,10 @@ namespace slicewise {
 
 namespace fs = std::filesystem;
 
-OutputFolder::OutputFolder(std::string path, bool replaces, bool (*isOurs)(const std::string&))
+OutputFolder::OutputFolder(std::string path, bool replaces, Judge isOurs)
     : m_path(std::move(path)),
       m_replaces(replaces),
-      m_isOurs(isOurs),
+      m_isOurs(std::move(isOurs)),
       m_target(resolvedOutput(m_path))
 {
     if (!m_target.has_filename())
@@ -39,18 +41,13 @@ OutputFolder::~OutputFolder()
 
 void OutputFolder::add(const std::string& name, std::span<const std::byte> bytes) const
 {
-    std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen((m_temporary / name).c_str(), "wbe"),
-                                               std::fclose);
-    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()
-        || std::fflush(file.get()) != 0 || !flushToDisk(fileno(file.get()))
-        || std::fclose(file.release()) != 0)
-        failToWrite(m_path, lastSystemError());
+    writeMember(m_temporary / name, bytes, m_path);
 }
 
 void OutputFolder::commit()
 {
     requireReplaceable();
-    flushFolder(m_temporary);
+    flushMembers(m_temporary, m_path);
     const fs::path old = temporaryNameFor(m_target);
     std::error_code error;
     const bool hadOld = fs::exists(m_target, error);
@@ -79,8 +76,7 @@ void OutputFolder::requireReplaceable() const
     bool isEmpty = true;
     for (fs::directory_iterator entry(m_target, error); !error && entry != fs::directory_iterator();
          entry.increment(error), isEmpty = false) {
-        const std::string name = entry->path().filename();
-        if (std::error_code unknown; !m_isOurs(name) || !entry->is_regular_file(unknown))
+        if (const std::string name = entry->path().filename(); !m_isOurs(*entry))
             failToWrite(m_path,
                         "it holds other files, such as \"" + name + "\". Name a new folder");
     }
@@ -88,6 +84,23 @@ void OutputFolder::requireReplaceable() const
         failToWrite(m_path, error.message());
     if (!isEmpty && !m_replaces)
         failToWrite(m_path, "it exists already. Add --force to replace it");
+}
+
+void writeMember(const fs::path& file, std::span<const std::byte> bytes, const std::string& output)
+{
+    if (std::error_code error; !fs::create_directories(file.parent_path(), error) && error)
+        failToWrite(output, error.message());
+    std::unique_ptr<FILE, int (*)(FILE*)> stream(std::fopen(file.c_str(), "wbe"), std::fclose);
+    if (!stream || std::fwrite(bytes.data(), 1, bytes.size(), stream.get()) != bytes.size()
+        || std::fclose(stream.release()) != 0)
+        failToWrite(output, lastSystemError());
+}
+
+void flushMembers(const fs::path& folder, const std::string& output)
+{
+    const Descriptor handle(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if ((syncfs(handle.get()) != 0 && errno != ENOSYS) || !flushToDisk(handle.get()))
+        failToWrite(output, lastSystemError());
 }
 
 } // namespace slicewise

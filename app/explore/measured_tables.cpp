@@ -1,0 +1,98 @@
+#include "app/explore/measured_tables.h"
+
+#include "app/report/csv.h"
+
+#include <fmt/format.h>
+
+namespace slicewise {
+namespace {
+
+std::string rowOf(const std::vector<std::string>& cells, char separator)
+{
+    return fmt::format("{}\r\n", fmt::join(cells, std::string(1, separator)));
+}
+
+std::string numberCell(double value)
+{
+    return std::isnan(value) ? "" : fmt::format("{}", value);
+}
+
+double secondsAt(const StackInfo& stack, int frame)
+{
+    if (frame < std::ssize(stack.metadata.times))
+        return stack.metadata.times[frame];
+    return stack.calibration.seconds > 0 ? frame * stack.calibration.seconds : NAN;
+}
+
+} // namespace
+
+std::string nameOfMeasured(const StackInfo& stack, int index)
+{
+    const int samples = stack.shape.samples;
+    const std::string own = stack.metadata.channel(index / samples).name;
+    std::string name = own.empty() ? fmt::format("Channel {}", index / samples + 1) : own;
+    if (samples == 1)
+        return name;
+    constexpr std::array colours{"Red", "Green", "Blue", "Alpha"};
+    const std::string sample = samples == 3 || samples == 4
+                                   ? colours[index % samples]
+                                   : fmt::format("Sample {}", index % samples + 1);
+    return stack.axes.c == 1 ? sample : name + ", " + sample;
+}
+
+std::string regionsTable(const Explorer& explorer, const RegionMeasurer& measurer, char separator)
+{
+    const StackInfo& stack = explorer.stack();
+    std::string table = rowOf({"region", "shape", "channel", "slice", "frame", "time_s", "size",
+                               "unit", "pixels", "mean", "deviation", "min", "max"},
+                              separator);
+    for (std::size_t i = 0; const DrawnRegion& region : explorer.view().regions) {
+        const RegionSize size = sizeOf(region, stack);
+        for (const auto& [place, figures] : measurer.figures()) {
+            const Position at = measurer.positionOf(place);
+            for (int channel = 0; const RegionFigures& own : figures[i]) {
+                std::vector cells{csvCell(region.name),
+                                  regionKindNames.nameOf(region.kind),
+                                  csvCell(nameOfMeasured(stack, channel++)),
+                                  numberCell(at.z + 1),
+                                  numberCell(at.t + 1),
+                                  numberCell(secondsAt(stack, at.t)),
+                                  numberCell(size.value),
+                                  csvCell(size.unit)};
+                for (const double value : {own.count, own.mean, own.deviation, own.least, own.most})
+                    cells.push_back(numberCell(value));
+                table += rowOf(cells, separator);
+            }
+        }
+        ++i;
+    }
+    return table;
+}
+
+std::string profileTable(const Explorer& explorer, char separator)
+{
+    const StackInfo& stack = explorer.stack();
+    const ViewState& view = explorer.view();
+    const RegionSize length = lengthOf(view.line, stack);
+    const int first = shownPlanes(view, stack)[0] % stack.axes.c * stack.shape.samples;
+    std::string table = rowOf({"picture", "channel", "distance", "unit", "value"}, separator);
+    for (int side = leftSide; side <= explorer.mainSide(); ++side) {
+        const LayerReport& layer = explorer.report().layers[side];
+        const int samples = layer.shape.samples;
+        const int points = static_cast<int>(layer.profile.size()) / samples;
+        for (int i = 0; i < samples * points; ++i) {
+            const int sample = i / points;
+            const std::string name = samples == 1 && stack.shape.samples > 1
+                                         ? "Grey"
+                                         : nameOfMeasured(stack, first + sample);
+            table +=
+                rowOf({roleNames.nameOf(view.roleOf(side)), csvCell(name),
+                       numberCell(length.value * (i % points) / (points - 1)), csvCell(length.unit),
+                       numberCell(layer.profile[i % points * samples + sample])},
+                      separator);
+        }
+    }
+    return table;
+}
+
+} // namespace slicewise

@@ -1,0 +1,553 @@
+// Whole jobs, done with the mouse and the keys alone.
+
+#include "tests/support/files.h"
+#include "tests/ui/window_test.h"
+#include "ui/explore/pane_view.h"
+
+#include <QClipboard>
+#include <QListWidget>
+#include <QMenuBar>
+#include <QProgressDialog>
+#include <QSettings>
+#include <QTableWidget>
+
+using namespace slicewise;
+using namespace slicewise::test;
+
+namespace {
+
+// The window as it starts without a file.
+struct User : TestWindow {
+    User() : TestWindow("sample:phantom", "--scale 2 --edges magnitude")
+    {
+        workspace.markRecipeAsOffered();
+    }
+
+    void open(const std::string& path, const std::string& stack = {})
+    {
+        press(Qt::Key_O, Qt::ControlModifier);
+        nameFile(path);
+        waitFor(stack.empty() ? path : stack);
+    }
+
+    void saveWorkspace(const std::string& path)
+    {
+        press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+        nameFile(path);
+        QTRY_VERIFY(QFile::exists(qt(path)));
+    }
+
+    QColor colourAt(const char* name, Point point)
+    {
+        auto* pane = find<PaneView>(name);
+        return settles() ? pane->grabFramebuffer().pixelColor(pane->toWidget(point).toPoint())
+                         : QColor();
+    }
+
+    void waitFor(const std::string& path)
+    {
+        QTRY_COMPARE(workspace.stack()->input.paths[0], path);
+        QVERIFY(settles());
+    }
+
+    static void click(QWidget* widget) { QTest::mouseClick(widget, Qt::LeftButton); }
+
+    // Clicks on the items of a menu and its submenus, each by the start of its text.
+    static void pickFrom(QMenu* menu, const QStringList& items)
+    {
+        QTRY_VERIFY(menu->isVisible());
+        const QList<QAction*> actions = menu->actions();
+        const auto found = std::ranges::find_if(actions, [&](const QAction* action) {
+            return action->text()
+                .replace("&&", "\n")
+                .remove('&')
+                .replace('\n', '&')
+                .startsWith(items[0]);
+        });
+        QVERIFY2(found != actions.end(), qPrintable(items[0]));
+        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*found).center());
+        if (items.size() > 1)
+            pickFrom((*found)->menu(), items.mid(1));
+    }
+
+    void pick(const QString& title, const QStringList& items)
+    {
+        for (QAction* action : window.menuBar()->actions()) {
+            if (action->iconText() != title)
+                continue;
+            QTest::mouseClick(window.menuBar(), Qt::LeftButton, {},
+                              window.menuBar()->actionGeometry(action).center());
+            pickFrom(action->menu(), items);
+        }
+    }
+
+    void typeSteps(const QString& text)
+    {
+        press(Qt::Key_T, Qt::ControlModifier | Qt::ShiftModifier);
+        QWidget* field = find("stepsText");
+        QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(field, text);
+        accept("stepsDialog");
+        QVERIFY(settles());
+    }
+
+    void type(QWidget* field, const QString& text)
+    {
+        click(field);
+        press(Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(field, text);
+        press(Qt::Key_Return);
+    }
+
+    // Of a place in the source's pixels.
+    QPoint onSource(QPointF pixels)
+    {
+        settles();
+        const Shape& shape = explorer.stack().shape;
+        return find<PaneView>("source")
+            ->toWidget({pixels.x() / shape.width, pixels.y() / shape.height})
+            .toPoint();
+    }
+
+    void drag(QPointF from, QPointF to)
+    {
+        QWidget* pane = find("source");
+        const QPoint end = onSource(to);
+        QTest::mousePress(pane, Qt::LeftButton, {}, onSource(from));
+        QMouseEvent move(QEvent::MouseMove, end, pane->mapToGlobal(end), Qt::NoButton,
+                         Qt::LeftButton, {});
+        QApplication::sendEvent(pane, &move);
+        QTest::mouseRelease(pane, Qt::LeftButton, {}, end);
+    }
+
+    QString figuresOf(int channel) const
+    {
+        QStringList cells;
+        for (int column = 0; column < 4; ++column) {
+            const auto* cell = find<QTableWidget>("regionTable")->item(channel, column);
+            cells << (cell ? cell->text() : "");
+        }
+        return text("regionSize") + ": " + cells.join(' ');
+    }
+
+    // For a dialog after which another takes the focus.
+    void nameInDialog(const std::string& path)
+    {
+        QTRY_VERIFY(find<QLineEdit>("fileNameEdit"));
+        find<QLineEdit>("fileNameEdit")->setText(qt(path));
+        QTest::keyClick(find("fileNameEdit"), Qt::Key_Enter);
+        QTRY_VERIFY(!find("fileNameEdit"));
+    }
+
+    void finishExports() { QTRY_VERIFY_WITH_TIMEOUT(!exports.isBusy(), patience); }
+};
+
+} // namespace
+
+class TestEverydayJobs : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<Device> m_device;
+    const Folder m_home;
+
+private slots:
+    void initTestCase()
+    {
+        openOrSkip(m_device);
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, qt(m_home.path("")));
+    }
+
+    void aFileOpensAsItIsAndItsGuessesCanBeCorrected()
+    {
+        const Folder folder;
+        const Stack planes = noise({40, 30, 1, PixelType::UInt16}, 4, 1);
+        User user;
+        user.open(folder.save("a.npy", planes));
+        QCOMPARE(user.window.settings().view, View::Explore);
+        QCOMPARE(user.steps(), "");
+        QVERIFY(!user.find("result")->isVisible());
+        TRY_VERIFY_DRAWN(user.find<ImageView>("source"), planes[0]);
+        VERIFY_CONTAINS(user.text("stackSummary"), "No voxel size\nAxes guessed: zyx");
+
+        User::click(user.find("correctAxes"));
+        QTest::keyClick(user.find("axes"), Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(user.find("axes"), "tyx");
+        QTest::keyClicks(user.find("voxel"), "0.2,0.2,1um");
+        user.accept("readDialog");
+        QTRY_VERIFY(user.text("stackSummary").contains("C 1, Z 1, T 4\n0.2 x 0.2"));
+
+        user.typeSteps("smooth(1)");
+        QVERIFY(user.find("result")->isVisible());
+        user.open(folder.save("b.tif", planes));
+        QCOMPARE(user.steps(), "smooth(1)");
+    }
+
+    void lookAtAFiveChannelStack()
+    {
+        const std::vector<Channel> channels{{"DAPI", 0x0000FF},
+                                            {"GFP", 0x00FF00},
+                                            {"<b>RFP", 0xFF0000},
+                                            {"Cy5", 0xFF00FF},
+                                            {"Cy7", 0x00FFFF}};
+        // Each channel lights a stripe of its own, and bleaches to a quarter.
+        Stack planes(20, Image(50, 20, 1, "uint16"));
+        for (int i = 0; i < 20 * 1000; ++i)
+            planes[i / 1000].values[i % 1000] =
+                i % 50 / 10 == i / 1000 % 5 ? (1 + i / 1000 % 5) * (400 - i / 5000 * 100) : 0;
+        const Folder folder;
+        User user;
+        user.open(folder.save("five.ome.tif", planes, Axes{5, 1, 4}, {}, {.channels = channels}));
+        auto* list = user.find<QListWidget>("channels");
+        const auto stripe = [&](int channel) {
+            return user.colourAt("source", {0.1 + 0.2 * channel, 0.5});
+        };
+        for (int channel = 0; channel < 5; ++channel) {
+            QCOMPARE(list->item(channel)->text(), qt(channels[channel].name));
+            QCOMPARE(stripe(channel), QColor(*channels[channel].colour));
+        }
+        user.press(Qt::Key_End);
+        QCOMPARE(stripe(0), QColor(0, 0, 64));
+        QCOMPARE(stripe(4), QColor(0, 64, 64));
+
+        const auto clickOn = [&](int channel, int x) {
+            QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                              {x, list->visualItemRect(list->item(channel)).center().y()});
+        };
+        clickOn(1, 9);
+        QCOMPARE(stripe(1), QColor(Qt::black));
+        clickOn(4, 80);
+        QVERIFY(user.settles());
+        user.type(user.find("sourceLevels")->findChild<QLineEdit*>("high"), "500");
+        QCOMPARE(stripe(4), QColor(Qt::cyan));
+        QCOMPARE(stripe(0), QColor(0, 0, 64));
+        User::click(user.find("channelColour"));
+        for (QLineEdit* field : user.find("colourDialog")->findChildren<QLineEdit*>()) {
+            if (field->text().startsWith('#')) {
+                QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+                QTest::keyClicks(field, "#ff8000");
+            }
+        }
+        user.accept("colourDialog");
+        QCOMPARE(stripe(4), QColor(0xFF8000));
+
+        user.saveWorkspace(folder.path("work.json"));
+        User later;
+        later.open(folder.path("work.json"), folder.path("five.ome.tif"));
+        QCOMPARE(later.colourAt("source", {0.9, 0.5}), QColor(0xFF8000));
+        QCOMPARE(later.colourAt("source", {0.3, 0.5}), QColor(Qt::black));
+    }
+
+    void measureCellsOverTime()
+    {
+        // A value is its column, plus 100 for each frame and 1000 in the second channel.
+        Stack planes(6, Image(40, 30, 1, "uint16"));
+        for (int i = 0; i < 6 * 1200; ++i) {
+            const int value = i % 40 + i / 2400 * 100 + i / 1200 % 2 * 1000;
+            planes[i / 1200].values[i % 1200] = value;
+        }
+        const Folder folder;
+        User user;
+        user.open(folder.save("cells.ome.tif", planes, Axes{2, 1, 3}, {0.5, 0.25, 0, "µm", 2},
+                              {.channels = {{"=DAPI"}, {"GFP"}}}));
+        user.press(Qt::Key_R);
+        user.drag({4, 2}, {7, 6});
+        QTRY_COMPARE(user.figuresOf(0), "Area 1.5 µm²: 5 0.8528 4 6");
+        user.drag({5.5, 4}, {15.5, 4});
+        user.press(Qt::Key_PageDown);
+        QTRY_COMPARE(user.figuresOf(1), "Area 1.5 µm²: 1115 0.8528 1114 1116");
+        user.press(Qt::Key_Z, Qt::ControlModifier);
+        QTRY_COMPARE(user.figuresOf(0), "Area 1.5 µm²: 105 0.8528 104 106");
+
+        user.press(Qt::Key_E);
+        user.drag({20, 10}, {24, 14});
+        QTRY_COMPARE(user.figuresOf(0), "Area 1.5 µm²: 121.5 1 120 123");
+        user.press(Qt::Key_G);
+        for (const QPointF corner :
+             {QPointF(10, 20), {16, 20}, {16, 23}, {13, 23}, {13, 26}, {10, 26}, {10, 20}})
+            QTest::mouseClick(user.find("source"), Qt::LeftButton, {}, user.onSource(corner));
+        QTRY_COMPARE(user.figuresOf(0), "Area 3.375 µm²: 112 1.664 110 115");
+        user.press(Qt::Key_I);
+        user.drag({26.5, 4.5}, {32.5, 20.5});
+        QTRY_VERIFY(user.figuresOf(0).startsWith("Length 5 µm: 129 "));
+        user.press(Qt::Key_L);
+        QVERIFY(user.settles());
+        user.pick("Measure", {"Copy the Table"});
+        VERIFY_CONTAINS(QApplication::clipboard()->text(),
+                        "\"Region 1\"\trectangle\t\"'=DAPI\"\t1\t3\t4\t1.5\t\"µm²\"\t12\t205\t");
+        user.pick("Measure", {"Save the Line Profile"});
+        user.nameFile(folder.path("profile.csv"));
+        QTRY_VERIFY(
+            contentsOf(folder.path("profile.csv")).endsWith("source,\"GFP\",5,\"µm\",1132\r\n"));
+        user.pick("Measure", {"Save the Table"});
+        user.nameFile(folder.path("table.csv"));
+        QTRY_COMPARE(contentsOf(folder.path("table.csv")).count('\n'), 1 + 4 * 3 * 2);
+
+        user.press(Qt::Key_Delete);
+        user.saveWorkspace(folder.path("work.json"));
+        User later;
+        later.open(folder.path("work.json"), folder.path("cells.ome.tif"));
+        QCOMPARE(later.find<QListWidget>("regions")->count(), 3);
+        QTest::mouseClick(later.find("source"), Qt::LeftButton, {}, later.onSource({5.5, 4}));
+        later.pick("Measure", {"Crop"});
+        QCOMPARE(later.steps(), "crop(4, 2, 3, 4)");
+    }
+
+    void makeAFigureAndAMovie()
+    {
+        // Two channels, each bright in one half, which fade through Z and through time.
+        const Axes axes{2, 3, 4};
+        Stack planes(24, Image(1500, 1000, 1, "uint8"));
+        for (int plane = 0; plane < 24; ++plane) {
+            const Position at = axes.positionOf(plane);
+            for (int i = 0; i < 1'500'000; ++i)
+                planes[plane].values[i] =
+                    (i % 1500 < 750) == (at.c == 0) ? 255 - 60 * at.t - 20 * at.z : 0;
+        }
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.ome.tif", planes, axes, {0.5, 0.5, 2, "µm", 30},
+                              {.channels = {{"DAPI", 0x0000FF}, {"GFP", 0x00FF00}}}));
+        user.press(Qt::Key_PageDown);
+        const QColor shown = user.colourAt("source", {0.25, 0.5});
+        user.press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
+        user.nameFile(folder.path("figure.png"));
+        user.finishExports();
+        const QImage figure(qt(folder.path("figure.png")));
+        QCOMPARE(figure.size(), QSize(1500, 1000));
+        QCOMPARE(figure.pixelColor(375, 500), shown);
+        QVERIFY(contains(figure.copy(1200, 0, 300, 100), Qt::white));
+        int bar = 0;
+        for (int x = 0; x < 1500; ++x)
+            bar += figure.pixelColor(x, 966) == Qt::white ? 1 : 0;
+        QCOMPARE(bar * 0.5, 100);
+
+        for (const auto& [item, frames, last] :
+             {std::tuple("Movie Through Time", 4, 75), {"Movie Through Z", 3, 155}}) {
+            const std::string path = folder.path(QString("%1.mp4").arg(frames));
+            user.pick("File", {"Export", "Figure or Movie", item});
+            user.nameFile(path);
+            user.finishExports();
+            const Stack movie = readStack(path);
+            QCOMPARE(std::ssize(movie), frames);
+            QVERIFY(std::abs(movie.back().at(1100, 500, 1) - last) <= 3);
+        }
+    }
+
+    void makeAMovieOfTheTurningVolume()
+    {
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", noise({12, 6, 1, PixelType::UInt8}, 3, 1)));
+        user.window.resize(700, 500);
+        user.pick("File", {"Export", "Movie of the Turning"});
+        user.nameInDialog(folder.path("cancelled.mp4"));
+        QTRY_VERIFY(user.find<QProgressDialog>("turningMovie")
+                    && user.find<QProgressDialog>("turningMovie")->value() > 2);
+        User::click(user.find("turningMovie")->findChild<QAbstractButton*>());
+        QTRY_VERIFY(!user.find("turningMovie"));
+        QTRY_COMPARE(folder.names(), QStringList{"a.tif"});
+
+        user.pick("File", {"Export", "Movie of the Turning"});
+        user.nameInDialog(folder.path("turn.mp4"));
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(qt(folder.path("turn.mp4"))), patience);
+        const Stack movie = readStack(folder.path("turn.mp4"));
+        QCOMPARE(movie.size(), 120U);
+        QVERIFY(std::abs(sumOf({movie[15]}) / sumOf({movie[0]}) - 1) > 0.02);
+    }
+
+    void readACtSeries_data()
+    {
+        QTest::addColumn<std::vector<int>>("directions"); // Of x, y and z: 1, 2, 3 for R, A, S.
+        for (const auto& directions : {std::vector{-1, -2, 3}, {1, 2, 3}, {2, -1, -3}, {-2, 1, 3}})
+            QTest::addRow("%d %d %d", directions[0], directions[1], directions[2]) << directions;
+    }
+
+    // However it is stored, bone lies in the patient's left, front and upper corner, in water.
+    void readACtSeries()
+    {
+        QFETCH(std::vector<int>, directions);
+        const std::array sides{0.5, 1.0, 2.0};
+        const std::array lengths{80, 40, 20};
+        Affine affine{{}};
+        Stack planes(20, Image(80, 40, 1, "int16"));
+        for (int i = 0; i < 64'000; ++i) {
+            bool isBone = true;
+            for (int axis = 0; const int index : {i % 80, i / 80 % 40, i / 3200}) {
+                const int direction = directions[axis];
+                affine.sides[axis][std::abs(direction) - 1] =
+                    direction > 0 ? sides[axis] : -sides[axis];
+                isBone &= (index >= lengths[axis++] / 2) == (direction == -1 || direction > 1);
+            }
+            planes[i / 3200].values[i % 3200] = isBone ? 1300 : 0;
+        }
+        const Folder folder;
+        User user;
+        user.open(folder.save("ct.nii", planes, {}, {0.5, 1, 2, "mm"}, {.affine = affine}));
+        user.press(directions[2] > 0 ? Qt::Key_End : Qt::Key_Home);
+        user.pick("Explore", {"Window", "Bone"});
+        QVERIFY(user.settles());
+        auto* pane = user.find<PaneView>("source");
+        const QRectF seen = QRectF(pane->toWidget({0, 0}), pane->toWidget({1, 1})).normalized();
+        QVERIFY(std::abs(seen.width() - seen.height()) < 1);
+        const QImage drawn = pane->grabFramebuffer();
+        for (const QPoint corner : {QPoint(1, -1), {1, 1}, {-1, 1}, {-1, -1}}) {
+            QCOMPARE(qGray(drawn.pixel((seen.center() + corner * seen.width() / 4).toPoint())),
+                     corner == QPoint(1, -1) ? 255 : 71);
+        }
+        user.activate();
+        user.press(Qt::Key_I);
+        user.drag({10.5, 5.5}, {70.5, 5.5});
+        QTRY_COMPARE(user.text("regionSize"), "Length 30 mm");
+
+        // The view below the slice is coronal, with the head up.
+        user.press(Qt::Key_H, Qt::ShiftModifier);
+        QVERIFY(user.settles());
+        const QRectF now = QRectF(pane->toWidget({0, 0}), pane->toWidget({1, 1})).normalized();
+        QTest::mouseClick(pane, Qt::LeftButton, {},
+                          (now.center() + QPointF(0.2, -0.2) * now.width()).toPoint());
+        QVERIFY(user.settles());
+        auto* below = user.find<LayerView>(std::abs(directions[0]) == 1 ? "sourceXZ" : "sourceYZ");
+        QVERIFY(below->y() > pane->y() + pane->height());
+        const QRectF section =
+            QRectF(below->toWidget({0, 0}), below->toWidget({1, 1})).normalized();
+        QVERIFY(std::abs(section.width() - section.height()) < 1);
+        const QImage coronal = below->grabFramebuffer();
+        for (const QPoint corner : {QPoint(1, -1), {1, 1}, {-1, 1}, {-1, -1}}) {
+            QCOMPARE(
+                qGray(coronal.pixel((section.center() + corner * section.width() * 0.3).toPoint())),
+                corner == QPoint(1, -1) ? 255 : 71);
+        }
+    }
+
+    void everyControlHasANameAndFitsASmallScreen()
+    {
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 20, 1), Axes{5, 2, 2}));
+        user.press(Qt::Key_R);
+        user.drag({4, 2}, {17, 16});
+        user.typeSteps("smooth(1) | edges(threshold)");
+        user.window.resize(1100, 600);
+        for (const Qt::Key key : {Qt::Key_1, Qt::Key_2, Qt::Key_3, Qt::Key_4}) {
+            user.press(key, Qt::ControlModifier);
+            QTest::qWait(300);
+            const QSize least = user.window.minimumSizeHint();
+            QVERIFY2(least.width() <= 1366 && least.height() <= 700,
+                     qPrintable(QString("%1 x %2").arg(least.width()).arg(least.height())));
+            for (QWidget* control : user.window.findChildren<QWidget*>()) {
+                const bool isControl = qobject_cast<QAbstractButton*>(control)
+                                       || qobject_cast<QSlider*>(control)
+                                       || qobject_cast<QComboBox*>(control)
+                                       || qobject_cast<QAbstractSpinBox*>(control);
+                if (!isControl || !control->isVisible() || control->inherits("QTableCornerButton")
+                    || control->objectName() == "stepHandle") // Alt and the arrows move a card.
+                    continue;
+                const auto* button = qobject_cast<QAbstractButton*>(control);
+                QVERIFY2(!control->accessibleName().isEmpty()
+                             || (button && !button->text().isEmpty()),
+                         qPrintable(control->objectName()));
+                QVERIFY2(control->focusPolicy() & Qt::TabFocus, qPrintable(control->objectName()));
+            }
+        }
+    }
+
+    void panelsFoldAwayAndAreRemembered()
+    {
+        User user;
+        const int before = user.window.centralWidget()->width();
+        user.press(Qt::Key_F9);
+        QTRY_VERIFY(user.window.centralWidget()->width() > before + 200);
+        saveSettings(user.window.settings());
+        WindowModel model(backendUnderTest(), {});
+        const MainWindow next(model, loadSettings());
+        QVERIFY(next.findChild<QWidget*>("recipeDock")->isHidden());
+    }
+
+    void findEdgesThatHoldForTheWholeStack()
+    {
+        const Folder folder;
+        const Axes axes{1, 4, 5};
+        const Stack planes = noise({40, 30, 1, PixelType::UInt8}, 20, 1);
+        User user;
+        user.open(folder.save("cells.tif", planes, axes));
+        user.typeSteps("reduce(max, along=z) | smooth(1) | edges(threshold)");
+        user.press(Qt::Key_PageDown);
+        user.press(Qt::Key_Space);
+        user.type(user.onCard(1, "sigma"), "1.5");
+        user.type(user.onCard(2, "threshold"), "2.5");
+        QVERIFY(user.explorer.player().isPlaying());
+        user.press(Qt::Key_Space);
+        QVERIFY(!user.explorer.player().isPlaying());
+        QCOMPARE(user.steps(),
+                 "reduce(max, along=z) | smooth(1.5) | edges(threshold, threshold=2.5)");
+
+        user.press(Qt::Key_E, Qt::ControlModifier);
+        user.nameFile(folder.path("edges.tif"));
+        user.finishExports();
+        const Stack saved = readStack(folder.path("edges.tif"));
+        QCOMPARE(saved.size(), 5U);
+        user.press(Qt::Key_Home);
+        for (const Image& frame : saved) {
+            QVERIFY(sumOf({frame}) > 0 && sumOf({frame}) < 255 * 40 * 30);
+            TRY_VERIFY_DRAWN(user.find<ImageView>("result"), frame);
+            user.press(Qt::Key_PageDown);
+        }
+    }
+
+    void runTodaysRecipeOnTomorrowsFolder()
+    {
+        const std::string steps = "smooth(1) | edges(magnitude)";
+        const Folder today;
+        const Folder tomorrow;
+        {
+            User user;
+            user.open(today.save("a.tif", noise({40, 30, 1, PixelType::UInt16}, 3, 1)));
+            user.typeSteps(qt(steps));
+            user.press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
+            QTest::keyClicks(user.find("recipeNameDialog")->findChild<QLineEdit*>(),
+                             "Rims & Cells");
+            user.accept("recipeNameDialog");
+        }
+        std::map<int, Stack> stacks;
+        for (const int number : {1, 2, 10}) {
+            stacks[number] = noise({40, 30, 1, PixelType::UInt16}, 6, number);
+            tomorrow.save(QString("well%1.tif").arg(number), stacks[number]);
+        }
+        tomorrow.write("well3.tif", "II*");
+        User user;
+        user.open(tomorrow.path("well1.tif"));
+        user.pick("Edit", {"Apply a Recipe", "Rims & Cells"});
+        QCOMPARE(user.steps(), qt(steps));
+        user.activate();
+        user.press(Qt::Key_End);
+        user.press(Qt::Key_Plus);
+        user.press(Qt::Key_N);
+        QVERIFY(user.settles());
+        const QRectF placement = user.find<ImageView>("result")->placement();
+        const double high = user.find<ImageView>("result")->pictureStyle().limits[0].high;
+
+        user.press(Qt::Key_PageDown, Qt::ControlModifier);
+        user.waitFor(tomorrow.path("well2.tif"));
+        TRY_VERIFY_DRAWN(user.find<ImageView>("result"),
+                         run(*m_device, recipeOf(steps), stacks[2])[5]);
+        QCOMPARE(user.find<ImageView>("result")->placement(), placement);
+        QCOMPARE(user.find<ImageView>("result")->pictureStyle().limits[0].high, high);
+        user.press(Qt::Key_PageDown, Qt::ControlModifier);
+        QTRY_VERIFY(user.find("banner")->isVisible());
+        user.press(Qt::Key_PageDown, Qt::ControlModifier);
+        user.waitFor(tomorrow.path("well10.tif"));
+
+        user.press(Qt::Key_B, Qt::ControlModifier);
+        QTRY_VERIFY(user.text("batchPlan").contains("4 files"));
+        user.accept("batchDialog");
+        user.finishExports();
+        for (const auto& [number, stack] : stacks) {
+            VERIFY_NO(bitDifference(
+                readStack(tomorrow.path(QString("results/well%1_result.tif").arg(number))),
+                run(*m_device, recipeOf(steps), stack)));
+        }
+    }
+};
+
+WINDOW_TEST_MAIN(TestEverydayJobs)
+#include "tst_everyday_jobs.moc"

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/explore/region_measurer.h"
+
+class QAction;
+class QMenu;
+
+namespace slicewise {
+
+struct MeasureActions {
+    QList<QAction*> tools;     // One for each shape.
+    QList<QAction*> ofRegions; // What can be done with them.
+};
+
+MeasureActions addMeasureItems(QMenu* menu, Explorer& explorer, const RegionMeasurer& measurer,
+                               const std::function<void()>& showExplore);
+
+} // namespace slicewise

@@ -1,0 +1,49 @@
+#include "ui/explore/patient_sides.h"
+
+#include "ui/canvas/annotations.h"
+
+namespace slicewise {
+namespace {
+
+// Each pair is one axis, in the order in which they take the screen's rightward and downward.
+constexpr std::string_view sideLetters = "LRPAIS";
+
+char oppositeOf(char side)
+{
+    return sideLetters[sideLetters.find(side) ^ 1];
+}
+
+} // namespace
+
+Posture postureOf(const StackInfo& stack, int across, int down)
+{
+    if (!stack.metadata.affine)
+        return {};
+    const std::string sides = facingOf(*stack.metadata.affine);
+    const auto rankOf = [&](int axis) { return sideLetters.find(sides[axis]); };
+    const auto isMirrored = [&](int axis) {
+        return rankOf(axis) % 2 == 1 && (axis < 2 || stack.axes.z > 1);
+    };
+    return {isMirrored(across), isMirrored(down), rankOf(0) > rankOf(1)};
+}
+
+double pixelHeightOf(const StackInfo& stack)
+{
+    const Calibration& voxel = stack.calibration;
+    return voxel.x > 0 && voxel.y > 0 ? std::clamp(voxel.y / voxel.x, 1e-3, 1e3) : 1;
+}
+
+void drawPatientSides(QPainter& painter, const QRectF& box, const Posture& posture, char across,
+                      char down)
+{
+    char right = posture.mirrorsX ? oppositeOf(across) : across;
+    char bottom = posture.mirrorsY ? oppositeOf(down) : down;
+    if (posture.swapsAxes)
+        std::swap(right, bottom);
+    drawTag(painter, QChar(right), box, Qt::AlignRight | Qt::AlignVCenter);
+    drawTag(painter, QChar(oppositeOf(right)), box, Qt::AlignLeft | Qt::AlignVCenter);
+    drawTag(painter, QChar(bottom), box, Qt::AlignBottom | Qt::AlignHCenter);
+    drawTag(painter, QChar(oppositeOf(bottom)), box, Qt::AlignTop | Qt::AlignHCenter);
+}
+
+} // namespace slicewise

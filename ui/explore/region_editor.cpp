@@ -1,0 +1,192 @@
+#include "ui/explore/region_editor.h"
+
+#include "app/report/qt_text.h"
+#include "ui/widgets/controls.h"
+
+#include <QPainter>
+#include <QPainterPath>
+
+namespace slicewise {
+namespace {
+
+constexpr double reachOfPointer = 7;
+const QColor regionColour(0xF0, 0xE4, 0x42);
+
+std::string unusedNameAmong(const std::vector<DrawnRegion>& regions)
+{
+    for (std::size_t number = regions.size() + 1;; ++number) {
+        std::string name = tr("Region %1").arg(number).toStdString();
+        if (std::ranges::count(regions, name, &DrawnRegion::name) == 0)
+            return name;
+    }
+}
+
+} // namespace
+
+// A box takes whole pixels, and a line ends at their centres.
+QPointF RegionEditor::inPixels(QPointF position, RegionKind kind) const
+{
+    const auto snapped = [kind](double share, int size) {
+        const double place = std::clamp(share, 0.0, 1.0) * size;
+        return kind == RegionKind::Polygon ? place
+               : kind == RegionKind::Line  ? std::min(std::floor(place), size - 1.0) + 0.5
+                                           : std::round(place);
+    };
+    const Point at = m_pane.toSource(position);
+    const Shape& shape = m_explorer.stack().shape;
+    return {snapped(at.x, shape.width), snapped(at.y, shape.height)};
+}
+
+QPointF RegionEditor::onPane(QPointF pixels) const
+{
+    const Shape& shape = m_explorer.stack().shape;
+    return m_pane.toWidget({pixels.x() / shape.width, pixels.y() / shape.height});
+}
+
+QPainterPath RegionEditor::outlineOf(const DrawnRegion& region) const
+{
+    QPolygonF points;
+    for (const QPointF point : region.points)
+        points << onPane(point);
+    QPainterPath outline;
+    if (region.kind == RegionKind::Rectangle)
+        outline.addRect(points.boundingRect());
+    else if (region.kind == RegionKind::Ellipse)
+        outline.addEllipse(points.boundingRect());
+    else
+        outline.addPolygon(points);
+    outline.closeSubpath();
+    return outline;
+}
+
+void RegionEditor::paint(QPainter& painter) const
+{
+    const auto draw = [&](const DrawnRegion& region, bool isChosen) {
+        const QPainterPath outline = outlineOf(region);
+        const QColor colour = isChosen ? QColor(Qt::white) : regionColour;
+        painter.strokePath(outline, QPen(QColor(0, 0, 0, 140), 3.5));
+        painter.strokePath(outline, QPen(colour, 1.5));
+        for (const QPointF point : isChosen ? region.points : QPolygonF())
+            painter.fillRect(QRectF(onPane(point) - QPointF(3, 3), QSizeF(6, 6)), colour);
+        const QPointF label = outline.boundingRect().topLeft() - QPointF(0, 5);
+        painter.setPen(Qt::black);
+        painter.drawText(label + QPointF(1, 1), qt(region.name));
+        painter.setPen(colour);
+        painter.drawText(label, qt(region.name));
+    };
+    for (int i = 0; const DrawnRegion& region : m_explorer.view().regions)
+        draw(region, i++ == m_explorer.chosenRegion());
+    if (isDrawing())
+        draw(*m_draft, true);
+}
+
+bool RegionEditor::press(QPointF position)
+{
+    const auto tool = m_explorer.tool();
+    if (!tool) {
+        m_draft.reset();
+        return grab(position);
+    }
+    const QPointF at = inPixels(position, *tool);
+    if (!isDrawing()) {
+        m_draft = {*tool, "", QList{at, at}};
+    } else if (QLineF(onPane(m_draft->points[0]), position).length() <= reachOfPointer) {
+        closePolygon();
+    } else {
+        m_draft->points.back() = at;
+        m_draft->points << at;
+    }
+    return true;
+}
+
+// The chosen region's corners come first, and then the region that was drawn last.
+bool RegionEditor::grab(QPointF position)
+{
+    const std::vector<DrawnRegion>& regions = m_explorer.view().regions;
+    const int chosen = m_explorer.chosenRegion();
+    for (int i = 0; chosen >= 0 && i < regions[chosen].points.size(); ++i) {
+        if (QLineF(onPane(regions[chosen].points[i]), position).length() <= reachOfPointer) {
+            m_drag = {regions, chosen, i, position};
+            return true;
+        }
+    }
+    const QPointF reach(reachOfPointer / 2, reachOfPointer / 2);
+    for (auto i = static_cast<int>(regions.size()); i-- > 0;) {
+        if (outlineOf(regions[i]).intersects(QRectF(position - reach, position + reach))) {
+            m_drag = {regions, i, -1, position};
+            m_explorer.chooseRegion(i);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool RegionEditor::move(QPointF position)
+{
+    if (isDrawing()) {
+        m_draft->points.back() = inPixels(position, m_draft->kind);
+        return true;
+    }
+    m_draft.reset();
+    if (!m_drag)
+        return false;
+    std::vector<DrawnRegion> regions = m_drag->before;
+    DrawnRegion& region = regions[m_drag->region];
+    if (m_drag->corner >= 0) {
+        region.points[m_drag->corner] = inPixels(position, region.kind);
+    } else {
+        const Shape& shape = m_explorer.stack().shape;
+        const QRectF bounds = region.points.boundingRect();
+        const Point from = m_pane.toSource(m_drag->from);
+        const Point to = m_pane.toSource(position);
+        const auto within = [](double pixels, double before, double after) {
+            return std::max(-std::floor(before), std::min(std::round(pixels), std::floor(after)));
+        };
+        region.points.translate(
+            within((to.x - from.x) * shape.width, bounds.left(), shape.width - bounds.right()),
+            within((to.y - from.y) * shape.height, bounds.top(), shape.height - bounds.bottom()));
+    }
+    m_explorer.edit([&](ViewState& view) { view.regions = regions; });
+    m_explorer.chooseRegion(m_drag->region);
+    return true;
+}
+
+bool RegionEditor::release()
+{
+    if (const auto drag = std::exchange(m_drag, std::nullopt)) {
+        m_explorer.noteRegionsChanged(drag->before);
+        return true;
+    }
+    if (!isDrawing())
+        return false;
+    if (m_draft->kind != RegionKind::Polygon)
+        finishDraft();
+    return true;
+}
+
+bool RegionEditor::closePolygon()
+{
+    if (!isDrawing() || m_draft->kind != RegionKind::Polygon)
+        return false;
+    m_draft->points.removeLast();
+    finishDraft();
+    return true;
+}
+
+// A click without a drag draws nothing, and keeps the tool.
+void RegionEditor::finishDraft()
+{
+    DrawnRegion region = std::exchange(m_draft, std::nullopt).value();
+    const bool isLine = region.kind == RegionKind::Line;
+    if (isLine ? region.points[0] == region.points[1]
+               : region.pixelsIn(m_explorer.stack().shape).empty())
+        return;
+    std::vector<DrawnRegion> regions = m_explorer.view().regions;
+    region.name = unusedNameAmong(regions);
+    regions.push_back(region);
+    m_explorer.setTool(std::nullopt);
+    m_explorer.setRegions(regions);
+    m_explorer.chooseRegion(static_cast<int>(regions.size()) - 1);
+}
+
+} // namespace slicewise

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/explore/region_measurer.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QListWidget;
+class QTableWidget;
+
+namespace slicewise {
+
+class RegionPlot;
+
+// The list of regions, and the figures of the chosen one.
+class RegionsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    // The actions become its buttons.
+    RegionsPanel(Explorer& explorer, RegionMeasurer& measurer, const QList<QAction*>& actions);
+
+private:
+    void layOut(const QList<QAction*>& actions);
+    void showList();
+    void showFigures();
+
+    Explorer& m_explorer;
+    RegionMeasurer& m_measurer;
+    QListWidget* m_list;
+    QLabel* m_size;
+    QTableWidget* m_table;
+    QComboBox* m_figure;
+    QComboBox* m_axis;
+    RegionPlot* m_plot;
+    QTimer m_due;
+};
+
+} // namespace slicewise

@@ -1,0 +1,107 @@
+#include "ui/volume/turning_movie.h"
+
+#include "app/saved/picture_sequence.h"
+#include "ui/shell/file_dialogs.h"
+#include "ui/widgets/save_dialogs.h"
+
+#include <QProgressDialog>
+
+#include <numbers>
+
+namespace slicewise {
+namespace {
+
+constexpr int framesInTurn = 120;
+constexpr double turningRate = 30;
+
+// Each frame is rendered at its finest, and then written on another thread.
+class TurningMovie : public QProgressDialog {
+public:
+    TurningMovie(VolumePane& pane, VolumeController& controller, const std::string& path)
+        : QProgressDialog(tr("Recording the turning volume"), tr("Cancel"), 0, framesInTurn + 1,
+                          pane.window()),
+          m_pane(pane),
+          m_controller(controller),
+          m_path(path),
+          m_first(controller.state().camera),
+          m_movie(std::make_shared<PictureSequence>(path, framesInTurn, turningRate))
+    {
+        setObjectName("turningMovie");
+        setWindowTitle(tr("Movie"));
+        controller.setPlaying(false);
+        connect(this, &QProgressDialog::canceled, this, &TurningMovie::stop);
+        connect(&controller, &VolumeController::failed, this, &TurningMovie::stop);
+        connect(&controller, &VolumeController::reported, this, &TurningMovie::takeFrame,
+                Qt::QueuedConnection);
+        turn();
+    }
+
+private:
+    void turn()
+    {
+        m_isTurning = true;
+        m_controller.edit([this](VolumeState& state) {
+            state.camera = m_first.turned(2 * std::numbers::pi * m_frames / framesInTurn, 0);
+        });
+    }
+
+    void takeFrame()
+    {
+        if (!m_isTurning || !m_controller.isUpToDate())
+            return;
+        m_isTurning = false;
+        const auto write = [movie = m_movie, picture = m_pane.grabFramebuffer()] {
+            movie->add(picture);
+        };
+        Workspace& workspace = m_controller.workspace();
+        const auto next = m_generation.guard([this, &workspace] {
+            if (++m_frames < framesInTurn) {
+                turn();
+                return setValue(m_frames);
+            }
+            workspace.saveWith(m_path, [movie = m_movie] { movie->commit(); });
+            stop();
+        });
+        workspace.onFileThread(
+            m_generation.guardFailure([this, &workspace](const Failure& failure) {
+                emit workspace.saveFailed(failure);
+                stop();
+            }),
+            [write, next] {
+                write();
+                next();
+            });
+    }
+
+    void stop()
+    {
+        m_generation.advance();
+        m_isTurning = false;
+        m_controller.edit([this](VolumeState& state) { state.camera = m_first; });
+        deleteLater();
+    }
+
+    VolumePane& m_pane;
+    VolumeController& m_controller;
+    std::string m_path;
+    Camera m_first;
+    std::shared_ptr<PictureSequence> m_movie;
+    int m_frames = 0;
+    bool m_isTurning = false;
+    Generation m_generation{*this};
+};
+
+} // namespace
+
+void askForTurningMovie(VolumePane& pane, VolumeController& controller)
+{
+    askWhereToSave(pane.window(), QObject::tr("MP4 movie (*.mp4)"),
+                   nameBesideInput(controller.workspace(), "_volume.mp4"),
+                   [&pane, &controller](const std::string& path) {
+                       auto* movie = new TurningMovie(pane, controller, path);
+                       movie->setWindowModality(Qt::WindowModal);
+                       movie->show();
+                   });
+}
+
+} // namespace slicewise
