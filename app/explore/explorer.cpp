@@ -1,11 +1,12 @@
 #include "app/explore/explorer.h"
 
+#include "app/explore/first_view.h"
 #include "gpu/recipe/plan.h"
 #include "gpu/recipe/steps_text.h"
 
 #include <QCoreApplication>
-
 #include <QPointer>
+
 #include <utility>
 
 namespace slicewise {
@@ -15,66 +16,6 @@ template <class Triple>
 auto& along(StackAxis axis, Triple& triple)
 {
     return axis == StackAxis::Channel ? triple.c : axis == StackAxis::Slice ? triple.z : triple.t;
-}
-
-// Keeps all of the view that does not belong to the last stack.
-ViewState forNewStack(ViewState view, const OpenStack& stack)
-{
-    const PlaneSource& source = *stack.source;
-    const ViewState fresh;
-    view.plane = 0;
-    view.withinSlice = 0; // A result with more slices opens on its first.
-    view.hiddenChannels.clear();
-    view.channelColours.clear();
-    view.pinned.reset();
-    view.showsDifference = false;
-    view.isComposite = canComposite(source.info());
-    view.crosshair = view.centre = fresh.centre;
-    view.zoom = firstZoomFor(stack);
-    for (Look& look : view.looks)
-        look = {Contrast::Steady, {}, look.gamma, look.colourMap};
-    if (const auto& window = source.info().metadata.window; window && source.info().axes.c == 1) {
-        view.lookOf(leftSide).contrast = Contrast::Held;
-        view.lookOf(leftSide).held[0] = {(*window)[0], (*window)[1]};
-    }
-    std::string& map = view.lookOf(leftSide).colourMap;
-    map = source.info().showsInverted ? "inverted" : map == "inverted" ? "grey" : map;
-    return view;
-}
-
-// The place is the same along each axis, as far as the new stack reaches.
-ViewState forNeighbour(ViewState view, const Axes& before, const OpenStack& stack)
-{
-    const StackInfo& info = stack.source->info();
-    const Position at = before.positionOf(view.plane);
-    view.plane =
-        info.axes.planeAt({std::min(at.c, info.axes.c - 1), std::min(at.z, info.axes.z - 1),
-                           std::min(at.t, info.axes.t - 1)});
-    view.isComposite = canComposite(info) && (view.isComposite || before.c == 1);
-    view.zoom = firstZoomFor(stack) > 1 ? std::max(view.zoom, firstZoomFor(stack)) : view.zoom;
-    return view;
-}
-
-bool keepsSides(const OpenStack& stack, const Recipe& recipe)
-{
-    try {
-        const StackInfo& info = stack.source->info();
-        const auto sides =
-            plan(stack.fitted(recipe), Geometry{info.shape, info.axes}).geometry.sides;
-        return sides[0][0] > 0 && sides[0][1] == 0 && sides[1][1] > 0 && sides[2][2] >= 0;
-    } catch (const UsageError&) {
-        return false;
-    }
-}
-
-// For the first picture, before the panes have said what they show.
-Sight guessedSightOf(const ViewState& view, const Shape& shape)
-{
-    constexpr double paneSide = 768;
-    const double across = paneSide * view.zoom * shape.width / std::max(shape.width, shape.height);
-    const double width = std::min(1.0, paneSide / across);
-    const double height = std::min(1.0, paneSide / across * shape.width / shape.height);
-    return {{view.centre.x - width / 2, view.centre.y - height / 2, width, height}, across};
 }
 
 } // namespace
@@ -143,7 +84,7 @@ void Explorer::adopt(const Opened& found)
                                          : StackAxis::Channel;
     }
     if (!regionsBefore.empty()) // Ctrl+Z brings them back.
-        noteRegionsChanged(regionsBefore);
+        m_regions.noteChange(regionsBefore);
     m_report = {};
     m_request.recipe = workspace().recipeUpToSelection();
     measureResult();
@@ -264,43 +205,6 @@ void Explorer::setPinned(bool isPinned)
     });
 }
 
-void Explorer::noteRegionsChanged(const std::vector<DrawnRegion>& before)
-{
-    const auto setter = [this](const std::vector<DrawnRegion>& regions) {
-        return [this, regions] { edit([&](ViewState& view) { view.regions = regions; }); };
-    };
-    if (before != view().regions)
-        workspace().noteChange(setter(before), setter(view().regions));
-}
-
-void Explorer::setRegions(const std::vector<DrawnRegion>& regions)
-{
-    const std::vector<DrawnRegion> before = view().regions;
-    edit([&](ViewState& view) { view.regions = regions; });
-    noteRegionsChanged(before);
-}
-
-void Explorer::chooseRegion(int index)
-{
-    m_chosenRegion = std::max(index, 0);
-    edit([this](ViewState& view) {
-        if (chosenRegion() < 0 || view.regions[chosenRegion()].kind != RegionKind::Line)
-            return;
-        const auto inSource = [&shape = stack().shape](QPointF point) {
-            return Point{std::min(point.x() / shape.width, 1.0),
-                         std::min(point.y() / shape.height, 1.0)};
-        };
-        const QPolygonF& ends = view.regions[chosenRegion()].points;
-        view.line = {inSource(ends[0]), inSource(ends[1])};
-    });
-}
-
-void Explorer::setTool(std::optional<RegionKind> tool)
-{
-    m_tool = tool;
-    emit changed();
-}
-
 void Explorer::catchUp()
 {
     constexpr std::chrono::milliseconds patience(10);
@@ -349,16 +253,20 @@ int Explorer::lengthOf(StackAxis axis) const
 // The worker says what is wrong with a recipe that does not fit.
 void Explorer::measureResult()
 {
+    const Recipe& recipe = m_request.recipe;
+    m_depthOfResult = 1;
+    m_resultKeepsSides = false;
     try {
-        const Recipe& recipe = m_request.recipe;
-        m_depthOfResult = m_stack && recipe.readsAlongZ()
-                              ? plan(m_stack->fitted(recipe), stack().shape).geometry.axes.z
-                              : 1;
+        if (m_stack && (recipe.readsAlongZ() || stack().metadata.affine)) {
+            const Geometry result =
+                plan(m_stack->fitted(recipe), Geometry{stack().shape, stack().axes}).geometry;
+            const auto& sides = result.sides;
+            m_depthOfResult = recipe.readsAlongZ() ? result.axes.z : 1;
+            m_resultKeepsSides =
+                sides[0][0] > 0 && sides[0][1] == 0 && sides[1][1] > 0 && sides[2][2] >= 0;
+        }
     } catch (const UsageError&) {
-        m_depthOfResult = 1;
     }
-    m_resultKeepsSides =
-        m_stack && stack().metadata.affine && keepsSides(*m_stack, m_request.recipe);
     if (m_depthOfResult <= stack().axes.z)
         m_request.view.withinSlice = ViewState().withinSlice;
 }

@@ -2,6 +2,7 @@
 
 #include "app/explore/explore_job.h"
 #include "app/explore/player.h"
+#include "app/explore/region_choice.h"
 #include "app/window/view_controller.h"
 
 #include <QTimer>
@@ -32,19 +33,6 @@ public:
     void setFraming(double zoom, Point centre);
     void setPinned(bool isPinned);
 
-    // Makes the change from those regions to the view's one step that can be undone.
-    void noteRegionsChanged(const std::vector<DrawnRegion>& before);
-    void setRegions(const std::vector<DrawnRegion>& regions);
-    // -1 if there is none. A chosen line becomes that of the profile.
-    int chosenRegion() const
-    {
-        return std::min(m_chosenRegion, static_cast<int>(view().regions.size()) - 1);
-    }
-    void chooseRegion(int index);
-    // What the pointer draws next, if anything.
-    std::optional<RegionKind> tool() const { return m_tool; }
-    void setTool(std::optional<RegionKind> tool);
-
     // Waits a few milliseconds for the answer to the newest request, and takes it in. Drawing holds
     // up the worker's textures, so without this every other frame would repeat a picture.
     void catchUp();
@@ -57,6 +45,8 @@ public:
     StackAxis activeAxis() const { return m_activeAxis; }
 
     Player& player() { return m_player; }
+    RegionChoice& regions() { return m_regions; }
+    const RegionChoice& regions() const { return m_regions; }
     const SidePanes& panes(int side) const { return m_panes[side]; }
     const ViewState& view() const { return m_request.view; }
     const ExploreRequest& request() const { return m_request; }
@@ -107,6 +97,7 @@ private:
     JobSlot m_slot{worker(), JobTurn::Early};
     std::shared_ptr<std::atomic<bool>> m_isVisible = std::make_shared<std::atomic<bool>>(false);
     Player m_player{*this};
+    RegionChoice m_regions{*this};
     std::shared_ptr<const OpenStack> m_stack;
     std::optional<Recipe> m_savedPin; // As the workspace names it.
     Sight m_sight;
@@ -115,8 +106,6 @@ private:
     ExploreReport m_report;
     StackAxis m_activeAxis = StackAxis::Slice;
     bool m_resultKeepsSides = false;
-    int m_chosenRegion = 0;
-    std::optional<RegionKind> m_tool;
     int m_depthOfResult = 1;
     Generation m_generation{*this};
     QTimer m_figuresDue;

@@ -4,9 +4,9 @@
 
 #include <QWidget>
 
-class QListWidget;
-
 namespace slicewise {
+
+class ChannelBox;
 
 // The stack's channels, each with its switch and colour. The histograms follow the chosen one.
 class ChannelList : public QWidget {
@@ -17,10 +17,9 @@ public:
 
 private:
     void showChannels();
-    void chooseColour();
 
     Explorer& m_explorer;
-    QListWidget* m_list;
+    ChannelBox* m_list;
 };
 
 } // namespace slicewise

@@ -27,12 +27,14 @@ QList<QAction*> addDrawingTools(QMenu* menu, Explorer& explorer,
         const auto& item = items[static_cast<int>(kind)];
         QAction* tool = addItem(menu, item.first, {item.second}, [&explorer, kind, showExplore] {
             showExplore();
-            explorer.setTool(explorer.tool() == kind ? std::nullopt : std::optional(kind));
+            explorer.regions().setTool(explorer.regions().tool() == kind ? std::nullopt
+                                                                         : std::optional(kind));
         });
         tool->setCheckable(true);
         tool->setIcon(themedIcon(qt(std::string(entry.name))));
-        QObject::connect(&explorer, &Explorer::changed, tool,
-                         [tool, &explorer, kind] { tool->setChecked(explorer.tool() == kind); });
+        QObject::connect(&explorer, &Explorer::changed, tool, [tool, &explorer, kind] {
+            tool->setChecked(explorer.regions().tool() == kind);
+        });
         tools << tool;
     }
     return tools;
@@ -42,7 +44,7 @@ QList<QAction*> addDrawingTools(QMenu* menu, Explorer& explorer,
 void cropToChosenRegion(Explorer& explorer)
 {
     const PixelBox box =
-        explorer.view().regions[explorer.chosenRegion()].boxIn(explorer.stack().shape);
+        explorer.view().regions[explorer.regions().chosen()].boxIn(explorer.stack().shape);
     const Step crop = parseSteps(QString("crop(%1, %2, %3, %4)")
                                      .arg(box.left)
                                      .arg(box.top)
@@ -80,15 +82,15 @@ MeasureActions addMeasureItems(QMenu* menu, Explorer& explorer, const RegionMeas
 {
     const QList<QAction*> tools = addDrawingTools(menu, explorer, showExplore);
     QAction* stop = addItem(menu, tr("&Stop Drawing"), {Qt::Key_Escape},
-                            [&explorer] { explorer.setTool(std::nullopt); });
+                            [&explorer] { explorer.regions().setTool(std::nullopt); });
     menu->addSeparator();
     // The key is a card's too, so it is the picture's only while that has the focus.
     QAction* remove = addItem(menu, tr("&Delete the Region"), {Qt::Key_Delete}, [&explorer] {
         std::vector<DrawnRegion> regions = explorer.view().regions;
-        const int chosen = explorer.chosenRegion();
+        const int chosen = explorer.regions().chosen();
         regions.erase(regions.begin() + chosen);
-        explorer.setRegions(regions);
-        explorer.chooseRegion(std::min(chosen, static_cast<int>(regions.size()) - 1));
+        explorer.regions().replace(regions);
+        explorer.regions().choose(std::min(chosen, static_cast<int>(regions.size()) - 1));
     });
     remove->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     remove->setIconText(tr("Delete"));
@@ -105,10 +107,10 @@ MeasureActions addMeasureItems(QMenu* menu, Explorer& explorer, const RegionMeas
         addTableItems(menu, explorer.workspace(), tr("Line Profile"), "_profile.csv",
                       [&explorer](char separator) { return profileTable(explorer, separator); });
     const auto enable = [=, &explorer, &measurer] {
-        const int chosen = explorer.chosenRegion();
+        const int chosen = explorer.regions().chosen();
         const PixelBox box =
             chosen < 0 ? PixelBox() : explorer.view().regions[chosen].boxIn(explorer.stack().shape);
-        stop->setEnabled(explorer.tool().has_value());
+        stop->setEnabled(explorer.regions().tool().has_value());
         remove->setEnabled(chosen >= 0);
         crop->setEnabled(box.width > 0 && box.height > 0);
         for (QAction* action : ofTable)

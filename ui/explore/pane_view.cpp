@@ -174,7 +174,7 @@ void PaneView::mousePressEvent(QMouseEvent* event)
     m_pressedAt = event->position();
     m_dragged = handleAt(m_pressedAt);
     const bool hasOwnHandle = m_dragged == Handle::Wipe || m_dragged == Handle::Crosshair;
-    if (!(event->modifiers() & Qt::ShiftModifier) && (explorer().tool() || !hasOwnHandle)
+    if (!(event->modifiers() & Qt::ShiftModifier) && (explorer().regions().tool() || !hasOwnHandle)
         && m_regions.press(m_pressedAt)) {
         m_dragged = Handle::Region;
         return update();

@@ -75,14 +75,14 @@ void RegionEditor::paint(QPainter& painter) const
         painter.drawText(label, qt(region.name));
     };
     for (int i = 0; const DrawnRegion& region : m_explorer.view().regions)
-        draw(region, i++ == m_explorer.chosenRegion());
+        draw(region, i++ == m_explorer.regions().chosen());
     if (isDrawing())
         draw(*m_draft, true);
 }
 
 bool RegionEditor::press(QPointF position)
 {
-    const auto tool = m_explorer.tool();
+    const auto tool = m_explorer.regions().tool();
     if (!tool) {
         m_draft.reset();
         return grab(position);
@@ -103,7 +103,7 @@ bool RegionEditor::press(QPointF position)
 bool RegionEditor::grab(QPointF position)
 {
     const std::vector<DrawnRegion>& regions = m_explorer.view().regions;
-    const int chosen = m_explorer.chosenRegion();
+    const int chosen = m_explorer.regions().chosen();
     for (int i = 0; chosen >= 0 && i < regions[chosen].points.size(); ++i) {
         if (QLineF(onPane(regions[chosen].points[i]), position).length() <= reachOfPointer) {
             m_drag = {regions, chosen, i, position};
@@ -114,7 +114,7 @@ bool RegionEditor::grab(QPointF position)
     for (auto i = static_cast<int>(regions.size()); i-- > 0;) {
         if (outlineOf(regions[i]).intersects(QRectF(position - reach, position + reach))) {
             m_drag = {regions, i, -1, position};
-            m_explorer.chooseRegion(i);
+            m_explorer.regions().choose(i);
             return true;
         }
     }
@@ -147,14 +147,14 @@ bool RegionEditor::move(QPointF position)
             within((to.y - from.y) * shape.height, bounds.top(), shape.height - bounds.bottom()));
     }
     m_explorer.edit([&](ViewState& view) { view.regions = regions; });
-    m_explorer.chooseRegion(m_drag->region);
+    m_explorer.regions().choose(m_drag->region);
     return true;
 }
 
 bool RegionEditor::release()
 {
     if (const auto drag = std::exchange(m_drag, std::nullopt)) {
-        m_explorer.noteRegionsChanged(drag->before);
+        m_explorer.regions().noteChange(drag->before);
         return true;
     }
     if (!isDrawing())
@@ -184,9 +184,9 @@ void RegionEditor::finishDraft()
     std::vector<DrawnRegion> regions = m_explorer.view().regions;
     region.name = unusedNameAmong(regions);
     regions.push_back(region);
-    m_explorer.setTool(std::nullopt);
-    m_explorer.setRegions(regions);
-    m_explorer.chooseRegion(static_cast<int>(regions.size()) - 1);
+    m_explorer.regions().setTool(std::nullopt);
+    m_explorer.regions().replace(regions);
+    m_explorer.regions().choose(static_cast<int>(regions.size()) - 1);
 }
 
 } // namespace slicewise

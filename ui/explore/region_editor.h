@@ -19,7 +19,7 @@ public:
     bool closePolygon();
 
 private:
-    bool isDrawing() const { return m_draft && m_explorer.tool() == m_draft->kind; }
+    bool isDrawing() const { return m_draft && m_explorer.regions().tool() == m_draft->kind; }
     QPointF inPixels(QPointF position, RegionKind kind) const;
     QPointF onPane(QPointF pixels) const;
     QPainterPath outlineOf(const DrawnRegion& region) const;

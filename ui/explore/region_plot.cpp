@@ -37,7 +37,7 @@ std::map<int, QPolygonF> RegionPlot::curves() const
     std::map<int, QPolygonF> curves;
     const int samples = m_explorer.stack().shape.samples;
     for (const auto& [place, figures] : m_measurer.figures()) {
-        for (int channel = 0; const RegionFigures& own : figures[m_explorer.chosenRegion()]) {
+        for (int channel = 0; const RegionFigures& own : figures[m_explorer.regions().chosen()]) {
             if (std::isfinite(own.*m_figure)
                 && !m_explorer.view().hiddenChannels.contains(channel / samples))
                 curves[channel] << QPointF(place, own.*m_figure);
@@ -49,7 +49,7 @@ std::map<int, QPolygonF> RegionPlot::curves() const
 
 void RegionPlot::paintEvent(QPaintEvent* /*event*/)
 {
-    if (m_explorer.chosenRegion() < 0 || m_measurer.length() == 1)
+    if (m_explorer.regions().chosen() < 0 || m_measurer.length() == 1)
         return;
     QPainter painter(this);
     const std::map<int, QPolygonF> all = curves();

@@ -39,11 +39,12 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
     m_axis->addItems({tr("over time"), tr("through Z")});
     layOut(actions);
 
-    connect(m_list, &QListWidget::currentRowChanged, &explorer, &Explorer::chooseRegion);
+    connect(m_list, &QListWidget::currentRowChanged, this,
+            [&explorer](int row) { explorer.regions().choose(row); });
     connect(m_list, &QListWidget::itemChanged, this, [this](QListWidgetItem* item) {
         std::vector<DrawnRegion> regions = m_explorer.view().regions;
         regions[m_list->row(item)].name = item->text().toStdString();
-        m_explorer.setRegions(regions);
+        m_explorer.regions().replace(regions);
     });
     connect(m_figure, &QComboBox::activated, this,
             [this](int index) { m_plot->setFigure(listedFigures[index]); });
@@ -113,14 +114,14 @@ void RegionsPanel::showList()
         item->setFlags(item->flags() | Qt::ItemIsEditable);
         item->setText(qt(regions[i].name));
     }
-    m_list->setCurrentRow(m_explorer.chosenRegion());
+    m_list->setCurrentRow(m_explorer.regions().chosen());
 }
 
 void RegionsPanel::showFigures()
 {
     constexpr int mostRowsInSight = 5;
     const StackInfo& stack = m_explorer.stack();
-    const int chosen = m_explorer.chosenRegion();
+    const int chosen = m_explorer.regions().chosen();
     m_axis->setCurrentIndex(m_measurer.axis() == StackAxis::Frame ? 0 : 1);
     m_axis->setEnabled(stack.axes.z > 1 && stack.axes.t > 1);
     m_plot->update();

@@ -3,13 +3,12 @@
 #include "app/report/qt_text.h"
 #include "ui/canvas/annotations.h"
 #include "ui/volume/transfer_editor.h"
+#include "ui/widgets/channel_box.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
 
 #include <QBoxLayout>
-#include <QColorDialog>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QPushButton>
 
 namespace slicewise {
@@ -21,7 +20,6 @@ QColor colourOfChannel(const VolumeController& controller, int index)
     return controller.state().colourOf(index, layout.channels(), layout.samples());
 }
 
-// The highlight of a selected row does not tint it.
 QString nameOfChannel(const Metadata& metadata, const VolumeLayout& layout, int index)
 {
     QString channel = qt(metadata.channel(index / layout.samples()).name).simplified();
@@ -37,7 +35,7 @@ QString nameOfChannel(const Metadata& metadata, const VolumeLayout& layout, int 
 
 LookPanel::LookPanel(VolumeController& controller)
     : m_controller(controller),
-      m_channels(new QListWidget),
+      m_channels(new ChannelBox),
       m_transfer(new TransferEditor),
       m_values{new QLineEdit, new QLineEdit},
       m_colour(new QPushButton(tr("Colour...")))
@@ -58,7 +56,10 @@ LookPanel::LookPanel(VolumeController& controller)
     for (const int handle : {0, 1})
         connect(m_values[handle], &QLineEdit::editingFinished, this,
                 [this, handle] { takeTyped(handle); });
-    connect(m_colour, &QPushButton::clicked, this, &LookPanel::chooseColour);
+    connect(m_colour, &QPushButton::clicked, m_channels, &ChannelBox::askForColour);
+    connect(m_channels, &ChannelBox::colourChosen, this, [this](int index, std::uint32_t colour) {
+        m_controller.edit([&](VolumeState& state) { state.channels[index].colour = colour; });
+    });
     connect(&controller, &VolumeController::figuresChanged, this, [this] {
         showChannels();
         showLook();
@@ -145,49 +146,24 @@ void LookPanel::takeTyped(int handle)
     showLook();
 }
 
-void LookPanel::chooseColour()
-{
-    auto* dialog = new QColorDialog(colourOfChannel(m_controller, chosenChannel()), this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QColorDialog::colorSelected, this,
-            [this, index = chosenChannel()](const QColor& colour) {
-                m_controller.edit([&](VolumeState& state) {
-                    state.channels[index].colour = colour.rgb() & RGB_MASK;
-                });
-            });
-    dialog->open();
-}
-
 void LookPanel::showChannels()
 {
-    constexpr int mostRowsInSight = 8;
     constexpr int mostListed = 1024;
     const VolumeLayout layout = m_controller.report().layout.value_or(VolumeLayout());
     const int count = std::min(layout.channels(), mostListed);
     const auto& stack = m_controller.workspace().stack();
     const Metadata metadata = stack ? stack->source->info().metadata : Metadata();
     const std::vector<int> drawn = m_controller.state().shownChannels(layout.channels());
-    const QSignalBlocker blocker(m_channels);
-    while (m_channels->count() > count)
-        delete m_channels->takeItem(count);
+    std::vector<ChannelBox::Row> rows;
     for (int index = 0; index < count; ++index) {
-        QListWidgetItem* item =
-            index < m_channels->count() ? m_channels->item(index) : new QListWidgetItem(m_channels);
         const bool isOn = m_controller.state().channel(index).isShown;
         const bool isLeftOut = isOn && std::ranges::count(drawn, index) == 0;
-        item->setText(nameOfChannel(metadata, layout, index)
-                      + (isLeftOut ? tr(", not drawn") : ""));
-        item->setCheckState(isOn ? Qt::Checked : Qt::Unchecked);
-        if (const QColor colour = colourOfChannel(m_controller, index);
-            item->data(Qt::UserRole) != colour) {
-            item->setData(Qt::UserRole, colour);
-            item->setIcon(swatchIcon(colour));
-        }
+        rows.push_back(
+            {nameOfChannel(metadata, layout, index) + (isLeftOut ? tr(", not drawn") : ""), isOn,
+             colourOfChannel(m_controller, index)});
     }
-    m_channels->setCurrentRow(chosenChannel());
+    m_channels->showRows(rows, std::min(chosenChannel(), count - 1));
     m_channels->setVisible(count > 1);
-    m_channels->setFixedHeight(std::min(count, mostRowsInSight) * m_channels->sizeHintForRow(0)
-                               + 2 * m_channels->frameWidth());
 }
 
 void LookPanel::showLook()

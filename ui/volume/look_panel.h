@@ -5,11 +5,11 @@
 #include <QWidget>
 
 class QLineEdit;
-class QListWidget;
 class QPushButton;
 
 namespace slicewise {
 
+class ChannelBox;
 class TransferEditor;
 
 // The channels with their switches and colours, and how the chosen one's values become light.
@@ -26,12 +26,11 @@ private:
     std::vector<double> handles() const;
     void setHandle(int handle, double value);
     void takeTyped(int handle);
-    void chooseColour();
     void showChannels();
     void showLook();
 
     VolumeController& m_controller;
-    QListWidget* m_channels;
+    ChannelBox* m_channels;
     TransferEditor* m_transfer;
     std::array<QLineEdit*, 2> m_values;
     QPushButton* m_colour;

@@ -1,0 +1,50 @@
+#include "app/explore/first_view.h"
+
+namespace slicewise {
+
+ViewState forNewStack(ViewState view, const OpenStack& stack)
+{
+    const PlaneSource& source = *stack.source;
+    const ViewState fresh;
+    view.plane = 0;
+    view.withinSlice = 0; // A result with more slices opens on its first.
+    view.hiddenChannels.clear();
+    view.channelColours.clear();
+    view.pinned.reset();
+    view.showsDifference = false;
+    view.isComposite = canComposite(source.info());
+    view.crosshair = view.centre = fresh.centre;
+    view.zoom = firstZoomFor(stack);
+    for (Look& look : view.looks)
+        look = {Contrast::Steady, {}, look.gamma, look.colourMap};
+    if (const auto& window = source.info().metadata.window; window && source.info().axes.c == 1) {
+        view.lookOf(leftSide).contrast = Contrast::Held;
+        view.lookOf(leftSide).held[0] = {(*window)[0], (*window)[1]};
+    }
+    std::string& map = view.lookOf(leftSide).colourMap;
+    map = source.info().showsInverted ? "inverted" : map == "inverted" ? "grey" : map;
+    return view;
+}
+
+ViewState forNeighbour(ViewState view, const Axes& before, const OpenStack& stack)
+{
+    const StackInfo& info = stack.source->info();
+    const Position at = before.positionOf(view.plane);
+    view.plane =
+        info.axes.planeAt({std::min(at.c, info.axes.c - 1), std::min(at.z, info.axes.z - 1),
+                           std::min(at.t, info.axes.t - 1)});
+    view.isComposite = canComposite(info) && (view.isComposite || before.c == 1);
+    view.zoom = firstZoomFor(stack) > 1 ? std::max(view.zoom, firstZoomFor(stack)) : view.zoom;
+    return view;
+}
+
+Sight guessedSightOf(const ViewState& view, const Shape& shape)
+{
+    constexpr double paneSide = 768;
+    const double across = paneSide * view.zoom * shape.width / std::max(shape.width, shape.height);
+    const double width = std::min(1.0, paneSide / across);
+    const double height = std::min(1.0, paneSide / across * shape.width / shape.height);
+    return {{view.centre.x - width / 2, view.centre.y - height / 2, width, height}, across};
+}
+
+} // namespace slicewise
