@@ -150,6 +150,7 @@ QLayout* CompareView::makeHeader(const QList<QAction*>& actions)
 {
     auto* header = new QGridLayout;
     header->setVerticalSpacing(4);
+    m_headline->setWordWrap(true);
     header->addWidget(m_headline, 0, 0, 1, -1);
     header->addWidget(new Standings(m_racer), 1, 0);
     for (int row = 2; QLabel * label : {m_beside, m_advice, m_caveats}) {
@@ -184,12 +185,11 @@ void CompareView::showVerdict()
         m_headline->setText(tr("Paused before there was a result."));
     else
         m_headline->setText(qt(verdict.headline));
-    m_headline->setToolTip(plainToolTip(qt(verdict.headline))); // A narrow window cuts it short.
     m_beside->setText(qt(verdict.beside));
     m_advice->setText(qt(verdict.advice));
     m_caveats->setText(qt(verdict.caveats));
     // A label keeps the most lines that it has needed, so that the pictures do not jump.
-    for (QLabel* label : {m_beside, m_advice, m_caveats}) {
+    for (QLabel* label : {m_headline, m_beside, m_advice, m_caveats}) {
         const int needed =
             std::max(label->heightForWidth(width()), label->fontMetrics().lineSpacing());
         label->setFixedHeight(std::max(needed, label->minimumHeight()));
@@ -200,7 +200,7 @@ void CompareView::resizeEvent(QResizeEvent* event)
 {
     if (event->size().width() == event->oldSize().width())
         return;
-    for (QLabel* label : {m_beside, m_advice, m_caveats})
+    for (QLabel* label : {m_headline, m_beside, m_advice, m_caveats})
         label->setMinimumHeight(0);
     showVerdict();
 }

@@ -148,10 +148,6 @@ void ExploreView::addPanels(const ViewHost& host, const MeasureActions& actions)
 {
     auto* regions = new RegionsPanel(m_explorer, m_measurer, actions.ofRegions);
     auto* channels = new ChannelList(m_explorer);
-    for (QWidget* contents : std::initializer_list<QWidget*>{channels, regions}) {
-        contents->setProperty("role", "panel");
-        contents->setAttribute(Qt::WA_StyledBackground);
-    }
     m_channels = host.addPanel("channelsDock", tr("Channels"), channels);
     m_regions = host.addPanel("regionsDock", tr("Regions"), regions);
     addAction(actions.ofRegions[0]);

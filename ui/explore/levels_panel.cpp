@@ -76,19 +76,34 @@ void LevelsPanel::layOut()
     for (QLineEdit* limit : m_limits)
         limit->setFixedWidth(fontMetrics().horizontalAdvance("-0.000000") + 4);
     m_limits[1]->setAlignment(Qt::AlignRight);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(4);
-    row->addWidget(m_limits[0]);
-    row->addStretch();
+    auto* limits = new QHBoxLayout;
+    limits->addWidget(m_limits[0]);
+    limits->addWidget(m_histogram, 1);
+    limits->addWidget(m_limits[1]);
+    auto* choices = new QHBoxLayout;
+    choices->setAlignment(Qt::AlignHCenter);
     for (QWidget* control : std::initializer_list<QWidget*>{m_contrast, m_colourMap, m_gamma})
-        row->addWidget(control);
-    row->addStretch();
-    row->addWidget(m_limits[1]);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addWidget(m_histogram);
-    layout->addLayout(row);
+        choices->addWidget(control);
+    m_rows = new QVBoxLayout(this);
+    m_rows->setContentsMargins({});
+    m_rows->setSpacing(4);
+    m_rows->addLayout(limits, 1);
+    m_rows->addLayout(choices);
+}
+
+// A wide panel needs only one row, which leaves more height to the picture.
+void LevelsPanel::resizeEvent(QResizeEvent* /*event*/)
+{
+    const bool isWide = width() > fontMetrics().horizontalAdvance('0') * 90;
+    m_rows->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+}
+
+// The least width is that of two rows, or a wide panel could never become narrow.
+QSize LevelsPanel::minimumSizeHint() const
+{
+    return {std::max(m_rows->itemAt(0)->minimumSize().width(),
+                     m_rows->itemAt(1)->minimumSize().width()),
+            m_rows->minimumSize().height()};
 }
 
 int LevelsPanel::channelIn(const Frame& frame) const

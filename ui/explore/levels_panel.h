@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QBoxLayout;
 class QComboBox;
 class QDoubleSpinBox;
 class QLineEdit;
@@ -20,6 +21,11 @@ class LevelsPanel : public QWidget {
 public:
     LevelsPanel(Explorer& explorer, int side);
 
+    QSize minimumSizeHint() const override;
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void layOut();
     void showLook();
@@ -34,6 +40,7 @@ private:
     QComboBox* m_contrast;
     QComboBox* m_colourMap;
     QDoubleSpinBox* m_gamma;
+    QBoxLayout* m_rows = nullptr;
 };
 
 } // namespace slicewise

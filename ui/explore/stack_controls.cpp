@@ -49,46 +49,87 @@ StackControls::StackControls(Explorer& explorer, QAction* play) : m_explorer(exp
     row->setContentsMargins({});
     row->addWidget(makeToolButton(play));
     row->addWidget(rate);
-    addSlider(row, StackAxis::Channel, "channel", tr("Channel"), "C, Shift+C");
-    addSlider(row, StackAxis::Slice, "slice", tr("Slice"), tr("Left, Right, Home, End"));
-    addSlider(row, StackAxis::Frame, "frame", tr("Time"), tr("Page Up, Page Down"));
+    m_controls = {
+        addSlider(StackAxis::Channel, "channel", "C", tr("Channel"), "C, Shift+C"),
+        addSlider(StackAxis::Slice, "slice", "Z", tr("Slice"), tr("Left, Right, Home, End")),
+        addSlider(StackAxis::Frame, "frame", "T", tr("Time"), tr("Page Up, Page Down"))};
+    // The captions follow the width, so they must not set it.
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    connect(&explorer, &Explorer::changed, this, &StackControls::showPlaces);
+    showPlaces();
 }
 
-void StackControls::addSlider(QBoxLayout* row, StackAxis axis, const QString& name,
-                              const QString& title, const QString& keys)
+void StackControls::resizeEvent(QResizeEvent* /*event*/)
+{
+    showPlaces();
+}
+
+StackControls::AxisControl StackControls::addSlider(StackAxis axis, const QString& name,
+                                                    const QString& letter, const QString& title,
+                                                    const QString& keys)
 {
     QLabel* caption = makeLabel(qPrintable(name + "Caption"));
     auto* slider = new QSlider(Qt::Horizontal);
     nameControl(slider, qPrintable(name + "Slider"), title, tr("%1 (%2)").arg(title, keys));
     caption->setIndent(6);
+    auto* row = static_cast<QBoxLayout*>(layout());
     row->addWidget(caption);
     row->addWidget(slider, axis == StackAxis::Channel ? 1 : 3);
     connect(slider, &QSlider::valueChanged, this,
             [this, axis](int place) { m_explorer.moveTo(axis, place); });
-    const auto showPlace = [=, this] {
+    return {axis, letter, caption, slider};
+}
+
+bool StackControls::isShown(StackAxis axis) const
+{
+    return m_explorer.lengthOf(axis) > 1
+           || (axis == StackAxis::Slice && m_explorer.stack().planes == 1);
+}
+
+QString StackControls::captionOf(const AxisControl& control, int place, bool isShort) const
+{
+    const int length = m_explorer.lengthOf(control.axis);
+    const QString detail = isShort && control.axis == StackAxis::Channel
+                               ? QString()
+                               : detailOf(m_explorer.stack(), control.axis, place);
+    return (isShort ? control.letter + " %1/%2"
+                    : control.slider->accessibleName() + tr(" %1 of %2"))
+               .arg(place + 1)
+               .arg(length)
+           + detail;
+}
+
+// The width holds still for every channel's name.
+int StackControls::captionWidth(const AxisControl& control, bool isShort) const
+{
+    const int last = m_explorer.lengthOf(control.axis) - 1;
+    int widest = fontMetrics().horizontalAdvance(captionOf(control, last, isShort));
+    for (int place = 0; control.axis == StackAxis::Channel && place < std::min(last, 64); ++place)
+        widest =
+            std::max(widest, fontMetrics().horizontalAdvance(captionOf(control, place, isShort)));
+    return widest + 12;
+}
+
+void StackControls::showPlaces()
+{
+    const int leastForSlider = fontMetrics().horizontalAdvance('0') * 9;
+    int needed = layout()->itemAt(0)->sizeHint().width() + layout()->itemAt(1)->sizeHint().width();
+    for (const AxisControl& control : m_controls)
+        needed += isShown(control.axis) ? captionWidth(control, false) + leastForSlider : 0;
+    const bool isShort = needed > width();
+    for (const AxisControl& control : m_controls) {
+        const auto& [axis, letter, caption, slider] = control;
         const int length = m_explorer.lengthOf(axis);
-        const auto captionFor = [&](int place) {
-            return tr("%1 %2 of %3").arg(title).arg(place).arg(length)
-                   + detailOf(m_explorer.stack(), axis, place - 1);
-        };
-        const bool isShown =
-            length > 1 || (axis == StackAxis::Slice && m_explorer.stack().planes == 1);
         const QSignalBlocker blocker(slider);
         slider->setRange(0, length - 1);
         slider->setPageStep(std::max(length / 10, std::min(length - 1, 10)));
         slider->setValue(m_explorer.placeOn(axis));
         slider->setEnabled(length > 1);
-        slider->setVisible(isShown);
-        caption->setVisible(isShown);
-        caption->setText(captionFor(m_explorer.placeOn(axis) + 1));
-        // The width holds still for every channel's name.
-        int widest = fontMetrics().horizontalAdvance(captionFor(length));
-        for (int place = 1; axis == StackAxis::Channel && place < std::min(length, 64); ++place)
-            widest = std::max(widest, fontMetrics().horizontalAdvance(captionFor(place)));
-        caption->setFixedWidth(widest + 12);
-    };
-    connect(&m_explorer, &Explorer::changed, this, showPlace);
-    showPlace();
+        slider->setVisible(isShown(axis));
+        caption->setVisible(isShown(axis));
+        caption->setText(captionOf(control, m_explorer.placeOn(axis), isShort));
+        caption->setFixedWidth(captionWidth(control, isShort));
+    }
 }
 
 } // namespace slicewise

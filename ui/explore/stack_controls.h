@@ -4,7 +4,8 @@
 
 #include <QWidget>
 
-class QBoxLayout;
+class QLabel;
+class QSlider;
 
 namespace slicewise {
 
@@ -15,11 +16,26 @@ class StackControls : public QWidget {
 public:
     StackControls(Explorer& explorer, QAction* play);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
-    void addSlider(QBoxLayout* row, StackAxis axis, const QString& name, const QString& title,
-                   const QString& keys);
+    struct AxisControl {
+        StackAxis axis;
+        QString letter;
+        QLabel* caption;
+        QSlider* slider;
+    };
+
+    AxisControl addSlider(StackAxis axis, const QString& name, const QString& letter,
+                          const QString& title, const QString& keys);
+    bool isShown(StackAxis axis) const;
+    QString captionOf(const AxisControl& control, int place, bool isShort) const;
+    int captionWidth(const AxisControl& control, bool isShort) const;
+    void showPlaces();
 
     Explorer& m_explorer;
+    std::vector<AxisControl> m_controls;
 };
 
 } // namespace slicewise

@@ -34,15 +34,17 @@ TimingStrip::TimingStrip(const char* objectName)
             [phase](const FrameCost& cost) { return cost.phases[phase]; });
     add("display", Phase::Other, &FrameCost::display);
 
-    QLabel* allocations = makeSteadyLabel("allocations", "quiet");
+    SteadyLabel* allocations = makeSteadyLabel("allocations", "quiet");
     allocations->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     row->addWidget(allocations, 1);
     connect(&m_settling, &QTimer::timeout, allocations, [allocations, this] {
-        allocations->setText(
+        const QString count = qt(countText(m_cost.allocations, "allocation"));
+        allocations->setTexts(
             m_cost.allocations > 0
-                ? tr("%1 for this picture").arg(qt(countText(m_cost.allocations, "allocation")))
+                ? tr("%1 for this picture").arg(count)
                 : tr("%1 without an allocation")
-                      .arg(qt(countText(m_cost.framesWithoutAllocation, "picture"))));
+                      .arg(qt(countText(m_cost.framesWithoutAllocation, "picture"))),
+            count);
     });
 }
 

@@ -78,7 +78,8 @@ MainWindow::MainWindow(WindowModel& model, Settings settings)
     connect(m_views, &ViewSwitcher::viewShown, this, &MainWindow::reportVisibility);
     m_views->showView(m_settings.view);
     setAcceptDrops(true);
-    if (!restoreGeometry(m_settings.geometry) || width() < minimumSizeHint().width())
+    setMinimumSize(640, 400);
+    if (!restoreGeometry(m_settings.geometry))
         resize(QSize(1360, 920).boundedTo(screen()->availableSize()));
     for (ViewPage* page : m_views->pages())
         page->restoreSettings(m_settings.ofViews);
@@ -137,6 +138,8 @@ void MainWindow::addMenusAndViews()
     m_views->addPages(
         {m_model, m_viewport, exportMenu, zoomActions + exportMenu->actions().first(1),
          [this](const char* name, const QString& title, QWidget* contents) {
+             contents->setProperty("role", "panel");
+             contents->setAttribute(Qt::WA_StyledBackground);
              return addPanel(Qt::RightDockWidgetArea, new Panel(name, title, contents));
          }},
         menuBar());

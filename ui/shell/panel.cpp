@@ -19,8 +19,11 @@ Panel::Panel(const char* name, const QString& title, QWidget* contents)
     setAllowedAreas(Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea);
     QLabel* label = makeLabel("", "quiet");
     label->setText(title);
+    connect(this, &QWidget::windowTitleChanged, label, &QLabel::setText);
+    connect(this, &QWidget::windowTitleChanged, m_wanted, &QAction::setText);
+    connect(contents, &QWidget::windowTitleChanged, this, &QWidget::setWindowTitle);
     auto* fold = new QToolButton;
-    nameControl(fold, "foldPanel", tr("Fold %1 away").arg(title),
+    nameControl(fold, "foldPanel", tr("Fold the panel away"),
                 tr("Fold it away. View > Panels brings it back"));
     fold->setIcon(themedIcon("remove"));
     connect(fold, &QToolButton::clicked, m_wanted, &QAction::toggle);

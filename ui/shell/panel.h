@@ -5,7 +5,7 @@
 namespace slicewise {
 
 // A part of the window that can be docked at either side, or folded away. It is in sight while the
-// user wants it and it has something to show.
+// user wants it and it has something to show. Its title follows that of its contents.
 class Panel : public QDockWidget {
     Q_OBJECT
 

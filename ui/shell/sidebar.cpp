@@ -87,7 +87,9 @@ Sidebar::Sidebar(WindowModel& model, const ViewSwitcher& views)
     }
     layout->addStretch();
     const auto showPanel = [this, panel] {
-        panel->setVisible(!m_ownPanels.contains(&m_views.currentPage()));
+        const auto shown = m_ownPanels.find(&m_views.currentPage());
+        panel->setVisible(shown == m_ownPanels.end());
+        setWindowTitle(shown == m_ownPanels.end() ? tr("Recipe") : shown->second->windowTitle());
         for (const auto& [page, own] : m_ownPanels)
             own->setVisible(page == &m_views.currentPage());
     };

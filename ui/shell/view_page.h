@@ -38,12 +38,15 @@ class ViewPage : public QWidget {
     Q_OBJECT
 
 public:
+    // A page scrolls only once its parts are as low as they can be, and not as they would like.
+    int heightForWidth(int width) const override;
+
     // The picture that keys zoom and pan, or null in a view without pictures.
     virtual ImageView* mainPicture() const = 0;
     // The part of the page that Copy View and View as PNG take.
     virtual QWidget* subject();
-    // What the sidebar shows in place of the recipe, if anything. The window asks once, and owns
-    // it.
+    // What the sidebar shows in place of the recipe, if anything, under its window title. The
+    // window asks once, and owns it.
     virtual QWidget* makeSidePanel() { return nullptr; }
     // How long --screenshot waits after the controller's completed(), for text to catch up.
     virtual std::chrono::milliseconds settlingTime() const = 0;

@@ -1,10 +1,12 @@
 #include "ui/shell/view_switcher.h"
 
 #include "ui/canvas/image_view.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/menu_items.h"
 
 #include <QActionGroup>
 #include <QMenuBar>
+#include <QScrollArea>
 
 namespace slicewise {
 namespace {
@@ -53,21 +55,17 @@ void ViewSwitcher::addPages(ViewHost host, QMenuBar* menuBar)
             if (view != m_current)
                 showView(view);
         };
-        addWidget(m_pages.emplace_back(kind.make(host).release()));
+        addWidget(makeScrolling(m_pages.emplace_back(kind.make(host).release())));
     }
 }
 
 void ViewSwitcher::showView(View view)
 {
     m_current = view;
-    setCurrentWidget(&currentPage());
+    setCurrentIndex(static_cast<int>(view));
     m_actions[static_cast<int>(view)]->setChecked(true);
-    for (ViewPage* page : m_pages) {
-        // A page that is out of sight must not keep the window from shrinking.
-        const auto policy = page == &currentPage() ? QSizePolicy::Preferred : QSizePolicy::Ignored;
-        page->setSizePolicy(policy, policy);
+    for (ViewPage* page : m_pages)
         page->setCurrent(page == &currentPage());
-    }
     if (ImageView* picture = currentPage().mainPicture())
         picture->setFocus();
     emit viewShown();

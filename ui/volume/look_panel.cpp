@@ -81,6 +81,8 @@ void LookPanel::layOut()
     nameControl(m_colour, "volumeColour", tr("Colour"), tr("The colour of the chosen channel"));
     nameControl(automatic, "volumeAuto", tr("Automatic contrast"),
                 tr("Take the limits and the level from this frame's histogram (N)"));
+    for (QLineEdit* box : m_values) // One comes and goes, which must not move the picture.
+        box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_values[1]->setAlignment(Qt::AlignRight);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

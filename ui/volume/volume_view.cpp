@@ -2,6 +2,7 @@
 
 #include "app/report/qt_text.h"
 #include "ui/plots/timing_strip.h"
+#include "ui/shell/panel.h"
 #include "ui/volume/look_panel.h"
 #include "ui/volume/turning_movie.h"
 #include "ui/volume/volume_sliders.h"
@@ -9,7 +10,7 @@
 #include "ui/widgets/menu_items.h"
 
 #include <QAction>
-#include <QGridLayout>
+#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QToolButton>
@@ -42,6 +43,7 @@ VolumeView::VolumeView(const ViewHost& host)
     layout->addWidget(makeCard(), 1);
     layout->addWidget(makeTimeSlider(m_controller, m_actions.play));
     layout->addWidget(timing);
+    m_look = host.addPanel("lookDock", tr("Look"), makeLookControls());
 
     connect(&m_controller, &VolumeController::reported, timing,
             [this, timing] { timing->showCost(m_controller.report().cost); });
@@ -58,6 +60,7 @@ std::chrono::milliseconds VolumeView::settlingTime() const
 void VolumeView::setCurrent(bool isCurrent)
 {
     m_isCurrent = isCurrent;
+    m_look->setApplies(isCurrent);
     window()->installEventFilter(this);
 }
 
@@ -105,25 +108,27 @@ QWidget* VolumeView::makeCard()
     auto* header = new QHBoxLayout;
     header->addWidget(m_title);
     header->addWidget(m_caption, 1);
-    auto* side = new QWidget;
-    side->setFixedWidth(fontMetrics().averageCharWidth() * 32);
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins({});
+
+    auto* card = new QFrame;
+    card->setProperty("role", "card");
+    auto* column = new QVBoxLayout(card);
+    column->setContentsMargins(10, 8, 10, 10);
+    column->addLayout(header);
+    column->addWidget(m_pane, 1);
+    return card;
+}
+
+QWidget* VolumeView::makeLookControls()
+{
+    auto* controls = new QWidget;
+    controls->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 30);
+    auto* column = new QVBoxLayout(controls);
+    column->setContentsMargins(10, 4, 10, 8);
     column->setSpacing(14);
     column->addWidget(new LookPanel(m_controller));
     column->addWidget(makeClipSliders(m_controller));
     column->addStretch();
-
-    auto* card = new QFrame;
-    card->setProperty("role", "card");
-    auto* grid = new QGridLayout(card);
-    grid->setContentsMargins(10, 8, 10, 10);
-    grid->setHorizontalSpacing(12);
-    grid->addLayout(header, 0, 0, 1, 2);
-    grid->addWidget(m_pane, 1, 0);
-    grid->addWidget(side, 1, 1);
-    grid->setRowStretch(1, 1);
-    return card;
+    return controls;
 }
 
 void VolumeView::showCaption()

@@ -26,6 +26,7 @@ protected:
 private:
     QLayout* makeTools(const QList<QAction*>& otherActions) const;
     QWidget* makeCard();
+    QWidget* makeLookControls();
     void showCaption();
 
     VolumeController& m_controller;
@@ -33,6 +34,7 @@ private:
     VolumePane* m_pane;
     QLabel* m_title;
     QLabel* m_caption;
+    Panel* m_look = nullptr;
     bool m_isCurrent = false;
 };
 

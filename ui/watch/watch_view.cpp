@@ -119,6 +119,7 @@ QWidget* WatchView::makeSidePanel()
     m_output->setReadOnly(true);
     m_output->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     auto* panel = new QWidget;
+    panel->setWindowTitle(tr("Findings"));
     auto* layout = new QVBoxLayout(panel);
     layout->setContentsMargins(0, 6, 0, 0);
     layout->addWidget(m_findings, 2);

@@ -2,8 +2,10 @@
 
 #include <QEvent>
 #include <QFormLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QPainter>
+#include <QScrollArea>
 #include <QToolButton>
 
 namespace slicewise {
@@ -29,6 +31,21 @@ protected:
 private:
     std::function<QColor()> m_colour;
 };
+
+// A plain scroll area would keep the arrows and Page Down from the view in it.
+class KeylessScrollArea final : public QScrollArea {
+protected:
+    void keyPressEvent(QKeyEvent* event) override { event->ignore(); }
+};
+
+template <class Label>
+Label* asPlainLabel(Label* label, const char* name, const char* role)
+{
+    label->setObjectName(name);
+    label->setProperty("role", role);
+    label->setTextFormat(Qt::PlainText);
+    return label;
+}
 
 } // namespace
 
@@ -66,18 +83,22 @@ QToolButton* makeToolButton(QAction* action)
 
 QLabel* makeLabel(const char* name, const char* role)
 {
-    auto* label = new QLabel;
-    label->setObjectName(name);
-    label->setProperty("role", role);
-    label->setTextFormat(Qt::PlainText);
-    return label;
+    return asPlainLabel(new QLabel, name, role);
 }
 
-QLabel* makeSteadyLabel(const char* name, const char* role)
+SteadyLabel* makeSteadyLabel(const char* name, const char* role)
 {
-    QLabel* label = makeLabel(name, role);
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    return label;
+    return asPlainLabel(new SteadyLabel, name, role);
+}
+
+QScrollArea* makeScrolling(QWidget* contents)
+{
+    auto* area = new KeylessScrollArea;
+    area->setWidget(contents);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
 }
 
 QIcon swatchIcon(const QColor& colour)

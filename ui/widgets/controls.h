@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/widgets/steady_label.h"
+
 #include <QColor>
 #include <QIcon>
 #include <QObject>
@@ -8,7 +10,7 @@
 
 class QAction;
 class QFormLayout;
-class QLabel;
+class QScrollArea;
 class QToolButton;
 class QWidget;
 
@@ -19,8 +21,11 @@ QToolButton* makeToolButton(QAction* action);
 // A label that never takes its text for mark-up. The role selects a style from the theme.
 QLabel* makeLabel(const char* name, const char* role = "");
 
-// A plain label for text that changes: the text's length never moves anything else.
-QLabel* makeSteadyLabel(const char* name, const char* role = "");
+// The same for text that changes.
+SteadyLabel* makeSteadyLabel(const char* name, const char* role = "");
+
+// Shows the contents whole if there is room, and else with scroll bars.
+QScrollArea* makeScrolling(QWidget* contents);
 
 // Gives a control its tooltip, and its title for screen readers.
 void nameControl(QWidget* control, const char* name, const QString& title, const QString& help);
