@@ -83,8 +83,7 @@ PixelBox DrawnRegion::boxIn(const Shape& plane) const
 RegionSize sizeOf(const DrawnRegion& region, const StackInfo& stack)
 {
     const Calibration& voxel = stack.calibration;
-    // A scan that states no unit is in millimetres.
-    const std::string unit = voxel.unit.empty() && stack.metadata.affine ? "mm" : voxel.unit;
+    const std::string unit = lengthUnitOf(stack);
     const bool isReal = voxel.x > 0 && voxel.y > 0 && !unit.empty();
     const double width = isReal ? voxel.x : 1;
     const double height = isReal ? voxel.y : 1;

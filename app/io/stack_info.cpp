@@ -17,6 +17,11 @@ std::string voxelText(const Calibration& calibration)
            + (calibration.unit.empty() ? "" : " " + calibration.unit);
 }
 
+std::string lengthUnitOf(const StackInfo& stack)
+{
+    return stack.calibration.unit.empty() && stack.metadata.affine ? "mm" : stack.calibration.unit;
+}
+
 std::string timeOfFrameText(const StackInfo& stack, int frame)
 {
     const std::vector<double>& times = stack.metadata.times;

@@ -104,6 +104,9 @@ struct StackInfo {
 // "0.2 x 0.2 x 1.5 µm", or nothing if the size is not known.
 std::string voxelText(const Calibration& calibration);
 
+// The unit in which the window measures. A scan that states none is in millimetres.
+std::string lengthUnitOf(const StackInfo& stack);
+
 // "12.5 s", with the same decimals for every frame, or nothing if its time is not known.
 std::string timeOfFrameText(const StackInfo& stack, int frame);
 

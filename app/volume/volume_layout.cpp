@@ -24,8 +24,9 @@ VolumeLayout VolumeLayout::of(const StackInfo& stack, const Recipe& recipe)
     }
     const bool isPlaced = result.voxelLength(0) > 0;
     const bool isKnown = voxel.y > 0 && (voxel.z > 0 || result.axes.z == 1);
-    const bool hasUnit = isPlaced && isKnown && voxel.x > 0 && !voxel.unit.empty();
-    layout.unit = hasUnit ? voxel.unit : "px";
+    const std::string unit = lengthUnitOf(stack);
+    const bool hasUnit = isPlaced && isKnown && voxel.x > 0 && !unit.empty();
+    layout.unit = hasUnit ? unit : "px";
     if (!hasUnit)
         layout.pixelSides = layout.pixelSides * (1 / layout.pixelSides.x);
     return layout;

@@ -1,5 +1,6 @@
 #include "ui/explore/explore_actions.h"
 
+#include "ui/explore/patient_sides.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/menu_items.h"
 #include "ui/widgets/theme.h"
@@ -177,11 +178,15 @@ private:
         add(menu, tr("Wipe to the Right"), {Qt::Key_BracketRight}, wipeBy(0.05));
         for (const Direction& to : directions) {
             add(menu, tr("Crosshair and Line %1").arg(tr(to.name)), {Qt::CTRL | to.key},
-                edit([to](ViewState& view) {
+                edit([to, &explorer = m_explorer](ViewState& view) {
+                    const QPointF stored = postureOf(explorer.stack())
+                                               .toScreen({0, 0})
+                                               .inverted()
+                                               .map(QPointF(to.x, to.y));
                     for (Point* point : {&view.crosshair, &view.line.from, &view.line.to}) {
                         const double distance = 0.01 / std::max(view.zoom, 1.0);
-                        *point = {std::clamp(point->x + to.x * distance, 0.0, 1.0),
-                                  std::clamp(point->y + to.y * distance, 0.0, 1.0)};
+                        *point = {std::clamp(point->x + stored.x() * distance, 0.0, 1.0),
+                                  std::clamp(point->y + stored.y() * distance, 0.0, 1.0)};
                     }
                 }));
         }

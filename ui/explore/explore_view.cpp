@@ -5,10 +5,8 @@
 #include "ui/explore/figure_menu.h"
 #include "ui/explore/layer_text.h"
 #include "ui/explore/levels_panel.h"
-#include "ui/explore/patient_sides.h"
 #include "ui/explore/profile_plot.h"
 #include "ui/explore/regions_panel.h"
-#include "ui/explore/section_view.h"
 #include "ui/explore/stack_controls.h"
 #include "ui/plots/timing_strip.h"
 #include "ui/shell/panel.h"
@@ -220,30 +218,24 @@ void ExploreView::arrange()
     const StackInfo& stack = m_explorer.stack();
     placeSides();
     showPanels();
-    // The sections get the stack's own proportions, so that they fit when the slice does.
-    const double height =
-        static_cast<double>(stack.shape.height) / stack.shape.width * pixelHeightOf(stack);
-    const bool swapsAxes = postureOf(stack).swapsAxes;
-    const auto shareOf = [&](double side) {
-        return qRound(100 * std::clamp(depthOf(stack) / side, 0.2, 1.0));
-    };
     for (const int side : bothSides) {
         const Side& own = m_sides[side];
         const bool shows = sectionsAreShown(view, m_explorer.request().recipe, side, stack);
         own.title->setText(titleOf(view.roleOf(side)));
         own.pane->setAccessibleName(own.title->text());
         own.profile->setVisible(view.showsProfile && side <= m_explorer.mainSide());
-        if (QWidget* below = own.sections[swapsAxes ? 1 : 0];
-            !own.grid->itemAtPosition(1, 0) || own.grid->itemAtPosition(1, 0)->widget() != below) {
+        SectionView* below = own.sections[own.sections[0]->isBelowPane() ? 0 : 1];
+        SectionView* beside = own.sections[own.sections[0]->isBelowPane() ? 1 : 0];
+        if (!own.grid->itemAtPosition(1, 0) || own.grid->itemAtPosition(1, 0)->widget() != below) {
             for (QWidget* section : own.sections)
                 own.grid->removeWidget(section);
             own.grid->addWidget(below, 1, 0);
-            own.grid->addWidget(own.sections[swapsAxes ? 0 : 1], 0, 1);
+            own.grid->addWidget(beside, 0, 1);
         }
         for (QWidget* section : own.sections)
             section->setVisible(shows);
-        const std::array stretches{shows ? shareOf(swapsAxes ? 1 : height) : 0,
-                                   shows ? shareOf(swapsAxes ? height : 1) : 0};
+        const std::array stretches{shows ? qRound(100 * below->shareOfPane()) : 0,
+                                   shows ? qRound(100 * beside->shareOfPane()) : 0};
         if (own.grid->rowStretch(0) == 0
             || stretches != std::array{own.grid->rowStretch(1), own.grid->columnStretch(1)}) {
             own.grid->setRowStretch(0, 100);

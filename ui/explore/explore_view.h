@@ -2,7 +2,7 @@
 
 #include "ui/explore/explore_actions.h"
 #include "ui/explore/measure_menu.h"
-#include "ui/explore/pane_view.h"
+#include "ui/explore/section_view.h"
 #include "ui/shell/view_page.h"
 
 class QGridLayout;
@@ -37,7 +37,7 @@ private:
         QWidget* pictures;
         QGridLayout* grid;
         PaneView* pane;
-        QList<QWidget*> sections;
+        QList<SectionView*> sections;
         QWidget* profile;
         QWidget* levels;
     };

@@ -105,10 +105,11 @@ QString readOutOf(const Explorer& explorer)
         }
     }
     if (const Calibration& voxel = stack.calibration;
-        !parts.isEmpty() && voxel.x > 0 && !voxel.unit.empty()) {
+        !parts.isEmpty() && voxel.x > 0 && !lengthUnitOf(stack).empty()) {
         parts << tr("at %1, %2")
                      .arg(lengthText(pointer->x * stack.shape.width * voxel.x, ""),
-                          lengthText(pointer->y * stack.shape.height * voxel.y, voxel.unit));
+                          lengthText(pointer->y * stack.shape.height * voxel.y,
+                                     lengthUnitOf(stack)));
     }
     return parts.join("     ");
 }

@@ -35,11 +35,12 @@ PaneView::PaneView(Explorer& explorer, Viewport& viewport, int side)
 std::optional<ScaleBar> PaneView::scaleBar() const
 {
     const StackInfo& stack = explorer().stack();
-    if (!frame() || !explorer().view().showsScaleBar || stack.calibration.x <= 0
-        || stack.calibration.unit.empty() || stack.isRagged)
+    const std::string unit = lengthUnitOf(stack);
+    if (!frame() || !explorer().view().showsScaleBar || stack.calibration.x <= 0 || unit.empty()
+        || stack.isRagged)
         return std::nullopt;
     const double across = sourcePlacement().width() / devicePixelRatioF();
-    return scaleBarFor(stack.calibration.x * stack.shape.width / across, stack.calibration.unit,
+    return scaleBarFor(stack.calibration.x * stack.shape.width / across, unit,
                        std::min<double>(across, width()));
 }
 

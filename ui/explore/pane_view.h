@@ -15,6 +15,7 @@ public:
     // Returns nothing if the pane shows no scale bar.
     std::optional<ScaleBar> scaleBar() const;
 
+    using LayerView::sizes;
     using LayerView::sourcePlacement;
 
 signals:

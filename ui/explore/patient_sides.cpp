@@ -1,6 +1,7 @@
 #include "ui/explore/patient_sides.h"
 
 #include "ui/canvas/annotations.h"
+#include "ui/widgets/controls.h"
 
 namespace slicewise {
 namespace {
@@ -24,7 +25,21 @@ Posture postureOf(const StackInfo& stack, int across, int down)
     const auto isMirrored = [&](int axis) {
         return rankOf(axis) % 2 == 1 && (axis < 2 || stack.axes.z > 1);
     };
-    return {isMirrored(across), isMirrored(down), rankOf(0) > rankOf(1)};
+    // Time has no side, so a section through it stays in line with the slice.
+    return {isMirrored(across), isMirrored(down),
+            stack.axes.z > 1 ? rankOf(across) > rankOf(down) : rankOf(0) > rankOf(1)};
+}
+
+QString nameOfPlaneAcross(char side)
+{
+    return std::array{tr("Sagittal"), tr("Coronal"), tr("Axial")}.at(sideLetters.find(side) / 2);
+}
+
+std::array<char, 2> sidesOnScreen(const Posture& posture, char across, char down)
+{
+    const char right = posture.mirrorsX ? oppositeOf(across) : across;
+    const char bottom = posture.mirrorsY ? oppositeOf(down) : down;
+    return posture.swapsAxes ? std::array{bottom, right} : std::array{right, bottom};
 }
 
 double pixelHeightOf(const StackInfo& stack)
@@ -36,10 +51,7 @@ double pixelHeightOf(const StackInfo& stack)
 void drawPatientSides(QPainter& painter, const QRectF& box, const Posture& posture, char across,
                       char down)
 {
-    char right = posture.mirrorsX ? oppositeOf(across) : across;
-    char bottom = posture.mirrorsY ? oppositeOf(down) : down;
-    if (posture.swapsAxes)
-        std::swap(right, bottom);
+    const auto [right, bottom] = sidesOnScreen(posture, across, down);
     drawTag(painter, QChar(right), box, Qt::AlignRight | Qt::AlignVCenter);
     drawTag(painter, QChar(oppositeOf(right)), box, Qt::AlignLeft | Qt::AlignVCenter);
     drawTag(painter, QChar(bottom), box, Qt::AlignBottom | Qt::AlignHCenter);

@@ -6,7 +6,9 @@
 #include <QPainter>
 
 namespace slicewise {
+namespace {
 
+// In widths of the stack's planes, by its voxel size if that is known.
 double depthOf(const StackInfo& stack)
 {
     const Calibration& voxel = stack.calibration;
@@ -14,6 +16,8 @@ double depthOf(const StackInfo& stack)
         return std::clamp(static_cast<double>(stack.axes.t) / stack.shape.width, 0.25, 1.0);
     return stack.axes.z * (voxel.x > 0 && voxel.z > 0 ? voxel.z / voxel.x : 1) / stack.shape.width;
 }
+
+} // namespace
 
 SectionView::SectionView(Explorer& explorer, Viewport& viewport, int side, PaneView& pane,
                          Qt::Orientation direction)
@@ -44,6 +48,27 @@ Posture SectionView::posture() const
     return m_isXz ? postureOf(explorer().stack(), 0, 2) : postureOf(explorer().stack(), 2, 1);
 }
 
+bool SectionView::isBelowPane() const
+{
+    return m_isXz != postureOf(explorer().stack()).swapsAxes;
+}
+
+bool SectionView::isInLine() const
+{
+    return posture().swapsAxes == postureOf(explorer().stack()).swapsAxes;
+}
+
+// The view gets the stack's own proportions, so that it fits when the slice does.
+double SectionView::shareOfPane() const
+{
+    const StackInfo& stack = explorer().stack();
+    const double height =
+        static_cast<double>(stack.shape.height) / stack.shape.width * pixelHeightOf(stack);
+    const double shared = m_isXz ? 1 : height;
+    const double other = m_isXz ? height : 1;
+    return std::clamp((isInLine() ? depthOf(stack) : shared) / other, 0.2, isInLine() ? 1.0 : 1.5);
+}
+
 // What is too deep for the widget moves as the slice does, so that all of it can be reached.
 QRectF SectionView::sourcePlacement() const
 {
@@ -55,17 +80,20 @@ QRectF SectionView::sourcePlacement() const
         depthOf(stack)
         * (m_isXz ? slice.width()
                   : slice.height() * stack.shape.width / stack.shape.height * rowsPerColumn);
-    const double room = m_isXz ? sizes().pane.height() : sizes().pane.width();
+    const QSizeF own = sizes().pane;
+    const double room = m_isXz ? own.height() : own.width();
     const double start = std::round((room - depth) * (depth < room ? 0.5 : sliceShare()));
-    return m_isXz ? QRectF(slice.left(), start, slice.width(), depth)
-                  : QRectF(start, slice.top(), depth, slice.height());
+    // Along the axis that they share, the middle of this view shows what the pane's does.
+    const QSizeF shift = (own - m_pane.sizes().pane) / 2;
+    return m_isXz ? QRectF(slice.left() + shift.width(), start, slice.width(), depth)
+                  : QRectF(start, slice.top() + shift.height(), depth, slice.height());
 }
 
-// The view beside the pane shows whichever side the crosshair is on.
+// A view that does not share the pane's columns shows whichever side the crosshair is on.
 double SectionView::wipe() const
 {
     const ViewState& view = explorer().view();
-    return m_isXz != posture().swapsAxes
+    return isBelowPane() && isInLine()
                ? view.wipe
                : m_pane.toWidget(view.crosshair).x() < view.wipe * m_pane.width();
 }
@@ -83,11 +111,13 @@ void SectionView::annotate()
         {{seen.left(), at.y(), seen.right(), at.y()}, {at.x(), seen.top(), at.x(), seen.bottom()}},
         crosshairColour);
     painter->setOpacity(1);
+    QString name = QString(m_isXz ? "X" : "Y") + (axis() == StackAxis::Slice ? "Z" : "T");
     if (const std::string sides = explorer().patientSidesOf(side());
-        !sides.empty() && axis() == StackAxis::Slice)
-        drawPatientSides(*painter, rect(), posture(), sides[m_isXz ? 0 : 2], sides[m_isXz ? 2 : 1]);
-    drawTag(*painter, QString(m_isXz ? "X" : "Y") + (axis() == StackAxis::Slice ? "Z" : "T"),
-            rect(), Qt::AlignTop | Qt::AlignLeft);
+        !sides.empty() && axis() == StackAxis::Slice) {
+        drawPatientSides(*painter, seen, posture(), sides[m_isXz ? 0 : 2], sides[m_isXz ? 2 : 1]);
+        name = nameOfPlaneAcross(sides[m_isXz ? 1 : 0]);
+    }
+    drawTag(*painter, name, rect(), Qt::AlignTop | Qt::AlignLeft);
 }
 
 void SectionView::mouseMoveEvent(QMouseEvent* event)

@@ -4,11 +4,8 @@
 
 namespace slicewise {
 
-// The stack's depth in widths of its planes, by its voxel size if that is known.
-double depthOf(const StackInfo& stack);
-
-// The XZ view below a pane or the YZ view beside it, in line with it and at its scale. A click or a
-// drag moves the crosshair and the slice.
+// The XZ or YZ view of a pane, at its scale. It is in line with the pane unless a scan would then
+// lie on its side. A click or a drag moves the crosshair and the slice.
 class SectionView : public LayerView {
     Q_OBJECT
 
@@ -16,6 +13,11 @@ public:
     // The direction is the one in which the slices follow each other.
     SectionView(Explorer& explorer, Viewport& viewport, int side, PaneView& pane,
                 Qt::Orientation direction);
+
+    // Otherwise it is beside the pane.
+    bool isBelowPane() const;
+    // The height that it needs below the pane, or the width beside it, in those of the pane.
+    double shareOfPane() const;
 
 protected:
     Posture posture() const override;
@@ -28,6 +30,7 @@ protected:
 
 private:
     StackAxis axis() const;
+    bool isInLine() const;
     double sliceShare() const;
 
     PaneView& m_pane;
