@@ -1,5 +1,6 @@
 #include "ui/explore/figure_menu.h"
 
+#include "app/explore/layer.h"
 #include "ui/explore/figure_writer.h"
 #include "ui/explore/layer_view.h"
 #include "ui/shell/file_dialogs.h"
@@ -10,28 +11,49 @@
 namespace slicewise {
 namespace {
 
+FigureLayer layerOf(const PictureStyle& style, const Frame& frame)
+{
+    return {style, frame.caption.channel, frame.caption.isComposite ? frame.shape.samples : 1};
+}
+
+Figure figureOf(const Explorer& explorer, const Frame& frame)
+{
+    const int side = explorer.mainSide();
+    const ViewState& view = explorer.view();
+    Figure figure;
+    figure.source = explorer.workspace().stack()->source;
+    figure.result = layerOf(styleOf(explorer, side, frame), frame);
+    if (const auto source = explorer.panes(leftSide).slice->peek();
+        source && side == rightSide && view.arrangement == Arrangement::Overlay && !view.pinned) {
+        figure.result.style = asOverlay(figure.result.style, frame);
+        figure.underlay = layerOf(styleOf(explorer, leftSide, *source), *source);
+    }
+    figure.regions = view.regions;
+    figure.depthShare = depthShareOf(view, explorer.stack());
+    figure.frame = explorer.placeOn(StackAxis::Frame);
+    figure.level = view.level;
+    figure.patientSides = explorer.patientSidesOf(side);
+    figure.framesPerSecond = view.framesPerSecond;
+    return figure;
+}
+
 void askForFigure(QWidget* parent, Explorer& explorer, ExportQueue& exports,
                   const FigureLabels& labels, std::optional<StackAxis> axis)
 {
-    const int side = explorer.mainSide();
-    const auto frame = explorer.panes(side).slice->peek();
+    const auto frame = explorer.panes(explorer.mainSide()).slice->peek();
     if (!frame)
         return;
-    const ViewState& view = explorer.view();
-    const StackInfo& stack = explorer.stack();
-    const Figure figure{stack,
-                        styleOf(explorer, side, *frame),
-                        frame->caption,
-                        depthShareOf(view, stack),
-                        explorer.placeOn(StackAxis::Frame),
-                        view.level,
-                        explorer.patientSidesOf(side),
-                        labels,
-                        axis,
-                        view.framesPerSecond};
-    const ExportOrder order{.stack = explorer.workspace().stack(),
-                            .recipe = explorer.request().recipe,
-                            .draw = std::bind_front(openFigureWriter, figure)};
+    Figure figure = figureOf(explorer, *frame);
+    figure.labels = labels;
+    figure.movieAxis = axis;
+    const auto stack = explorer.workspace().stack();
+    const Recipe recipe = explorer.request().recipe;
+    // The export runs this, and so reports a recipe that does not fit.
+    const auto draw = [figure, stack, recipe](ExportPlan& job) {
+        return openFigureWriter(figure,
+                                extentOf(stack->fitted(recipe), stack->source->info().shape), job);
+    };
+    const ExportOrder order{.stack = stack, .recipe = recipe, .draw = draw};
     askWhereToSave(parent, axis ? tr("MP4 movie (*.mp4)") : tr("PNG (*.png)"),
                    nameBesideInput(explorer.workspace(), axis ? "_movie.mp4" : "_figure.png"),
                    [order, &exports](const std::string& path) {
@@ -59,10 +81,10 @@ void addFigureItems(QMenu* menu, Explorer& explorer, ExportQueue& exports)
     QAction* alongZ = add(tr("Movie Through &Z..."), {}, StackAxis::Slice);
     QAction* alongTime = add(tr("Movie Through &Time..."), {}, StackAxis::Frame);
     figures->addSeparator();
-    for (const auto& label :
-         {std::pair(tr("With a &Scale Bar"), &FigureLabels::hasScaleBar),
-          std::pair(tr("With a Time St&amp"), &FigureLabels::hasStamp),
-          std::pair(tr("With &Channel Names"), &FigureLabels::hasChannelNames)}) {
+    for (const auto& label : {std::pair(tr("With a &Scale Bar"), &FigureLabels::hasScaleBar),
+                              std::pair(tr("With a Time St&amp"), &FigureLabels::hasStamp),
+                              std::pair(tr("With &Channel Names"), &FigureLabels::hasChannelNames),
+                              std::pair(tr("With the &Regions"), &FigureLabels::hasRegions)}) {
         QAction* item =
             addItem(figures, label.first, {},
                     [labels, field = label.second](bool isOn) { (*labels).*field = isOn; });

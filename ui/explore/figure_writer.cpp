@@ -4,6 +4,7 @@
 #include "app/saved/picture_sequence.h"
 #include "ui/canvas/annotations.h"
 #include "ui/explore/patient_sides.h"
+#include "ui/explore/region_outline.h"
 #include "ui/widgets/controls.h"
 
 #include <QPainter>
@@ -11,66 +12,26 @@
 namespace slicewise {
 namespace {
 
-// One channel's colours, as the shader has them, in a table that is finer than they are.
-class ColourTable {
-public:
-    ColourTable(const PictureStyle& style, int channel) : m_limits(style.limits[channel])
-    {
-        if (!(m_limits.low < m_limits.high))
-            m_limits.high = m_limits.low + 1;
-        for (int i = 0; i <= steps; ++i)
-            m_colours[i] =
-                style.colourOf(std::lerp(m_limits.low, m_limits.high, double(i) / steps), channel)
-                    .rgb();
-    }
-
-    QRgb operator()(double value) const
-    {
-        const double level = (value - m_limits.low) / (m_limits.high - m_limits.low);
-        return std::isnan(level) ? nanColour.rgb()
-                                 : m_colours[qRound(std::clamp(level, 0.0, 1.0) * steps)];
-    }
-
-private:
-    static constexpr int steps = 255 * 64;
-
-    Range<double> m_limits;
-    std::array<QRgb, steps + 1> m_colours{};
-};
-
-void addColours(QImage& picture, const Plane& plane, int sample, const ColourTable& colourOf)
+QRectF inPixels(const Region& extent, const Shape& shape)
 {
-    visitType(plane.shape.type, [&](auto zero) {
-        for (int y = 0; y < picture.height(); ++y) {
-            const auto* value = plane.row<decltype(zero)>(y) + sample;
-            auto* pixel = reinterpret_cast<QRgb*>(picture.scanLine(y));
-            for (int x = 0; x < picture.width(); ++x, ++pixel, value += plane.shape.samples) {
-                const QRgb added = colourOf(static_cast<double>(*value));
-                *pixel = qRgb(std::min(qRed(*pixel) + qRed(added), 255),
-                              std::min(qGreen(*pixel) + qGreen(added), 255),
-                              std::min(qBlue(*pixel) + qBlue(added), 255));
-            }
-        }
-    });
+    return {extent.left * shape.width, extent.top * shape.height, extent.width * shape.width,
+            extent.height * shape.height};
 }
 
 class FigureWriter final : public PlaneWriter {
 public:
-    FigureWriter(Figure figure, const ExportPlan& job)
+    FigureWriter(Figure figure, const Region& extent, const ExportPlan& job)
         : m_figure(std::move(figure)),
           m_result(job.output.stack),
           m_share(job.share.value()),
           m_levels(job.recipe.levels()),
+          m_covered(inPixels(extent, stack().shape)),
+          m_colours(m_figure.result, m_result.shape.samples),
           m_output(job.output.path, m_share.axes().z * m_share.axes().t,
                    m_figure.movieAxis ? std::optional(m_figure.framesPerSecond) : std::nullopt)
     {
-        PictureStyle& style = m_figure.style;
-        if (m_result.shape.samples >= 3) {
-            style.tints = {Qt::red, Qt::green, Qt::blue};
-            style.limits[2] = style.limits[1] = style.limits[0];
-        }
-        for (int i = 0; i < std::max<int>(std::ssize(style.tints), 1); ++i)
-            m_tables.emplace_back(style, i);
+        if (m_figure.underlay)
+            m_sourceColours.emplace(*m_figure.underlay, stack().shape.samples);
     }
 
     void write(const Batch& planes) override
@@ -84,33 +45,66 @@ public:
     void commit() override { m_output.commit(); }
 
 private:
-    int shownChannels() const
+    const StackInfo& stack() const { return m_figure.source->info(); }
+
+    void take(const Plane& plane, Position inShare)
     {
-        return m_figure.caption.isComposite ? static_cast<int>(m_tables.size()) : 1;
+        if (inShare.c == 0)
+            m_picture = FigureColours::blankFor(plane.shape);
+        m_colours.add(m_picture, plane, inShare.c);
+        if (inShare.c + 1 < m_share.axes().c)
+            return;
+        const Position at{0, m_share.slices.begin + inShare.z, m_share.frames.begin + inShare.t};
+        if (m_sourceColours)
+            layOver(m_picture, sourceUnder(at));
+        m_picture.convertTo(QImage::Format_RGB32);
+        m_output.add(finished(at));
     }
 
-    void take(const Plane& plane, Position at)
+    // From the source's pixels to those of the result, if that has this size.
+    QTransform fromSource(QSizeF size) const
     {
-        if (at.c == 0) {
-            m_picture = QImage(plane.shape.width, plane.shape.height, QImage::Format_RGB32);
-            if (m_picture.isNull())
-                throw OutOfMemory("The picture is too large. Crop or resize it first.");
-            m_picture.fill(Qt::black);
+        return QTransform::fromTranslate(-m_covered.left(), -m_covered.top())
+               * QTransform::fromScale(size.width() / m_covered.width(),
+                                       size.height() / m_covered.height());
+    }
+
+    // Under a projection lies the slice that was in view.
+    QImage sourceUnder(const Position& at) const
+    {
+        const Axes& axes = stack().axes;
+        const double depth =
+            m_result.axes.z > 1 ? (at.z + 0.5) / m_result.axes.z : m_figure.depthShare;
+        Position place{0, std::min(static_cast<int>(depth * axes.z), axes.z - 1),
+                       m_result.axes.t > 1 ? at.t : m_figure.frame};
+        const Shape whole = m_figure.source->shape(axes.planeAt(place));
+        const QRect seen = m_covered.toAlignedRect() & QRect(0, 0, whole.width, whole.height);
+        QImage under(m_picture.size(), QImage::Format_RGB32);
+        under.fill(Qt::black);
+        if (seen.isEmpty())
+            return under;
+        const PixelBox box{seen.x(), seen.y(), seen.width(), seen.height()};
+        const HostStack plane(shapeOf(box, whole), 1);
+        QImage source = FigureColours::blankFor(plane.shape());
+        for (; place.c < axes.c; ++place.c) {
+            if (!m_figure.underlay->shows(place.c))
+                continue;
+            m_figure.source->readBox(axes.planeAt(place), box, plane[0]);
+            m_sourceColours->add(source, plane[0], place.c);
         }
-        if (const int shown = at.c - m_figure.caption.channel;
-            shown >= 0 && shown < shownChannels() && !m_figure.style.isHidden[shown]) {
-            for (int sample = 0; sample < (plane.shape.samples >= 3 ? 3 : 1); ++sample)
-                addColours(m_picture, plane, sample, m_tables[shown + sample]);
-        }
-        if (at.c + 1 == m_share.axes().c)
-            m_output.add(finished({0, m_share.slices.begin + at.z, m_share.frames.begin + at.t}));
+        QPainter painter(&under);
+        painter.setRenderHint(QPainter::SmoothPixmapTransform, under.width() < seen.width());
+        painter.drawImage(fromSource(under.size()).mapRect(QRectF(seen)),
+                          source.convertToFormat(QImage::Format_RGB32));
+        painter.end();
+        return under;
     }
 
     // Pixels that are not square are stretched along their longer side.
     QImage finished(const Position& at) const
     {
         const double height = pixelHeightOf(m_result);
-        const Posture posture = postureOf(m_figure.stack);
+        const Posture posture = postureOf(stack());
         QImage picture = m_picture
                              .scaled(qRound(m_picture.width() * std::max(1.0, 1 / height)),
                                      qRound(m_picture.height() * std::max(1.0, height)))
@@ -124,12 +118,18 @@ private:
         painter.setFont(font);
         painter.scale(enlargement, enlargement);
         const QRectF box({}, QSizeF(picture.size()) / enlargement);
+        if (m_figure.labels.hasRegions) {
+            const QTransform toBox =
+                fromSource(posture.turned(box.size())) * posture.toScreen(box.size());
+            for (const DrawnRegion& region : m_figure.regions)
+                drawRegion(painter, region, toBox);
+        }
         const Calibration& voxel = m_result.calibration;
-        if (m_figure.labels.hasScaleBar && voxel.x > 0 && !voxel.unit.empty()) {
+        if (const std::string unit = lengthUnitOf(stack());
+            m_figure.labels.hasScaleBar && voxel.x > 0 && !unit.empty()) {
             const double unitsPerPixel =
                 voxel.x * m_result.shape.width / stored.width() * enlargement;
-            drawScaleBar(painter, scaleBarFor(unitsPerPixel, voxel.unit, box.width()),
-                         box.bottomLeft());
+            drawScaleBar(painter, scaleBarFor(unitsPerPixel, unit, box.width()), box.bottomLeft());
         }
         if (const QString stamp = stampAt(at); m_figure.labels.hasStamp && !stamp.isEmpty())
             drawTag(painter, stamp, box, Qt::AlignTop | Qt::AlignRight);
@@ -149,21 +149,22 @@ private:
             parts << (time.empty() ? tr("Frame %1").arg(at.t + 1) : qt(time));
         }
         if (const Calibration& voxel = m_result.calibration; m_figure.movieAxis == StackAxis::Slice)
-            parts << (voxel.z > 0 ? "z = " + lengthText(at.z * voxel.z, voxel.unit)
+            parts << (voxel.z > 0 ? "z = " + lengthText(at.z * voxel.z, lengthUnitOf(stack()))
                                   : tr("Slice %1").arg(at.z + 1));
         return parts.join(", ");
     }
 
     void drawChannelNames(QPainter& painter, QRectF box) const
     {
-        for (int i = 0; i < shownChannels(); ++i) {
+        const FigureLayer& layer = m_figure.underlay ? *m_figure.underlay : m_figure.result;
+        for (int i = 0; i < layer.channels; ++i) {
             const QString name =
-                qt(m_figure.stack.metadata.channel(m_figure.caption.channel + i).name).simplified();
-            if (name.isEmpty() || m_figure.style.isHidden[i])
+                qt(stack().metadata.channel(layer.firstChannel + i).name).simplified();
+            if (name.isEmpty() || layer.style.isHidden[i])
                 continue;
             // Pure blue could not be read on black.
             const QColor tint =
-                m_figure.caption.isComposite ? m_figure.style.tints[i].lighter(135) : Qt::white;
+                layer.style.tints.empty() ? QColor(Qt::white) : layer.style.tints[i].lighter(135);
             drawTag(painter, name, box, Qt::AlignTop | Qt::AlignLeft, tint);
             box.setTop(box.top() + painter.fontMetrics().height() + 4);
         }
@@ -173,15 +174,18 @@ private:
     StackInfo m_result;
     Share m_share;
     int m_levels;
+    QRectF m_covered; // In the source's pixels.
+    FigureColours m_colours;
+    std::optional<FigureColours> m_sourceColours;
     PictureSequence m_output;
-    std::vector<ColourTable> m_tables;
     QImage m_picture;
     int m_taken = 0;
 };
 
 } // namespace
 
-std::unique_ptr<PlaneWriter> openFigureWriter(const Figure& figure, ExportPlan& job)
+std::unique_ptr<PlaneWriter> openFigureWriter(const Figure& figure, const Region& extent,
+                                              ExportPlan& job)
 {
     const Axes& axes = job.output.stack.axes;
     const auto spanOf = [&](StackAxis axis, int place, int length) {
@@ -191,7 +195,7 @@ std::unique_ptr<PlaneWriter> openFigureWriter(const Figure& figure, ExportPlan& 
     job.share = {axes,
                  spanOf(StackAxis::Slice, static_cast<int>(figure.depthShare * axes.z), axes.z),
                  spanOf(StackAxis::Frame, figure.frame, axes.t)};
-    return std::make_unique<FigureWriter>(figure, job);
+    return std::make_unique<FigureWriter>(figure, extent, job);
 }
 
 } // namespace slicewise

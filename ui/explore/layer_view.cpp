@@ -20,6 +20,15 @@ PictureStyle styleOf(const Explorer& explorer, int side, const Frame& frame)
     return style;
 }
 
+PictureStyle asOverlay(PictureStyle style, const Frame& frame)
+{
+    style.isOverlay = true;
+    // Grey would vanish in the source.
+    if (style.map->name == "grey" && frame.layout.samples == 1)
+        style.tints = {QColor(0xFF, 0xB0, 0x00)};
+    return style;
+}
+
 LayerView::LayerView(Explorer& explorer, Viewport& viewport, int side,
                      FrameExchange* SidePanes::*pane)
     : ImageView(*(explorer.panes(side).*pane), viewport),
@@ -72,19 +81,15 @@ Point LayerView::toSource(QPointF position) const
 void LayerView::drawPictures()
 {
     const auto left = showsBothSides() ? m_leftPane.takeNewest() : std::nullopt;
-    PictureStyle style = pictureStyle();
+    const PictureStyle style = pictureStyle();
     if (!left)
         return draw(*frame(), style);
     if (explorer().view().arrangement == Arrangement::Wipe) {
         draw(*left, styleFor(leftSide, *left), 0, wipe());
         draw(*frame(), style, wipe(), 1);
     } else {
-        style.isOverlay = true;
-        // Grey would vanish in the source.
-        if (style.map->name == "grey" && frame()->layout.samples == 1)
-            style.tints = {QColor(0xFF, 0xB0, 0x00)};
         draw(*left, styleFor(leftSide, *left));
-        draw(*frame(), style);
+        draw(*frame(), asOverlay(style, *frame()));
     }
     m_leftPane.markDrawn();
 }

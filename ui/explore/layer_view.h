@@ -8,6 +8,9 @@ namespace slicewise {
 // How one side of Explore is drawn now.
 PictureStyle styleOf(const Explorer& explorer, int side, const Frame& frame);
 
+// The style in which a result lies over its source.
+PictureStyle asOverlay(PictureStyle style, const Frame& frame);
+
 // Draws one side of Explore as the view asks. In a wipe or an overlay, the right side draws the
 // left one too.
 class LayerView : public ImageView {

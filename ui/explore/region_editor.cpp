@@ -1,16 +1,12 @@
 #include "ui/explore/region_editor.h"
 
-#include "app/report/qt_text.h"
+#include "ui/explore/region_outline.h"
 #include "ui/widgets/controls.h"
-
-#include <QPainter>
-#include <QPainterPath>
 
 namespace slicewise {
 namespace {
 
 constexpr double reachOfPointer = 7;
-const QColor regionColour(0xF0, 0xE4, 0x42);
 
 std::string unusedNameAmong(const std::vector<DrawnRegion>& regions)
 {
@@ -37,47 +33,21 @@ QPointF RegionEditor::inPixels(QPointF position, RegionKind kind) const
     return {snapped(at.x, shape.width), snapped(at.y, shape.height)};
 }
 
-QPointF RegionEditor::onPane(QPointF pixels) const
+QTransform RegionEditor::toPane() const
 {
     const Shape& shape = m_explorer.stack().shape;
-    return m_pane.toWidget({pixels.x() / shape.width, pixels.y() / shape.height});
-}
-
-QPainterPath RegionEditor::outlineOf(const DrawnRegion& region) const
-{
-    QPolygonF points;
-    for (const QPointF point : region.points)
-        points << onPane(point);
-    QPainterPath outline;
-    if (region.kind == RegionKind::Rectangle)
-        outline.addRect(points.boundingRect());
-    else if (region.kind == RegionKind::Ellipse)
-        outline.addEllipse(points.boundingRect());
-    else
-        outline.addPolygon(points);
-    outline.closeSubpath();
-    return outline;
+    const QPointF corner = m_pane.toWidget({0, 0});
+    const QPointF across = (m_pane.toWidget({1, 0}) - corner) / shape.width;
+    const QPointF down = (m_pane.toWidget({0, 1}) - corner) / shape.height;
+    return {across.x(), across.y(), down.x(), down.y(), corner.x(), corner.y()};
 }
 
 void RegionEditor::paint(QPainter& painter) const
 {
-    const auto draw = [&](const DrawnRegion& region, bool isChosen) {
-        const QPainterPath outline = outlineOf(region);
-        const QColor colour = isChosen ? QColor(Qt::white) : regionColour;
-        painter.strokePath(outline, QPen(QColor(0, 0, 0, 140), 3.5));
-        painter.strokePath(outline, QPen(colour, 1.5));
-        for (const QPointF point : isChosen ? region.points : QPolygonF())
-            painter.fillRect(QRectF(onPane(point) - QPointF(3, 3), QSizeF(6, 6)), colour);
-        const QPointF label = outline.boundingRect().topLeft() - QPointF(0, 5);
-        painter.setPen(Qt::black);
-        painter.drawText(label + QPointF(1, 1), qt(region.name));
-        painter.setPen(colour);
-        painter.drawText(label, qt(region.name));
-    };
     for (int i = 0; const DrawnRegion& region : m_explorer.view().regions)
-        draw(region, i++ == m_explorer.regions().chosen());
+        drawRegion(painter, region, toPane(), i++ == m_explorer.regions().chosen());
     if (isDrawing())
-        draw(*m_draft, true);
+        drawRegion(painter, *m_draft, toPane(), true);
 }
 
 bool RegionEditor::press(QPointF position)
@@ -90,7 +60,7 @@ bool RegionEditor::press(QPointF position)
     const QPointF at = inPixels(position, *tool);
     if (!isDrawing()) {
         m_draft = {*tool, "", QList{at, at}};
-    } else if (QLineF(onPane(m_draft->points[0]), position).length() <= reachOfPointer) {
+    } else if (QLineF(toPane().map(m_draft->points[0]), position).length() <= reachOfPointer) {
         closePolygon();
     } else {
         m_draft->points.back() = at;
@@ -105,14 +75,15 @@ bool RegionEditor::grab(QPointF position)
     const std::vector<DrawnRegion>& regions = m_explorer.view().regions;
     const int chosen = m_explorer.regions().chosen();
     for (int i = 0; chosen >= 0 && i < regions[chosen].points.size(); ++i) {
-        if (QLineF(onPane(regions[chosen].points[i]), position).length() <= reachOfPointer) {
+        if (QLineF(toPane().map(regions[chosen].points[i]), position).length() <= reachOfPointer) {
             m_drag = {regions, chosen, i, position};
             return true;
         }
     }
     const QPointF reach(reachOfPointer / 2, reachOfPointer / 2);
     for (auto i = static_cast<int>(regions.size()); i-- > 0;) {
-        if (outlineOf(regions[i]).intersects(QRectF(position - reach, position + reach))) {
+        if (outlineOf(regions[i], toPane())
+                .intersects(QRectF(position - reach, position + reach))) {
             m_drag = {regions, i, -1, position};
             m_explorer.regions().choose(i);
             return true;

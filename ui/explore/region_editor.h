@@ -21,8 +21,7 @@ public:
 private:
     bool isDrawing() const { return m_draft && m_explorer.regions().tool() == m_draft->kind; }
     QPointF inPixels(QPointF position, RegionKind kind) const;
-    QPointF onPane(QPointF pixels) const;
-    QPainterPath outlineOf(const DrawnRegion& region) const;
+    QTransform toPane() const; // From the source's pixels.
     bool grab(QPointF position);
     void finishDraft();
 

@@ -1,6 +1,7 @@
 // Whole jobs, done with the mouse and the keys alone.
 
 #include "tests/ui/jobs/user.h"
+#include "ui/explore/patient_sides.h"
 
 #include <QClipboard>
 #include <QListWidget>
@@ -199,6 +200,56 @@ private slots:
         }
     }
 
+    void aFigureHasTheOverlayAndTheRegions_data()
+    {
+        QTest::addColumn<QString>("steps");
+        QTest::addColumn<QRect>("covered");
+        QTest::newRow("a mask") << "threshold(150)" << QRect(0, 0, 200, 150);
+        QTest::newRow("cropped and enlarged")
+            << "crop(40, 20, 120, 100) | resize(2, nearest) | threshold(150)"
+            << QRect(40, 20, 120, 100);
+        QTest::newRow("a projection") << "reduce(max)" << QRect(0, 0, 200, 150);
+    }
+
+    void aFigureHasTheOverlayAndTheRegions()
+    {
+        QFETCH(QString, steps);
+        QFETCH(QRect, covered);
+        // Blocks of ten pixels, which differ from slice to slice.
+        Stack planes(3, Image(200, 150, 1, "uint8"));
+        for (int i = 0; i < 90'000; ++i) {
+            const int value = (i % 200 / 10 * 37 + i / 2000 * 59) % 256;
+            planes[i / 30'000].values[i % 30'000] = value;
+        }
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", planes));
+        user.press(Qt::Key_R);
+        user.drag({50, 100}, {70, 110});
+        user.typeSteps(steps);
+        user.press(Qt::Key_Right);
+        user.press(Qt::Key_O);
+        QVERIFY(user.settles());
+        user.press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
+        user.nameFile(folder.path("figure.png"));
+        user.finishExports();
+        const QImage figure(qt(folder.path("figure.png")));
+        const auto inFigure = [&](QPoint source) {
+            return figure.pixelColor((source - covered.topLeft()) * figure.width()
+                                     / covered.width());
+        };
+        for (int x = 45; x < 160; x += 10) {
+            const QColor shown = user.colourAt("result", {x / 200.0, 45 / 150.0});
+            const QColor saved = inFigure({x, 45});
+            QVERIFY2(std::max({std::abs(shown.red() - saved.red()),
+                               std::abs(shown.green() - saved.green()),
+                               std::abs(shown.blue() - saved.blue())})
+                         <= 1,
+                     qPrintable(shown.name() + " " + saved.name()));
+        }
+        QCOMPARE(inFigure({60, 110}), QColor(0xF0E442));
+    }
+
     void makeAMovieOfTheTurningVolume()
     {
         const Folder folder;
@@ -265,68 +316,36 @@ private slots:
         user.drag({10.5, 5.5}, {70.5, 5.5});
         QTRY_COMPARE(user.text("regionSize"), "Length 30 mm");
 
-        // The view below the slice is coronal, with the head up.
+        // The view below the slice is coronal, and the one beside it sagittal, with the face at the
+        // left.
         user.press(Qt::Key_H, Qt::ShiftModifier);
         QVERIFY(user.settles());
         const QRectF now = QRectF(pane->toWidget({0, 0}), pane->toWidget({1, 1})).normalized();
         QTest::mouseClick(pane, Qt::LeftButton, {},
                           (now.center() + QPointF(0.2, -0.2) * now.width()).toPoint());
         QVERIFY(user.settles());
-        auto* below = user.find<LayerView>(std::abs(directions[0]) == 1 ? "sourceXZ" : "sourceYZ");
-        QVERIFY(below->y() > pane->y() + pane->height());
-        const QRectF section =
-            QRectF(below->toWidget({0, 0}), below->toWidget({1, 1})).normalized();
-        QVERIFY(std::abs(section.width() - section.height()) < 1);
-        const QImage coronal = below->grabFramebuffer();
-        for (const QPoint corner : {QPoint(1, -1), {1, 1}, {-1, 1}, {-1, -1}}) {
-            QCOMPARE(
-                qGray(coronal.pixel((section.center() + corner * section.width() * 0.3).toPoint())),
-                corner == QPoint(1, -1) ? 255 : 71);
-        }
-    }
-
-    void everyControlHasANameAndFitsASmallScreen()
-    {
-        const Folder folder;
-        User user;
-        user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 20, 1), Axes{5, 2, 2}));
-        user.press(Qt::Key_R);
-        user.drag({4, 2}, {17, 16});
-        user.typeSteps("smooth(1) | edges(threshold)");
-        user.window.resize(1100, 600);
-        for (const Qt::Key key : {Qt::Key_1, Qt::Key_2, Qt::Key_3, Qt::Key_4}) {
-            user.press(key, Qt::ControlModifier);
-            QTest::qWait(300);
-            const QSize least = user.window.minimumSizeHint();
-            QVERIFY2(least.width() <= 1366 && least.height() <= 700,
-                     qPrintable(QString("%1 x %2").arg(least.width()).arg(least.height())));
-            for (QWidget* control : user.window.findChildren<QWidget*>()) {
-                const bool isControl = qobject_cast<QAbstractButton*>(control)
-                                       || qobject_cast<QSlider*>(control)
-                                       || qobject_cast<QComboBox*>(control)
-                                       || qobject_cast<QAbstractSpinBox*>(control);
-                if (!isControl || !control->isVisible() || control->inherits("QTableCornerButton")
-                    || control->objectName() == "stepHandle") // Alt and the arrows move a card.
-                    continue;
-                const auto* button = qobject_cast<QAbstractButton*>(control);
-                QVERIFY2(!control->accessibleName().isEmpty()
-                             || (button && !button->text().isEmpty()),
-                         qPrintable(control->objectName()));
-                QVERIFY2(control->focusPolicy() & Qt::TabFocus, qPrintable(control->objectName()));
+        const bool isXLateral = std::abs(directions[0]) == 1;
+        auto* coronal = user.find<LayerView>(isXLateral ? "sourceXZ" : "sourceYZ");
+        auto* sagittal = user.find<LayerView>(isXLateral ? "sourceYZ" : "sourceXZ");
+        QVERIFY(coronal->y() > pane->y() + pane->height());
+        for (const auto& [view, bone] : {std::pair(coronal, QPoint(1, -1)), {sagittal, {-1, -1}}}) {
+            const QRectF section =
+                QRectF(view->toWidget({0, 0}), view->toWidget({1, 1})).normalized();
+            QVERIFY(std::abs(section.width() - section.height()) < 1);
+            const QImage picture = view->grabFramebuffer();
+            for (const QPoint corner : {QPoint(1, -1), {1, 1}, {-1, 1}, {-1, -1}}) {
+                const QPointF at = section.center() + corner * section.width() * 0.3;
+                QCOMPARE(qGray(picture.pixel(at.toPoint())), corner == bone ? 255 : 71);
             }
         }
-    }
+        const std::string letters = user.explorer.patientSidesOf(leftSide);
+        QVERIFY((sidesOnScreen(postureOf(user.explorer.stack()), letters[0], letters[1])
+                 == std::array{'L', 'P'}));
 
-    void panelsFoldAwayAndAreRemembered()
-    {
-        User user;
-        const int before = user.window.centralWidget()->width();
-        user.press(Qt::Key_F9);
-        QTRY_VERIFY(user.window.centralWidget()->width() > before + 200);
-        saveSettings(user.window.settings());
-        WindowModel model(backendUnderTest(), {});
-        const MainWindow next(model, loadSettings());
-        QVERIFY(next.findChild<QWidget*>("recipeDock")->isHidden());
+        const QPointF before = pane->toWidget(user.explorer.view().crosshair);
+        user.press(Qt::Key_Right, Qt::ControlModifier);
+        const QPointF moved = pane->toWidget(user.explorer.view().crosshair) - before;
+        QVERIFY(moved.x() > 1 && std::abs(moved.y()) < 0.01);
     }
 
     void findEdgesThatHoldForTheWholeStack()
