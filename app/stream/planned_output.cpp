@@ -39,7 +39,9 @@ Metadata metadataOf(const StackInfo& input, const Recipe& recipe, const StackInf
                                     - middle[axis] * after[axis];
         }
     }
-    if (result.calibration.seconds > 0 || result.axes.t == 1)
+    // An interval says it all only if the first frame is at 0.
+    const bool startsAtZero = metadata.times.empty() || metadata.times[0] == 0;
+    if ((result.calibration.seconds > 0 && startsAtZero) || result.axes.t == 1)
         metadata.times.clear();
     metadata.fitTo(result.axes);
     return metadata;

@@ -176,9 +176,15 @@ private:
             *sides[i] = std::abs(own.scale[axis]) * factor;
             info.metadata.origin[i] = own.shift[axis] * factor;
         }
+        constexpr int mostListedTimes = 1 << 20; // A shape alone must not cost gigabytes.
         if (const std::size_t axis = m_letters.find('t');
-            axis != std::string::npos && info.axes.t > 1)
+            axis != std::string::npos && info.axes.t > 1) {
             voxel.seconds = own.scale[axis] * secondsIn(unitOf(axis));
+            const double start = own.shift[axis] * secondsIn(unitOf(axis));
+            for (int frame = 0; start != 0 && frame < std::min(info.axes.t, mostListedTimes);
+                 ++frame)
+                info.metadata.times.push_back(start + frame * voxel.seconds);
+        }
     }
 
     const ZarrNode& m_group;

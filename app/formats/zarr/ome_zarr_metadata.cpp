@@ -59,7 +59,9 @@ QJsonObject datasetJson(const StackInfo& stack, std::size_t level)
     const double x = orOne(voxel.x);
     const double y = orOne(voxel.y);
     const QJsonArray scale{orOne(voxel.seconds), 1, orOne(voxel.z), y * factor, x * factor};
-    const QJsonArray shift{0, 0, voxel.z > 0 ? origin[2] : 0, origin[1] + y * (factor - 1) / 2,
+    const std::vector<double>& times = stack.metadata.times;
+    const QJsonArray shift{voxel.seconds > 0 && !times.empty() ? times[0] : 0, 0,
+                           voxel.z > 0 ? origin[2] : 0, origin[1] + y * (factor - 1) / 2,
                            origin[0] + x * (factor - 1) / 2};
     return {{"path", QString::number(level)},
             {"coordinateTransformations",

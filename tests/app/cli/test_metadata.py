@@ -1,5 +1,6 @@
 """Outputs keep axes, channels, sizes and places, as other programs read them."""
 
+import json
 import signal
 import subprocess
 
@@ -147,6 +148,19 @@ def test_a_mirrored_crop_stays_in_its_box(tmp_path, cells, steps):
     group = zarr.open_group(written(cut, tmp_path / "a.zarr", "--steps", steps), mode="r")
     shift = group.attrs["multiscales"][0]["datasets"][0]["coordinateTransformations"][1]
     assert shift["translation"] == pytest.approx([0, 0, 2, 1, 1])
+
+
+def test_a_store_keeps_the_time_of_its_first_frame(tmp_path, cells):
+    def transforms(path):
+        attributes = json.loads((path / ".zattrs").read_text())
+        return attributes, attributes["multiscales"][0]["datasets"][0]["coordinateTransformations"]
+
+    first = written(cells, tmp_path / "first.zarr")
+    attributes, (_, shift) = transforms(first)
+    shift["translation"][0] = 90
+    (first / ".zattrs").write_text(json.dumps(attributes))
+    _, (scale, shift) = transforms(written(first, tmp_path / "a.zarr", "--steps", "smooth(1)"))
+    assert (scale["scale"][0], shift["translation"][0]) == (1.5, 90)
 
 
 def test_a_crop_keeps_its_origin_in_a_nifti_and_gains_no_patient(tmp_path, cells):
