@@ -3,6 +3,7 @@
 #include "app/report/figures.h"
 #include "app/report/qt_text.h"
 #include "app/workspace/raw_preview.h"
+#include "ui/shell/voxel_field.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
 
@@ -67,6 +68,7 @@ RawDialog::RawDialog(QWidget* parent, Workspace& workspace, Input input)
              tr("Bytes to skip at the start of the file"));
     addField(form, "rawBigEndian", {}, m_bigEndian,
              tr("If the picture is noise with a faint shape, try this"));
+    auto* voxel = new VoxelField(form, m_input, {});
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
     m_open = buttons->button(QDialogButtonBox::Open);
     m_open->setDefault(true);
@@ -86,9 +88,13 @@ RawDialog::RawDialog(QWidget* parent, Workspace& workspace, Input input)
     connect(m_type, &QComboBox::currentIndexChanged, this, &RawDialog::requestPreview);
     connect(m_bigEndian, &QCheckBox::toggled, this, &RawDialog::requestPreview);
     connect(m_preview, &RawPreview::ready, this, &RawDialog::showPreview);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::accepted, this, [this, voxel] {
+        if (voxel->isSound())
+            accept();
+    });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(this, &QDialog::accepted, &workspace, [this, &workspace] {
+    connect(this, &QDialog::accepted, &workspace, [this, voxel, &workspace] {
+        m_input.voxel = voxel->voxel();
         m_input.options = {
             .variable = "", .axes = "", .raw = rawLayout(), .join = m_input.options.join};
         workspace.openChosen(m_input);

@@ -2,8 +2,8 @@
 
 #include "app/report/qt_text.h"
 #include "ui/shell/raw_dialog.h"
+#include "ui/shell/voxel_field.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/number_box.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -68,25 +68,10 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
              tr("The axis along which the files follow each other"));
     form->setRowVisible(join, stack.isJoined);
 
-    const Calibration& known = stack.calibration;
-    auto* voxel = new QLineEdit(
-        known.hasSize() ? qt(voxelOptionText({{known.x, known.y, known.z}, known.unit})) : "");
-    voxel->setPlaceholderText("0.2,0.2,1um");
-    addField(form, "voxel", tr("&Voxel size"), voxel,
-             tr("Its sides along x, y and z, and their unit"));
-    const auto typedVoxel = [voxel, given = input.voxel]() -> std::optional<VoxelSize> {
-        if (!voxel->isModified())
-            return given;
-        const std::string text = voxel->text().trimmed().toStdString();
-        return text.empty() ? std::nullopt : std::optional(parseVoxelSize(text));
-    };
-    const auto acceptIfSound = [dialog, voxel, typedVoxel] {
-        try {
-            typedVoxel();
+    auto* voxel = new VoxelField(form, input, stack.calibration);
+    const auto acceptIfSound = [dialog, voxel] {
+        if (voxel->isSound())
             dialog->accept();
-        } catch (const UsageError& error) {
-            showProblemAt(voxel, qt(error.what()));
-        }
     };
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
@@ -98,7 +83,7 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
         dialog, &QDialog::accepted, &workspace,
         [=, &workspace, choices = stack.choices, letters = axes->text()] {
             Input next = input;
-            next.voxel = typedVoxel();
+            next.voxel = voxel->voxel();
             next.options.variable = choices.empty() ? "" : choices[list->currentRow()].name;
             if (axes->isHidden() || axes->text() != letters)
                 next.options.axes = axes->isHidden() ? "" : axes->text().trimmed().toStdString();

@@ -171,8 +171,11 @@ private slots:
         QTRY_COMPARE(window.text("rawFit"), "The file holds exactly 3 such planes.");
         const QImage preview = window.find<QLabel>("rawPicture")->pixmap().toImage();
         QVERIFY(std::abs(qGray(preview.pixel(0, preview.height() / 2)) - 128) < 3);
+        QTest::keyClicks(window.find("voxel"), "0.5,0.5,2mm");
         window.accept("rawDialog");
         QTRY_COMPARE(window.text("sliceCaption"), "Slice 1 of 3");
+        VERIFY_CONTAINS(window.text("stackSummary"), "0.5 x 0.5 x 2 mm");
+        window.press(Qt::Key_B); // The scale bar would cover the pixels that are compared.
         TRY_VERIFY_DRAWN(window.find<ImageView>("source"), plane);
     }
 

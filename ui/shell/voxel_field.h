@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/io/input.h"
+
+#include <QLineEdit>
+
+class QFormLayout;
+
+namespace slicewise {
+
+// Corrects the size of an input's voxels.
+class VoxelField : public QLineEdit {
+    Q_OBJECT
+
+public:
+    // It adds itself to the form, and shows the size that is known.
+    VoxelField(QFormLayout* form, const Input& input, const Calibration& known);
+
+    // If the text is no size, this says so at the field and returns false.
+    bool isSound();
+    // The input's own, unless the text was changed. Throws UsageError.
+    std::optional<VoxelSize> voxel() const;
+
+private:
+    std::optional<VoxelSize> m_given;
+};
+
+} // namespace slicewise
