@@ -30,7 +30,49 @@ public:
     {
         if (!*m_setup.isVisible)
             return Progress::Idle;
+        if (m_refused)
+            return showSourceAndFail(m_refused->request, m_refused->error);
         const ExploreRequest request = m_setup.newestRequest();
+        try {
+            return answer(request);
+        } catch (const UsageError&) {
+            m_refused = {request, std::current_exception()};
+            return Progress::Working;
+        }
+    }
+
+private:
+    struct Refused {
+        ExploreRequest request;
+        std::exception_ptr error;
+    };
+
+    // A recipe that does not fit the stack must not hide the stack itself.
+    Progress showSourceAndFail(const ExploreRequest& request, const std::exception_ptr& error)
+    {
+        const std::vector<int> planes = shownPlanes(request.view, m_setup.stack->source->info());
+        if (!request.view.pinned)
+            m_left.setRecipe(Recipe());
+        if (m_left.needs(planes)) {
+            if (const auto found = m_supply.follow(planes, 2ms))
+                m_left.compute(*found);
+            return Progress::Working;
+        }
+        // The last good result may stay only beside the plane that it was made from.
+        const SidePanes& results = m_setup.panes[rightSide];
+        if (const auto last = results.slice->peek();
+            last
+            && (last->caption.request < m_setup.firstRequest || last->caption.slice != planes[0])) {
+            for (FrameExchange* pane : {results.slice, results.xz, results.yz})
+                pane->clear();
+        }
+        if (m_left.show(request, std::nullopt, false))
+            report(false);
+        std::rethrow_exception(error);
+    }
+
+    Progress answer(const ExploreRequest& request)
+    {
         const std::vector<int> planes = shownPlanes(request.view, m_setup.stack->source->info());
         bool hasProgress =
             m_left.setRecipe(atLevel(request.view.pinned.value_or(Recipe()), request.view.level));
@@ -77,7 +119,6 @@ public:
         return Progress::Working;
     }
 
-private:
     void computePictures(const std::vector<int>& planes)
     {
         if (const auto found = m_supply.follow(planes, 2ms)) {
@@ -134,6 +175,7 @@ private:
     bool m_wasPinned = false;
     FrameBill m_bill{m_meter};
     ExploreReport m_report;
+    std::optional<Refused> m_refused;
 };
 
 } // namespace

@@ -13,6 +13,7 @@ struct ExploreSetup {
     std::shared_ptr<const OpenStack> stack; // That of the excerpt.
     Excerpt excerpt;
     ExplorePanes panes;
+    long firstRequest; // Earlier requests were about another stack.
     std::shared_ptr<const std::atomic<bool>> isVisible; // The job rests while Explore is not.
     std::function<ExploreRequest()> newestRequest;
     std::function<void(const ExploreReport&)> reported;

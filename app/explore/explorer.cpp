@@ -86,6 +86,7 @@ void Explorer::adopt(const Opened& found)
     if (!regionsBefore.empty()) // Ctrl+Z brings them back.
         m_regions.noteChange(regionsBefore);
     m_report = {};
+    m_firstRequest = ++m_request.number;
     m_request.recipe = workspace().recipeUpToSelection();
     measureResult();
     workspace().setShownLevel(view().level);
@@ -372,6 +373,7 @@ void Explorer::startJob()
     const ExploreSetup setup{openExcerpt(m_stack, m_excerpt),
                              m_excerpt,
                              m_panes,
+                             m_firstRequest,
                              m_isVisible,
                              newestRequest,
                              [mailbox = m_mailbox, deliver](const ExploreReport& report) {

@@ -109,6 +109,7 @@ private:
     int m_depthOfResult = 1;
     Generation m_generation{*this};
     QTimer m_figuresDue;
+    long m_firstRequest = 0; // About this stack.
     long m_awaited = -1;
     std::optional<ExploreRequest> m_failed;
 

@@ -28,7 +28,7 @@ ImageView::~ImageView()
 void ImageView::refresh()
 {
     const auto newest = m_pane.peek();
-    if (newest && (!m_frame || m_frame->serial != newest->serial))
+    if (newest.has_value() != m_frame.has_value() || (newest && m_frame->serial != newest->serial))
         update();
 }
 

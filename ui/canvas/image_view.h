@@ -19,7 +19,7 @@ public:
     ImageView(FrameExchange& pane, Viewport& viewport);
     ~ImageView() override;
 
-    // Repaints if the pane has a frame that has not been drawn.
+    // Repaints if the pane has a frame that has not been drawn, or has been cleared.
     void refresh();
 
     virtual void zoomBy(double factor);

@@ -432,6 +432,24 @@ private slots:
                 run(*m_device, recipeOf(steps), stack)));
         }
     }
+
+    void aFileThatTheRecipeDoesNotFitIsStillShown()
+    {
+        const Folder folder;
+        const Stack small = noise({20, 16, 1, PixelType::UInt8}, 3, 2);
+        folder.save("b.tif", small);
+        User user;
+        user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 3, 1)));
+        user.typeSteps("crop(25, 20, 10, 10)");
+        user.press(Qt::Key_PageDown, Qt::ControlModifier);
+        QTRY_VERIFY(user.find("banner")->isVisible());
+        TRY_VERIFY_DRAWN(user.find<ImageView>("source"), small[0]);
+        user.press(Qt::Key_End);
+        TRY_VERIFY_DRAWN(user.find<ImageView>("source"), small[2]);
+        const QImage result = user.find<ImageView>("result")->grabFramebuffer();
+        QCOMPARE(result.pixelColor(user.find<PaneView>("result")->toWidget({0.75, 0.8}).toPoint()),
+                 pictureBackground);
+    }
 };
 
 WINDOW_TEST_MAIN(TestEverydayJobs)
