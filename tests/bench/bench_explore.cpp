@@ -47,6 +47,22 @@ void measureStencils(const Explorer& explorer, const QWidget& window, ImageView&
     fmt::print("\n");
 }
 
+// At a rate that no display reaches, and with every frame shown.
+void measurePlaying(Explorer& explorer, ImageView& pane)
+{
+    constexpr double seconds = 4;
+    int pictures = 0;
+    const QObject counter;
+    QObject::connect(&pane, &ImageView::newFrameDrawn, &counter, [&pictures] { ++pictures; });
+    explorer.edit([](ViewState& view) { view.framesPerSecond = 1000; });
+    const StallWatch stalls;
+    explorer.player().setPlaying(true);
+    waitUntil([start = Clock::now()] { return secondsSince(start) > seconds; });
+    explorer.player().setPlaying(false);
+    fmt::print("Playing: {:.0f} frames a second, longest stall {:.1f} ms\n", pictures / seconds,
+               stalls.milliseconds());
+}
+
 void sendMouse(QWidget* widget, QEvent::Type type, double x)
 {
     QMouseEvent event(type, QPointF(x, 10), QPointF(), Qt::LeftButton, Qt::LeftButton, {});
@@ -82,6 +98,7 @@ try {
     const auto scrub = [slider](int move) { slider->setValue(std::abs((move + 199) % 398 - 199)); };
     measure("Scrubbing, the first time through", explorer, pane, scrub);
     measure("Scrubbing again", explorer, pane, scrub);
+    measurePlaying(explorer, pane);
 
     workspace.setRecipe(parseRecipe("--scale 2 --edges threshold"));
     waitUntil([&] { return explorer.isUpToDate(); });

@@ -12,7 +12,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/menu_items.h"
 
-#include <QGridLayout>
+#include <QBoxLayout>
 #include <QResizeEvent>
 #include <QSplitter>
 #include <QToolButton>
@@ -148,24 +148,25 @@ void CompareView::addPlotItems(const ViewHost& host)
 
 QLayout* CompareView::makeHeader(const QList<QAction*>& actions)
 {
-    auto* header = new QGridLayout;
-    header->setVerticalSpacing(4);
-    m_headline->setWordWrap(true);
-    header->addWidget(m_headline, 0, 0, 1, -1);
-    header->addWidget(new Standings(m_racer), 1, 0);
-    for (int row = 2; QLabel * label : {m_beside, m_advice, m_caveats}) {
+    auto* buttons = new QHBoxLayout;
+    buttons->setSpacing(4);
+    buttons->setAlignment(Qt::AlignLeft);
+    for (QAction* action : actions) {
+        QToolButton* button = makeToolButton(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextOnly);
+        buttons->addWidget(button);
+    }
+    m_standingsAndButtons = new QVBoxLayout;
+    m_standingsAndButtons->addWidget(new Standings(m_racer), 1);
+    m_standingsAndButtons->addLayout(buttons);
+    auto* header = new QVBoxLayout;
+    header->setSpacing(4);
+    for (QLabel* label : {m_headline, m_beside, m_advice, m_caveats}) {
         label->setWordWrap(true);
         label->setAlignment(Qt::AlignTop);
-        header->addWidget(label, row++, 0, 1, -1);
+        header->addWidget(label);
     }
-    header->setColumnStretch(0, 1);
-    int column = 1;
-    for (QAction* action : actions) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setMinimumWidth(70);
-        header->addWidget(button, 1, column++, Qt::AlignVCenter);
-    }
+    header->insertLayout(1, m_standingsAndButtons);
     return header;
 }
 
@@ -200,6 +201,8 @@ void CompareView::resizeEvent(QResizeEvent* event)
 {
     if (event->size().width() == event->oldSize().width())
         return;
+    const bool isWide = width() > fontMetrics().horizontalAdvance('0') * 128;
+    m_standingsAndButtons->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
     for (QLabel* label : {m_headline, m_beside, m_advice, m_caveats})
         label->setMinimumHeight(0);
     showVerdict();

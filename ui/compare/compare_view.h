@@ -5,6 +5,7 @@
 
 #include <QLabel>
 
+class QBoxLayout;
 class QSplitter;
 
 namespace slicewise {
@@ -44,6 +45,7 @@ private:
     QLabel* m_beside;
     QLabel* m_advice;
     QLabel* m_caveats;
+    QBoxLayout* m_standingsAndButtons = nullptr;
     std::vector<LanePanel*> m_lanes;
     PlotTabs* m_plots;
     QSplitter* m_splitter;

@@ -7,6 +7,8 @@
 
 #include <QGridLayout>
 
+#include <utility>
+
 namespace slicewise {
 namespace {
 
@@ -52,7 +54,6 @@ LanePanel::LanePanel(Racer& racer, int lane, Viewport& viewport)
     connect(&racer, &Racer::presented, m_picture, &ImageView::refresh);
     connect(&racer, &Racer::presented, this, &LanePanel::showPosition);
     connect(&racer, &Racer::reported, this, &LanePanel::showFigures);
-    connect(&racer, &Racer::strategiesChanged, this, &LanePanel::arrange);
     arrange();
     showFigures();
 }
@@ -98,10 +99,20 @@ void LanePanel::makeLegend()
     }
 }
 
-// With more than two lanes there is half the width, so the same things take more rows.
+void LanePanel::resizeEvent(QResizeEvent* /*event*/)
+{
+    // All lanes go by the same figure, as their widths may differ by a pixel.
+    const auto lanes = std::max<std::size_t>(m_racer.strategies().size(), 1);
+    const bool isNarrow = parentWidget()->width() / static_cast<int>(lanes)
+                          < fontMetrics().horizontalAdvance('0') * 60;
+    if (std::exchange(m_isNarrow, isNarrow) != isNarrow)
+        arrange();
+}
+
+// In a narrow lane the same things take more rows.
 void LanePanel::arrange()
 {
-    const bool isNarrow = m_racer.strategies().size() > 2;
+    const bool isNarrow = m_isNarrow;
     const auto place = [](QGridLayout* grid, QWidget* widget, int row, int column,
                           int columns = 1) {
         grid->removeWidget(widget);
@@ -131,7 +142,7 @@ void LanePanel::showPosition()
         return;
     const FrameCaption& at = frame->caption;
     m_position->setText(
-        (m_racer.strategies().size() > 2 ? tr("Lap %1, %2/%3") : tr("Lap %1, slice %2 of %3"))
+        (m_isNarrow ? tr("Lap %1, %2/%3") : tr("Lap %1, slice %2 of %3"))
             .arg(qt(countText(at.lap + 1)), qt(countText(at.slice + 1)), qt(countText(slices))));
     m_progress->setSegments({{(at.slice + 1.0) / slices, laneColour(m_lane)}});
 }

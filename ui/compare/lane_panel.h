@@ -18,6 +18,9 @@ public:
     LanePanel(Racer& racer, int lane, Viewport& viewport);
     ImageView* picture() const { return m_picture; }
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     struct PhaseLabels {
         Phase phase;
@@ -49,6 +52,7 @@ private:
     QWidget* m_picker = nullptr;
     QLabel* m_unit = nullptr;
     std::vector<PhaseLabels> m_phases;
+    bool m_isNarrow = false;
 };
 
 } // namespace slicewise

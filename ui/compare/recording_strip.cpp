@@ -15,6 +15,7 @@ RecordingStrip::RecordingStrip(Racer& racer)
 {
     setObjectName("recordingStrip");
     m_button->setObjectName("recordingButton");
+    m_text->setWordWrap(true);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(10, 3, 4, 3);
     layout->addWidget(m_text, 1);

@@ -81,7 +81,6 @@ void RegionsPanel::layOut(const QList<QAction*>& actions)
     m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignRight);
     m_table->verticalHeader()->setMinimumSectionSize(line);
     m_table->verticalHeader()->setDefaultSectionSize(line + 4);
-    m_table->verticalHeader()->setMaximumWidth(fontMetrics().horizontalAdvance("Channel 10") + 10);
     auto* choices = new QHBoxLayout;
     choices->addWidget(m_figure);
     choices->addWidget(m_axis);
@@ -138,7 +137,12 @@ void RegionsPanel::showFigures()
                         .arg(lengthText(size.value, size.unit)));
     const auto found = m_measurer.figures().find(m_measurer.shownPlace());
     for (int row = 0; row < m_table->rowCount(); ++row) {
-        m_table->setVerticalHeaderItem(row, new QTableWidgetItem(qt(nameOfMeasured(stack, row))));
+        // Names of dyes often differ only at their ends.
+        const QString name = qt(nameOfMeasured(stack, row));
+        auto* header = new QTableWidgetItem(fontMetrics().elidedText(
+            name, Qt::ElideMiddle, fontMetrics().horizontalAdvance("Channel 100")));
+        header->setToolTip(plainToolTip(name));
+        m_table->setVerticalHeaderItem(row, header);
         for (int column = 0; const auto figure : listedFigures) {
             auto* cell = new QTableWidgetItem(
                 found == m_measurer.figures().end()

@@ -94,7 +94,7 @@ QLayout* VolumeView::makeTools(const QList<QAction*>& otherActions) const
             button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
             row->addWidget(button);
         }
-        row->addSpacing(12);
+        row->addSpacing(6);
     }
     row->addStretch();
     for (QAction* action : otherActions)

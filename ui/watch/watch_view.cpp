@@ -68,7 +68,7 @@ WatchView::WatchView(const ViewHost& host)
       m_save(host.exportMenu->addAction(tr("&Watch as JSON...")))
 {
     m_recording->setMargin(6);
-    for (QLabel* label : {m_verdict, m_tried, m_notes})
+    for (QLabel* label : {m_recording, m_verdict, m_tried, m_notes})
         label->setWordWrap(true);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
