@@ -67,6 +67,7 @@ public:
     }
 
     void write(const Batch& planes) override { m_writer->write(planes); }
+    void complete(const std::stop_token& stop) override { m_writer->complete(stop); }
     void commit() override
     {
         requireUnchanged(m_inputs);

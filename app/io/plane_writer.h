@@ -3,6 +3,7 @@
 #include "app/io/stack_info.h"
 
 #include <memory>
+#include <stop_token>
 
 namespace slicewise {
 
@@ -26,6 +27,8 @@ public:
     virtual ~PlaneWriter() = default;
     // The planes are on the host, without gaps.
     virtual void write(const Batch& planes) = 0;
+    // Does ahead of commit() whatever is slow, and gives up if it is asked to. It may be left out.
+    virtual void complete(const std::stop_token& /*stop*/) { }
     virtual void commit() = 0;
 };
 

@@ -16,6 +16,7 @@ public:
     }
 
     void add(const QImage& picture);
+    void complete(const std::stop_token& stop) { m_writer->complete(stop); }
     void commit() { m_writer->commit(); }
 
 private:

@@ -24,6 +24,13 @@ bool WriterThread::waitUntilLeft(std::size_t batches, std::chrono::milliseconds 
     return isReached;
 }
 
+void WriterThread::commitUnlessStopped(const std::stop_token& stop)
+{
+    m_writer.complete(stop);
+    if (!stop.stop_requested())
+        m_writer.commit();
+}
+
 void WriterThread::writeAll(const std::stop_token& stop)
 {
     std::unique_lock lock(m_mutex);
@@ -36,7 +43,7 @@ void WriterThread::writeAll(const std::stop_token& stop)
             if (planes.count > 0)
                 m_writer.write(planes);
             else
-                m_writer.commit();
+                commitUnlessStopped(stop);
         } catch (const std::exception&) {
             error = std::current_exception();
         }

@@ -23,6 +23,7 @@ public:
     bool waitUntilLeft(std::size_t batches, std::chrono::milliseconds patience);
 
 private:
+    void commitUnlessStopped(const std::stop_token& stop);
     void writeAll(const std::stop_token& stop);
 
     PlaneWriter& m_writer;

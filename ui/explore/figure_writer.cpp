@@ -42,6 +42,7 @@ public:
         }
     }
 
+    void complete(const std::stop_token& stop) override { m_output.complete(stop); }
     void commit() override { m_output.commit(); }
 
 private:

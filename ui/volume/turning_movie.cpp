@@ -4,6 +4,7 @@
 #include "ui/shell/file_dialogs.h"
 #include "ui/widgets/save_dialogs.h"
 
+#include <QProgressBar>
 #include <QProgressDialog>
 
 #include <numbers>
@@ -28,6 +29,7 @@ public:
     {
         setObjectName("turningMovie");
         setWindowTitle(tr("Movie"));
+        findChild<QProgressBar*>()->setTextVisible(false); // The bar is thinner than text.
         controller.setPlaying(false);
         connect(this, &QProgressDialog::canceled, this, &TurningMovie::stop);
         connect(&controller, &VolumeController::failed, this, &TurningMovie::stop);

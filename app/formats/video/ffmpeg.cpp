@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 #include <QStandardPaths>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 
@@ -53,6 +54,16 @@ std::optional<std::string> FfmpegRun::receiveRest() const
         if (count < 0 && errno != EINTR)
             return std::nullopt;
         all.append(piece.data(), std::max<ssize_t>(count, 0));
+    }
+}
+
+void FfmpegRun::awaitEnd(const std::stop_token& stop) const
+{
+    constexpr int milliseconds = 20;
+    shutdown(m_stream.own.get(), SHUT_WR);
+    for (pollfd hangUp{m_stream.own.get(), POLLIN, 0}; !stop.stop_requested();) {
+        if (poll(&hangUp, 1, milliseconds) > 0)
+            return;
     }
 }
 

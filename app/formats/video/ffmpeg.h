@@ -3,6 +3,8 @@
 #include "app/io/helper/child_process.h"
 #include "gpu/core/error.h"
 
+#include <stop_token>
+
 namespace slicewise {
 
 // How ffmpeg and ffprobe name the one file that they are handed. They never see a user's path.
@@ -28,6 +30,8 @@ public:
 
     // All that it has yet to write. Nothing if it falls silent before it ends.
     std::optional<std::string> receiveRest() const;
+    // Ends its input, and waits until it has ended or the stop is requested.
+    void awaitEnd(const std::stop_token& stop) const;
     // Ends its input, and waits for it. True if it has exited with 0.
     bool finish();
     // The whole lines that it has logged since the last call.

@@ -103,6 +103,9 @@ public:
         }
     }
 
+    // The encoder holds dozens of frames back, and encodes them only now.
+    void complete(const std::stop_token& stop) override { m_run.awaitEnd(stop); }
+
     // ffmpeg may exit with 0 though the disk was full.
     void commit() override
     {

@@ -250,6 +250,29 @@ private slots:
         QCOMPARE(inFigure({60, 110}), QColor(0xF0E442));
     }
 
+    void aMovieCanBeCancelledWhileItsLastFramesAreEncoded()
+    {
+        // This encoder takes all the frames, and then a minute.
+        const Folder tools;
+        QFile::setPermissions(
+            qt(tools.write("ffmpeg", "#!/bin/sh\ncat >/dev/null\n: >\"$0.fed\"\nexec sleep 60\n")),
+            QFile::ReadOwner | QFile::ExeOwner);
+        const QByteArray path = qgetenv("PATH");
+        const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
+        qputenv("PATH", qt(tools.path("")).toLocal8Bit() + ":" + path);
+        const Folder folder;
+        const Stack planes = noise({40, 30, 1, PixelType::UInt8}, 3, 1);
+        User user;
+        user.open(folder.save("a.tif", planes));
+        user.pick("File", {"Export", "Figure or Movie", "Movie Through Z"});
+        user.nameFile(folder.path("a.mp4"));
+        QTRY_VERIFY(QFile::exists(qt(tools.path("ffmpeg.fed"))));
+        User::click(user.find("cancelExport"));
+        user.press(Qt::Key_End);
+        TRY_VERIFY_DRAWN(user.find<ImageView>("source"), planes[2]);
+        QTRY_COMPARE(folder.names(), QStringList{"a.tif"});
+    }
+
     void makeAMovieOfTheTurningVolume()
     {
         const Folder folder;
