@@ -51,6 +51,10 @@ CLI::Option* addInput(CLI::App& command, Input& input)
     add("--raw", "WxHxN:TYPE[:OFFSET][:be]", "The layout of a file without a header");
     add("--voxel", "X,Y,Z[UNIT]",
         "The size of a voxel, such as 0.2,0.2,1.5um, in place of the file's");
+    add("--interval", "TIME",
+        "The time between frames, such as 0.5s or 2min, in place of the file's");
+    add("--hyperstack", "AXES",
+        "The axes that its planes count through, the slowest first, such as tz5c3");
     add("--join", joinAxisNames.joined("|"),
         "The axis along which several files follow each other");
     return command

@@ -2,6 +2,7 @@
 
 #include "app/formats/common/choices.h"
 #include "app/formats/common/units.h"
+#include "app/formats/hyperstack.h"
 #include "app/formats/samples/samples.h"
 #include "app/io/file_sets/folder.h"
 #include "app/io/helper/helper_pool.h"
@@ -80,9 +81,11 @@ std::string Input::name() const
 
 SourcePointer openSource(const Input& input)
 {
-    const NewSource source = openWhole(input);
+    NewSource source = openWhole(input);
+    refuseIdleOptions(input, source->info());
+    if (!input.hyperstack.empty())
+        source = asHyperstack(source, input.hyperstack, input.name());
     StackInfo& info = source->info();
-    refuseIdleOptions(input, info);
     for (const auto* paths : {&info.files, &info.linkedFiles}) {
         for (const std::string& path : *paths) {
             if (const auto stamp = stampOf(path))
@@ -92,6 +95,10 @@ SourcePointer openSource(const Input& input)
     info.metadata.fitTo(info.axes);
     if (input.voxel)
         takeVoxel(info, *input.voxel);
+    if (input.interval) {
+        info.calibration.seconds = *input.interval;
+        info.metadata.times.clear();
+    }
     if (!info.isIrregular)
         info.wholeAxes = info.axes;
     return select(source, input.selection, input.name());

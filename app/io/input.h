@@ -50,6 +50,8 @@ struct Input {
     ReadOptions options;
     Selection selection;
     std::optional<VoxelSize> voxel; // It replaces the file's. Without a unit, that unit stays.
+    std::optional<double> interval; // In seconds, in place of the file's times.
+    std::string hyperstack;         // The axes that the planes count through, such as "tz5c3".
 };
 
 // The input holds several arrays, and none of them was named.
@@ -91,6 +93,8 @@ bool isFolderMark(const std::string& path);
 // The files and stores in a folder whose endings are those of a format, by the values of their
 // names. Throws InputError.
 std::vector<std::string> imagesInFolder(const std::string& folder);
+// The folders in a folder that are no stores, in the same order.
+std::vector<std::string> foldersInFolder(const std::string& folder);
 // The path and those like it in its folder, in the same order: images, or else folders.
 std::vector<std::string> neighboursOf(const std::string& path);
 

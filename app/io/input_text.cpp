@@ -86,6 +86,28 @@ JoinAxis parseJoinAxis(const std::string& text)
         fmt::format("--join cannot be \"{}\". Choose from {}.", text, joinAxisNames.joined(", ")));
 }
 
+double parseInterval(const std::string& text)
+{
+    constexpr double longest = 1e9;
+    std::string number = lowered(plainText(text));
+    double unit = 1;
+    for (const auto& [name, seconds] :
+         {std::pair("ms", 1e-3), {"s", 1}, {"min", 60}, {"h", 3600}}) {
+        if (number.ends_with(name)) {
+            number = number.substr(0, number.rfind(name));
+            unit = seconds;
+            break;
+        }
+    }
+    const double seconds = typedNumber(number, Percent::Refused).value_or(0) * unit;
+    if (!(seconds > 0 && seconds <= longest)) {
+        throw UsageError(fmt::format("--interval needs a time above 0, such as 0.5, 40ms or 2min, "
+                                     "not \"{}\".",
+                                     text));
+    }
+    return seconds;
+}
+
 } // namespace
 
 int parseIndex(const std::string& option, const std::string& text)
@@ -122,6 +144,10 @@ void setInputOption(Input& input, const std::string& option, const std::string& 
         input.options.level = parseIndex(option, text);
     else if (option == "--voxel")
         input.voxel = parseVoxelSize(text);
+    else if (option == "--interval")
+        input.interval = parseInterval(text);
+    else if (option == "--hyperstack")
+        input.hyperstack = lowered(plainText(text));
     else if (option == "--channel")
         input.selection.channel = parseIndex(option, text);
     else if (option == "--frames")
@@ -149,6 +175,8 @@ std::vector<std::pair<std::string, std::string>> inputOptionsOf(const Input& inp
     add("--join", join ? joinAxisNames.nameOf(*join) : "");
     add("--level", level > 0 ? std::to_string(level) : "");
     add("--voxel", input.voxel ? voxelOptionText(*input.voxel) : "");
+    add("--interval", input.interval ? exactText(*input.interval) : "");
+    add("--hyperstack", input.hyperstack);
     add("--channel", channel ? std::to_string(*channel) : "");
     add("--frames", rangeText(frames));
     add("--z", rangeText(z));

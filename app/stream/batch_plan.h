@@ -12,6 +12,7 @@ bool namesEachOutput(const std::string& pattern);
 struct BatchItem {
     Input input;
     std::string output;
+    std::optional<Input> model = {}; // The input gets those of its corrections that fit.
 };
 
 // An item for each of the paths, with the options that they share. A path that is an earlier output

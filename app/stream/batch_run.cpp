@@ -1,5 +1,6 @@
 #include "app/stream/batch_run.h"
 
+#include "app/io/corrections.h"
 #include "app/io/output_file.h"
 #include "app/stream/file_arrays.h"
 #include "app/stream/idle_steps.h"
@@ -104,13 +105,13 @@ void BatchRun::prepareAhead(std::size_t index)
 
 BatchRun::Prepared BatchRun::prepare(const BatchItem& item) const
 {
-    const SourcePointer source = openSource(item.input);
+    const Input input = item.model ? correctedLike(*item.model, item.input) : item.input;
+    const SourcePointer source = openSource(input);
     const Recipe recipe = withArraysOpened(m_recipe, source);
     Destination destination = m_destination;
     destination.path = item.output;
     destination.isOneOfMany = true;
-    Prepared prepared{planExport(item.input, source, recipe, destination),
-                      warningsFor(*source, recipe)};
+    Prepared prepared{planExport(input, source, recipe, destination), warningsFor(*source, recipe)};
     if (std::error_code unknown; std::filesystem::exists(item.output, unknown)) {
         prepared.isThere = recordOfOutput(item.output).value_or(OutputRecord()).job
                            == prepared.job.output.stack.record.value().job;

@@ -1,5 +1,6 @@
 #include "app/workspace/workspace.h"
 
+#include "app/io/corrections.h"
 #include "app/io/input_text.h"
 #include "app/io/output_file.h"
 #include "app/saved/picture_file.h"
@@ -78,8 +79,9 @@ void Workspace::openNeighbour(int direction)
             return;
         }
         const Input input = m_placeInFolder = paths[next];
-        openWith(input, [input] {
-            return Opened{.named = input, .stack = openStack(input), .isNeighbour = true};
+        openWith(input, [input, model = m_lastChosen] {
+            const Input corrected = correctedLike(model, input);
+            return Opened{.named = corrected, .stack = openStack(corrected), .isNeighbour = true};
         });
     });
     onFileThread(
@@ -142,11 +144,13 @@ void Workspace::adopt(const Opened& found, const RecipeFiles& files)
     else if (knewStack)
         announceRecipe(RecipeCause::FilesChanged);
     m_isRecipeOffered = m_isRecipeOffered && !found.isOwnRecipe;
-    if (!found.isNeighbour)
+    if (!found.isNeighbour) {
+        m_lastChosen = found.stack->input;
         m_placeInFolder =
             QFileInfo(QDir::cleanPath(QString::fromStdString(found.stack->input.paths[0])))
                 .absoluteFilePath()
                 .toStdString();
+    }
     auto old = std::exchange(m_stack, found.stack);
     emit adopted(found);
     // Giving back a large cache takes a while.

@@ -33,8 +33,11 @@ public:
     // The same for what the user has chosen. A stack then comes without a recipe that was only on
     // offer.
     void openChosen(const Input& input);
-    // Opens the next file of the stack's folder, or with -1 the one before. The recipe stays.
+    // Opens the next file of the stack's folder, or with -1 the one before. The recipe stays, and
+    // so do the corrections of lastChosen().
     void openNeighbour(int direction);
+    // The last input that was no neighbour.
+    const Input& lastChosen() const { return m_lastChosen; }
     // Like open(), but the given function does the reading, on another thread.
     void openWith(const Input& input, std::function<Opened()> read);
     // Takes the next array that a program shows. An update does not count as an opening.
@@ -140,6 +143,7 @@ private:
     long m_announcements = 0;
     bool m_isRecipeEdited = false;
     bool m_isRecipeOffered = false;
+    Input m_lastChosen;
     std::string m_placeInFolder; // It moves on even if a file fails, so that it can be passed.
     int m_shownLevel = 0;
     std::optional<int> m_selectedStep;

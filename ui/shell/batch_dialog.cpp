@@ -1,5 +1,6 @@
 #include "ui/shell/batch_dialog.h"
 
+#include "app/io/corrections.h"
 #include "app/report/figures.h"
 #include "app/report/qt_text.h"
 #include "gpu/recipe/steps_text.h"
@@ -34,6 +35,13 @@ public:
         recipe->setText(steps.empty() ? tr("None: each file is copied") : qt(steps));
         recipe->setWordWrap(true);
         form->addRow(tr("Steps"), recipe);
+        if (hasCorrections(model.workspace().lastChosen())) {
+            QLabel* corrections = makeLabel("batchCorrections");
+            corrections->setText(tr("As corrected for %1, in each file that states no others")
+                                     .arg(shortNameOf(model.workspace().lastChosen().name())));
+            corrections->setWordWrap(true);
+            form->addRow(tr("Axes and sizes"), corrections);
+        }
         addFolder(form, m_from, "batchFrom", tr("&Files in"),
                   tr("The folder whose files are processed"));
         addFolder(form, m_into, "batchInto", tr("Results &into"),
@@ -108,18 +116,27 @@ private:
         m_model.workspace().onFileThread(
             m_planning.guardFailure(
                 [this](const Failure& failure) { m_plan->setText(failure.message); }),
-            [show, pattern = output.path, folder = m_from->text().trimmed().toStdString()] {
+            [show, pattern = output.path, results = resultsFolder(),
+             folder = m_from->text().trimmed().toStdString()] {
                 if (!namesEachOutput(pattern))
                     throw UsageError(
                         "The name needs {name} in it, so that each result has its own.");
                 Input inputs;
                 inputs.paths = imagesInFolder(folder);
+                if (inputs.paths.empty()) { // Each of its folders may hold a series.
+                    inputs.paths = foldersInFolder(folder);
+                    std::erase_if(inputs.paths, [&](const std::string& path) {
+                        return QDir(qt(path)) == QDir(results);
+                    });
+                }
                 show(planBatch(inputs, pattern));
             });
     }
 
     void start()
     {
+        for (BatchItem& item : m_items)
+            item.model = m_model.workspace().lastChosen();
         m_model.exports().add({nullptr,
                                m_model.workspace().recipe(),
                                {resultsFolder().toStdString(), m_replaces->isChecked(), m_deflates},

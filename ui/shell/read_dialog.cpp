@@ -1,9 +1,12 @@
 #include "ui/shell/read_dialog.h"
 
+#include "app/io/input_text.h"
 #include "app/report/qt_text.h"
+#include "gpu/core/number_text.h"
 #include "ui/shell/raw_dialog.h"
 #include "ui/shell/voxel_field.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/number_box.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -51,6 +54,13 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
     QObject::connect(list, &QListWidget::currentRowChanged, dialog, showAxes);
     showAxes();
 
+    auto* hyperstack = new QLineEdit(qt(input.hyperstack));
+    hyperstack->setPlaceholderText(tr("Such as tz5c3, for planes that lie in one row"));
+    addField(form, "hyperstack", tr("&Hyperstack"), hyperstack,
+             tr("The axes that the planes count through, the slowest first. tz5c3 is 3 channels of "
+                "5 slices, at as many time points as there are"));
+    form->setRowVisible(hyperstack, stack.planes > 1 || !input.hyperstack.empty());
+
     auto* level = new QComboBox;
     for (const auto& [width, height, depth] : stack.levels)
         level->addItem(
@@ -69,9 +79,26 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
     form->setRowVisible(join, stack.isJoined);
 
     auto* voxel = new VoxelField(form, input, stack.calibration);
-    const auto acceptIfSound = [dialog, voxel] {
-        if (voxel->isSound())
-            dialog->accept();
+    auto* interval = new QLineEdit(
+        stack.calibration.seconds > 0 ? qt(exactText(stack.calibration.seconds)) + " s" : "");
+    interval->setPlaceholderText("30 s");
+    addField(form, "interval", tr("&Interval"), interval,
+             tr("The time from one frame to the next, in ms, s, min or h"));
+    const auto withInterval = [interval](Input next) {
+        if (interval->isModified())
+            next.interval.reset();
+        if (interval->isModified() && !interval->text().trimmed().isEmpty())
+            setInputOption(next, "--interval", interval->text().toStdString());
+        return next;
+    };
+    const auto acceptIfSound = [=] {
+        try {
+            withInterval(input);
+            if (voxel->isSound())
+                dialog->accept();
+        } catch (const UsageError&) {
+            showProblemAt(interval, tr("Give a time above 0, such as 0.5 s or 2 min."));
+        }
     };
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
@@ -82,7 +109,8 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
     QObject::connect(
         dialog, &QDialog::accepted, &workspace,
         [=, &workspace, choices = stack.choices, letters = axes->text()] {
-            Input next = input;
+            Input next = withInterval(input);
+            setInputOption(next, "--hyperstack", hyperstack->text().trimmed().toStdString());
             next.voxel = voxel->voxel();
             next.options.variable = choices.empty() ? "" : choices[list->currentRow()].name;
             if (axes->isHidden() || axes->text() != letters)
@@ -93,7 +121,7 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
             next.options.join.reset();
             if (join->currentIndex() > 0)
                 next.options.join = static_cast<JoinAxis>(join->currentIndex() - 1);
-            if (next.options != input.options)
+            if (next.options != input.options || next.hyperstack != input.hyperstack)
                 next.selection = {};
             const bool isOpen = workspace.stack() && workspace.stack()->input.paths == next.paths;
             isOpen ? workspace.open(next) : workspace.openChosen(next);

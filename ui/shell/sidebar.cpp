@@ -24,18 +24,21 @@ StackSummary summaryOf(const OpenStack& stack)
         qt(countText(info.planes, "slice") + ", " + bytesText(stackBytes(*stack.source)))};
     if (info.axes.z != info.planes)
         lines << tr("C %1, Z %2, T %3").arg(info.axes.c).arg(info.axes.z).arg(info.axes.t);
-    if (info.calibration.hasSize())
-        lines << (info.calibration.unit.empty() ? tr("Voxel ") : "")
-                     + qt(voxelText(info.calibration));
+    Calibration voxel = info.calibration;
+    voxel.unit = lengthUnitOf(info);
+    if (voxel.hasSize())
+        lines << (voxel.unit.empty() ? tr("Voxel ") : "") + qt(voxelText(voxel));
     else if (!info.files.empty())
         lines << tr("No voxel size");
+    if (info.axes.t > 1 && voxel.seconds > 0)
+        lines << tr("A frame every %1 s").arg(voxel.seconds);
     if (!info.levels.empty())
         lines << tr("Level %1, of 0 to %2")
                      .arg(stack.input.options.level)
                      .arg(info.levels.size() - 1);
     if (info.choices.size() > 1)
         lines << tr("%1, one of %2").arg(qt(info.chosen), QString::number(info.choices.size()));
-    if (info.array && info.array->isGuess)
+    if (info.array && info.array->isGuess && stack.input.hyperstack.empty())
         lines << tr("Axes guessed: %1").arg(qt(info.array->letters));
     return {stack.input.name(), lines.join('\n')};
 }

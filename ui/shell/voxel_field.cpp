@@ -7,7 +7,7 @@
 namespace slicewise {
 
 VoxelField::VoxelField(QFormLayout* form, const Input& input, const Calibration& known)
-    : m_given(input.voxel)
+    : m_given(input.voxel), m_knownUnit(known.unit)
 {
     if (m_given || known.hasSize())
         setText(qt(voxelOptionText(
@@ -19,13 +19,16 @@ VoxelField::VoxelField(QFormLayout* form, const Input& input, const Calibration&
 
 bool VoxelField::isSound()
 {
+    bool isSize = false;
     try {
-        voxel();
-        return true;
-    } catch (const UsageError& error) {
-        showProblemAt(this, qt(error.what()));
-        return false;
+        const auto size = voxel();
+        isSize = !isModified() || !size || !size->unit.empty();
+    } catch (const UsageError&) {
     }
+    if (!isSize)
+        showProblemAt(this, tr("Give three sides and a unit, such as 0.65,0.65,2um. Without slices "
+                               "any third will do."));
+    return isSize;
 }
 
 std::optional<VoxelSize> VoxelField::voxel() const
@@ -33,7 +36,11 @@ std::optional<VoxelSize> VoxelField::voxel() const
     if (!isModified())
         return m_given;
     const std::string typed = text().trimmed().toStdString();
-    return typed.empty() ? std::nullopt : std::optional(parseVoxelSize(typed));
+    if (typed.empty())
+        return std::nullopt;
+    VoxelSize size = parseVoxelSize(typed);
+    size.unit = size.unit.empty() ? m_knownUnit : size.unit;
+    return size;
 }
 
 } // namespace slicewise

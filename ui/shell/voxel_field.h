@@ -23,6 +23,7 @@ public:
 
 private:
     std::optional<VoxelSize> m_given;
+    std::string m_knownUnit;
 };
 
 } // namespace slicewise

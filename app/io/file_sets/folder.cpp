@@ -226,6 +226,19 @@ private:
     std::string m_wantedSeries;
 };
 
+bool isPlainFolder(const fs::path& path)
+{
+    std::error_code unknown;
+    return is_directory(path, unknown) && markInFolder(path).empty();
+}
+
+std::vector<std::string> byValue(std::vector<std::string> paths)
+{
+    const std::vector<FileName> names = namesByValue(paths);
+    std::ranges::transform(names, paths.begin(), &FileName::path);
+    return paths;
+}
+
 } // namespace
 
 std::vector<std::string> imagesInFolder(const std::string& folder)
@@ -244,28 +257,25 @@ std::vector<std::string> imagesInFolder(const std::string& folder)
     return paths;
 }
 
+std::vector<std::string> foldersInFolder(const std::string& folder)
+{
+    std::vector<std::string> paths;
+    std::error_code unknown;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unknown)) {
+        if (isPlainFolder(entry) && !entry.path().filename().string().starts_with('.'))
+            paths.push_back(entry.path());
+    }
+    return byValue(paths);
+}
+
 std::vector<std::string> neighboursOf(const std::string& path)
 {
-    const auto isPlainFolder = [](const fs::path& any) {
-        std::error_code unknown;
-        return is_directory(any, unknown) && markInFolder(any).empty();
-    };
     const fs::path folder = fs::path(path).parent_path();
-    std::vector<std::string> paths;
-    if (isPlainFolder(path)) {
-        std::error_code unknown;
-        for (const fs::directory_entry& entry : fs::directory_iterator(folder, unknown)) {
-            if (isPlainFolder(entry) && !entry.path().filename().string().starts_with('.'))
-                paths.push_back(entry.path());
-        }
-    } else {
-        paths = imagesInFolder(folder);
-    }
+    std::vector<std::string> paths =
+        isPlainFolder(path) ? foldersInFolder(folder) : imagesInFolder(folder);
     if (std::ranges::count(paths, path) == 0)
         paths.push_back(path);
-    const std::vector<FileName> names = namesByValue(paths);
-    std::ranges::transform(names, paths.begin(), &FileName::path);
-    return paths;
+    return byValue(paths);
 }
 
 NewSource openFiles(const std::string& name, const std::vector<std::string>& paths,

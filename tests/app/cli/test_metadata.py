@@ -163,6 +163,27 @@ def test_a_store_keeps_the_time_of_its_first_frame(tmp_path, cells):
     assert (scale["scale"][0], shift["translation"][0]) == (1.5, 90)
 
 
+@pytest.mark.parametrize("axes", ["tz3c2", "T2, Z3, C", "t=2 z c=2"])
+@pytest.mark.parametrize("interval", ["90", "90 s", "1.5MIN", "1,5 min", "90000ms"])
+def test_plain_pages_become_a_timed_hyperstack(tmp_path, axes, interval):
+    tifffile.imwrite(tmp_path / "pages.tif", DATA.reshape(12, 30, 40), metadata=None)
+    options = ("--hyperstack", axes, "--interval", interval)
+    with tifffile.TiffFile(written(tmp_path / "pages.tif", tmp_path / "a.tif", *options)) as tiff:
+        np.testing.assert_array_equal(tiff.asarray(), DATA)
+        assert tiff.imagej_metadata["finterval"] == 90
+
+
+@pytest.mark.parametrize(
+    "option",
+    [("--hyperstack", text) for text in ["tz5c2", "t2z3c3", "tz", "z2z3t", "tq3", "c0t", "12"]]
+    + [("--interval", text) for text in ["0", "-1", "1,000", "2 days", "inf", "s"]],
+)
+def test_axes_and_intervals_that_cannot_be_are_refused(cells, option):
+    result = call("info", cells, "=".join(option))
+    assert result.returncode == 2
+    assert option[1] in result.stderr
+
+
 def test_a_crop_keeps_its_origin_in_a_nifti_and_gains_no_patient(tmp_path, cells):
     path = written(cells, tmp_path / "a.nii", "--steps", "crop(4, 6, 33, 20)")
     np.testing.assert_allclose(nibabel.load(path).affine @ [1, 1, 1, 1], [1.25, 3.5, 2, 1])

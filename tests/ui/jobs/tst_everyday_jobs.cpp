@@ -456,6 +456,62 @@ private slots:
         }
     }
 
+    void correctionsGoOnToFilesThatStateNoOthers()
+    {
+        const Folder folder;
+        const Stack planes = noise({40, 30, 1, PixelType::UInt8}, 12, 1);
+        folder.save("b.npy", planes);
+        folder.save("c.ome.tif", planes, Axes{1, 4, 3}, {2, 2, 5, "µm", 7});
+        User user;
+        user.open(folder.save("a.npy", planes));
+        User::click(user.find("correctAxes"));
+        QTest::keyClicks(user.find("hyperstack"), "T Z3 C2");
+        QTest::keyClicks(user.find("voxel"), "0.5,0.5,1um");
+        QTest::keyClicks(user.find("interval"), "2 min");
+        user.accept("readDialog");
+        const QString corrected = "C 2, Z 3, T 2\n0.5 x 0.5 x 1 µm\nA frame every 120 s";
+        QTRY_VERIFY(user.text("stackSummary").endsWith(corrected));
+        user.typeSteps("reduce(max, along=z)");
+        for (const auto& [name, summary] :
+             {std::pair("b.npy", corrected),
+              {"c.ome.tif", "C 1, Z 4, T 3\n2 x 2 x 5 µm\nA frame every 7 s"}}) {
+            user.press(Qt::Key_PageDown, Qt::ControlModifier);
+            user.waitFor(folder.path(name));
+            VERIFY_CONTAINS(user.text("stackSummary"), summary);
+        }
+        user.press(Qt::Key_B, Qt::ControlModifier);
+        QTRY_VERIFY(user.text("batchPlan").contains("3 files"));
+        user.accept("batchDialog");
+        user.finishExports();
+        const StackInfo ofB = openSource(folder.path("results/b_result.tif"))->info();
+        QVERIFY((ofB.axes == Axes{2, 1, 2} && ofB.calibration.x == 0.5
+                 && ofB.calibration.seconds == 120));
+        const StackInfo ofC = openSource(folder.path("results/c_result.tif"))->info();
+        QVERIFY(
+            (ofC.axes == Axes{1, 1, 3} && ofC.calibration.x == 2 && ofC.calibration.seconds == 7));
+    }
+
+    void aFolderOfSeriesIsProcessedAFolderAtATime()
+    {
+        const Folder folder;
+        for (const QString series : {"first", "second"}) {
+            QDir(qt(folder.path(""))).mkdir(series);
+            for (const int slice : {1, 2})
+                folder.save(series + QString("/%1.tif").arg(slice),
+                            noise({8, 6, 1, PixelType::UInt8}, 1, slice));
+        }
+        User user;
+        user.workspace.openChosen(folder.path("first"));
+        user.waitFor(folder.path("first"));
+        for (int run = 0; run < 2; ++run) { // The second finds the folder of results too.
+            user.press(Qt::Key_B, Qt::ControlModifier);
+            QTRY_VERIFY(user.text("batchPlan").contains("2 files"));
+            user.accept("batchDialog");
+            user.finishExports();
+            QCOMPARE(readStack(folder.path("results/second_result.tif")).size(), 2U);
+        }
+    }
+
     void aFileThatTheRecipeDoesNotFitIsStillShown()
     {
         const Folder folder;
