@@ -18,7 +18,7 @@ public:
           m_supply(m_meter, *m_setup.stack,
                    std::min(m_setup.stack->source->info().axes.c, mostInComposite)),
           m_analyst(m_meter),
-          m_levelProbe(m_meter, m_setup.stack->source),
+          m_levelProbe(m_meter, m_supply, m_setup.stack->source),
           m_left(leftSide, m_meter, bench, m_setup.panes[leftSide], m_supply, m_analyst,
                  *m_setup.stack, m_setup.excerpt),
           m_right(rightSide, m_meter, bench, m_setup.panes[rightSide], m_supply, m_analyst,

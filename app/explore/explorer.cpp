@@ -18,6 +18,15 @@ auto& along(StackAxis axis, Triple& triple)
     return axis == StackAxis::Channel ? triple.c : axis == StackAxis::Slice ? triple.z : triple.t;
 }
 
+bool keepsIntensities(const Recipe& recipe)
+{
+    return std::ranges::all_of(withoutIdleSteps(recipe).steps, [](const Step& step) {
+        const StepTraits traits = step.traits();
+        return traits.effect <= Effect::Blends && traits.isProportional
+               && traits.reduction != Reduction::Sum;
+    });
+}
+
 } // namespace
 
 std::unique_ptr<ViewController> makeExploreController(const ViewServices& services)
@@ -56,7 +65,10 @@ Explorer::Explorer(const ViewServices& services) : ViewController(services)
 
 void Explorer::adopt(const Opened& found)
 {
-    const Axes axesBefore = stack().axes;
+    // A file that is too small for the place does not move it, as long as the user does not.
+    if (view().plane != m_planeOnArrival)
+        m_placeInFolder = stack().axes.positionOf(view().plane);
+    const int channelsBefore = stack().axes.c;
     const bool isSameFile = m_stack && m_stack->input.paths == found.stack->input.paths
                             && stack().shape == found.stack->source->info().shape;
     // Limits and colours that were set for other values would show nothing, or mislead.
@@ -72,12 +84,14 @@ void Explorer::adopt(const Opened& found)
     ViewState fresh = forNewStack(view(), *m_stack);
     if (!isSameFile)
         fresh.regions.clear();
-    m_request.view = saved               ? *saved
-                     : found.isNeighbour ? forNeighbour(view(), axesBefore, *m_stack)
-                                         : fresh;
+    m_request.view = saved ? *saved
+                     : found.isNeighbour
+                         ? forNeighbour(view(), m_placeInFolder, channelsBefore, *m_stack)
+                         : fresh;
     if (found.isNeighbour && !keepsLooks)
         m_request.view.looks = fresh.looks;
     m_request.view.plane = std::clamp(m_request.view.plane, 0, info.planes - 1);
+    m_planeOnArrival = found.isNeighbour ? view().plane : -1;
     if (!found.isNeighbour || along(m_activeAxis, info.axes) == 1) {
         m_activeAxis = info.axes.z > 1   ? StackAxis::Slice
                        : info.axes.t > 1 ? StackAxis::Frame
@@ -88,6 +102,9 @@ void Explorer::adopt(const Opened& found)
     m_report = {};
     m_firstRequest = ++m_request.number;
     m_request.recipe = workspace().recipeUpToSelection();
+    followProjection();
+    if (!saved && !found.isNeighbour)
+        shareWindow();
     measureResult();
     workspace().setShownLevel(view().level);
     m_savedPin = std::exchange(m_request.view.pinned, std::nullopt);
@@ -124,6 +141,10 @@ void Explorer::followRecipe()
     // Limits that were held for other kinds of values would show nothing.
     if (look.contrast == Contrast::Held && kindOfValues(before) != kindOfValues(m_request.recipe))
         look = {Contrast::Steady, {}, look.gamma, look.colourMap};
+    if (!before.reduces())
+        followProjection();
+    if (!before.hasSteps())
+        shareWindow();
     measureResult();
     post();
     emit changed();
@@ -131,6 +152,39 @@ void Explorer::followRecipe()
         m_savedPin = view().pinned;
         attachSavedPin();
     }
+}
+
+// Moving along an axis that the recipe folds would leave the result as it is.
+void Explorer::followProjection()
+{
+    if (!m_request.recipe.reduces())
+        return;
+    const Along folded = m_request.recipe.folding().along;
+    if (folded == Along::Z && stack().axes.t > 1)
+        m_activeAxis = StackAxis::Frame;
+    else if (folded == Along::T && stack().axes.z > 1)
+        m_activeAxis = StackAxis::Slice;
+}
+
+// A scan's window suits its result too, as long as that has the same kind of values.
+void Explorer::shareWindow()
+{
+    const Look& source = view().looks[static_cast<int>(Role::Source)];
+    if (source.contrast != Contrast::Held || !keepsIntensities(m_request.recipe))
+        return;
+    Look& result = m_request.view.looks[static_cast<int>(Role::Result)];
+    result.contrast = Contrast::Held;
+    result.held = source.held;
+}
+
+void Explorer::holdWindow(Range<double> limits)
+{
+    edit([&](ViewState& view) {
+        Look& source = view.looks[static_cast<int>(Role::Source)];
+        source.contrast = Contrast::Held;
+        source.held[placeOn(StackAxis::Channel)] = limits;
+        shareWindow();
+    });
 }
 
 void Explorer::setVisibleView(std::optional<View> view)

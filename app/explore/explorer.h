@@ -71,6 +71,8 @@ public:
     Range<double> limitsOf(int side, const FrameCaption& frame, int channel) const;
     // The frame's other channels are held as they are.
     void holdLimits(int side, const FrameCaption& frame, int channel, Range<double> limits);
+    // Holds the chosen channel of the source, and of a result that has the same kind of values.
+    void holdWindow(Range<double> limits);
     // Holds both sides at this slice's percentiles.
     void holdAutomaticLimits();
 
@@ -87,6 +89,8 @@ signals:
 private:
     void adopt(const Opened& found);
     void followRecipe();
+    void followProjection();
+    void shareWindow();
     void measureResult();
     bool followSight();
     void post();
@@ -106,6 +110,8 @@ private:
     ExploreReport m_report;
     StackAxis m_activeAxis = StackAxis::Slice;
     bool m_resultKeepsSides = false;
+    Position m_placeInFolder;
+    int m_planeOnArrival = -1; // In a neighbour.
     int m_depthOfResult = 1;
     Generation m_generation{*this};
     QTimer m_figuresDue;

@@ -6,7 +6,11 @@ ViewState forNewStack(ViewState view, const OpenStack& stack)
 {
     const PlaneSource& source = *stack.source;
     const ViewState fresh;
-    view.plane = 0;
+    // A scan's first slice is mostly air.
+    const Axes& axes = source.info().axes;
+    view.plane = source.info().metadata.affine && !source.info().isIrregular
+                     ? axes.planeAt({0, axes.z / 2, 0})
+                     : 0;
     view.withinSlice = 0; // A result with more slices opens on its first.
     view.hiddenChannels.clear();
     view.channelColours.clear();
@@ -26,14 +30,14 @@ ViewState forNewStack(ViewState view, const OpenStack& stack)
     return view;
 }
 
-ViewState forNeighbour(ViewState view, const Axes& before, const OpenStack& stack)
+ViewState forNeighbour(ViewState view, const Position& at, int channelsBefore,
+                       const OpenStack& stack)
 {
     const StackInfo& info = stack.source->info();
-    const Position at = before.positionOf(view.plane);
     view.plane =
         info.axes.planeAt({std::min(at.c, info.axes.c - 1), std::min(at.z, info.axes.z - 1),
                            std::min(at.t, info.axes.t - 1)});
-    view.isComposite = canComposite(info) && (view.isComposite || before.c == 1);
+    view.isComposite = canComposite(info) && (view.isComposite || channelsBefore == 1);
     view.zoom = firstZoomFor(stack) > 1 ? std::max(view.zoom, firstZoomFor(stack)) : view.zoom;
     return view;
 }

@@ -9,7 +9,8 @@ namespace slicewise {
 ViewState forNewStack(ViewState view, const OpenStack& stack);
 
 // For the next file of a folder. The place is the same along each axis, as far as that reaches.
-ViewState forNeighbour(ViewState view, const Axes& before, const OpenStack& stack);
+ViewState forNeighbour(ViewState view, const Position& at, int channelsBefore,
+                       const OpenStack& stack);
 
 // For the first picture, before the panes have said what they show.
 Sight guessedSightOf(const ViewState& view, const Shape& shape);

@@ -13,7 +13,7 @@ const Argument* levelOf(const Step& step)
 std::optional<int> lastStepWithLevel(const Recipe& recipe)
 {
     std::optional<int> last;
-    for (int i = 0; i < std::ssize(recipe.steps) && !recipe.upTo(i).reduces(); ++i)
+    for (int i = 0; i < std::ssize(recipe.steps); ++i)
         last = levelOf(recipe.steps[i]) ? i : last;
     return last;
 }
@@ -45,6 +45,7 @@ bool LevelProbe::advance(const Recipe& recipe, const ViewState& view, const std:
     if (m_layer.setRecipe(below)) {
         m_measured.reset();
         m_scan.reset();
+        m_projection.stop();
     }
     const ShownPlace place{view.plane, view.withinSlice};
     const bool isMeasured = m_report && m_measured == place;
@@ -70,16 +71,20 @@ bool LevelProbe::advance(const Recipe& recipe, const ViewState& view, const std:
 std::optional<Plane> LevelProbe::valuesAt(const ViewState& view, const std::vector<int>& shown,
                                           DevicePlanes& planes)
 {
+    if (m_layer.recipe().reduces() && !m_layer.recipe().volumes) {
+        if (const auto total = m_projection.advance(m_layer, {view.plane}))
+            m_total = total;
+        return m_projection.isDone() ? m_total : std::nullopt;
+    }
     if (!m_layer.recipe().volumes) {
         const auto found = planes.follow(shown, std::chrono::milliseconds(2));
         if (!found || found->indices != shown)
             return std::nullopt;
         return m_layer.compute({found->planes[view.plane - shown[0]]}, {view.plane});
     }
-    constexpr int lastReader = 7;
     const ShownPlace place{view.plane, view.withinSlice};
     if (std::exchange(m_scanned, place) != place || !m_scan || m_scan->isDone())
-        m_scan.emplace(planes, lastReader, m_layer, PlaneColumn{view.plane},
+        m_scan.emplace(planes, reader, m_layer, PlaneColumn{view.plane},
                        depthShareOf(view, m_source->info()));
     std::optional<Plane> made;
     m_scan->advance([&](int /*place*/, const Plane& result) { made = result; });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/explore/explore_report.h"
+#include "app/explore/projection.h"
 #include "app/explore/result_scan.h"
 
 namespace slicewise {
@@ -9,8 +10,8 @@ namespace slicewise {
 // threshold.
 class LevelProbe {
 public:
-    LevelProbe(Device& device, SourcePointer source)
-        : m_source(source), m_layer(device, std::move(source))
+    LevelProbe(Device& device, DevicePlanes& planes, const SourcePointer& source)
+        : m_source(source), m_layer(device, source), m_projection(planes, reader, source)
     {
     }
 
@@ -22,11 +23,15 @@ public:
     const std::shared_ptr<const LevelReport>& report() const { return m_report; }
 
 private:
+    static constexpr int reader = 7; // The last to be served.
+
     std::optional<Plane> valuesAt(const ViewState& view, const std::vector<int>& shown,
                                   DevicePlanes& planes);
 
     SourcePointer m_source;
     Layer m_layer;
+    Projection m_projection;
+    std::optional<Plane> m_total;
     using ShownPlace = std::pair<int, double>; // The plane, and where within its slice.
 
     std::optional<ResultScan> m_scan;

@@ -31,6 +31,8 @@ std::string nameOfMeasured(const StackInfo& stack, int index)
     const int samples = stack.shape.samples;
     const std::string own = stack.metadata.channel(index / samples).name;
     std::string name = own.empty() ? fmt::format("Channel {}", index / samples + 1) : own;
+    if (!own.empty() && std::ranges::count(stack.metadata.channels, own, &Channel::name) > 1)
+        name += fmt::format(" ({})", index / samples + 1);
     if (samples == 1)
         return name;
     constexpr std::array colours{"Red", "Green", "Blue", "Alpha"};

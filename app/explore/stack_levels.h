@@ -5,7 +5,7 @@
 
 namespace slicewise {
 
-// The percentiles of one layer over all the planes of a channel, or over a few of them.
+// The percentiles of one layer over all the planes of a channel, or the widest of those of a few.
 class StackLevels {
 public:
     StackLevels(DevicePlanes& supply, int reader, const Axes& axes)
@@ -29,6 +29,7 @@ public:
 
 private:
     PlaneColumn columnOf(int channel) const;
+    bool sample(Layer& layer, Analyst& analyst);
 
     DevicePlanes& m_supply;
     int m_reader;
@@ -40,6 +41,8 @@ private:
     int m_channel = 0;
     std::optional<ResultScan> m_walk;
     std::optional<LevelSearch> m_search;
+    std::optional<Range<double>> m_widest;
+    bool m_isInFirstVolume = false;
 };
 
 } // namespace slicewise

@@ -131,11 +131,7 @@ private:
     {
         QMenu* menu = m_menu->addMenu(tr("W&indow"));
         const auto hold = [&explorer = m_explorer](Range<double> limits) {
-            const int channel = explorer.placeOn(StackAxis::Channel);
-            explorer.edit([&](ViewState& view) {
-                view.lookOf(leftSide).contrast = Contrast::Held;
-                view.lookOf(leftSide).held[channel] = limits;
-            });
+            explorer.holdWindow(limits);
         };
         QAction* own = add(menu, tr("The File's &Own"), {}, [hold, &explorer = m_explorer] {
             const auto window = explorer.stack().metadata.window.value();

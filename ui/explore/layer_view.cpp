@@ -1,5 +1,7 @@
 #include "ui/explore/layer_view.h"
 
+#include "ui/widgets/theme.h"
+
 #include <QPainter>
 
 namespace slicewise {
@@ -26,6 +28,9 @@ PictureStyle asOverlay(PictureStyle style, const Frame& frame)
     // Grey would vanish in the source.
     if (style.map->name == "grey" && frame.layout.samples == 1)
         style.tints = {QColor(0xFF, 0xB0, 0x00)};
+    // So would a channel's own colour, unless it is paler.
+    for (int i = 0; frame.caption.isComposite && i < std::ssize(style.tints); ++i)
+        style.tints[i] = paler(style.tints[i], 0.7F);
     return style;
 }
 

@@ -8,6 +8,15 @@
 #include <QPainter>
 
 namespace slicewise {
+namespace {
+
+// Pure blue is lost on a dark ground, and yellow on a light one.
+QColor legible(const QColor& tint)
+{
+    return currentTheme() == Theme::Dark ? paler(tint, 0.3F) : tint.darker(140);
+}
+
+} // namespace
 
 RegionPlot::RegionPlot(Explorer& explorer, const RegionMeasurer& measurer)
     : Plot("regionPlot", tr("The region through the stack")),
@@ -84,7 +93,7 @@ void RegionPlot::paintEvent(QPaintEvent* /*event*/)
                                           quietTextColour()};
     for (auto [channel, curve] : all) {
         const QColor tint = stack.shape.samples > 1 ? ofSamples[channel % stack.shape.samples % 4]
-                            : stack.axes.c > 1      ? QColor(m_explorer.tintOf(channel)).darker(120)
+                            : stack.axes.c > 1      ? legible(m_explorer.tintOf(channel))
                                                     : accentColour();
         std::ranges::transform(curve, curve.begin(), onPlot);
         painter.setPen(QPen(tint, 1.5));

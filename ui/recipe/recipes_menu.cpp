@@ -26,7 +26,7 @@ void askForRecipesName(QWidget* parent, Workspace& workspace)
     dialog->setObjectName("recipeNameDialog");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Save the Recipe"));
-    dialog->setLabelText(tr("&Name"));
+    dialog->setLabelText(tr("The &name under which Edit > Apply a Recipe lists it"));
     QObject::connect(dialog, &QInputDialog::textValueSelected, parent,
                      [parent, &workspace, recipe = workspace.recipe()](const QString& typed) {
                          const QString name =

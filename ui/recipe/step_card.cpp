@@ -74,13 +74,14 @@ QLayout* StepCard::makeHeader(const Step& step)
     return header;
 }
 
-// Their keys work while the card's name has the focus, so that they take none from a field.
+// Their keys work while the card or its name has the focus, so that they take none from a field.
 void StepCard::addMenu()
 {
     const auto add = [this](const QString& title, const QKeySequence& keys, auto act) {
         auto* action = new QAction(title, this);
         action->setShortcut(keys);
         action->setShortcutContext(Qt::WidgetShortcut);
+        addAction(action);
         m_name->addAction(action);
         connect(action, &QAction::triggered, this, act);
     };
@@ -112,9 +113,10 @@ QList<QWidget*> StepCard::controls() const
     return all;
 }
 
+// The name is a button, and would take Space from playing.
 void StepCard::takeFocus()
 {
-    m_name->setFocus();
+    setFocus();
 }
 
 void StepCard::showSelected(bool isSelected)

@@ -72,6 +72,8 @@ ValueField::ValueField(const Argument& argument, const Value& value) : m_argumen
         addBox(argument.name, argument.name, std::get<double>(start));
         if (argument.type == ArgumentType::Length)
             addUnitsAndSlider(argument.unit);
+        else if (argument.type == ArgumentType::Number && std::string_view(argument.unit) == "px")
+            addSlider();
     }
 }
 
@@ -84,24 +86,27 @@ void ValueField::addUnitsAndSlider(const std::string& unit)
     if (m_unit->findText(qt(unit)) < 0)
         m_unit->addItem(qt(unit));
     m_unit->setCurrentText(qt(unit));
-    m_slider = new QSlider(Qt::Horizontal);
-    m_slider->setRange(m_argument.bounds.excludesLeast ? 1 : 0, sliderPlaces);
-    const std::string name = m_argument.name;
-    nameControl(m_unit, (name + "Unit").c_str(), tr("Unit"),
+    nameControl(m_unit, (m_argument.name + std::string("Unit")).c_str(), tr("Unit"),
                 tr("Pixels, or a real unit of length"));
-    nameControl(m_slider, (name + "Slider").c_str(), m_argument.name, m_argument.help);
     takeWheelOnlyWithFocus(m_unit);
-    takeWheelOnlyWithFocus(m_slider);
-    auto* grid = static_cast<QGridLayout*>(layout());
-    grid->addWidget(m_unit, 0, 1);
-    grid->addWidget(m_slider, 1, 0, 1, 2);
-    placeSlider();
-
+    static_cast<QGridLayout*>(layout())->addWidget(m_unit, 0, 1);
+    addSlider();
     connect(m_unit, &QComboBox::currentIndexChanged, this, [this] {
         m_sliderStep = 0;
         placeSlider();
         emit changed();
     });
+}
+
+void ValueField::addSlider()
+{
+    m_slider = new QSlider(Qt::Horizontal);
+    m_slider->setRange(m_argument.bounds.excludesLeast ? 1 : 0, sliderPlaces);
+    nameControl(m_slider, (m_argument.name + std::string("Slider")).c_str(), m_argument.name,
+                m_argument.help);
+    takeWheelOnlyWithFocus(m_slider);
+    static_cast<QGridLayout*>(layout())->addWidget(m_slider, 1, 0, 1, -1);
+    placeSlider();
     connect(m_boxes[0], &QDoubleSpinBox::valueChanged, this, &ValueField::placeSlider);
     connect(m_slider, &QSlider::valueChanged, this,
             [this](int place) { m_boxes[0]->setValue(withoutNoise(place * m_sliderStep)); });
@@ -112,7 +117,7 @@ void ValueField::placeSlider()
 {
     const double number = m_boxes[0]->value();
     if (m_sliderStep == 0 || number > withoutNoise(sliderPlaces * m_sliderStep)) {
-        const double least = m_unit->currentIndex() == 0 || number == 0 ? 10 : 0;
+        const double least = !m_unit || m_unit->currentIndex() == 0 || number == 0 ? 10 : 0;
         m_sliderStep =
             roundNumberAbove(std::max(least, std::min(2 * number, 1e300))) / sliderPlaces;
     }

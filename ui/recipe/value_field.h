@@ -28,6 +28,7 @@ signals:
 private:
     void addBox(const char* name, const QString& title, double number);
     void addUnitsAndSlider(const std::string& unit);
+    void addSlider();
     void placeSlider();
 
     const Argument& m_argument;

@@ -147,4 +147,10 @@ QIcon themedIcon(const QString& name)
     return QIcon(new ThemedIcon(resource("icons/" + name + ".svg")));
 }
 
+QColor paler(const QColor& colour, float share)
+{
+    const auto mixed = [share](float part) { return std::lerp(part, 1.0F, share); };
+    return QColor::fromRgbF(mixed(colour.redF()), mixed(colour.greenF()), mixed(colour.blueF()));
+}
+
 } // namespace slicewise

@@ -26,4 +26,7 @@ QColor accentColour();
 // From resources/icons.
 QIcon themedIcon(const QString& name);
 
+// With this share of white.
+QColor paler(const QColor& colour, float share);
+
 } // namespace slicewise

@@ -369,6 +369,11 @@ private slots:
         user.press(Qt::Key_Right, Qt::ControlModifier);
         const QPointF moved = pane->toWidget(user.explorer.view().crosshair) - before;
         QVERIFY(moved.x() > 1 && std::abs(moved.y()) < 0.01);
+
+        user.typeSteps("smooth(1)");
+        QCOMPARE(user.find<ImageView>("result")->pictureStyle().limits[0].high, 1300);
+        user.pick("Explore", {"Window", "Lung"});
+        QCOMPARE(user.find<ImageView>("result")->pictureStyle().limits[0].high, 150);
     }
 
     void findEdgesThatHoldForTheWholeStack()
@@ -379,8 +384,13 @@ private slots:
         User user;
         user.open(folder.save("cells.tif", planes, axes));
         user.typeSteps("reduce(max, along=z) | smooth(1) | edges(threshold)");
-        user.press(Qt::Key_PageDown);
         user.press(Qt::Key_Space);
+        QTRY_VERIFY(user.explorer.placeOn(StackAxis::Frame) > 0);
+        QTRY_VERIFY(user.onCard(2, "levelSlider")->isVisible());
+        User::click(user.onCard(2, "levelSlider"));
+        QVERIFY(user.steps().contains("threshold="));
+        User::click(user.onCard(1, "sigmaSlider"));
+        QVERIFY(!user.steps().contains("smooth(1)"));
         user.type(user.onCard(1, "sigma"), "1.5");
         user.type(user.onCard(2, "threshold"), "2.5");
         QVERIFY(user.explorer.player().isPlaying());
@@ -389,9 +399,11 @@ private slots:
         QCOMPARE(user.steps(),
                  "reduce(max, along=z) | smooth(1.5) | edges(threshold, threshold=2.5)");
 
+        User::click(user.onCard(1, "sigma")); // In a field, Ctrl+E would go to the end of the line.
         user.press(Qt::Key_E, Qt::ControlModifier);
         user.nameFile(folder.path("edges.tif"));
         user.finishExports();
+        User::click(user.find("result"));
         const Stack saved = readStack(folder.path("edges.tif"));
         QCOMPARE(saved.size(), 5U);
         user.press(Qt::Key_Home);
@@ -400,6 +412,38 @@ private slots:
             TRY_VERIFY_DRAWN(user.find<ImageView>("result"), frame);
             user.press(Qt::Key_PageDown);
         }
+    }
+
+    void theThresholdOfAProjectionIsFoundOnThat()
+    {
+        // In each frame one slice is brighter than the others, and brighter than in the last frame.
+        Stack planes(6, Image(8, 6, 1, "uint8"));
+        for (int plane = 0; plane < 6; ++plane)
+            std::ranges::fill(planes[plane].values, plane % 3 == 1 ? 50 + 10 * plane : 5);
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", planes, Axes{1, 3, 2}));
+        user.typeSteps("reduce(max, along=z) | threshold(20)");
+        for (const auto& [key, highest] :
+             {std::pair(Qt::Key_Z, 60), {Qt::Key_PageDown, 90}, {Qt::Key_PageUp, 60}}) {
+            user.press(key);
+            QVERIFY(user.settles());
+            QCOMPARE(user.explorer.report().level->values.tally.high, highest);
+        }
+    }
+
+    void steadyContrastShowsTheFirstFrameWhole()
+    {
+        // The middle slice is the brightest, and each frame loses a fifth.
+        Stack planes(60, Image(8, 6, 1, "float32"));
+        for (int plane = 0; plane < 60; ++plane) {
+            const int frame = plane / 5;
+            planes[plane].values[plane % 48] = (plane % 5 == 2 ? 600 : 300) * std::pow(0.8, frame);
+        }
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", planes, Axes{1, 5, 12}));
+        QCOMPARE(user.find<ImageView>("source")->pictureStyle().limits[0].high, 600);
     }
 
     void runTodaysRecipeOnTomorrowsFolder()
@@ -422,6 +466,7 @@ private slots:
             tomorrow.save(QString("well%1.tif").arg(number), stacks[number]);
         }
         tomorrow.write("well3.tif", "II*");
+        tomorrow.save("well4.tif", noise({40, 30, 1, PixelType::UInt16}, 1, 4));
         User user;
         user.open(tomorrow.path("well1.tif"));
         user.pick("Edit", {"Apply a Recipe", "Rims & Cells"});
@@ -443,10 +488,13 @@ private slots:
         user.press(Qt::Key_PageDown, Qt::ControlModifier);
         QTRY_VERIFY(user.find("banner")->isVisible());
         user.press(Qt::Key_PageDown, Qt::ControlModifier);
+        user.waitFor(tomorrow.path("well4.tif"));
+        user.press(Qt::Key_PageDown, Qt::ControlModifier);
         user.waitFor(tomorrow.path("well10.tif"));
+        QCOMPARE(user.text("sliceCaption"), "Slice 6 of 6");
 
         user.press(Qt::Key_B, Qt::ControlModifier);
-        QTRY_VERIFY(user.text("batchPlan").contains("4 files"));
+        QTRY_VERIFY(user.text("batchPlan").contains("5 files"));
         user.accept("batchDialog");
         user.finishExports();
         for (const auto& [number, stack] : stacks) {

@@ -69,7 +69,11 @@ private slots:
         window.addStep("reduce");
         becomes("edges(magnitude) | crop(10, 7, 20, 15) | reduce(max)");
 
-        // The card that has been added or moved has the keyboard.
+        // The card that has been added or moved has the keyboard, but leaves Space to playing.
+        window.press(Qt::Key_Space);
+        QVERIFY(window.explorer.player().isPlaying());
+        window.press(Qt::Key_Space);
+        window.press(Qt::Key_Home);
         window.press(Qt::Key_Up, Qt::AltModifier);
         becomes("edges(magnitude) | reduce(max) | crop(10, 7, 20, 15)");
         window.press(Qt::Key_Up, Qt::AltModifier);
