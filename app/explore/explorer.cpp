@@ -315,10 +315,8 @@ void Explorer::measureResult()
         if (m_stack && (recipe.readsAlongZ() || stack().metadata.affine)) {
             const Geometry result =
                 plan(m_stack->fitted(recipe), Geometry{stack().shape, stack().axes}).geometry;
-            const auto& sides = result.sides;
             m_depthOfResult = recipe.readsAlongZ() ? result.axes.z : 1;
-            m_resultKeepsSides =
-                sides[0][0] > 0 && sides[0][1] == 0 && sides[1][1] > 0 && sides[2][2] >= 0;
+            m_resultKeepsSides = keepsSides(result);
         }
     } catch (const UsageError&) {
     }

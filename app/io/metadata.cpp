@@ -110,6 +110,12 @@ std::uint32_t Metadata::tintOf(int index, int channelCount) const
 }
 
 // The closest pair of an axis and a direction goes first, so that no direction is taken twice.
+bool keepsSides(const Geometry& result)
+{
+    const auto& sides = result.sides;
+    return sides[0][0] > 0 && sides[0][1] == 0 && sides[1][1] > 0 && sides[2][2] >= 0;
+}
+
 std::string facingOf(const Affine& affine)
 {
     std::string letters(3, ' ');

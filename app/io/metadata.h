@@ -59,6 +59,9 @@ struct Metadata {
 // The sides of the patient towards which x, y and z run, such as "LPS".
 std::string facingOf(const Affine& affine);
 
+// Whether a result's axes still run as those of an input whose geometry had the default directions.
+bool keepsSides(const Geometry& result);
+
 // "#FF8000"
 std::string colourText(std::uint32_t colour);
 // Six hexadecimal digits, with or without #.

@@ -1,5 +1,6 @@
 #include "app/volume/volume_controller.h"
 
+#include "app/volume/patient_cameras.h"
 #include "gpu/recipe/locality.h"
 #include "gpu/recipe/steps_text.h"
 
@@ -54,6 +55,12 @@ void VolumeController::adopt(const Opened& found)
                                           .framesPerSecond = old.framesPerSecond,
                                           .showsBox = old.showsBox,
                                           .showsScaleBar = old.showsScaleBar};
+    const std::string sides = info.metadata.affine ? facingOf(*info.metadata.affine) : "";
+    const Camera first = cameraFromCorner(sides);
+    if (const bool isTurned = std::exchange(m_patientSides, sides) != sides;
+        !saved || (keepsState && isTurned))
+        m_request.state.camera = first;
+    m_request.state.camera.isLeftHanded = first.isLeftHanded;
     if (keepsState)
         m_request.state.frame = std::min(old.frame, info.axes.t - 1);
     for (int i = 0;

@@ -39,6 +39,9 @@ public:
     // ahead.
     const Camera& cameraOf(long request) const;
 
+    // As facingOf() gives them for the stack, or empty if it is no scan.
+    const std::string& patientSides() const { return m_patientSides; }
+
     void setVisibleView(std::optional<View> view) override;
     bool followsSelectedStep() const override { return true; }
     void addParts(ViewParts& parts) const override { parts.add(state()); }
@@ -71,6 +74,7 @@ private:
     int m_level = 0;
     VolumeRequest m_request;
     VolumeReport m_report;
+    std::string m_patientSides;
     std::string m_kindOfValues;
     std::map<long, Camera> m_cameras; // Of the last few requests.
     bool m_isVisible = false;

@@ -15,7 +15,11 @@ VolumeLayout VolumeLayout::of(const StackInfo& stack, const Recipe& recipe)
         side = voxel.x <= 0 ? 1 : side > 0 ? side : voxel.x;
     }
     const Geometry result = plan(recipe, input).geometry;
-    VolumeLayout layout{.shape = result.shape, .axes = result.axes, .unit = {}, .bin = {}};
+    VolumeLayout layout{.shape = result.shape,
+                        .axes = result.axes,
+                        .unit = {},
+                        .bin = {},
+                        .hasSourceSides = keepsSides(result)};
     for (int axis = 0; axis < 3; ++axis) {
         const double side = result.voxelLength(axis);
         layout.pixelSides[axis] = side > 0   ? side

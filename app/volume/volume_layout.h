@@ -28,6 +28,7 @@ struct VolumeLayout {
     Vector3d pixelSides{1, 1, 1};
     std::string unit; // Of those. If the stack states none it is "px", the result's own along x.
     Binning bin;
+    bool hasSourceSides = true; // No step has mirrored or turned it.
 };
 
 } // namespace slicewise

@@ -14,15 +14,16 @@ struct Camera {
     Vector3d right{1, 0, 0}; // These two are at right angles, and of length 1.
     Vector3d down{0, 1, 0};
     Vector3d centre = {};
-    double zoom = 1; // At 1, the diagonal is as long as the picture's shorter side.
+    double zoom = 1;           // At 1, the diagonal is as long as the picture's shorter side.
+    bool isLeftHanded = false; // The volume is stored as its own mirror image.
 
     bool operator==(const Camera& other) const
     {
         return right == other.right && down == other.down && centre == other.centre
-               && zoom == other.zoom;
+               && zoom == other.zoom && isLeftHanded == other.isLeftHanded;
     }
 
-    Vector3d forward() const { return right.cross(down); }
+    Vector3d forward() const { return right.cross(down) * (isLeftHanded ? -1 : 1); }
     double pixelsPerUnit(double width, double height) const
     {
         return zoom * std::fmin(width, height);
@@ -35,8 +36,9 @@ struct Camera {
     // With its two directions made square and of length 1.
     Camera squared() const;
 
-    // A view in which all three axes can be seen.
-    static Camera oblique() { return Camera().turned(-0.55, 0).turned(0, 0.4); }
+    // Turned from a view along one axis, so that all three can be seen.
+    Camera fromCorner() const { return turned(-0.55, 0).turned(0, 0.4); }
+    static Camera oblique() { return Camera().fromCorner(); }
 };
 
 } // namespace slicewise

@@ -138,6 +138,8 @@ void PaneView::annotate()
     }
     if (!sides.empty())
         drawPatientSides(*painter, seen, posture(), sides[0], sides[1]);
+    if (!sides.empty() && hasCrosshair() && !wipes)
+        drawTag(*painter, nameOfPlaneAcross(sides[2]), rect(), Qt::AlignTop | Qt::AlignLeft);
     if (bar)
         drawScaleBar(*painter, *bar, seen.bottomLeft());
 }

@@ -48,9 +48,13 @@ double pixelHeightOf(const StackInfo& stack)
     return voxel.x > 0 && voxel.y > 0 ? std::clamp(voxel.y / voxel.x, 1e-3, 1e3) : 1;
 }
 
-void drawPatientSides(QPainter& painter, const QRectF& box, const Posture& posture, char across,
+void drawPatientSides(QPainter& painter, const QRectF& picture, const Posture& posture, char across,
                       char down)
 {
+    // In a thin picture each letter would lie nearer to the opposite side, so they stand outside.
+    const double least = 4.0 * painter.fontMetrics().height();
+    QRectF box({}, picture.size().expandedTo({least, least}));
+    box.moveCenter(picture.center());
     const auto [right, bottom] = sidesOnScreen(posture, across, down);
     drawTag(painter, QChar(right), box, Qt::AlignRight | Qt::AlignVCenter);
     drawTag(painter, QChar(oppositeOf(right)), box, Qt::AlignLeft | Qt::AlignVCenter);

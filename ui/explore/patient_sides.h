@@ -20,9 +20,9 @@ std::array<char, 2> sidesOnScreen(const Posture& posture, char across, char down
 // In widths of a pixel.
 double pixelHeightOf(const StackInfo& stack);
 
-// Writes L, R, A, P, S or I at the middle of each side of the box. The letters say where the stored
-// picture's columns and rows run.
-void drawPatientSides(QPainter& painter, const QRectF& box, const Posture& posture, char across,
+// Writes L, R, A, P, S or I at the middle of each side of the picture. The letters say where the
+// stored picture's columns and rows run.
+void drawPatientSides(QPainter& painter, const QRectF& picture, const Posture& posture, char across,
                       char down);
 
 } // namespace slicewise

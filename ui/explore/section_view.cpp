@@ -31,6 +31,7 @@ SectionView::SectionView(Explorer& explorer, Viewport& viewport, int side, PaneV
     setMinimumSize(40, 40);
     setCursor(Qt::CrossCursor);
     connect(&pane, &PaneView::placed, this, qOverload<>(&QWidget::update), Qt::QueuedConnection);
+    connect(&explorer.workspace(), &Workspace::opened, this, [this] { m_ruler.reset(); });
 }
 
 StackAxis SectionView::axis() const
@@ -111,6 +112,11 @@ void SectionView::annotate()
         {{seen.left(), at.y(), seen.right(), at.y()}, {at.x(), seen.top(), at.x(), seen.bottom()}},
         crosshairColour);
     painter->setOpacity(1);
+    if (const QString length = rulerText(); m_ruler && !length.isEmpty()) {
+        drawOutlined(*painter, {{toWidget(m_ruler->line.from), toWidget(m_ruler->line.to)}},
+                     Qt::white, 2);
+        drawTag(*painter, length, rect(), Qt::AlignTop | Qt::AlignRight);
+    }
     QString name = QString(m_isXz ? "X" : "Y") + (axis() == StackAxis::Slice ? "Z" : "T");
     if (const std::string sides = explorer().patientSidesOf(side());
         !sides.empty() && axis() == StackAxis::Slice) {
@@ -120,9 +126,50 @@ void SectionView::annotate()
     drawTag(*painter, name, rect(), Qt::AlignTop | Qt::AlignLeft);
 }
 
+double SectionView::crosshairAcross() const
+{
+    return m_isXz ? explorer().view().crosshair.y : explorer().view().crosshair.x;
+}
+
+QString SectionView::rulerText() const
+{
+    if (!m_ruler || m_ruler->through != crosshairAcross())
+        return {};
+    const StackInfo& stack = explorer().stack();
+    const Calibration& voxel = stack.calibration;
+    const double side = m_isXz ? voxel.x : voxel.y;
+    const std::string unit = lengthUnitOf(stack);
+    const bool isReal = side > 0 && voxel.z > 0 && !unit.empty();
+    const double along = (m_isXz ? stack.shape.width : stack.shape.height) * (isReal ? side : 1);
+    const double depth = stack.axes.z * (isReal ? voxel.z : 1);
+    const auto& [from, to] = m_ruler->line;
+    return lengthText(std::hypot((to.x - from.x) * (m_isXz ? along : depth),
+                                 (to.y - from.y) * (m_isXz ? depth : along)),
+                      isReal ? unit : "voxels");
+}
+
+void SectionView::mousePressEvent(QMouseEvent* event)
+{
+    const Point at = toSource(event->position());
+    m_ruler.reset();
+    if (explorer().regions().tool() == RegionKind::Line && axis() == StackAxis::Slice)
+        m_ruler = {{at, at}, crosshairAcross()};
+    mouseMoveEvent(event);
+}
+
+void SectionView::mouseReleaseEvent(QMouseEvent* /*event*/)
+{
+    if (m_ruler && std::exchange(m_ruler->isDragged, false))
+        explorer().regions().setTool(std::nullopt);
+}
+
 void SectionView::mouseMoveEvent(QMouseEvent* event)
 {
     const Point at = toSource(event->position());
+    if (m_ruler && m_ruler->isDragged) {
+        m_ruler->line.to = at;
+        return update();
+    }
     explorer().edit([&](ViewState& view) {
         (m_isXz ? view.crosshair.x : view.crosshair.y) = std::clamp(m_isXz ? at.x : at.y, 0.0, 1.0);
     });

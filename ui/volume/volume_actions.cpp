@@ -1,5 +1,6 @@
 #include "ui/volume/volume_actions.h"
 
+#include "app/volume/patient_cameras.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/menu_items.h"
 #include "ui/widgets/theme.h"
@@ -58,9 +59,10 @@ private:
         for (int axis = 0; axis < 3; ++axis) {
             const auto key = static_cast<Qt::Key>(Qt::Key_X + axis);
             const QString name("XYZ"[axis]);
-            const auto along = [axis](bool isFromBehind) {
-                return [=](VolumeState& state) {
-                    state.camera = state.camera.along(axis, isFromBehind);
+            const auto along = [axis, &controller = m_controller](bool isFromBehind) {
+                return [=, &controller](VolumeState& state) {
+                    state.camera =
+                        cameraAlong(axis, isFromBehind, controller.patientSides(), state.camera);
                 };
             };
             actions.directions << addEdit(look, tr("Along %1").arg(name), key, along(false));
@@ -68,7 +70,10 @@ private:
             addEdit(look, tr("Along %1 from Behind").arg(name), Qt::SHIFT | key, along(true));
         }
         actions.directions << addEdit(look, tr("From a Corner"), Qt::Key_Home,
-                                      [](VolumeState& state) { state.camera = Camera::oblique(); });
+                                      [&controller = m_controller](VolumeState& state) {
+                                          state.camera =
+                                              cameraFromCorner(controller.patientSides());
+                                      });
         actions.directions.back()->setIconText(tr("Corner"));
         QMenu* turn = m_menu->addMenu(tr("T&urn"));
         for (const Direction& to : directions) {

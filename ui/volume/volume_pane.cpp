@@ -94,7 +94,8 @@ void VolumePane::showActualSize()
 void VolumePane::fit()
 {
     m_controller.edit([](VolumeState& state) {
-        state.camera = {state.camera.right, state.camera.down};
+        state.camera.centre = {};
+        state.camera.zoom = 1;
     });
 }
 
@@ -166,6 +167,9 @@ void VolumePane::drawBox(QPainter& painter) const
 void VolumePane::drawAxes(QPainter& painter) const
 {
     const double length = 2.0 * fontMetrics().height();
+    const std::string& sides = m_controller.patientSides();
+    const std::string letters =
+        !sides.empty() && m_controller.report().layout.value().hasSourceSides ? sides : "xyz";
     const QPointF origin = QRectF(rect()).bottomRight() - QPointF(1.7, 1.7) * length;
     for (int axis = 0; axis < 3; ++axis) {
         Vector3d direction;
@@ -177,7 +181,7 @@ void VolumePane::drawAxes(QPainter& painter) const
         painter.drawLine(origin, origin + tip);
         const QPointF label = origin + tip * (1 + 0.3 * length / std::hypot(tip.x(), tip.y()));
         painter.drawText(QRectF(label, label), Qt::AlignCenter | Qt::TextDontClip,
-                         QString("xyz"[axis]));
+                         QChar(letters[axis]));
     }
 }
 

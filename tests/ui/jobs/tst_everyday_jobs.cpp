@@ -1,7 +1,9 @@
 // Whole jobs, done with the mouse and the keys alone.
 
+#include "app/volume/volume_controller.h"
 #include "tests/ui/jobs/user.h"
 #include "ui/explore/patient_sides.h"
+#include "ui/explore/section_view.h"
 
 #include <QClipboard>
 #include <QListWidget>
@@ -348,8 +350,8 @@ private slots:
                           (now.center() + QPointF(0.2, -0.2) * now.width()).toPoint());
         QVERIFY(user.settles());
         const bool isXLateral = std::abs(directions[0]) == 1;
-        auto* coronal = user.find<LayerView>(isXLateral ? "sourceXZ" : "sourceYZ");
-        auto* sagittal = user.find<LayerView>(isXLateral ? "sourceYZ" : "sourceXZ");
+        auto* coronal = user.find<SectionView>(isXLateral ? "sourceXZ" : "sourceYZ");
+        auto* sagittal = user.find<SectionView>(isXLateral ? "sourceYZ" : "sourceXZ");
         QVERIFY(coronal->y() > pane->y() + pane->height());
         for (const auto& [view, bone] : {std::pair(coronal, QPoint(1, -1)), {sagittal, {-1, -1}}}) {
             const QRectF section =
@@ -365,6 +367,13 @@ private slots:
         QVERIFY((sidesOnScreen(postureOf(user.explorer.stack()), letters[0], letters[1])
                  == std::array{'L', 'P'}));
 
+        // The scan is a cube of 40 mm.
+        user.press(Qt::Key_I);
+        User::dragIn(sagittal, sagittal->toWidget({0.1, 0.1}).toPoint(),
+                     sagittal->toWidget({0.7, 0.9}).toPoint());
+        QVERIFY(sagittal->rulerText().endsWith(" mm"));
+        QVERIFY(std::abs(sagittal->rulerText().chopped(3).toDouble() - 40) < 0.5);
+
         const QPointF before = pane->toWidget(user.explorer.view().crosshair);
         user.press(Qt::Key_Right, Qt::ControlModifier);
         const QPointF moved = pane->toWidget(user.explorer.view().crosshair) - before;
@@ -374,6 +383,28 @@ private slots:
         QCOMPARE(user.find<ImageView>("result")->pictureStyle().limits[0].high, 1300);
         user.pick("Explore", {"Window", "Lung"});
         QCOMPARE(user.find<ImageView>("result")->pictureStyle().limits[0].high, 150);
+
+        // Along each axis the Volume view has the bone where the slices do, and the face is
+        // nearest.
+        user.press(Qt::Key_3, Qt::ControlModifier);
+        auto& volume = user.model.controller<VolumeController>();
+        auto* rendered = user.find<ImageView>("volume");
+        for (int axis = 0; axis < 3; ++axis) {
+            user.press(Qt::Key(Qt::Key_X + axis));
+            QTRY_VERIFY_WITH_TIMEOUT(volume.isUpToDate(), patience);
+            const QImage picture = rendered->grabFramebuffer();
+            const QPoint bone(std::abs(directions[axis]) == 1 ? -1 : 1, -1);
+            for (const QPoint corner : {QPoint(1, -1), {1, 1}, {-1, 1}, {-1, -1}}) {
+                const QPoint at = picture.rect().center() + corner * picture.height() / 7;
+                QCOMPARE(qGray(picture.pixel(at)) > 128, corner == bone);
+            }
+            if (std::abs(directions[axis]) == 2)
+                QCOMPARE(volume.state().camera.forward()[axis], directions[axis] > 0 ? -1 : 1);
+        }
+        const Camera front = volume.state().camera;
+        const Camera turned = front.turned(0.3, 0);
+        QVERIFY((front.forward() * -1).dot(turned.right)
+                > 0); // The near side has moved to the right.
     }
 
     void findEdgesThatHoldForTheWholeStack()

@@ -102,11 +102,11 @@ struct User : TestWindow {
             .toPoint();
     }
 
-    void drag(QPointF from, QPointF to)
+    void drag(QPointF from, QPointF to) { dragIn(find("source"), onSource(from), onSource(to)); }
+
+    static void dragIn(QWidget* pane, QPoint start, QPoint end)
     {
-        QWidget* pane = find("source");
-        const QPoint end = onSource(to);
-        QTest::mousePress(pane, Qt::LeftButton, {}, onSource(from));
+        QTest::mousePress(pane, Qt::LeftButton, {}, start);
         QMouseEvent move(QEvent::MouseMove, end, pane->mapToGlobal(end), Qt::NoButton,
                          Qt::LeftButton, {});
         QApplication::sendEvent(pane, &move);
