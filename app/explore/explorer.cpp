@@ -97,8 +97,12 @@ void Explorer::adopt(const Opened& found)
                        : info.axes.t > 1 ? StackAxis::Frame
                                          : StackAxis::Channel;
     }
-    if (!regionsBefore.empty()) // Ctrl+Z brings them back.
+    if (!regionsBefore.empty())
         m_regions.noteChange(regionsBefore);
+    if (!regionsBefore.empty() && view().regions.empty())
+        emit regionsCleared();
+    if (saved)
+        m_savedRegions = saved->regions;
     m_report = {};
     m_firstRequest = ++m_request.number;
     m_request.recipe = workspace().recipeUpToSelection();
@@ -193,6 +197,13 @@ void Explorer::setVisibleView(std::optional<View> view)
         m_player.setPlaying(false);
     *m_isVisible = view == View::Explore;
     worker().wake();
+}
+
+QString Explorer::unsavedWork() const
+{
+    return view().regions.empty() || view().regions == m_savedRegions
+               ? QString()
+               : tr("The regions are in no saved workspace.");
 }
 
 void Explorer::setPointer(std::optional<Point> pointer)

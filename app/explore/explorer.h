@@ -79,10 +79,17 @@ public:
     void setVisibleView(std::optional<View> view) override;
     bool followsSelectedStep() const override { return true; }
     void addParts(ViewParts& parts) const override { parts.add(view()); }
+    void noteSaved(const ViewParts& parts) override
+    {
+        m_savedRegions = parts.find<ViewState>()->regions;
+    }
+    QString unsavedWork() const override;
 
 signals:
     void changed();
     void reported();
+    // Another file has opened without the regions. Undoing brings them back.
+    void regionsCleared();
     // Follows changed() and reported(), but so seldom that text can be read and costs no frames.
     void figuresChanged();
 
@@ -104,6 +111,7 @@ private:
     RegionChoice m_regions{*this};
     std::shared_ptr<const OpenStack> m_stack;
     std::optional<Recipe> m_savedPin; // As the workspace names it.
+    std::vector<DrawnRegion> m_savedRegions;
     Sight m_sight;
     Excerpt m_excerpt;
     ExploreRequest m_request;

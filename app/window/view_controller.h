@@ -29,6 +29,10 @@ public:
     virtual bool followsSelectedStep() const { return false; }
     // Adds what a saved workspace should hold of this view.
     virtual void addParts(ViewParts& /*parts*/) const { }
+    // A workspace with these parts has been saved.
+    virtual void noteSaved(const ViewParts& /*parts*/) { }
+    // A sentence on the user's work that is in no saved workspace, or nothing.
+    virtual QString unsavedWork() const { return {}; }
     // Opens what a user sees who starts in this view with no input and no recipe.
     virtual void openIntroduction();
 

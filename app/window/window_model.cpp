@@ -22,12 +22,18 @@ void WindowModel::setVisibleView(std::optional<View> view)
         each->setVisibleView(view);
 }
 
-void WindowModel::saveWorkspace(const std::string& path, View view)
+void WindowModel::saveWorkspace(const std::string& path, View view,
+                                const std::function<void()>& then)
 {
     ViewParts parts;
     for (const auto& each : m_controllers)
         each->addParts(parts);
-    m_workspace.save(path, view, std::move(parts));
+    m_workspace.save(path, view, parts, [this, parts, then] {
+        for (const auto& each : m_controllers)
+            each->noteSaved(parts);
+        if (then)
+            then();
+    });
 }
 
 } // namespace slicewise

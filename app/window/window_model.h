@@ -34,7 +34,7 @@ public:
 
     void setVisibleView(std::optional<View> view);
     // Saves the workspace with every view's part. The file will open in the given view.
-    void saveWorkspace(const std::string& path, View view);
+    void saveWorkspace(const std::string& path, View view, const std::function<void()>& then = {});
 
 private:
     Worker m_worker;

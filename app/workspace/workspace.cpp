@@ -355,16 +355,21 @@ void Workspace::setShownLevel(int level)
         emit shownLevelChanged(level);
 }
 
-void Workspace::save(const std::string& path, View view, ViewParts parts)
+void Workspace::save(const std::string& path, View view, ViewParts parts,
+                     const std::function<void()>& then)
 {
     const SavedWorkspace state{m_stack->input, recipe(), view, std::move(parts)};
-    saveWith(path, [=, isFile = !m_stack->source->info().sharedIn] {
-        if (!isFile) {
-            throw OutputError("A workspace names its input's file, and this array has none. Export "
-                              "the result, or save the steps.");
-        }
-        saveWorkspace(path, state);
-    });
+    saveWith(
+        path,
+        [=, isFile = !m_stack->source->info().sharedIn] {
+            if (!isFile) {
+                throw OutputError(
+                    "A workspace names its input's file, and this array has none. Export "
+                    "the result, or save the steps.");
+            }
+            saveWorkspace(path, state);
+        },
+        then);
 }
 
 void Workspace::savePicture(const std::string& path, const QImage& picture)

@@ -88,7 +88,8 @@ public:
 
     // Each save replaces what is at the path, unless that is the input. It works on another thread,
     // and ends in saved() and then(), or in saveFailed().
-    void save(const std::string& path, View view, ViewParts parts);
+    void save(const std::string& path, View view, ViewParts parts,
+              const std::function<void()>& then = {});
     void savePicture(const std::string& path, const QImage& picture);
     void saveText(const std::string& path, const std::string& text,
                   const std::function<void()>& then = {});

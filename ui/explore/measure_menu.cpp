@@ -119,6 +119,11 @@ MeasureActions addMeasureItems(QMenu* menu, Explorer& explorer, const RegionMeas
             action->setEnabled(explorer.view().showsProfile);
     };
     QObject::connect(&explorer, &Explorer::changed, menu, enable);
+    // The status bar is cleared once the file has opened, so the message must come after that.
+    QObject::connect(
+        &explorer, &Explorer::regionsCleared, menu,
+        [menu] { sayInStatusBar(menu, tr("Ctrl+Z brings back the last file's regions")); },
+        Qt::QueuedConnection);
     QObject::connect(&measurer, &RegionMeasurer::measured, menu, enable);
     enable();
     return {tools, QList{remove, crop} + ofTable};

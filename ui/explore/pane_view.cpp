@@ -224,8 +224,21 @@ void PaneView::mouseDoubleClickEvent(QMouseEvent* event)
         LayerView::mouseDoubleClickEvent(event);
 }
 
+// While a polygon is being drawn, undoing is about its corners and not the window's history.
+bool PaneView::event(QEvent* event)
+{
+    if (event->type() == QEvent::ShortcutOverride && m_regions.isDrawing()
+        && static_cast<QKeyEvent*>(event)->matches(QKeySequence::Undo)) {
+        event->accept();
+        return true;
+    }
+    return LayerView::event(event);
+}
+
 void PaneView::keyPressEvent(QKeyEvent* event)
 {
+    if (event->matches(QKeySequence::Undo) && m_regions.takeBackCorner())
+        return update();
     if ((event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter)
         || !m_regions.closePolygon())
         LayerView::keyPressEvent(event);

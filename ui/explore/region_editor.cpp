@@ -144,6 +144,16 @@ bool RegionEditor::closePolygon()
     return true;
 }
 
+bool RegionEditor::takeBackCorner()
+{
+    if (!isDrawing())
+        return false;
+    m_draft->points.remove(m_draft->points.size() - 2);
+    if (m_draft->points.size() < 2)
+        m_draft.reset();
+    return true;
+}
+
 // A click without a drag draws nothing, and keeps the tool.
 void RegionEditor::finishDraft()
 {

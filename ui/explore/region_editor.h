@@ -17,9 +17,11 @@ public:
     bool move(QPointF position);
     bool release();
     bool closePolygon();
+    bool takeBackCorner();
+
+    bool isDrawing() const { return m_draft && m_explorer.regions().tool() == m_draft->kind; }
 
 private:
-    bool isDrawing() const { return m_draft && m_explorer.regions().tool() == m_draft->kind; }
     QPointF inPixels(QPointF position, RegionKind kind) const;
     QTransform toPane() const; // From the source's pixels.
     bool grab(QPointF position);

@@ -56,6 +56,14 @@ QString folderOf(const Workspace& workspace)
     return isSample(path) ? "" : QDir::cleanPath(qt(path)).section('/', 0, -2);
 }
 
+void askWhereToSaveWorkspace(QWidget* parent, WindowModel& model, View view,
+                             const std::function<void()>& then)
+{
+    askWhereToSave(parent, tr("Workspace (*.json)"),
+                   nameBesideInput(model.workspace(), "_workspace.json"),
+                   [=, &model](const std::string& path) { model.saveWorkspace(path, view, then); });
+}
+
 void askForFiles(QWidget* parent, Workspace& workspace)
 {
     // DICOM files often have no ending, and any file is recognised by its content.

@@ -14,6 +14,10 @@ void askForRawFile(QWidget* parent, Workspace& workspace);
 void askForSteps(QWidget* parent, Workspace& workspace);
 void askWhereToSaveSteps(QWidget* parent, Workspace& workspace);
 
+// It calls then() once the workspace has been saved.
+void askWhereToSaveWorkspace(QWidget* parent, WindowModel& model, View view,
+                             const std::function<void()>& then = {});
+
 // Says how large the result is, and exports it.
 void askWhereToExport(QWidget* parent, WindowModel& model);
 

@@ -13,16 +13,9 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QMainWindow>
-#include <QStatusBar>
 
 namespace slicewise {
 namespace {
-
-void sayInStatusBar(QMenu* menu, const QString& text)
-{
-    static_cast<QMainWindow*>(mainWindowOf(menu))->statusBar()->showMessage(text, 4000);
-}
 
 void enableOnceOpen(Workspace& workspace, const QList<QAction*>& actions)
 {
@@ -109,13 +102,7 @@ QMenu* addFileItems(QMenu* menu, WindowModel& model, Settings& settings, const W
     addOpening(menu, parent, workspace, settings);
     menu->addSeparator();
     QAction* save = addItem(menu, tr("&Save Workspace..."), {Qt::CTRL | Qt::SHIFT | Qt::Key_S},
-                            [=, &model, &workspace] {
-                                askWhereToSave(parent, tr("Workspace (*.json)"),
-                                               nameBesideInput(workspace, "_workspace.json"),
-                                               [=, &model](const std::string& path) {
-                                                   model.saveWorkspace(path, window.view());
-                                               });
-                            });
+                            [=, &model] { askWhereToSaveWorkspace(parent, model, window.view()); });
     QMenu* exports = menu->addMenu(tr("&Export"));
     QAction* result = addItem(exports, tr("&Result as a Stack..."), {Qt::CTRL | Qt::Key_E},
                               [parent, &model] { askWhereToExport(parent, model); });

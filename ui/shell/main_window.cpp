@@ -5,6 +5,7 @@
 #include "ui/shell/export_strip.h"
 #include "ui/shell/file_menus.h"
 #include "ui/shell/panel.h"
+#include "ui/shell/quit_question.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/status_line.h"
 #include "ui/shell/view_menus.h"
@@ -17,9 +18,7 @@
 #include <QBoxLayout>
 #include <QDropEvent>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
-#include <QPushButton>
 #include <QScreen>
 #include <QTabBar>
 #include <QTabWidget>
@@ -78,6 +77,10 @@ MainWindow::MainWindow(WindowModel& model, Settings settings)
     connect(m_views, &ViewSwitcher::viewShown, this, &MainWindow::reportVisibility);
     m_views->showView(m_settings.view);
     setAcceptDrops(true);
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*old*/, QWidget* now) {
+        if (isAncestorOf(now))
+            now->installEventFilter(this);
+    });
     setMinimumSize(640, 400);
     if (!restoreGeometry(m_settings.geometry))
         resize(QSize(1360, 920).boundedTo(screen()->availableSize()));
@@ -150,6 +153,11 @@ Panel* MainWindow::addPanel(Qt::DockWidgetArea side, Panel* panel)
 {
     addDockWidget(side, panel);
     m_panelsMenu->addAction(panel->wanted());
+    // The focus of a panel that goes would otherwise fall to some button, which then takes Space.
+    connect(panel->wanted(), &QAction::toggled, this, [this] {
+        if (ImageView* picture = m_views->currentPage().mainPicture())
+            picture->setFocus();
+    });
     return panel;
 }
 
@@ -236,6 +244,13 @@ bool MainWindow::event(QEvent* event)
     return QMainWindow::event(event);
 }
 
+// A field takes Ctrl+E for End, though it is the key that exports what has just been typed.
+bool MainWindow::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    return event->type() == QEvent::ShortcutOverride
+           && static_cast<QKeyEvent*>(event)->keyCombination() == (Qt::CTRL | Qt::Key_E);
+}
+
 // A narrow window has room for one column of panels, so they become its tabs.
 void MainWindow::resizeEvent(QResizeEvent* /*event*/)
 {
@@ -267,23 +282,11 @@ void MainWindow::keyPressEvent(QKeyEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!m_model.exports().isBusy())
-        return;
-    event->ignore();
-    auto* question = new QMessageBox(QMessageBox::NoIcon, tr("Quit"),
-                                     tr("An export is still running. Quitting now leaves no file."),
-                                     QMessageBox::Cancel, this);
-    connect(
-        question->addButton(tr("Quit"), QMessageBox::DestructiveRole), &QAbstractButton::clicked,
-        this,
-        [this] {
-            while (m_model.exports().isBusy())
-                m_model.exports().cancel();
+    if (!m_mayQuit && askBeforeQuitting(this, m_model, m_views->currentView(), [this] {
+            m_mayQuit = true;
             close();
-        },
-        Qt::QueuedConnection);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    question->open();
+        }))
+        event->ignore();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -23,6 +23,7 @@ public:
 
 protected:
     bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     QMenu* createPopupMenu() override { return nullptr; }
     void resizeEvent(QResizeEvent* event) override;
@@ -41,6 +42,7 @@ private:
     WindowModel& m_model;
     Settings m_settings;
     bool m_isOnScreen = false;
+    bool m_mayQuit = false;
     Viewport m_viewport;
     ViewSwitcher* m_views = nullptr;
     QByteArray m_wideLayout; // Of the panels, while the window is too narrow for it.

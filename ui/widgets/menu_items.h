@@ -1,6 +1,8 @@
 #pragma once
 
+#include <QMainWindow>
 #include <QMenu>
+#include <QStatusBar>
 
 #include <array>
 
@@ -23,6 +25,11 @@ inline QWidget* mainWindowOf(QWidget* menu)
     while (qobject_cast<QMenu*>(menu))
         menu = menu->parentWidget();
     return menu->window();
+}
+
+inline void sayInStatusBar(QMenu* menu, const QString& text)
+{
+    static_cast<QMainWindow*>(mainWindowOf(menu))->statusBar()->showMessage(text, 4000);
 }
 
 struct Direction {

@@ -7,6 +7,7 @@
 
 #include <QClipboard>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QProgressDialog>
 #include <QSettings>
 
@@ -131,9 +132,18 @@ private slots:
         user.drag({20, 10}, {24, 14});
         QTRY_COMPARE(user.figuresOf(0), "Area 1.5 µm²: 121.5 1 120 123");
         user.press(Qt::Key_G);
-        for (const QPointF corner :
-             {QPointF(10, 20), {16, 20}, {16, 23}, {13, 23}, {13, 26}, {10, 26}, {10, 20}})
+        for (const QPointF corner : {QPointF(10, 20),
+                                     {16, 20},
+                                     {30, 28},
+                                     {16, 23},
+                                     {13, 23},
+                                     {13, 26},
+                                     {10, 26},
+                                     {10, 20}}) {
             QTest::mouseClick(user.find("source"), Qt::LeftButton, {}, user.onSource(corner));
+            if (corner.x() == 30)
+                user.press(Qt::Key_Z, Qt::ControlModifier);
+        }
         QTRY_COMPARE(user.figuresOf(0), "Area 3.375 µm²: 112 1.664 110 115");
         user.press(Qt::Key_I);
         user.drag({26.5, 4.5}, {32.5, 20.5});
@@ -159,6 +169,30 @@ private slots:
         QTest::mouseClick(later.find("source"), Qt::LeftButton, {}, later.onSource({5.5, 4}));
         later.pick("Measure", {"Crop"});
         QCOMPARE(later.steps(), "crop(4, 2, 3, 4)");
+    }
+
+    void quittingOffersToSaveTheRegions()
+    {
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 2, 1)));
+        user.press(Qt::Key_R);
+        user.drag({4, 2}, {7, 6});
+        user.press(Qt::Key_Q, Qt::ControlModifier);
+        auto* question = user.window.findChild<QMessageBox*>();
+        QVERIFY(question && user.window.isVisible());
+        for (QAbstractButton* button : question->buttons()) {
+            if (question->buttonRole(button) == QMessageBox::AcceptRole)
+                User::click(button);
+        }
+        user.nameInDialog(folder.path("work.json"));
+        QTRY_VERIFY(!user.window.isVisible());
+
+        User later;
+        later.open(folder.path("work.json"), folder.path("a.tif"));
+        QCOMPARE(later.explorer.view().regions.size(), 1U);
+        later.press(Qt::Key_Q, Qt::ControlModifier);
+        QVERIFY(!later.window.isVisible());
     }
 
     void makeAFigureAndAMovie()

@@ -163,7 +163,9 @@ private slots:
     {
         User user;
         const int before = user.window.centralWidget()->width();
+        User::click(user.find("scale"));
         user.press(Qt::Key_F9);
+        QCOMPARE(QApplication::focusWidget(), user.lanePicture(0));
         QTRY_VERIFY(user.window.centralWidget()->width() > before + 200);
         saveSettings(user.window.settings());
         WindowModel model(backendUnderTest(), {});
