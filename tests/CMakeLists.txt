@@ -200,6 +200,9 @@ foreach(suite IN ITEMS arrays imagej outputs parts reports steps volumes)
     slicewise_pytest(app/cli/test_${suite})
 endforeach()
 
+slicewise_pytest(app/cli/test_memory_errors)
+set_property(TEST memory_errors APPEND PROPERTY LABELS unsanitized)
+
 foreach(suite IN ITEMS batches metadata split_jobs)
     slicewise_pytest(app/cli/test_${suite} PEERS)
 endforeach()
