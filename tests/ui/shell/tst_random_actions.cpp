@@ -8,6 +8,7 @@
 
 #include <QOpenGLFunctions>
 #include <QSignalSpy>
+#include <QTimer>
 #include <malloc.h>
 
 #include <random>
@@ -82,7 +83,7 @@ class TestRandomActions : public QObject {
             const std::span family = below(4) == 0 ? gridStrategies() : allStrategies();
             return family[below(family.size())];
         };
-        switch (below(14)) {
+        switch (below(16)) {
         case 0:
             return workspace.open(
                 oneOf<std::string>({"sample:phantom", "sample:ragged", "sample:noise:1x7x300:int8",
@@ -100,7 +101,8 @@ class TestRandomActions : public QObject {
                             + oneOf({"", "", " --reduce mean", " --pyramid 3"})));
         case 4:
             return window.press(
-                oneOf({Qt::Key_1, Qt::Key_2, Qt::Key_L, Qt::Key_R, Qt::Key_Z, Qt::Key_T}),
+                oneOf({Qt::Key_1, Qt::Key_2, Qt::Key_2, Qt::Key_3, Qt::Key_4, Qt::Key_L, Qt::Key_R,
+                       Qt::Key_Z, Qt::Key_T, Qt::Key_PageDown, Qt::Key_PageUp}),
                 Qt::ControlModifier);
         case 5:
             return window.press(Qt::Key(Qt::Key_1 + below(6)), Qt::AltModifier);
@@ -124,6 +126,16 @@ class TestRandomActions : public QObject {
                                              oneOf({"stepName", "stepSwitch", "stepRemove"}))
                     ->click();
             return;
+        case 11: {
+            std::vector<DrawnRegion> regions(below(4));
+            for (DrawnRegion& region : regions)
+                region = {
+                    oneOf({RegionKind::Rectangle, RegionKind::Ellipse, RegionKind::Line}), "Cell",
+                    QList{QPointF(below(20), below(20)), QPointF(20 + below(60), 20 + below(60))}};
+            return window.explorer.regions().replace(regions);
+        }
+        case 12:
+            return window.press(oneOf({Qt::Key_F9, Qt::Key_PageDown, Qt::Key_Z}));
         default:
             return window.press(oneOf({Qt::Key_Right, Qt::Key_End, Qt::Key_Space, Qt::Key_Plus,
                                        Qt::Key_F, Qt::Key_O, Qt::Key_W, Qt::Key_S, Qt::Key_P,
@@ -179,6 +191,15 @@ private slots:
         // A pane makes its GL objects when it is first shown, which must not be left to chance.
         window.press(Qt::Key_H, Qt::ShiftModifier);
         QVERIFY(window.settles());
+        window.press(Qt::Key_3, Qt::ControlModifier);
+        QTRY_VERIFY_WITH_TIMEOUT(window.find<ImageView>("volume")->frame(), patience);
+        // Space on a button with a menu waits until that is closed.
+        QTimer closer;
+        closer.callOnTimeout([] {
+            if (QWidget* menu = QApplication::activePopupWidget())
+                menu->close();
+        });
+        closer.start(200);
         std::array<Holdings, 5> rounds;
         for (Holdings& holdings : rounds) {
             const double seconds = m_seconds / double(rounds.size());
