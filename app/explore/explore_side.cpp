@@ -201,8 +201,12 @@ bool ExploreSide::followsStack(const ViewState& view) const
 {
     const Recipe& recipe = m_layer.recipe();
     const StackInfo& stack = m_source->info();
+    constexpr double mostReadThrough = 512e6;
+    const bool isInReach =
+        !stack.isSerial
+        || double(stack.shape.bytes()) * stack.axes.c * stack.axes.z <= mostReadThrough;
     const bool samples = isSteady(view) && (m_isFirstRecipe || !recipe.hasSteps())
-                         && !recipe.volumes && m_excerpt.isWholeStack() && !stack.isSerial
+                         && !recipe.volumes && m_excerpt.isWholeStack() && isInReach
                          && stack.planes > stack.axes.c;
     return (samples || view.lookOf(m_side).contrast == Contrast::Stack)
            && view.roleOf(m_side) != Role::Difference && !recipe.reduces() && !recipe.givesMask();

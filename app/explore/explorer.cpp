@@ -5,6 +5,7 @@
 #include "gpu/recipe/steps_text.h"
 
 #include <QCoreApplication>
+#include <QFileInfo>
 #include <QPointer>
 
 #include <utility>
@@ -16,6 +17,11 @@ template <class Triple>
 auto& along(StackAxis axis, Triple& triple)
 {
     return axis == StackAxis::Channel ? triple.c : axis == StackAxis::Slice ? triple.z : triple.t;
+}
+
+std::string wholeNameOf(const OpenStack& stack)
+{
+    return QFileInfo(QString::fromStdString(stack.input.name())).absoluteFilePath().toStdString();
 }
 
 bool keepsIntensities(const Recipe& recipe)
@@ -74,6 +80,7 @@ void Explorer::adopt(const Opened& found)
     // Limits and colours that were set for other values would show nothing, or mislead.
     const bool keepsLooks = found.stack->source->info().shape.type == stack().shape.type
                             && found.stack->source->info().showsInverted == stack().showsInverted;
+    const std::string fileBefore = m_stack ? wholeNameOf(*m_stack) : "";
     m_stack = found.stack;
     if (found.isUpdate)
         return startJob();
@@ -82,8 +89,10 @@ void Explorer::adopt(const Opened& found)
     const auto* saved = found.parts.find<ViewState>();
     const std::vector<DrawnRegion> regionsBefore = view().regions;
     ViewState fresh = forNewStack(view(), *m_stack);
-    if (!isSameFile)
-        fresh.regions.clear();
+    if (!isSameFile && !found.isNeighbour) {
+        m_regions.setAside(fileBefore, regionsBefore);
+        fresh.regions = saved ? fresh.regions : m_regions.takeBack(wholeNameOf(*m_stack));
+    }
     m_request.view = saved ? *saved
                      : found.isNeighbour
                          ? forNeighbour(view(), m_placeInFolder, channelsBefore, *m_stack)
@@ -102,7 +111,7 @@ void Explorer::adopt(const Opened& found)
     if (!regionsBefore.empty() && view().regions.empty())
         emit regionsCleared();
     if (saved)
-        m_savedRegions = saved->regions;
+        m_regions.noteSaved(saved->regions);
     m_report = {};
     m_firstRequest = ++m_request.number;
     m_request.recipe = workspace().recipeUpToSelection();
@@ -145,7 +154,7 @@ void Explorer::followRecipe()
     // Limits that were held for other kinds of values would show nothing.
     if (look.contrast == Contrast::Held && kindOfValues(before) != kindOfValues(m_request.recipe))
         look = {Contrast::Steady, {}, look.gamma, look.colourMap};
-    if (!before.reduces())
+    if (!before.reduces() || before.folding() != m_request.recipe.folding())
         followProjection();
     if (!before.hasSteps())
         shareWindow();
@@ -197,13 +206,6 @@ void Explorer::setVisibleView(std::optional<View> view)
         m_player.setPlaying(false);
     *m_isVisible = view == View::Explore;
     worker().wake();
-}
-
-QString Explorer::unsavedWork() const
-{
-    return view().regions.empty() || view().regions == m_savedRegions
-               ? QString()
-               : tr("The regions are in no saved workspace.");
 }
 
 void Explorer::setPointer(std::optional<Point> pointer)

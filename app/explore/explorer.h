@@ -81,9 +81,9 @@ public:
     void addParts(ViewParts& parts) const override { parts.add(view()); }
     void noteSaved(const ViewParts& parts) override
     {
-        m_savedRegions = parts.find<ViewState>()->regions;
+        m_regions.noteSaved(parts.find<ViewState>()->regions);
     }
-    QString unsavedWork() const override;
+    QString unsavedWork() const override { return m_regions.unsavedText(); }
 
 signals:
     void changed();
@@ -111,7 +111,6 @@ private:
     RegionChoice m_regions{*this};
     std::shared_ptr<const OpenStack> m_stack;
     std::optional<Recipe> m_savedPin; // As the workspace names it.
-    std::vector<DrawnRegion> m_savedRegions;
     Sight m_sight;
     Excerpt m_excerpt;
     ExploreRequest m_request;

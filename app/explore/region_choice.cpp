@@ -2,6 +2,8 @@
 
 #include "app/explore/explorer.h"
 
+#include <QFileInfo>
+
 namespace slicewise {
 
 void RegionChoice::noteChange(const std::vector<DrawnRegion>& before)
@@ -45,6 +47,41 @@ void RegionChoice::setTool(std::optional<RegionKind> tool)
 {
     m_tool = tool;
     emit m_explorer.changed();
+}
+
+void RegionChoice::setAside(const std::string& file, const std::vector<DrawnRegion>& regions)
+{
+    if (!regions.empty() && regions != m_saved)
+        m_setAside[file] = regions;
+}
+
+std::vector<DrawnRegion> RegionChoice::takeBack(const std::string& file)
+{
+    const auto node = m_setAside.extract(file);
+    return node ? node.mapped() : std::vector<DrawnRegion>();
+}
+
+void RegionChoice::noteSaved(const std::vector<DrawnRegion>& regions)
+{
+    m_saved = regions;
+    std::erase_if(m_setAside, [&](const auto& entry) { return entry.second == regions; });
+}
+
+QString RegionChoice::unsavedText() const
+{
+    const std::vector<DrawnRegion>& shown = m_explorer.view().regions;
+    QStringList sentences;
+    if (!shown.empty() && shown != m_saved)
+        sentences << Explorer::tr("The regions are in no saved workspace.");
+    QStringList files;
+    for (const auto& [file, regions] : m_setAside) {
+        if (regions != shown)
+            files << QFileInfo(QString::fromStdString(file)).fileName();
+    }
+    if (!files.isEmpty())
+        sentences
+            << Explorer::tr("To save the regions of %1, open it again.").arg(files.join(", "));
+    return sentences.join(' ');
 }
 
 } // namespace slicewise

@@ -198,7 +198,8 @@ void ExploreView::placeSides()
     const bool isSideBySide = isAlone || m_explorer.view().arrangement == Arrangement::SideBySide;
     if (std::exchange(m_placed, std::pair(isAlone, isSideBySide)) == m_placed)
         return;
-    const bool hadFocus = m_sides[leftSide].pane->hasFocus() || m_sides[rightSide].pane->hasFocus();
+    // A dialog may have the real focus just now, and will give it back to this widget.
+    const bool hadFocus = qobject_cast<const PaneView*>(window()->focusWidget());
     const Side& right = m_sides[rightSide];
     m_sides[leftSide].pictures->setVisible(isSideBySide);
     for (QWidget* part :

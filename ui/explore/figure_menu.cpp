@@ -48,8 +48,13 @@ void askForFigure(QWidget* parent, Explorer& explorer, ExportQueue& exports,
     figure.movieAxis = axis;
     const auto stack = explorer.workspace().stack();
     const Recipe recipe = explorer.request().recipe;
+    const bool liesOverPin =
+        explorer.view().pinned && explorer.view().arrangement == Arrangement::Overlay;
     // The export runs this, and so reports a recipe that does not fit.
-    const auto draw = [figure, stack, recipe](ExportPlan& job) {
+    const auto draw = [figure, stack, recipe, liesOverPin](ExportPlan& job) {
+        if (liesOverPin)
+            job.notes.emplace_back(
+                "It has the result alone. Without the pin, it would lie over the source.");
         return openFigureWriter(figure,
                                 extentOf(stack->fitted(recipe), stack->source->info().shape), job);
     };
@@ -96,8 +101,15 @@ void addFigureItems(QMenu* menu, Explorer& explorer, ExportQueue& exports)
         const int side = explorer.mainSide();
         picture->setEnabled(explorer.report().layers[side].levels
                             && explorer.view().roleOf(side) != Role::Difference);
-        alongZ->setEnabled(picture->isEnabled() && explorer.lengthOf(StackAxis::Slice) > 1);
-        alongTime->setEnabled(picture->isEnabled() && explorer.lengthOf(StackAxis::Frame) > 1);
+        const Recipe& recipe = explorer.request().recipe;
+        const auto keeps = [&](Along axis) {
+            return !recipe.reduces()
+                   || (recipe.folding().along != axis && recipe.folding().along != Along::Both);
+        };
+        alongZ->setEnabled(picture->isEnabled() && keeps(Along::Z)
+                           && explorer.lengthOf(StackAxis::Slice) > 1);
+        alongTime->setEnabled(picture->isEnabled() && keeps(Along::T)
+                              && explorer.lengthOf(StackAxis::Frame) > 1);
     };
     QObject::connect(&explorer, &Explorer::figuresChanged, figures, enable);
     enable();

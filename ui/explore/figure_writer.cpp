@@ -123,7 +123,7 @@ private:
             const QTransform toBox =
                 fromSource(posture.turned(box.size())) * posture.toScreen(box.size());
             for (const DrawnRegion& region : m_figure.regions)
-                drawRegion(painter, region, toBox);
+                drawRegion(painter, region, toBox, box);
         }
         const Calibration& voxel = m_result.calibration;
         if (const std::string unit = lengthUnitOf(stack());

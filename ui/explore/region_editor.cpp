@@ -45,9 +45,9 @@ QTransform RegionEditor::toPane() const
 void RegionEditor::paint(QPainter& painter) const
 {
     for (int i = 0; const DrawnRegion& region : m_explorer.view().regions)
-        drawRegion(painter, region, toPane(), i++ == m_explorer.regions().chosen());
+        drawRegion(painter, region, toPane(), m_pane.rect(), i++ == m_explorer.regions().chosen());
     if (isDrawing())
-        drawRegion(painter, *m_draft, toPane(), true);
+        drawRegion(painter, *m_draft, toPane(), m_pane.rect(), true);
 }
 
 bool RegionEditor::press(QPointF position)

@@ -21,7 +21,7 @@ QPainterPath outlineOf(const DrawnRegion& region, const QTransform& fromSource)
 }
 
 void drawRegion(QPainter& painter, const DrawnRegion& region, const QTransform& fromSource,
-                bool isChosen)
+                const QRectF& box, bool isChosen)
 {
     const QPainterPath outline = outlineOf(region, fromSource);
     const QColor colour = isChosen ? QColor(Qt::white) : QColor(0xF0, 0xE4, 0x42);
@@ -29,7 +29,14 @@ void drawRegion(QPainter& painter, const DrawnRegion& region, const QTransform& 
     painter.strokePath(outline, QPen(colour, 1.5));
     for (const QPointF point : isChosen ? fromSource.map(region.points) : QPolygonF())
         painter.fillRect(QRectF(point - QPointF(3, 3), QSizeF(6, 6)), colour);
-    const QPointF label = outline.boundingRect().topLeft() - QPointF(0, 5);
+    QPointF label = outline.boundingRect().topLeft() - QPointF(0, 5);
+    if (outline.intersects(box)) {
+        const QFontMetrics font = painter.fontMetrics();
+        label = {
+            std::max(box.left(),
+                     std::min(label.x(), box.right() - font.horizontalAdvance(qt(region.name)))),
+            std::max(label.y(), box.top() + font.ascent())};
+    }
     painter.setPen(Qt::black);
     painter.drawText(label + QPointF(1, 1), qt(region.name));
     painter.setPen(colour);

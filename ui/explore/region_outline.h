@@ -11,8 +11,9 @@ namespace slicewise {
 // The transform leads from the source's pixels to the painter's.
 QPainterPath outlineOf(const DrawnRegion& region, const QTransform& fromSource);
 
-// With its name. A chosen region has handles.
+// With its name, which stays in the box as long as the region reaches into that. A chosen region
+// has handles.
 void drawRegion(QPainter& painter, const DrawnRegion& region, const QTransform& fromSource,
-                bool isChosen = false);
+                const QRectF& box, bool isChosen = false);
 
 } // namespace slicewise

@@ -67,7 +67,9 @@ double SectionView::shareOfPane() const
         static_cast<double>(stack.shape.height) / stack.shape.width * pixelHeightOf(stack);
     const double shared = m_isXz ? 1 : height;
     const double other = m_isXz ? height : 1;
-    return std::clamp((isInLine() ? depthOf(stack) : shared) / other, 0.2, isInLine() ? 1.0 : 1.5);
+    // A thousand slices of no known depth must not crowd out the pane.
+    const double most = stack.calibration.z > 0 ? 2.5 : 1;
+    return std::clamp((isInLine() ? depthOf(stack) : shared) / other, 0.2, most);
 }
 
 // What is too deep for the widget moves as the slice does, so that all of it can be reached.

@@ -14,6 +14,7 @@
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
+#include <QAbstractSpinBox>
 #include <QApplication>
 #include <QBoxLayout>
 #include <QDropEvent>
@@ -82,8 +83,9 @@ MainWindow::MainWindow(WindowModel& model, Settings settings)
             now->installEventFilter(this);
     });
     setMinimumSize(640, 400);
+    constexpr QSize frame(6, 40); // The real one is known only once the window is shown.
     if (!restoreGeometry(m_settings.geometry))
-        resize(QSize(1360, 920).boundedTo(screen()->availableSize()));
+        resize(QSize(1360, 920).boundedTo(screen()->availableSize() - frame));
     for (ViewPage* page : m_views->pages())
         page->restoreSettings(m_settings.ofViews);
 
@@ -244,11 +246,16 @@ bool MainWindow::event(QEvent* event)
     return QMainWindow::event(event);
 }
 
-// A field takes Ctrl+E for End, though it is the key that exports what has just been typed.
-bool MainWindow::eventFilter(QObject* /*watched*/, QEvent* event)
+// A field takes Ctrl+E for End, though it is the key that exports what has just been typed. A
+// number takes effect at once, so undoing it is the window's business too.
+bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 {
-    return event->type() == QEvent::ShortcutOverride
-           && static_cast<QKeyEvent*>(event)->keyCombination() == (Qt::CTRL | Qt::Key_E);
+    if (event->type() != QEvent::ShortcutOverride)
+        return false;
+    const auto& key = *static_cast<QKeyEvent*>(event);
+    return key.keyCombination() == (Qt::CTRL | Qt::Key_E)
+           || (qobject_cast<QAbstractSpinBox*>(watched)
+               && (key.matches(QKeySequence::Undo) || key.matches(QKeySequence::Redo)));
 }
 
 // A narrow window has room for one column of panels, so they become its tabs.

@@ -23,6 +23,7 @@ bool askBeforeQuitting(QWidget* window, WindowModel& model, View view,
         return false;
     auto* question = new QMessageBox(QMessageBox::NoIcon, tr("Quit"), losses.join(' '),
                                      QMessageBox::Cancel, window);
+    question->setTextFormat(Qt::PlainText);
     const auto addChoice = [&](const QString& text, QMessageBox::ButtonRole role, auto act) {
         QObject::connect(question->addButton(text, role), &QAbstractButton::clicked, window, act,
                          Qt::QueuedConnection);

@@ -7,6 +7,7 @@
 #include <QProgressBar>
 #include <QProgressDialog>
 
+#include <complex>
 #include <numbers>
 
 namespace slicewise {
@@ -14,6 +15,21 @@ namespace {
 
 constexpr int framesInTurn = 120;
 constexpr double turningRate = 30;
+
+// About the volume's own axis that is most nearly upright. About the screen's it would tumble.
+Camera spun(Camera camera, double angle)
+{
+    const int upright = camera.down.longestAxis();
+    const int first = (upright + 1) % 3;
+    const int second = (upright + 2) % 3;
+    for (Vector3d* direction : {&camera.right, &camera.down}) {
+        const auto turned =
+            std::complex((*direction)[first], (*direction)[second]) * std::polar(1.0, angle);
+        (*direction)[first] = turned.real();
+        (*direction)[second] = turned.imag();
+    }
+    return camera;
+}
 
 // Each frame is rendered at its finest, and then written on another thread.
 class TurningMovie : public QProgressDialog {
@@ -43,7 +59,7 @@ private:
     {
         m_isTurning = true;
         m_controller.edit([this](VolumeState& state) {
-            state.camera = m_first.turned(2 * std::numbers::pi * m_frames / framesInTurn, 0);
+            state.camera = spun(m_first, 2 * std::numbers::pi * m_frames / framesInTurn);
         });
     }
 

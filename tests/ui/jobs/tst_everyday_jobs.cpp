@@ -178,6 +178,10 @@ private slots:
         user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 2, 1)));
         user.press(Qt::Key_R);
         user.drag({4, 2}, {7, 6});
+        user.open(folder.save("b.tif", noise({9, 9, 1, PixelType::UInt8}, 2, 1)));
+        QVERIFY(user.explorer.view().regions.empty());
+        VERIFY_CONTAINS(user.explorer.unsavedWork(), "regions of a.tif");
+        user.open(folder.path("a.tif"));
         user.press(Qt::Key_Q, Qt::ControlModifier);
         auto* question = user.window.findChild<QMessageBox*>();
         QVERIFY(question && user.window.isVisible());
@@ -448,7 +452,12 @@ private slots:
         const Stack planes = noise({40, 30, 1, PixelType::UInt8}, 20, 1);
         User user;
         user.open(folder.save("cells.tif", planes, axes));
-        user.typeSteps("reduce(max, along=z) | smooth(1) | edges(threshold)");
+        user.press(Qt::Key_O);
+        user.typeSteps("reduce(max) | smooth(1) | edges(threshold)");
+        QCOMPARE(QApplication::focusWidget(), user.find("result"));
+        user.press(Qt::Key_S);
+        user.choose(user.onCard<QComboBox>(0, "along"), "z");
+        User::click(user.find("result"));
         user.press(Qt::Key_Space);
         QTRY_VERIFY(user.explorer.placeOn(StackAxis::Frame) > 0);
         QTRY_VERIFY(user.onCard(2, "levelSlider")->isVisible());
@@ -465,6 +474,9 @@ private slots:
                  "reduce(max, along=z) | smooth(1.5) | edges(threshold, threshold=2.5)");
 
         User::click(user.onCard(1, "sigma")); // In a field, Ctrl+E would go to the end of the line.
+        user.press(Qt::Key_Up);
+        user.press(Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(!user.steps().contains("1.75"));
         user.press(Qt::Key_E, Qt::ControlModifier);
         user.nameFile(folder.path("edges.tif"));
         user.finishExports();
@@ -497,8 +509,16 @@ private slots:
         }
     }
 
+    void steadyContrastShowsTheFirstFrameWhole_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::newRow("quick in any order") << "a.tif";
+        QTest::newRow("quick only in order") << "a.nii.gz";
+    }
+
     void steadyContrastShowsTheFirstFrameWhole()
     {
+        QFETCH(QString, name);
         // The middle slice is the brightest, and each frame loses a fifth.
         Stack planes(60, Image(8, 6, 1, "float32"));
         for (int plane = 0; plane < 60; ++plane) {
@@ -507,7 +527,7 @@ private slots:
         }
         const Folder folder;
         User user;
-        user.open(folder.save("a.tif", planes, Axes{1, 5, 12}));
+        user.open(folder.save(name, planes, Axes{1, 5, 12}));
         QCOMPARE(user.find<ImageView>("source")->pictureStyle().limits[0].high, 600);
     }
 
