@@ -89,6 +89,11 @@ void Workspace::openNeighbour(int direction)
         [open, path = m_placeInFolder] { open(neighboursOf(path)); });
 }
 
+bool Workspace::hasCorrections() const
+{
+    return slicewise::hasCorrections(m_lastChosen);
+}
+
 void Workspace::openWith(const Input& input, std::function<Opened()> read)
 {
     emit opening(QString::fromStdString(input.name()));

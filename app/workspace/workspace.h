@@ -38,6 +38,7 @@ public:
     void openNeighbour(int direction);
     // The last input that was no neighbour.
     const Input& lastChosen() const { return m_lastChosen; }
+    bool hasCorrections() const;
     // Like open(), but the given function does the reading, on another thread.
     void openWith(const Input& input, std::function<Opened()> read);
     // Takes the next array that a program shows. An update does not count as an opening.

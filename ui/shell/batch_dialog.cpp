@@ -1,6 +1,5 @@
 #include "ui/shell/batch_dialog.h"
 
-#include "app/io/corrections.h"
 #include "app/report/figures.h"
 #include "app/report/qt_text.h"
 #include "gpu/recipe/steps_text.h"
@@ -35,7 +34,7 @@ public:
         recipe->setText(steps.empty() ? tr("None: each file is copied") : qt(steps));
         recipe->setWordWrap(true);
         form->addRow(tr("Steps"), recipe);
-        if (hasCorrections(model.workspace().lastChosen())) {
+        if (model.workspace().hasCorrections()) {
             QLabel* corrections = makeLabel("batchCorrections");
             corrections->setText(tr("As corrected for %1, in each file that states no others")
                                      .arg(shortNameOf(model.workspace().lastChosen().name())));

@@ -24,7 +24,6 @@ FindingPanel::FindingPanel()
     nameControl(m_source, "findingSource", tr("Source"), {});
     m_source->setReadOnly(true);
     m_source->setLineWrapMode(QPlainTextEdit::NoWrap);
-    m_source->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_source->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_source->setTabStopDistance(4 * m_source->fontMetrics().horizontalAdvance(' '));
     m_source->setFixedHeight(linesOfSource * m_source->fontMetrics().lineSpacing() + 24);
