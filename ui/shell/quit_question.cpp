@@ -24,7 +24,7 @@ bool askBeforeQuitting(QWidget* window, WindowModel& model, View view,
     auto* question = new QMessageBox(QMessageBox::NoIcon, tr("Quit"), losses.join(' '),
                                      QMessageBox::Cancel, window);
     question->setTextFormat(Qt::PlainText);
-    const auto addChoice = [&](const QString& text, QMessageBox::ButtonRole role, auto act) {
+    const auto addChoice = [&](const QString& text, QMessageBox::ButtonRole role, const auto& act) {
         QObject::connect(question->addButton(text, role), &QAbstractButton::clicked, window, act,
                          Qt::QueuedConnection);
     };
