@@ -85,10 +85,22 @@ Estimate intervalIn(const JsonField& field)
 
 Tried triedIn(const JsonField& field)
 {
-    return {intervalIn(field["as_is_ms"]),   intervalIn(field["changed_ms"]),
-            intervalIn(field["gain_ms"]),    field["pairs"].whole(1, INT_MAX),
-            countIn(field["blocks_reused"]), field["same_output"].flag(),
-            field["varies_by_itself"].flag()};
+    const Estimate asIs = intervalIn(field["as_is_ms"]);
+    const Estimate changed = intervalIn(field["changed_ms"]);
+    const auto less = [](double a, double b) {
+        return std::clamp(a - b, -longestSeconds, longestSeconds);
+    };
+    const Estimate difference{less(asIs.median, changed.median), less(asIs.low, changed.high),
+                              less(asIs.high, changed.low)};
+    return {asIs,
+            changed,
+            isGiven(field["gain_ms"]) ? intervalIn(field["gain_ms"]) : difference,
+            isGiven(field["pairs"]) ? std::optional(field["pairs"].whole(1, INT_MAX))
+                                    : std::nullopt,
+            isGiven(field["blocks_reused"]) ? std::optional(countIn(field["blocks_reused"]))
+                                            : std::nullopt,
+            field["same_output"].flag(),
+            isGiven(field["varies_by_itself"]) && field["varies_by_itself"].flag()};
 }
 
 ProcessReport::Bin binIn(const JsonField& field)

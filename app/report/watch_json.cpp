@@ -70,8 +70,8 @@ QJsonObject triedJson(const Tried& tried)
     return {{"as_is_ms", intervalJson(tried.asIs)},
             {"changed_ms", intervalJson(tried.changed)},
             {"gain_ms", intervalJson(tried.gain)},
-            {"pairs", tried.pairs},
-            {"blocks_reused", countJson(tried.blocksReused)},
+            {"pairs", tried.pairs ? QJsonValue(*tried.pairs) : QJsonValue()},
+            {"blocks_reused", tried.blocksReused ? countJson(*tried.blocksReused) : QJsonValue()},
             {"same_output", tried.hasSameOutput},
             {"varies_by_itself", tried.variesByItself}};
 }

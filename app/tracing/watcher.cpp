@@ -7,6 +7,7 @@
 #include <QDateTime>
 #include <QFile>
 #include <QFileInfo>
+#include <QLibrary>
 #include <QTextStream>
 
 namespace slicewise::watch {
@@ -51,6 +52,14 @@ private:
     RecordSink* m_second;
 };
 
+// The driver says nothing if it cannot load the observer, so the program would seem to use no CUDA.
+void requireLoadable(const std::string& path)
+{
+    QLibrary library(QString::fromStdString(path));
+    if (!library.load())
+        throw Error(library.errorString().toStdString() + ".");
+}
+
 } // namespace
 
 Watcher::Watcher(const Launch& launch, RecordSink* tap)
@@ -76,6 +85,7 @@ Launch Watcher::withObserver(Launch launch)
     }
     try {
         const std::string library = injectedLibrary("observer");
+        requireLoadable(library);
         launch.environment[injectionVariable] = library;
         launch.environment[channelVariable] = m_receiver.address();
     } catch (const Error& error) {

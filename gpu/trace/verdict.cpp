@@ -108,15 +108,15 @@ std::string triedText(const Tried& tried)
         return (seconds < 0 ? "-" : "") + durationText(std::abs(seconds));
     };
     const std::string gain =
-        tried.blocksReused == 0 ? "No freed block could be used again, so nothing was changed"
+        tried.blocksReused == 0U ? "No freed block could be used again, so nothing was changed"
         : tried.gain.low > 0
             ? fmt::format("Reusing freed blocks saved {} ({} to {})", signedText(tried.gain.median),
                           signedText(tried.gain.low), signedText(tried.gain.high))
             : fmt::format("Reusing freed blocks gave no clear gain ({} to {})",
                           signedText(tried.gain.low), signedText(tried.gain.high));
-    return fmt::format("{}: {} as it is, and {} with reuse, in {} of runs. {}", gain,
+    return fmt::format("{}: {} as it is, and {} with reuse{}. {}", gain,
                        durationText(tried.asIs.median), durationText(tried.changed.median),
-                       countText(tried.pairs, "pair"),
+                       tried.pairs ? ", in " + countText(*tried.pairs, "pair") + " of runs" : "",
                        tried.hasSameOutput    ? "The output was the same."
                        : tried.variesByItself ? "The output differs from run to run even as it is, "
                                                 "so it could not be compared."

@@ -74,9 +74,9 @@ struct ProcessReport {
 struct Tried {
     Estimate asIs; // Seconds.
     Estimate changed;
-    Estimate gain; // Of each pair of runs.
-    int pairs = 0;
-    std::uint64_t blocksReused = 0;
+    Estimate gain;            // Of each pair of runs.
+    std::optional<int> pairs; // A saved watch need not state these two.
+    std::optional<std::uint64_t> blocksReused;
     bool hasSameOutput = false;
     bool variesByItself = false; // The runs as it is differ from each other.
 };

@@ -307,6 +307,15 @@ def test_without_cupti_the_program_runs_and_the_message_says_why(
     assert watch("--fail-on", "leak", *command).returncode == 1
 
 
+def test_an_observer_that_cannot_be_loaded_is_named(tmp_path, monkeypatch):
+    shutil.copy(shutil.which("slicewise"), tmp_path)
+    (tmp_path / "libslicewise_observer.so").write_text("cut short")
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    result = watch(*script(tmp_path, SLOW + "print('done')"))
+    assert (result.returncode, result.stdout) == (0, "done\n")
+    assert "libslicewise_observer.so" in result.saved["verdict"]
+
+
 @pytest.mark.parametrize(
     "kinds, status",
     [

@@ -99,6 +99,22 @@ private slots:
                 == QJsonDocument::fromJson(original.readAll()).object());
     }
 
+    void aWatchWithOnlyTheEssentialKeysOpens()
+    {
+        const std::string path = m_folder.write("short.json", R"({
+            "slicewise_watch": 1, "command": ["./loop"], "exit_status": 0, "used_cuda": true,
+            "elapsed_ms": 300, "iterations": 100, "verdict": "One line wastes time.",
+            "findings": [{"kind": "leak", "calls": 100, "bytes": 4096, "file": "loop.cu", "line": 7,
+                "function": "main", "saving_ms": {"low": 1, "high": 2}, "advice": "Free it."}],
+            "tried": {"as_is_ms": {"median": 300, "low": 290, "high": 320}, "same_output": true,
+                "changed_ms": {"median": 100, "low": 90, "high": 110}}})");
+        TestWindow window({}, "", View::Explore);
+        window.workspace.open(path);
+        QTRY_COMPARE(window.text("watchVerdict"), "One line wastes time.");
+        VERIFY_CONTAINS(window.text("watchTried"),
+                        "saved 200 ms (180 ms to 230 ms): 300 ms as it is, and 100 ms with reuse.");
+    }
+
     void aDamagedOrLaterWatchIsRefused()
     {
         TestWindow window({}, "", View::Watch);
