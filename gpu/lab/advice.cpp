@@ -179,6 +179,8 @@ std::string adviceOn(const RankedLanes& lanes, const Comparison& comparison)
     const bool isGpu = comparison.backend != "cpu";
     const LaneResult& slow = *lanes.back();
     const LaneResult& best = *lanes.front();
+    if (!isGpu && slow.peakBytes == 0 && slow.phases[Phase::Compute] == 0)
+        return "These lanes allocate and compute nothing, so there is nothing to gain. Add a step.";
     const Remedy remedy = remedyFor(slow, lanes, isGpu);
     std::string advice = costText(slow, remedy);
     // A window has no room for every lane of grids, so the others are in its survey.

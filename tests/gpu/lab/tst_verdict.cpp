@@ -61,6 +61,17 @@ private slots:
         }
     }
 
+    void lanesThatDoNothingGetNoRemedy()
+    {
+        std::vector lanes{laneWith("per-iteration", {2e-5, 2e-5, 2e-5}, 0),
+                          laneWith("preallocated", {1e-5, 1e-5, 1e-5}, 0)};
+        for (LaneResult& lane : lanes) {
+            lane.peakBytes = 0;
+            lane.phases = {};
+        }
+        QVERIFY(judgeLanes(lanes, "cpu").advice.ends_with("nothing to gain. Add a step."));
+    }
+
     // The ranks are those in published tables of the sign test.
     void intervalOfTheMedian_data()
     {
