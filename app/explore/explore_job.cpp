@@ -3,6 +3,8 @@
 #include "app/explore/explore_side.h"
 #include "app/explore/level_probe.h"
 
+#include <QScopeGuard>
+
 #include <utility>
 
 namespace slicewise {
@@ -24,6 +26,8 @@ public:
           m_right(rightSide, m_meter, bench, m_setup.panes[rightSide], m_supply, m_analyst,
                   *m_setup.stack, m_setup.excerpt)
     {
+        m_left.restoreLimits(m_setup.savedLimits[leftSide]);
+        m_right.restoreLimits(m_setup.savedLimits[rightSide]);
     }
 
     Progress advance() override
@@ -71,8 +75,28 @@ private:
         std::rethrow_exception(error);
     }
 
-    Progress answer(const ExploreRequest& request)
+    // Returns true if that is not the place that the view asks for.
+    bool stayAtUnfinishedPlace(ViewState& view) const
     {
+        if (!m_unfinished || *m_unfinished == std::pair(view.plane, view.withinSlice))
+            return false;
+        std::tie(view.plane, view.withinSlice) = *m_unfinished;
+        return true;
+    }
+
+    // In a wipe or an overlay, one side must not be shown with the other's picture of another
+    // place.
+    bool areApart(const std::vector<int>& planes, const ViewState& view) const
+    {
+        return view.arrangement != Arrangement::SideBySide
+               && (m_left.isGradual() || m_right.isGradual())
+               && (m_left.hasNewPicture() || m_right.hasNewPicture())
+               && (m_left.lags(planes, view) || m_right.lags(planes, view));
+    }
+
+    Progress answer(ExploreRequest request)
+    {
+        const bool staysBehind = stayAtUnfinishedPlace(request.view);
         const std::vector<int> planes = shownPlanes(request.view, m_setup.stack->source->info());
         bool hasProgress =
             m_left.setRecipe(atLevel(request.view.pinned.value_or(Recipe()), request.view.level));
@@ -87,13 +111,17 @@ private:
         for (ExploreSide* side : {&m_left, &m_right}) {
             if (side->needsSlice(planes, request.view))
                 m_bill.time([&] { side->computeSlice(planes, request.view); });
-            if (side->needsSlice(planes, request.view)) // Playing waits for it.
+            side->project(planes);
+            if (side->isCatchingUp(planes, request.view)) // Playing waits for it.
                 m_report.plane = before;
         }
-        m_left.project(planes);
-        m_right.project(planes);
+        m_unfinished.reset();
+        if (areApart(planes, request.view)) {
+            m_unfinished = {request.view.plane, request.view.withinSlice};
+            m_report.plane = before;
+        }
         // The picture is reported before the slower work, which it need not wait for.
-        if (show(request) || m_report.plane != before)
+        if ((!m_unfinished && show(request)) || m_report.plane != before)
             report(false);
 
         const auto levelBefore = m_report.level;
@@ -110,7 +138,8 @@ private:
             if (hasPictures && side->advanceLevels(request))
                 hasChanged = true;
         }
-        const bool isComplete = hasLevel && !m_left.isBusy() && !m_right.isBusy();
+        const bool isComplete =
+            hasLevel && !staysBehind && !m_unfinished && !m_left.isBusy() && !m_right.isBusy();
         if (hasChanged || isComplete != m_report.isComplete)
             report(isComplete);
         if (!m_supply.canPrefetch())
@@ -134,11 +163,19 @@ private:
         const bool isPinned = request.view.pinned.has_value();
         if (std::exchange(m_wasPinned, isPinned) != isPinned || isNew)
             compare(isPinned);
+        m_left.presenter().holdBack();
+        m_right.presenter().holdBack();
+        const auto publish = qScopeGuard([this] {
+            const std::scoped_lock lock(*m_setup.paneMutex);
+            m_left.presenter().release();
+            m_right.presenter().release();
+        });
         const bool hasLeft = m_left.show(request, std::nullopt, false);
         const bool hasRight = m_right.show(
             request, request.view.showsDifference ? m_difference : std::nullopt, isNew);
         if (isNew)
-            m_report.cost = m_bill.close(m_left.displaySeconds() + m_right.displaySeconds());
+            m_report.cost =
+                m_bill.close(m_left.presenter().lastSeconds() + m_right.presenter().lastSeconds());
         return hasLeft || hasRight;
     }
 
@@ -172,6 +209,7 @@ private:
     ExploreSide m_left;
     ExploreSide m_right;
     std::optional<Plane> m_difference;
+    std::optional<std::pair<int, double>> m_unfinished; // A plane, and the place within its slice.
     bool m_wasPinned = false;
     FrameBill m_bill{m_meter};
     ExploreReport m_report;

@@ -50,6 +50,8 @@ bool ExploreSide::setRecipe(const Recipe& wanted)
             m_isStale = true;
             m_isFirstRecipe = !m_picture;
             m_steadyLimits.clear();
+            if (m_picture)
+                m_savedLimits.clear();
             m_projection.stop();
             m_sliceScan.reset();
             m_report.depth = 0;
@@ -71,9 +73,14 @@ void ExploreSide::compute(const DevicePlanes::Found& found)
         adopt(m_layer.compute(found.planes, found.indices), found.indices);
 }
 
+bool ExploreSide::projects() const
+{
+    return m_isReady && m_layer.recipe().reduces() && !m_layer.recipe().volumes;
+}
+
 void ExploreSide::project(const std::vector<int>& planes)
 {
-    if (!m_isReady || !m_layer.recipe().reduces() || m_layer.recipe().volumes)
+    if (!projects())
         return;
     if (const auto total = m_projection.advance(m_layer, planes))
         adopt(*total, planes);
@@ -115,6 +122,16 @@ void ExploreSide::computeSlice(const std::vector<int>& planes, const ViewState& 
     m_report.depth = m_sliceScan->depth();
 }
 
+bool ExploreSide::lags(const std::vector<int>& planes, const ViewState& view) const
+{
+    return needs(planes) || needsSlice(planes, view) || (projects() && m_projection.lacksPicture());
+}
+
+bool ExploreSide::isCatchingUp(const std::vector<int>& planes, const ViewState& view) const
+{
+    return needsSlice(planes, view) || (projects() && m_projection.isCatchingUp());
+}
+
 void ExploreSide::adopt(const Plane& picture, const std::vector<int>& planes)
 {
     m_picture = picture;
@@ -147,8 +164,11 @@ bool ExploreSide::show(const ExploreRequest& request, const std::optional<Plane>
     const Probe probe(plane, m_caption.extent);
     const Contrast contrast = view.lookOf(m_side).contrast;
     m_stackLevels.setQuestion(m_layer.recipe(), view.clippedPercent, contrast == Contrast::Steady);
-    if (m_percent != view.clippedPercent || contrast != m_shownContrast)
+    if (m_percent != view.clippedPercent || contrast != m_shownContrast) {
         m_steadyLimits.clear();
+        if (m_report.levels)
+            m_savedLimits.clear();
+    }
     const bool hasNewLevels = m_isNew || (difference && isDifferenceNew)
                               || m_percent != view.clippedPercent
                               || m_showedDifference != difference.has_value();
@@ -216,6 +236,8 @@ bool ExploreSide::followsStack(const ViewState& view) const
 Range<double> ExploreSide::automaticLimitsOf(int channel, const ViewState& view)
 {
     const int inStack = m_caption.channel + channel;
+    if (isSteady(view) && m_savedLimits.contains(inStack))
+        return m_savedLimits[inStack];
     if (const auto found = followsStack(view) ? m_stackLevels.limitsOf(inStack) : std::nullopt;
         found && (found->low < found->high || !isSteady(view)))
         return *found;

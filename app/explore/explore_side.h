@@ -20,6 +20,8 @@ public:
     // The last picture stays while a step reads the whole stack. Returns true if there is progress
     // to report.
     bool setRecipe(const Recipe& wanted);
+    // Steady limits from a workspace, by channel. They are for the first recipe that is shown.
+    void restoreLimits(std::map<int, Range<double>> limits) { m_savedLimits = std::move(limits); }
     // With what its prepasses have found. Null until they are done.
     const Recipe* readyRecipe() const { return m_isReady ? &m_layer.recipe() : nullptr; }
 
@@ -32,6 +34,13 @@ public:
     bool needsSlice(const std::vector<int>& planes, const ViewState& view) const;
     void computeSlice(const std::vector<int>& planes, const ViewState& view);
 
+    // Whether a picture takes several planes, so that it comes later than the other side's.
+    bool isGradual() const { return m_layer.recipe().reduces() || m_layer.recipe().volumes; }
+    // Whether its picture is still of another place.
+    bool lags(const std::vector<int>& planes, const ViewState& view) const;
+    // The same, or only part of this place's projection is there.
+    bool isCatchingUp(const std::vector<int>& planes, const ViewState& view) const;
+
     const std::optional<Plane>& picture() const { return m_picture; }
     bool hasNewPicture() const { return m_isNew; }
 
@@ -43,10 +52,11 @@ public:
     bool advanceLevels(const ExploreRequest& request);
 
     bool isBusy() const;
+    Presenter& presenter() const { return m_presenter; }
     const LayerReport& report() const { return m_report; }
-    double displaySeconds() const { return m_presenter.lastSeconds(); }
 
 private:
+    bool projects() const;
     void adopt(const Plane& picture, const std::vector<int>& planes);
     void measure(const Plane& plane, double percent);
     bool isSteady(const ViewState& view) const;
@@ -75,6 +85,7 @@ private:
     StackLevels m_stackLevels;
     std::optional<Sections> m_sections;
     std::map<int, Range<double>> m_steadyLimits; // By channel.
+    std::map<int, Range<double>> m_savedLimits;
     bool m_isFirstRecipe = true;
 
     std::optional<Plane> m_picture;

@@ -1,11 +1,11 @@
 #include "app/explore/explorer.h"
 
 #include "app/explore/first_view.h"
+#include "app/explore/held_contrast.h"
 #include "gpu/recipe/plan.h"
 #include "gpu/recipe/steps_text.h"
 
 #include <QCoreApplication>
-#include <QFileInfo>
 #include <QPointer>
 
 #include <utility>
@@ -17,20 +17,6 @@ template <class Triple>
 auto& along(StackAxis axis, Triple& triple)
 {
     return axis == StackAxis::Channel ? triple.c : axis == StackAxis::Slice ? triple.z : triple.t;
-}
-
-std::string wholeNameOf(const OpenStack& stack)
-{
-    return QFileInfo(QString::fromStdString(stack.input.name())).absoluteFilePath().toStdString();
-}
-
-bool keepsIntensities(const Recipe& recipe)
-{
-    return std::ranges::all_of(withoutIdleSteps(recipe).steps, [](const Step& step) {
-        const StepTraits traits = step.traits();
-        return traits.effect <= Effect::Blends && traits.isProportional
-               && traits.reduction != Reduction::Sum;
-    });
 }
 
 } // namespace
@@ -52,6 +38,20 @@ Explorer::Explorer(const ViewServices& services) : ViewController(services)
         if (level != view().level)
             edit([level](ViewState& view) { view.level = level; });
     });
+    // The Volume view also lists the colours of an RGB pixel, which are no channels here.
+    connect(&workspace(), &Workspace::channelsHidden, this, [this](const std::set<int>& channels) {
+        if (!canComposite(stack()))
+            return;
+        edit([&](ViewState& view) {
+            view.isComposite = true;
+            view.hiddenChannels = channels;
+        });
+    });
+    connect(&workspace(), &Workspace::channelColoured, this,
+            [this](int channel, std::uint32_t colour) {
+                if (canComposite(stack()))
+                    edit([&](ViewState& view) { view.channelColours[channel] = colour; });
+            });
     connect(&worker(), &Worker::deviceLost, this, [this] { m_player.setPlaying(false); });
     connect(&worker(), &Worker::switchedToCpu, this, [this] {
         if (m_stack)
@@ -74,31 +74,22 @@ void Explorer::adopt(const Opened& found)
     // A file that is too small for the place does not move it, as long as the user does not.
     if (view().plane != m_planeOnArrival)
         m_placeInFolder = stack().axes.positionOf(view().plane);
-    const int channelsBefore = stack().axes.c;
-    const bool isSameFile = m_stack && m_stack->input.paths == found.stack->input.paths
-                            && stack().shape == found.stack->source->info().shape;
-    // Limits and colours that were set for other values would show nothing, or mislead.
-    const bool keepsLooks = found.stack->source->info().shape.type == stack().shape.type
-                            && found.stack->source->info().showsInverted == stack().showsInverted;
-    const std::string fileBefore = m_stack ? wholeNameOf(*m_stack) : "";
-    m_stack = found.stack;
+    const StackInfo& before = stack();
+    const auto last = std::exchange(m_stack, found.stack);
     if (found.isUpdate)
         return startJob();
     m_player.setPlaying(false);
-    const StackInfo& info = m_stack->source->info();
+    const StackInfo& info = stack();
     const auto* saved = found.parts.find<ViewState>();
     const std::vector<DrawnRegion> regionsBefore = view().regions;
-    ViewState fresh = forNewStack(view(), *m_stack);
-    if (!isSameFile && !found.isNeighbour) {
-        m_regions.setAside(fileBefore, regionsBefore);
-        fresh.regions = saved ? fresh.regions : m_regions.takeBack(wholeNameOf(*m_stack));
-    }
-    m_request.view = saved ? *saved
-                     : found.isNeighbour
-                         ? forNeighbour(view(), m_placeInFolder, channelsBefore, *m_stack)
-                         : fresh;
-    if (found.isNeighbour && !keepsLooks)
-        m_request.view.looks = fresh.looks;
+    const bool leavesRegions = last && !found.isNeighbour && homeOf(*last) != homeOf(*m_stack);
+    m_request.view = saved               ? *saved
+                     : found.isNeighbour ? forNeighbour(view(), m_placeInFolder, before, *m_stack)
+                                         : forNewStack(view(), *m_stack);
+    if (leavesRegions)
+        m_regions.setAside(*last, regionsBefore);
+    if (leavesRegions && !saved)
+        m_request.view.regions = m_regions.takeBack(homeOf(*m_stack));
     m_request.view.plane = std::clamp(m_request.view.plane, 0, info.planes - 1);
     m_planeOnArrival = found.isNeighbour ? view().plane : -1;
     if (!found.isNeighbour || along(m_activeAxis, info.axes) == 1) {
@@ -117,9 +108,11 @@ void Explorer::adopt(const Opened& found)
     m_request.recipe = workspace().recipeUpToSelection();
     followProjection();
     if (!saved && !found.isNeighbour)
-        shareWindow();
+        shareWindow(m_request.view, m_request.recipe);
     measureResult();
     workspace().setShownLevel(view().level);
+    if (saved)
+        m_savedLimits = takeSteadyLimits(m_request.view);
     m_savedPin = std::exchange(m_request.view.pinned, std::nullopt);
     m_mailbox.reset();
     attachSavedPin();
@@ -128,6 +121,11 @@ void Explorer::adopt(const Opened& found)
     followSight();
     startJob();
     emit changed();
+}
+
+void Explorer::addParts(ViewParts& parts) const
+{
+    parts.add(withSteadyLimits(*this));
 }
 
 // A pinned recipe from a workspace must get its files too, and its kernels the user's consent.
@@ -157,7 +155,7 @@ void Explorer::followRecipe()
     if (!before.reduces() || before.folding() != m_request.recipe.folding())
         followProjection();
     if (!before.hasSteps())
-        shareWindow();
+        shareWindow(m_request.view, m_request.recipe);
     measureResult();
     post();
     emit changed();
@@ -177,27 +175,6 @@ void Explorer::followProjection()
         m_activeAxis = StackAxis::Frame;
     else if (folded == Along::T && stack().axes.z > 1)
         m_activeAxis = StackAxis::Slice;
-}
-
-// A scan's window suits its result too, as long as that has the same kind of values.
-void Explorer::shareWindow()
-{
-    const Look& source = view().looks[static_cast<int>(Role::Source)];
-    if (source.contrast != Contrast::Held || !keepsIntensities(m_request.recipe))
-        return;
-    Look& result = m_request.view.looks[static_cast<int>(Role::Result)];
-    result.contrast = Contrast::Held;
-    result.held = source.held;
-}
-
-void Explorer::holdWindow(Range<double> limits)
-{
-    edit([&](ViewState& view) {
-        Look& source = view.looks[static_cast<int>(Role::Source)];
-        source.contrast = Contrast::Held;
-        source.held[placeOn(StackAxis::Channel)] = limits;
-        shareWindow();
-    });
 }
 
 void Explorer::setVisibleView(std::optional<View> view)
@@ -357,42 +334,6 @@ unsigned Explorer::tintOf(int channel) const
                                                  : stack().metadata.tintOf(channel, stack().axes.c);
 }
 
-Range<double> Explorer::limitsOf(int side, const FrameCaption& frame, int channel) const
-{
-    const Look& look = view().lookOf(side);
-    const auto held = look.held.find(frame.channel + channel);
-    return look.contrast == Contrast::Held && held != look.held.end() ? held->second
-                                                                      : frame.limits[channel];
-}
-
-void Explorer::holdLimits(int side, const FrameCaption& frame, int channel, Range<double> limits)
-{
-    const auto channels = static_cast<int>(shownPlanes(view(), stack()).size());
-    edit([&](ViewState& view) {
-        Look& look = view.lookOf(side);
-        if (std::exchange(look.contrast, Contrast::Held) != Contrast::Held)
-            look.held.clear();
-        for (int i = 0; i < channels; ++i)
-            look.held.try_emplace(frame.channel + i, frame.limits[i]);
-        look.held[frame.channel + channel] = limits;
-    });
-}
-
-void Explorer::holdAutomaticLimits()
-{
-    const int first = shownPlanes(view(), stack())[0] % stack().axes.c;
-    edit([&](ViewState& view) {
-        for (const int side : bothSides) {
-            const auto& levels = m_report.layers[side].levels;
-            Look& look = view.lookOf(side);
-            const bool isFixed = view.roleOf(side) == Role::Difference;
-            look.contrast = levels && !isFixed ? Contrast::Held : Contrast::Steady;
-            for (int i = 0; levels && i < std::ssize(*levels); ++i)
-                look.held[first + i] = (*levels)[i].limits;
-        }
-    });
-}
-
 void Explorer::post()
 {
     if (!m_stack)
@@ -438,8 +379,10 @@ void Explorer::startJob()
     const ExploreSetup setup{openExcerpt(m_stack, m_excerpt),
                              m_excerpt,
                              m_panes,
+                             m_paneMutex,
                              m_firstRequest,
                              m_isVisible,
+                             std::exchange(m_savedLimits, {}),
                              newestRequest,
                              [mailbox = m_mailbox, deliver](const ExploreReport& report) {
                                  deliver(report);

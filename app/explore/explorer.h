@@ -48,6 +48,8 @@ public:
     RegionChoice& regions() { return m_regions; }
     const RegionChoice& regions() const { return m_regions; }
     const SidePanes& panes(int side) const { return m_panes[side]; }
+    // Whoever holds it finds both sides' panes at the same place.
+    std::mutex& paneMutex() const { return *m_paneMutex; }
     const ViewState& view() const { return m_request.view; }
     const ExploreRequest& request() const { return m_request; }
     const Excerpt& excerpt() const { return m_excerpt; }
@@ -67,23 +69,14 @@ public:
     // The colour of one of the stack's channels in a composite.
     unsigned tintOf(int channel) const;
 
-    // The channel is counted within the frame.
-    Range<double> limitsOf(int side, const FrameCaption& frame, int channel) const;
-    // The frame's other channels are held as they are.
-    void holdLimits(int side, const FrameCaption& frame, int channel, Range<double> limits);
-    // Holds the chosen channel of the source, and of a result that has the same kind of values.
-    void holdWindow(Range<double> limits);
-    // Holds both sides at this slice's percentiles.
-    void holdAutomaticLimits();
-
     void setVisibleView(std::optional<View> view) override;
     bool followsSelectedStep() const override { return true; }
-    void addParts(ViewParts& parts) const override { parts.add(view()); }
+    void addParts(ViewParts& parts) const override;
     void noteSaved(const ViewParts& parts) override
     {
         m_regions.noteSaved(parts.find<ViewState>()->regions);
     }
-    QString unsavedWork() const override { return m_regions.unsavedText(); }
+    UnsavedWork unsavedWork() const override { return m_regions.unsavedWork(); }
 
 signals:
     void changed();
@@ -97,7 +90,6 @@ private:
     void adopt(const Opened& found);
     void followRecipe();
     void followProjection();
-    void shareWindow();
     void measureResult();
     bool followSight();
     void post();
@@ -105,12 +97,14 @@ private:
     void startJob();
 
     ExplorePanes m_panes;
+    std::shared_ptr<std::mutex> m_paneMutex = std::make_shared<std::mutex>();
     JobSlot m_slot{worker(), JobTurn::Early};
     std::shared_ptr<std::atomic<bool>> m_isVisible = std::make_shared<std::atomic<bool>>(false);
     Player m_player{*this};
     RegionChoice m_regions{*this};
     std::shared_ptr<const OpenStack> m_stack;
     std::optional<Recipe> m_savedPin; // As the workspace names it.
+    SteadyLimits m_savedLimits;       // Until the first job has them.
     Sight m_sight;
     Excerpt m_excerpt;
     ExploreRequest m_request;

@@ -30,14 +30,17 @@ ViewState forNewStack(ViewState view, const OpenStack& stack)
     return view;
 }
 
-ViewState forNeighbour(ViewState view, const Position& at, int channelsBefore,
+ViewState forNeighbour(ViewState view, const Position& at, const StackInfo& before,
                        const OpenStack& stack)
 {
     const StackInfo& info = stack.source->info();
+    // Limits and colours that were set for other values would show nothing, or mislead.
+    if (info.shape.type != before.shape.type || info.showsInverted != before.showsInverted)
+        view.looks = forNewStack(view, stack).looks;
     view.plane =
         info.axes.planeAt({std::min(at.c, info.axes.c - 1), std::min(at.z, info.axes.z - 1),
                            std::min(at.t, info.axes.t - 1)});
-    view.isComposite = canComposite(info) && (view.isComposite || channelsBefore == 1);
+    view.isComposite = canComposite(info) && (view.isComposite || before.axes.c == 1);
     view.zoom = firstZoomFor(stack) > 1 ? std::max(view.zoom, firstZoomFor(stack)) : view.zoom;
     return view;
 }

@@ -9,7 +9,7 @@ namespace slicewise {
 ViewState forNewStack(ViewState view, const OpenStack& stack);
 
 // For the next file of a folder. The place is the same along each axis, as far as that reaches.
-ViewState forNeighbour(ViewState view, const Position& at, int channelsBefore,
+ViewState forNeighbour(ViewState view, const Position& at, const StackInfo& before,
                        const OpenStack& stack);
 
 // For the first picture, before the panes have said what they show.

@@ -17,6 +17,12 @@ std::string numberCell(double value)
     return std::isnan(value) ? "" : fmt::format("{}", value);
 }
 
+// A product of sizes has noise in its last digits.
+std::string sizeCell(double value)
+{
+    return fmt::format("{:.14g}", value);
+}
+
 double secondsAt(const StackInfo& stack, int frame)
 {
     if (frame < std::ssize(stack.metadata.times))
@@ -59,7 +65,7 @@ std::string regionsTable(const Explorer& explorer, const RegionMeasurer& measure
                                   numberCell(at.z + 1),
                                   numberCell(at.t + 1),
                                   numberCell(secondsAt(stack, at.t)),
-                                  numberCell(size.value),
+                                  sizeCell(size.value),
                                   csvCell(size.unit)};
                 for (const double value : {own.count, own.mean, own.deviation, own.least, own.most})
                     cells.push_back(numberCell(value));
@@ -89,7 +95,7 @@ std::string profileTable(const Explorer& explorer, char separator)
                                          : nameOfMeasured(stack, first + sample);
             table +=
                 rowOf({roleNames.nameOf(view.roleOf(side)), csvCell(name),
-                       numberCell(length.value * (i % points) / (points - 1)), csvCell(length.unit),
+                       sizeCell(length.value * (i % points) / (points - 1)), csvCell(length.unit),
                        numberCell(layer.profile[i % points * samples + sample])},
                       separator);
         }

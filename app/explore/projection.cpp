@@ -16,6 +16,12 @@ std::optional<Plane> Projection::advance(Layer& layer, const std::vector<int>& p
         for (const int plane : planes)
             length =
                 std::min(length, m_groups->sizeOf(chosen.emplace_back(m_groups->groupOf(plane))));
+        if (!m_chosen.empty() && m_chosen != chosen) {
+            // Part of a total would only flicker, if the whole comes soon.
+            if (!std::exchange(m_isCatchingUp, true))
+                m_nextPicture = Clock::now() + std::chrono::milliseconds(250);
+            m_lacksPicture = true;
+        }
         if (std::exchange(m_chosen, chosen) != chosen || !m_walk) {
             layer.restart();
             m_walk.emplace(m_supply, m_reader, length,
@@ -30,6 +36,8 @@ std::optional<Plane> Projection::advance(Layer& layer, const std::vector<int>& p
     if (!isDone() && (done() == 0 || Clock::now() < m_nextPicture))
         return std::nullopt;
     m_nextPicture = Clock::now() + std::chrono::milliseconds(40);
+    m_isCatchingUp = m_isCatchingUp && !isDone();
+    m_lacksPicture = false;
     return layer.total();
 }
 

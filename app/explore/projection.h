@@ -20,6 +20,9 @@ public:
 
     int done() const { return m_walk ? m_walk->done() : 0; }
     bool isDone() const { return !m_walk || m_walk->isDone(); }
+    // After a move to other groups: until their total is whole, and until a first one was given.
+    bool isCatchingUp() const { return m_isCatchingUp; }
+    bool lacksPicture() const { return m_lacksPicture; }
 
 private:
     std::vector<int> planesAt(int place) const;
@@ -33,6 +36,8 @@ private:
     std::vector<int> m_chosen;
     std::optional<BackgroundScan> m_walk;
     Clock::time_point m_nextPicture;
+    bool m_isCatchingUp = false;
+    bool m_lacksPicture = false;
 };
 
 } // namespace slicewise

@@ -1,10 +1,18 @@
 #include "app/explore/region_choice.h"
 
 #include "app/explore/explorer.h"
+#include "app/report/qt_text.h"
 
 #include <QFileInfo>
 
 namespace slicewise {
+
+RegionHome homeOf(const OpenStack& stack)
+{
+    const StackInfo& info = stack.source->info();
+    return {QFileInfo(qt(stack.input.name())).absoluteFilePath().toStdString(),
+            info.choices.size() > 1 ? info.chosen : "", info.shape.width, info.shape.height};
+}
 
 void RegionChoice::noteChange(const std::vector<DrawnRegion>& before)
 {
@@ -49,39 +57,50 @@ void RegionChoice::setTool(std::optional<RegionKind> tool)
     emit m_explorer.changed();
 }
 
-void RegionChoice::setAside(const std::string& file, const std::vector<DrawnRegion>& regions)
+void RegionChoice::setAside(const OpenStack& stack, const std::vector<DrawnRegion>& regions)
 {
     if (!regions.empty() && regions != m_saved)
-        m_setAside[file] = regions;
+        m_setAside[homeOf(stack)] = {stack.input, regions};
 }
 
-std::vector<DrawnRegion> RegionChoice::takeBack(const std::string& file)
+std::vector<DrawnRegion> RegionChoice::takeBack(const RegionHome& home)
 {
-    const auto node = m_setAside.extract(file);
-    return node ? node.mapped() : std::vector<DrawnRegion>();
+    const auto node = m_setAside.extract(home);
+    return node ? node.mapped().regions : std::vector<DrawnRegion>();
 }
 
 void RegionChoice::noteSaved(const std::vector<DrawnRegion>& regions)
 {
     m_saved = regions;
-    std::erase_if(m_setAside, [&](const auto& entry) { return entry.second == regions; });
+    std::erase_if(m_setAside, [&](const auto& entry) { return entry.second.regions == regions; });
 }
 
-QString RegionChoice::unsavedText() const
+UnsavedWork RegionChoice::unsavedWork() const
 {
     const std::vector<DrawnRegion>& shown = m_explorer.view().regions;
+    UnsavedWork work{"", !shown.empty() && shown != m_saved};
     QStringList sentences;
-    if (!shown.empty() && shown != m_saved)
-        sentences << Explorer::tr("The regions are in no saved workspace.");
-    QStringList files;
-    for (const auto& [file, regions] : m_setAside) {
-        if (regions != shown)
-            files << QFileInfo(QString::fromStdString(file)).fileName();
+    const auto nameOf = [](const RegionHome& home) {
+        return QFileInfo(qt(home.path)).fileName()
+               + qt(home.series.empty() ? "" : " (" + home.series + ")");
+    };
+    if (work.isInSight) {
+        sentences << Explorer::tr("The regions of %1 are in no saved workspace.")
+                         .arg(nameOf(homeOf(*m_explorer.workspace().stack())));
     }
-    if (!files.isEmpty())
-        sentences
-            << Explorer::tr("To save the regions of %1, open it again.").arg(files.join(", "));
-    return sentences.join(' ');
+    QStringList files;
+    for (const auto& [home, waiting] : m_setAside) {
+        if (waiting.regions == shown)
+            continue;
+        work.elsewhere = work.elsewhere.value_or(waiting.input);
+        files << nameOf(home);
+    }
+    if (!files.isEmpty()) {
+        sentences << Explorer::tr("The regions of %1 can be saved once you open it again.")
+                         .arg(files.join(", "));
+    }
+    work.sentences = sentences.join(' ');
+    return work;
 }
 
 } // namespace slicewise

@@ -1,14 +1,25 @@
 #pragma once
 
 #include "app/explore/drawn_region.h"
-
-#include <QString>
+#include "app/window/view_controller.h"
 
 #include <map>
 
 namespace slicewise {
 
 class Explorer;
+
+// Regions are in pixels, so they belong to one series of a file, at one size.
+struct RegionHome {
+    std::string path;
+    std::string series; // Empty if the file has only one.
+    int width = 0;
+    int height = 0;
+
+    auto operator<=>(const RegionHome&) const = default;
+};
+
+RegionHome homeOf(const OpenStack& stack);
 
 // Which of the view's regions is chosen, what the pointer draws next, changes that can be
 // undone, and which regions are in no saved workspace.
@@ -27,17 +38,21 @@ public:
     std::optional<RegionKind> tool() const { return m_tool; }
     void setTool(std::optional<RegionKind> tool);
 
-    // Unsaved regions wait under their file's name until that opens again.
-    void setAside(const std::string& file, const std::vector<DrawnRegion>& regions);
-    std::vector<DrawnRegion> takeBack(const std::string& file);
+    // Unsaved regions wait until their home opens again.
+    void setAside(const OpenStack& stack, const std::vector<DrawnRegion>& regions);
+    std::vector<DrawnRegion> takeBack(const RegionHome& home);
     void noteSaved(const std::vector<DrawnRegion>& regions);
-    // A sentence, or nothing.
-    QString unsavedText() const;
+    UnsavedWork unsavedWork() const;
 
 private:
+    struct Waiting {
+        Input input;
+        std::vector<DrawnRegion> regions;
+    };
+
     Explorer& m_explorer;
     std::vector<DrawnRegion> m_saved;
-    std::map<std::string, std::vector<DrawnRegion>> m_setAside;
+    std::map<RegionHome, Waiting> m_setAside;
     int m_chosen = 0;
     std::optional<RegionKind> m_tool;
 };

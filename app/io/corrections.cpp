@@ -18,6 +18,14 @@ std::string lettersOf(const StackInfo& stack)
     return stack.array ? stack.array->letters : "";
 }
 
+// Files of one microscope differ in the last digits of a size.
+bool statesSameVoxel(const Calibration& one, const Calibration& other)
+{
+    const auto isSame = [](double a, double b) { return std::abs(a - b) <= 1e-4 * std::max(a, b); };
+    return isSame(one.x, other.x) && isSame(one.y, other.y) && isSame(one.z, other.z)
+           && one.unit == other.unit;
+}
+
 } // namespace
 
 bool hasCorrections(const Input& input)
@@ -26,22 +34,30 @@ bool hasCorrections(const Input& input)
            || input.interval;
 }
 
-Input correctedLike(const Input& model, Input input)
+const StackInfo& Corrections::uncorrectedModel() const
 {
-    if (!hasCorrections(model))
+    const std::scoped_lock lock(m_mutex);
+    if (!m_uncorrected)
+        m_uncorrected = openSource(withoutCorrections(m_model))->info();
+    return *m_uncorrected;
+}
+
+Input Corrections::appliedTo(Input input) const
+{
+    if (!hasCorrections(m_model))
         return input;
-    const StackInfo first = openSource(withoutCorrections(model))->info();
+    const StackInfo& first = uncorrectedModel();
     const StackInfo own = openSource(input)->info();
     if (lettersOf(own) == lettersOf(first)) {
-        input.options.axes = model.options.axes;
-        input.hyperstack = model.hyperstack;
+        input.options.axes = m_model.options.axes;
+        input.hyperstack = m_model.hyperstack;
     }
-    if (!own.calibration.hasSize() || voxelText(own.calibration) == voxelText(first.calibration))
-        input.voxel = model.voxel;
+    if (!own.calibration.hasSize() || statesSameVoxel(own.calibration, first.calibration))
+        input.voxel = m_model.voxel;
     if (own.metadata.times.empty()
             ? own.calibration.seconds == 0 || own.calibration.seconds == first.calibration.seconds
             : own.metadata.times == first.metadata.times)
-        input.interval = model.interval;
+        input.interval = m_model.interval;
     return input;
 }
 

@@ -2,13 +2,28 @@
 
 #include "app/io/input.h"
 
+#include <mutex>
+
 namespace slicewise {
 
 // Whether the user has overruled its axes, its voxel size or its interval.
 bool hasCorrections(const Input& input);
 
-// Gives the input each of the model's corrections where its file states the same as the model's
-// does, or as little. It opens both, and throws as openSource() does.
-Input correctedLike(const Input& model, Input input);
+// What the user has corrected in one input, for the others of its folder.
+class Corrections {
+public:
+    explicit Corrections(Input model) : m_model(std::move(model)) { }
+
+    // Gives the input each correction where its file states the same as the model's does, or as
+    // little. It opens the input, and the model once, and throws as openSource() does.
+    Input appliedTo(Input input) const;
+
+private:
+    const StackInfo& uncorrectedModel() const;
+
+    const Input m_model;
+    mutable std::mutex m_mutex;
+    mutable std::optional<StackInfo> m_uncorrected;
+};
 
 } // namespace slicewise

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace slicewise {
 namespace {
@@ -17,6 +18,24 @@ void keepRange(std::vector<Value>& values, int first, int count)
     values = std::int64_t(first) + count <= std::ssize(values)
                  ? std::vector(values.begin() + first, values.begin() + first + count)
                  : std::vector<Value>();
+}
+
+// Nothing unless every name has a wavelength, such as "525 nm", and each gets another colour.
+std::vector<std::uint32_t> tintsByWavelength(const std::vector<Channel>& channels)
+{
+    static const QRegularExpression wavelength(R"(\b(\d{3}) ?nm\b)");
+    static const std::map<int, std::uint32_t> upToNanometres{{480, 0x0080FF}, {500, 0x00FFFF},
+                                                             {560, 0x00FF00}, {590, 0xFFB000},
+                                                             {650, 0xFF4040}, {999, 0xFF00FF}};
+    std::vector<std::uint32_t> tints;
+    for (const Channel& channel : channels) {
+        const auto match = wavelength.match(QString::fromStdString(channel.name));
+        const std::uint32_t tint = upToNanometres.lower_bound(match.captured(1).toInt())->second;
+        if (!match.hasMatch() || std::ranges::count(tints, tint) > 0)
+            return {};
+        tints.push_back(tint);
+    }
+    return tints;
 }
 
 } // namespace
@@ -105,6 +124,10 @@ std::uint32_t Metadata::tintOf(int index, int channelCount) const
 {
     const auto stated = channel(index).colour;
     const bool areAlike = std::ranges::count(channels, stated, &Channel::colour) == channelCount;
+    if (areAlike && channelCount > 1) {
+        if (const std::vector<std::uint32_t> tints = tintsByWavelength(channels); !tints.empty())
+            return tints.at(index);
+    }
     return areAlike || stated == 0U ? Metadata().colourOf(index, channelCount)
                                     : colourOf(index, channelCount);
 }

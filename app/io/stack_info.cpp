@@ -30,8 +30,13 @@ std::string timeOfFrameText(const StackInfo& stack, int frame)
                                      : stack.calibration.seconds;
     if (!(interval > 0))
         return {};
-    const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(interval))), 0, 9);
-    return fmt::format("{:.{}f} s", isListed ? times[frame] : frame * interval, decimals);
+    const auto [unit, seconds] = interval >= 18'000 ? std::pair("h", 3600)
+                                 : interval >= 300  ? std::pair("min", 60)
+                                                    : std::pair("s", 1);
+    const int decimals =
+        std::clamp(1 - static_cast<int>(std::floor(std::log10(interval / seconds))), 0, 9);
+    return fmt::format("{:.{}f} {}", (isListed ? times[frame] : frame * interval) / seconds,
+                       decimals, unit);
 }
 
 std::string describe(const ArrayAxes& array)

@@ -107,7 +107,8 @@ std::string voxelText(const Calibration& calibration);
 // The unit in which the window measures. A scan that states none is in millimetres.
 std::string lengthUnitOf(const StackInfo& stack);
 
-// "12.5 s", with the same decimals for every frame, or nothing if its time is not known.
+// "12.5 s" or "40 min", with the same unit and decimals for every frame, or nothing if its time is
+// not known.
 std::string timeOfFrameText(const StackInfo& stack, int frame);
 
 // "(64, 64, 1) as zyx"

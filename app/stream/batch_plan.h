@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/io/input.h"
+#include "app/io/corrections.h"
 
 namespace slicewise {
 
@@ -12,7 +12,7 @@ bool namesEachOutput(const std::string& pattern);
 struct BatchItem {
     Input input;
     std::string output;
-    std::optional<Input> model = {}; // The input gets those of its corrections that fit.
+    std::shared_ptr<const Corrections> corrections = {};
 };
 
 // An item for each of the paths, with the options that they share. A path that is an earlier output

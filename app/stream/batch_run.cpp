@@ -1,6 +1,5 @@
 #include "app/stream/batch_run.h"
 
-#include "app/io/corrections.h"
 #include "app/io/output_file.h"
 #include "app/stream/file_arrays.h"
 #include "app/stream/idle_steps.h"
@@ -105,7 +104,7 @@ void BatchRun::prepareAhead(std::size_t index)
 
 BatchRun::Prepared BatchRun::prepare(const BatchItem& item) const
 {
-    const Input input = item.model ? correctedLike(*item.model, item.input) : item.input;
+    const Input input = item.corrections ? item.corrections->appliedTo(item.input) : item.input;
     const SourcePointer source = openSource(input);
     const Recipe recipe = withArraysOpened(m_recipe, source);
     Destination destination = m_destination;

@@ -19,6 +19,11 @@ VolumeController::VolumeController(const ViewServices& services) : ViewControlle
     connect(&workspace(), &Workspace::selectedStepChanged, this, &VolumeController::followRecipe);
     connect(&workspace(), &Workspace::recipeChanged, this, &VolumeController::followRecipe);
     connect(&workspace(), &Workspace::shownLevelChanged, this, &VolumeController::post);
+    connect(&workspace(), &Workspace::channelsHidden, this, &VolumeController::hideChannels);
+    connect(&workspace(), &Workspace::channelColoured, this,
+            [this](int channel, std::uint32_t colour) {
+                edit([&](VolumeState& state) { state.channels[channel].colour = colour; });
+            });
     connect(&worker(), &Worker::deviceLost, this, [this] { setPlaying(false); });
     connect(&worker(), &Worker::switchedToCpu, this, &VolumeController::startJob);
 
@@ -63,9 +68,11 @@ void VolumeController::adopt(const Opened& found)
     m_request.state.camera.isLeftHanded = first.isLeftHanded;
     if (keepsState)
         m_request.state.frame = std::min(old.frame, info.axes.t - 1);
-    for (int i = 0;
-         !saved && info.shape.samples == 1 && info.metadata.hasColours() && i < info.axes.c; ++i)
-        m_request.state.channels[i].colour = info.metadata.tintOf(i, info.axes.c);
+    for (int i = 0; !saved && info.shape.samples == 1 && i < info.axes.c; ++i) {
+        if (const unsigned tint = info.metadata.tintOf(i, info.axes.c);
+            tint != state().colourOf(i, info.axes.c, 1))
+            m_request.state.channels[i].colour = tint;
+    }
     m_kindOfValues = kindOfValues(workspace().recipeUpToSelection());
     m_report = {};
     m_mailbox.reset();
@@ -108,6 +115,15 @@ void VolumeController::resetContrast()
         look = {{}, {}, look.opacity};
     }
     ++m_request.contrastResets;
+    post();
+}
+
+void VolumeController::hideChannels(const std::set<int>& hidden)
+{
+    for (const int channel : hidden)
+        m_request.state.channels.try_emplace(channel);
+    for (auto& [index, channel] : m_request.state.channels)
+        channel.isShown = !hidden.contains(index);
     post();
 }
 

@@ -63,6 +63,7 @@ private:
 
     void adopt(const Opened& found);
     void followRecipe();
+    void hideChannels(const std::set<int>& hidden);
     void play();
     int levelForRecipe() const;
     void post();

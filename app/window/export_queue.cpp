@@ -20,20 +20,10 @@ struct ExportReports {
 
 class ExportJob final : public Job {
 public:
-    ExportJob(Device& device, const ExportOrder& order, ExportReports reports)
-        : m_reports(std::move(reports))
+    ExportJob(Device& device, ExportOrder order, ExportReports reports)
+        : m_device(device), m_order(std::move(order)), m_reports(std::move(reports))
     {
-        const OpenStack& stack = *order.stack;
-        ExportPlan job =
-            order.draw
-                ? planPictures(stack.input, stack.source, order.recipe, order.destination.path)
-                : planExport(stack.input, stack.stored, order.recipe, order.destination);
-        m_writer = order.draw ? order.draw(job) : openWriter(job.output);
-        m_notes = job.notes;
-        m_reports.started(order.draw ? countText(
-                              job.share.value().axes().z * job.share.value().axes().t, "picture")
-                                     : sizeText(job.output));
-        m_run.emplace(device, job, strategyNamed("fastest"), *m_writer);
+        startPass();
     }
 
     Progress advance() override
@@ -46,7 +36,10 @@ public:
                 m_notes.push_back(clipping);
             m_run.reset();
             m_writer.reset();
-            m_reports.finished(fmt::format("{}", fmt::join(m_notes, " ")));
+            if (++m_pass < m_order.drawings.size())
+                startPass();
+            else
+                m_reports.finished(fmt::format("{}", fmt::join(m_notes, " ")));
         } else if (Clock::now() >= m_nextReport) {
             m_reports.progressed(m_run->progress());
             m_nextReport = Clock::now() + 100ms;
@@ -55,6 +48,25 @@ public:
     }
 
 private:
+    void startPass()
+    {
+        const OpenStack& stack = *m_order.stack;
+        const Drawing* drawing = m_order.drawings.empty() ? nullptr : &m_order.drawings[m_pass];
+        ExportPlan job =
+            drawing
+                ? planPictures(stack.input, stack.source, drawing->recipe, m_order.destination.path)
+                : planExport(stack.input, stack.stored, m_order.recipe, m_order.destination);
+        m_writer = drawing ? drawing->open(job) : openWriter(job.output);
+        m_notes = job.notes;
+        m_reports.started(
+            drawing ? countText(job.share.value().axes().z * job.share.value().axes().t, "picture")
+                    : sizeText(job.output));
+        m_run.emplace(m_device, job, strategyNamed("fastest"), *m_writer);
+    }
+
+    Device& m_device;
+    const ExportOrder m_order;
+    std::size_t m_pass = 0;
     ExportReports m_reports;
     std::vector<std::string> m_notes;
     std::unique_ptr<PlaneWriter> m_writer;

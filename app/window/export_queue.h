@@ -8,15 +8,22 @@
 
 namespace slicewise {
 
+// A pass that makes pictures of a recipe's result.
+struct Drawing {
+    Recipe recipe;
+    // It sets the plan's share, and gives the writer that draws those planes. It is called on the
+    // worker.
+    std::function<std::unique_ptr<PlaneWriter>(ExportPlan&)> open;
+};
+
 struct ExportOrder {
     std::shared_ptr<const OpenStack> stack;
     Recipe recipe;
     Destination destination = {};
     // If there are any, these are processed in the stack's place, and the path only names them all.
     std::vector<BatchItem> batch = {};
-    // For pictures of the result: it sets the plan's share, and gives the writer that draws those
-    // planes. It is called on the worker.
-    std::function<std::unique_ptr<PlaneWriter>(ExportPlan&)> draw = {};
+    // If there are any, these run in turn in the recipe's place, and the last writes the file.
+    std::vector<Drawing> drawings = {};
 };
 
 // Saves results on the worker, one export after another. It lives on the GUI thread.

@@ -13,6 +13,13 @@ struct ViewServices {
     ExportQueue& exports;
 };
 
+// The user's work that is in no saved workspace.
+struct UnsavedWork {
+    QString sentences;
+    bool isInSight = false;              // Saving the workspace now would keep some of it.
+    std::optional<Input> elsewhere = {}; // An input that must be opened to save more of it.
+};
+
 // A view's state and jobs, without its widgets. A controller lives on the GUI thread, follows the
 // workspace's signals, and asks the worker for its panes and job slots.
 class ViewController : public QObject {
@@ -31,8 +38,7 @@ public:
     virtual void addParts(ViewParts& /*parts*/) const { }
     // A workspace with these parts has been saved.
     virtual void noteSaved(const ViewParts& /*parts*/) { }
-    // A sentence on the user's work that is in no saved workspace, or nothing.
-    virtual QString unsavedWork() const { return {}; }
+    virtual UnsavedWork unsavedWork() const { return {}; }
     // Opens what a user sees who starts in this view with no input and no recipe.
     virtual void openIntroduction();
 

@@ -9,6 +9,8 @@
 #include <QImage>
 #include <QThreadPool>
 
+#include <set>
+
 namespace slicewise {
 
 enum class RecipeCause {
@@ -117,6 +119,9 @@ signals:
     void historyChanged();
     void selectedStepChanged();
     void shownLevelChanged(int level);
+    // The user has chosen this in one view's list of channels, and it holds for all views.
+    void channelsHidden(const std::set<int>& channels);
+    void channelColoured(int channel, std::uint32_t colour);
     void saved(const QString& path);
     void saveFailed(const slicewise::Failure& failure);
 

@@ -47,8 +47,17 @@ void Presenter::take(const Batch& results, Queue& queue)
     const Range<float> range = slot.writer->write(plane, layout, queue);
     glFinish(); // The widget draws in another context, which is not ordered after this one.
     m_lastSeconds = secondsSince(start);
-    m_exchange.publish(index,
-                       {slot.texture->name(), layout, plane.shape, range, m_caption, ++m_serial});
+    m_unpublished = {index,
+                     {slot.texture->name(), layout, plane.shape, range, m_caption, ++m_serial}};
+    if (!m_holdsBack)
+        release();
+}
+
+void Presenter::release()
+{
+    m_holdsBack = false;
+    if (const auto ready = std::exchange(m_unpublished, std::nullopt))
+        m_exchange.publish(ready->first, ready->second);
 }
 
 void checkRoundTrip(Device& device, TextureWriterFactory makeWriter)

@@ -22,6 +22,9 @@ public:
     // Once it knows the pane's longer side, it writes no more than that can show.
     bool setInView(const Region& region, int paneSide = 0);
     void take(const Batch& results, Queue& queue) override;
+    // Keeps what it takes from the pane until release(), so that two panes can change together.
+    void holdBack() { m_holdsBack = true; }
+    void release();
 
     // How long the last finished result took to get into its texture.
     double lastSeconds() const { return m_lastSeconds; }
@@ -38,6 +41,8 @@ private:
     FrameCaption m_caption;
     Region m_inView;
     int m_paneSide = 0;
+    bool m_holdsBack = false;
+    std::optional<std::pair<int, Frame>> m_unpublished; // With its slot.
     std::uint64_t m_serial = 0;
     double m_lastSeconds = 0;
 };

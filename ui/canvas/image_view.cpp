@@ -99,7 +99,7 @@ void ImageView::paintGL()
     gl->glClearColor(pictureBackground.redF(), pictureBackground.greenF(),
                      pictureBackground.blueF(), 1);
     gl->glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-    const auto previous = std::exchange(m_frame, m_pane.takeNewest());
+    const auto previous = std::exchange(m_frame, takeNewest());
     if (!m_frame)
         return;
     drawPictures();

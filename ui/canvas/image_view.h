@@ -48,6 +48,7 @@ protected:
     // The clip is a fraction of the width.
     void draw(const Frame& frame, const PictureStyle& style, double clipLeft = 0,
               double clipRight = 1);
+    virtual std::optional<Frame> takeNewest() { return m_pane.takeNewest(); }
     virtual void drawPictures() { draw(*m_frame, pictureStyle()); }
     virtual void annotate() { }
     // Gives annotate() its painter. While the window is grabbed, a painter on the widget itself

@@ -24,20 +24,10 @@ ChannelList::ChannelList(Explorer& explorer) : m_explorer(explorer), m_list(new 
 
     connect(m_list, &QListWidget::currentRowChanged, this,
             [&explorer](int row) { explorer.moveTo(StackAxis::Channel, row); });
-    connect(m_list, &QListWidget::itemChanged, this, [this] {
-        m_explorer.edit([&](ViewState& view) {
-            view.isComposite = true;
-            view.hiddenChannels.clear();
-            for (int channel = 0; channel < m_list->count(); ++channel) {
-                if (!m_list->isOn(channel))
-                    view.hiddenChannels.insert(channel);
-            }
-        });
-    });
+    connect(m_list, &QListWidget::itemChanged, this,
+            [this] { emit m_explorer.workspace().channelsHidden(m_list->rowsThatAreOff()); });
     connect(colour, &QPushButton::clicked, m_list, &ChannelBox::askForColour);
-    connect(m_list, &ChannelBox::colourChosen, this, [&explorer](int channel, std::uint32_t tint) {
-        explorer.edit([&](ViewState& view) { view.channelColours[channel] = tint; });
-    });
+    connect(m_list, &ChannelBox::colourChosen, &explorer.workspace(), &Workspace::channelColoured);
     connect(&explorer, &Explorer::changed, this, &ChannelList::showChannels);
     showChannels();
 }

@@ -1,5 +1,6 @@
 #include "ui/explore/explore_actions.h"
 
+#include "app/explore/held_contrast.h"
 #include "ui/explore/patient_sides.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/menu_items.h"
@@ -102,7 +103,7 @@ public:
 
         m_menu->addSeparator();
         QAction* contrast = add(m_menu, tr("Set &Contrast from This Slice"), {Qt::Key_N},
-                                [&explorer] { explorer.holdAutomaticLimits(); });
+                                [&explorer] { holdAutomaticLimits(explorer); });
         addWindows();
         QMenu* clipping = m_menu->addMenu(tr("&Automatic Contrast Clips"));
         auto* group = new QActionGroup(clipping);
@@ -131,7 +132,7 @@ private:
     {
         QMenu* menu = m_menu->addMenu(tr("W&indow"));
         const auto hold = [&explorer = m_explorer](Range<double> limits) {
-            explorer.holdWindow(limits);
+            holdWindow(explorer, limits);
         };
         QAction* own = add(menu, tr("The File's &Own"), {}, [hold, &explorer = m_explorer] {
             const auto window = explorer.stack().metadata.window.value();

@@ -94,6 +94,11 @@ std::chrono::milliseconds ExploreView::settlingTime() const
     return std::chrono::milliseconds(70);
 }
 
+bool ExploreView::hasAllFigures() const
+{
+    return m_regions->findChild<RegionsPanel*>()->hasAllFigures();
+}
+
 void ExploreView::setCurrent(bool isCurrent)
 {
     m_play->setEnabled(isCurrent); // Other views have their own use for Space.
@@ -145,6 +150,7 @@ QWidget* ExploreView::makeTools(const ExploreActions& actions, const QList<QActi
 void ExploreView::addPanels(const ViewHost& host, const MeasureActions& actions)
 {
     auto* regions = new RegionsPanel(m_explorer, m_measurer, actions.ofRegions);
+    connect(regions, &RegionsPanel::named, this, [this] { mainPicture()->setFocus(); });
     auto* channels = new ChannelList(m_explorer);
     m_channels = host.addPanel("channelsDock", tr("Channels"), channels);
     m_regions = host.addPanel("regionsDock", tr("Regions"), regions);
@@ -227,11 +233,18 @@ void ExploreView::arrange()
         own.profile->setVisible(view.showsProfile && side <= m_explorer.mainSide());
         SectionView* below = own.sections[own.sections[0]->isBelowPane() ? 0 : 1];
         SectionView* beside = own.sections[own.sections[0]->isBelowPane() ? 1 : 0];
-        if (!own.grid->itemAtPosition(1, 0) || own.grid->itemAtPosition(1, 0)->widget() != below) {
+        const QWidget* inCorner = beside->needsCorner()  ? beside
+                                  : below->needsCorner() ? below
+                                                         : nullptr;
+        const auto inRowBelow = [&](int column) {
+            const QLayoutItem* item = own.grid->itemAtPosition(1, column);
+            return item ? item->widget() : nullptr;
+        };
+        if (inRowBelow(0) != below || inRowBelow(1) != inCorner) {
             for (QWidget* section : own.sections)
                 own.grid->removeWidget(section);
-            own.grid->addWidget(below, 1, 0);
-            own.grid->addWidget(beside, 0, 1);
+            own.grid->addWidget(below, 1, 0, 1, inCorner == below ? 2 : 1);
+            own.grid->addWidget(beside, 0, 1, inCorner == beside ? 2 : 1, 1);
         }
         for (QWidget* section : own.sections)
             section->setVisible(shows);

@@ -22,6 +22,7 @@ public:
     // The pictures with their captions and colour bars.
     QWidget* subject() override { return m_card; }
     std::chrono::milliseconds settlingTime() const override;
+    bool hasAllFigures() const override;
     void setCurrent(bool isCurrent) override;
     void prepareToPaint() override { m_explorer.catchUp(); }
     void restoreSettings(const QVariantMap& settings) override;

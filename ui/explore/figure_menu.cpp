@@ -1,6 +1,5 @@
 #include "ui/explore/figure_menu.h"
 
-#include "app/explore/layer.h"
 #include "ui/explore/figure_writer.h"
 #include "ui/explore/layer_view.h"
 #include "ui/shell/file_dialogs.h"
@@ -24,7 +23,7 @@ Figure figureOf(const Explorer& explorer, const Frame& frame)
     figure.source = explorer.workspace().stack()->source;
     figure.result = layerOf(styleOf(explorer, side, frame), frame);
     if (const auto source = explorer.panes(leftSide).slice->peek();
-        source && side == rightSide && view.arrangement == Arrangement::Overlay && !view.pinned) {
+        source && side == rightSide && view.arrangement == Arrangement::Overlay) {
         figure.result.style = asOverlay(figure.result.style, frame);
         figure.underlay = layerOf(styleOf(explorer, leftSide, *source), *source);
     }
@@ -47,18 +46,10 @@ void askForFigure(QWidget* parent, Explorer& explorer, ExportQueue& exports,
     figure.labels = labels;
     figure.movieAxis = axis;
     const auto stack = explorer.workspace().stack();
-    const Recipe recipe = explorer.request().recipe;
-    const bool liesOverPin =
-        explorer.view().pinned && explorer.view().arrangement == Arrangement::Overlay;
-    // The export runs this, and so reports a recipe that does not fit.
-    const auto draw = [figure, stack, recipe, liesOverPin](ExportPlan& job) {
-        if (liesOverPin)
-            job.notes.emplace_back(
-                "It has the result alone. Without the pin, it would lie over the source.");
-        return openFigureWriter(figure,
-                                extentOf(stack->fitted(recipe), stack->source->info().shape), job);
-    };
-    const ExportOrder order{.stack = stack, .recipe = recipe, .draw = draw};
+    const Recipe& recipe = explorer.request().recipe;
+    const ExportOrder order{.stack = stack,
+                            .recipe = recipe,
+                            .drawings = drawingsOf(figure, stack, recipe, explorer.view().pinned)};
     askWhereToSave(parent, axis ? tr("MP4 movie (*.mp4)") : tr("PNG (*.png)"),
                    nameBesideInput(explorer.workspace(), axis ? "_movie.mp4" : "_figure.png"),
                    [order, &exports](const std::string& path) {

@@ -1,8 +1,11 @@
 #include "ui/explore/figure_writer.h"
 
+#include "app/explore/layer.h"
 #include "app/report/qt_text.h"
 #include "app/saved/picture_sequence.h"
 #include "ui/canvas/annotations.h"
+#include "ui/explore/figure_underlay.h"
+#include "ui/explore/layer_writer.h"
 #include "ui/explore/patient_sides.h"
 #include "ui/explore/region_outline.h"
 #include "ui/widgets/controls.h"
@@ -12,34 +15,27 @@
 namespace slicewise {
 namespace {
 
-QRectF inPixels(const Region& extent, const Shape& shape)
+// The part of the source that the result covers, in pixels.
+QRectF coveredBy(const Recipe& recipe, const OpenStack& stack)
 {
+    const Shape& shape = stack.source->info().shape;
+    const Region extent = extentOf(stack.fitted(recipe), shape);
     return {extent.left * shape.width, extent.top * shape.height, extent.width * shape.width,
             extent.height * shape.height};
 }
 
-class FigureWriter final : public PlaneWriter {
+class FigureWriter final : public LayerWriter {
 public:
-    FigureWriter(Figure figure, const Region& extent, const ExportPlan& job)
-        : m_figure(std::move(figure)),
+    FigureWriter(const Figure& figure, const QRectF& covered,
+                 std::shared_ptr<const Underlay> underlay, ExportPlan& job)
+        : LayerWriter(figure, figure.result, job),
+          m_figure(figure),
           m_result(job.output.stack),
-          m_share(job.share.value()),
-          m_levels(job.recipe.levels()),
-          m_covered(inPixels(extent, stack().shape)),
-          m_colours(m_figure.result, m_result.shape.samples),
-          m_output(job.output.path, m_share.axes().z * m_share.axes().t,
+          m_covered(covered),
+          m_underlay(std::move(underlay)),
+          m_output(job.output.path, job.share.value().axes().z * job.share.value().axes().t,
                    m_figure.movieAxis ? std::optional(m_figure.framesPerSecond) : std::nullopt)
     {
-        if (m_figure.underlay)
-            m_sourceColours.emplace(*m_figure.underlay, stack().shape.samples);
-    }
-
-    void write(const Batch& planes) override
-    {
-        for (int i = 0; i < planes.count; ++i, ++m_taken) {
-            if (m_taken % m_levels == std::min(m_figure.level, m_levels - 1))
-                take(planes[i], m_share.axes().positionOf(m_taken / m_levels));
-        }
     }
 
     void complete(const std::stop_token& stop) override { m_output.complete(stop); }
@@ -48,18 +44,12 @@ public:
 private:
     const StackInfo& stack() const { return m_figure.source->info(); }
 
-    void take(const Plane& plane, Position inShare)
+    void take(QImage picture, const Position& at) override
     {
-        if (inShare.c == 0)
-            m_picture = FigureColours::blankFor(plane.shape);
-        m_colours.add(m_picture, plane, inShare.c);
-        if (inShare.c + 1 < m_share.axes().c)
-            return;
-        const Position at{0, m_share.slices.begin + inShare.z, m_share.frames.begin + inShare.t};
-        if (m_sourceColours)
-            layOver(m_picture, sourceUnder(at));
-        m_picture.convertTo(QImage::Format_RGB32);
-        m_output.add(finished(at));
+        if (m_underlay)
+            layOver(picture, pictureUnder(at, picture.size()));
+        picture.convertTo(QImage::Format_RGB32);
+        m_output.add(finished(picture, at));
     }
 
     // From the source's pixels to those of the result, if that has this size.
@@ -71,45 +61,47 @@ private:
     }
 
     // Under a projection lies the slice that was in view.
-    QImage sourceUnder(const Position& at) const
+    QImage pictureUnder(const Position& at, QSize size) const
     {
-        const Axes& axes = stack().axes;
-        const double depth =
-            m_result.axes.z > 1 ? (at.z + 0.5) / m_result.axes.z : m_figure.depthShare;
-        Position place{0, std::min(static_cast<int>(depth * axes.z), axes.z - 1),
-                       m_result.axes.t > 1 ? at.t : m_figure.frame};
-        const Shape whole = m_figure.source->shape(axes.planeAt(place));
-        const QRect seen = m_covered.toAlignedRect() & QRect(0, 0, whole.width, whole.height);
-        QImage under(m_picture.size(), QImage::Format_RGB32);
+        const auto [image, covered] = m_underlay->pictureAt(
+            m_result.axes.z > 1 ? (at.z + 0.5) / m_result.axes.z : m_figure.depthShare,
+            m_result.axes.t > 1 ? at.t : m_figure.frame, m_covered);
+        const QRectF target = fromSource(size).mapRect(covered);
+        QImage under(size, QImage::Format_RGB32);
         under.fill(Qt::black);
-        if (seen.isEmpty())
-            return under;
-        const PixelBox box{seen.x(), seen.y(), seen.width(), seen.height()};
-        const HostStack plane(shapeOf(box, whole), 1);
-        QImage source = FigureColours::blankFor(plane.shape());
-        for (; place.c < axes.c; ++place.c) {
-            if (!m_figure.underlay->shows(place.c))
-                continue;
-            m_figure.source->readBox(axes.planeAt(place), box, plane[0]);
-            m_sourceColours->add(source, plane[0], place.c);
-        }
         QPainter painter(&under);
-        painter.setRenderHint(QPainter::SmoothPixmapTransform, under.width() < seen.width());
-        painter.drawImage(fromSource(under.size()).mapRect(QRectF(seen)),
-                          source.convertToFormat(QImage::Format_RGB32));
+        painter.setRenderHint(QPainter::SmoothPixmapTransform, target.width() < image.width());
+        painter.drawImage(target, image);
         painter.end();
         return under;
     }
 
+    bool hasScaleBar() const
+    {
+        return m_figure.labels.hasScaleBar && m_result.calibration.x > 0
+               && !lengthUnitOf(stack()).empty();
+    }
+
+    // Labels would bury a very small picture.
+    int repeatsFor(QSize size, const Position& at) const
+    {
+        constexpr int smallestLabelled = 200;
+        const FigureLabels& labels = m_figure.labels;
+        const bool hasLabels =
+            hasScaleBar() || (labels.hasStamp && !stampAt(at).isEmpty())
+            || (labels.hasChannelNames && !stack().metadata.channel(0).name.empty());
+        const int side = std::max(size.width(), size.height());
+        return hasLabels && side < smallestLabelled ? divideUp(2 * smallestLabelled, side) : 1;
+    }
+
     // Pixels that are not square are stretched along their longer side.
-    QImage finished(const Position& at) const
+    QImage finished(const QImage& bare, const Position& at) const
     {
         const double height = pixelHeightOf(m_result);
         const Posture posture = postureOf(stack());
-        QImage picture = m_picture
-                             .scaled(qRound(m_picture.width() * std::max(1.0, 1 / height)),
-                                     qRound(m_picture.height() * std::max(1.0, height)))
-                             .transformed(posture.toScreen({}));
+        const QSize size(qRound(bare.width() * std::max(1.0, 1 / height)),
+                         qRound(bare.height() * std::max(1.0, height)));
+        QImage picture = bare.scaled(size * repeatsFor(size, at)).transformed(posture.toScreen({}));
         const QSizeF stored = posture.turned(picture.size());
         const double enlargement =
             std::max(1.0, std::min(picture.width(), picture.height()) / 400.0);
@@ -125,12 +117,11 @@ private:
             for (const DrawnRegion& region : m_figure.regions)
                 drawRegion(painter, region, toBox, box);
         }
-        const Calibration& voxel = m_result.calibration;
-        if (const std::string unit = lengthUnitOf(stack());
-            m_figure.labels.hasScaleBar && voxel.x > 0 && !unit.empty()) {
+        if (hasScaleBar()) {
             const double unitsPerPixel =
-                voxel.x * m_result.shape.width / stored.width() * enlargement;
-            drawScaleBar(painter, scaleBarFor(unitsPerPixel, unit, box.width()), box.bottomLeft());
+                m_result.calibration.x * m_result.shape.width / stored.width() * enlargement;
+            drawScaleBar(painter, scaleBarFor(unitsPerPixel, lengthUnitOf(stack()), box.width()),
+                         box.bottomLeft());
         }
         if (const QString stamp = stampAt(at); m_figure.labels.hasStamp && !stamp.isEmpty())
             drawTag(painter, stamp, box, Qt::AlignTop | Qt::AlignRight);
@@ -173,30 +164,34 @@ private:
 
     Figure m_figure;
     StackInfo m_result;
-    Share m_share;
-    int m_levels;
     QRectF m_covered; // In the source's pixels.
-    FigureColours m_colours;
-    std::optional<FigureColours> m_sourceColours;
+    std::shared_ptr<const Underlay> m_underlay;
     PictureSequence m_output;
-    QImage m_picture;
-    int m_taken = 0;
 };
 
 } // namespace
 
-std::unique_ptr<PlaneWriter> openFigureWriter(const Figure& figure, const Region& extent,
-                                              ExportPlan& job)
+// All that can fail is left to the export, which reports it.
+std::vector<Drawing> drawingsOf(const Figure& figure, const std::shared_ptr<const OpenStack>& stack,
+                                const Recipe& recipe, const std::optional<Recipe>& pinned)
 {
-    const Axes& axes = job.output.stack.axes;
-    const auto spanOf = [&](StackAxis axis, int place, int length) {
-        place = std::min(place, length - 1);
-        return figure.movieAxis == axis ? SliceSpan{0, length} : SliceSpan{place, place + 1};
-    };
-    job.share = {axes,
-                 spanOf(StackAxis::Slice, static_cast<int>(figure.depthShare * axes.z), axes.z),
-                 spanOf(StackAxis::Frame, figure.frame, axes.t)};
-    return std::make_unique<FigureWriter>(figure, extent, job);
+    std::vector<Drawing> drawings;
+    std::shared_ptr<const Underlay> underlay;
+    if (figure.underlay && pinned) {
+        const auto pictures = std::make_shared<PinnedUnderlay>();
+        drawings.push_back({*pinned, [=](ExportPlan& job) {
+                                return pictures->openWriter(figure, coveredBy(*pinned, *stack),
+                                                            job);
+                            }});
+        underlay = pictures;
+    } else if (figure.underlay) {
+        underlay = std::make_shared<SourceUnderlay>(figure.source, *figure.underlay);
+    }
+    drawings.push_back({recipe, [=](ExportPlan& job) {
+                            return std::make_unique<FigureWriter>(figure, coveredBy(recipe, *stack),
+                                                                  underlay, job);
+                        }});
+    return drawings;
 }
 
 } // namespace slicewise

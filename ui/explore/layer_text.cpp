@@ -61,7 +61,9 @@ QString captionOf(const Explorer& explorer, int side)
     else if (recipe.reduces())
         parts << tr("%1 of %2")
                      .arg(qt(reductionNames.nameOf(recipe.folding().first)),
-                          qt(countText(layer.reduced, "slice")));
+                          qt(countText(layer.reduced, recipe.folding().along == Along::T
+                                                          ? "time point"
+                                                          : "slice")));
     if (recipe.levels() > 1)
         parts << tr("level %1 of %2")
                      .arg(std::min(explorer.view().level + 1, recipe.levels()))

@@ -1,5 +1,6 @@
 #include "ui/explore/layer_view.h"
 
+#include "app/explore/held_contrast.h"
 #include "ui/widgets/theme.h"
 
 #include <QPainter>
@@ -13,7 +14,7 @@ PictureStyle styleOf(const Explorer& explorer, int side, const Frame& frame)
     style.gamma = look.gamma;
     style.map = &colourMapNamed(look.colourMap);
     for (int i = 0; i < (frame.caption.isComposite ? frame.shape.samples : 1); ++i) {
-        style.limits[i] = explorer.limitsOf(side, frame.caption, i);
+        style.limits[i] = limitsOf(explorer.view().lookOf(side), frame.caption, i);
         if (frame.caption.isComposite) {
             style.tints.emplace_back(explorer.tintOf(frame.caption.channel + i));
             style.isHidden[i] = explorer.view().hiddenChannels.contains(frame.caption.channel + i);
@@ -83,9 +84,16 @@ Point LayerView::toSource(QPointF position) const
     return {offset.x() / place.width(), offset.y() / place.height()};
 }
 
+std::optional<Frame> LayerView::takeNewest()
+{
+    const std::scoped_lock lock(m_explorer.paneMutex());
+    m_leftFrame = showsBothSides() ? m_leftPane.takeNewest() : std::nullopt;
+    return ImageView::takeNewest();
+}
+
 void LayerView::drawPictures()
 {
-    const auto left = showsBothSides() ? m_leftPane.takeNewest() : std::nullopt;
+    const std::optional<Frame>& left = m_leftFrame;
     const PictureStyle style = pictureStyle();
     if (!left)
         return draw(*frame(), style);

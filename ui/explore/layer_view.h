@@ -33,6 +33,7 @@ protected:
 
     // The wipe's place as a fraction of this widget's width.
     virtual double wipe() const { return explorer().view().wipe; }
+    std::optional<Frame> takeNewest() override;
     void drawPictures() override;
 
 private:
@@ -41,6 +42,7 @@ private:
     Explorer& m_explorer;
     int m_side;
     FrameExchange& m_leftPane;
+    std::optional<Frame> m_leftFrame;
     bool m_isSection;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/explore/levels_panel.h"
 
+#include "app/explore/held_contrast.h"
 #include "app/report/qt_text.h"
 #include "ui/canvas/annotations.h"
 #include "ui/explore/layer_view.h"
@@ -49,7 +50,9 @@ LevelsPanel::LevelsPanel(Explorer& explorer, int side)
     connect(m_contrast, &QComboBox::activated, this, [this](int index) {
         const auto frame = m_pane.peek();
         if (static_cast<Contrast>(index) == Contrast::Held && frame)
-            return setLimit(0, m_explorer.limitsOf(m_side, frame->caption, channelIn(*frame)).low);
+            return setLimit(
+                0,
+                limitsOf(m_explorer.view().lookOf(m_side), frame->caption, channelIn(*frame)).low);
         m_explorer.edit(
             [&](ViewState& view) { view.lookOf(m_side).contrast = static_cast<Contrast>(index); });
     });
@@ -61,6 +64,7 @@ LevelsPanel::LevelsPanel(Explorer& explorer, int side)
         m_explorer.edit([&](ViewState& view) { view.lookOf(m_side).gamma = gamma; });
     });
     connect(&m_explorer, &Explorer::figuresChanged, this, &LevelsPanel::showLook);
+    connect(&m_explorer, &Explorer::failed, this, &LevelsPanel::showLook);
     showLook();
 }
 
@@ -121,6 +125,11 @@ void LevelsPanel::showLook()
         m_gamma->setValue(look.gamma);
     const auto frame = m_pane.peek();
     const auto& levels = m_explorer.report().layers[m_side].levels;
+    if (!frame) {
+        m_histogram->setContents({}, {}, {});
+        for (QLineEdit* limit : m_limits)
+            showUnlessInUse(limit, "");
+    }
     if (!frame || !levels || channelIn(*frame) >= std::ssize(*levels))
         return;
     const int channel = channelIn(*frame);
@@ -143,12 +152,12 @@ void LevelsPanel::setLimit(int end, double value)
     const auto frame = m_pane.peek();
     if (!frame)
         return;
-    const Range<double> before = m_explorer.limitsOf(m_side, frame->caption, channelIn(*frame));
+    const Range<double> before =
+        limitsOf(m_explorer.view().lookOf(m_side), frame->caption, channelIn(*frame));
     const double span = before.high > before.low ? before.high - before.low : 1;
-    m_explorer.holdLimits(
-        m_side, frame->caption, channelIn(*frame),
-        end == 0 ? Range<double>{value, value < before.high ? before.high : value + span}
-                 : Range<double>{value > before.low ? before.low : value - span, value});
+    holdLimits(m_explorer, m_side, frame->caption, channelIn(*frame),
+               end == 0 ? Range<double>{value, value < before.high ? before.high : value + span}
+                        : Range<double>{value > before.low ? before.low : value - span, value});
     showLook();
 }
 

@@ -28,6 +28,7 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
       m_measurer(measurer),
       m_list(new QListWidget),
       m_size(makeSteadyLabel("regionSize")),
+      m_origin(makeSteadyLabel("regionOrigin", "quiet")),
       m_table(new QTableWidget(0, listedFigures.size())),
       m_figure(new QComboBox),
       m_axis(new QComboBox),
@@ -46,6 +47,10 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
         regions[m_list->row(item)].name = item->text().toStdString();
         m_explorer.regions().replace(regions);
     });
+    connect(m_list->itemDelegate(), &QAbstractItemDelegate::closeEditor, this, [this] {
+        if (m_list->hasFocus())
+            emit named();
+    });
     connect(m_figure, &QComboBox::activated, this,
             [this](int index) { m_plot->setFigure(listedFigures[index]); });
     connect(m_axis, &QComboBox::activated, this, [&measurer](int index) {
@@ -63,6 +68,11 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
     connect(&measurer, &RegionMeasurer::measured, this, showSoon);
 }
 
+bool RegionsPanel::hasAllFigures() const
+{
+    return m_explorer.view().regions.empty() || (m_measurer.isDone() && !m_due.isActive());
+}
+
 void RegionsPanel::layOut(const QList<QAction*>& actions)
 {
     const int line = fontMetrics().height();
@@ -71,6 +81,9 @@ void RegionsPanel::layOut(const QList<QAction*>& actions)
     nameControl(m_figure, "regionFigure", tr("Plotted figure"), tr("The figure that is plotted"));
     nameControl(m_axis, "regionAxis", tr("Plotted axis"),
                 tr("The axis of the plot and of the saved table"));
+    // After a click, the keys still belong to the picture.
+    m_list->setFocusPolicy(Qt::TabFocus);
+    m_table->setFocusPolicy(Qt::TabFocus);
     m_list->setFixedHeight(line * 5);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -93,7 +106,7 @@ void RegionsPanel::layOut(const QList<QAction*>& actions)
     }
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 4, 10, 8);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_list, m_size, m_table})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_list, m_size, m_origin, m_table})
         layout->addWidget(part);
     layout->addLayout(choices);
     layout->addWidget(m_plot, 1);
@@ -133,8 +146,15 @@ void RegionsPanel::showFigures()
         return;
     const DrawnRegion& region = m_explorer.view().regions[chosen];
     const RegionSize size = sizeOf(region, stack);
-    m_size->setText((region.kind == RegionKind::Line ? tr("Length %1") : tr("Area %1"))
-                        .arg(lengthText(size.value, size.unit)));
+    m_size->setText(region.pixelsIn(stack.shape).empty()
+                        ? tr("It covers no pixel of this picture")
+                        : (region.kind == RegionKind::Line ? tr("Length %1") : tr("Area %1"))
+                              .arg(lengthText(size.value, size.unit)));
+    m_origin->setVisible(!m_explorer.showsOnlySource());
+    m_origin->setText(stack.axes.z > 1
+                          ? tr("Values of the source's slice %1")
+                                .arg(stack.axes.positionOf(m_explorer.view().plane).z + 1)
+                          : tr("Values of the source"));
     const auto found = m_measurer.figures().find(m_measurer.shownPlace());
     for (int row = 0; row < m_table->rowCount(); ++row) {
         // Names of dyes often differ only at their ends.

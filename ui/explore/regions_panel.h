@@ -21,6 +21,12 @@ public:
     // The actions become its buttons.
     RegionsPanel(Explorer& explorer, RegionMeasurer& measurer, const QList<QAction*>& actions);
 
+    bool hasAllFigures() const;
+
+signals:
+    // A name has been typed, so the keys should go back to the picture.
+    void named();
+
 private:
     void layOut(const QList<QAction*>& actions);
     void showList();
@@ -30,6 +36,7 @@ private:
     RegionMeasurer& m_measurer;
     QListWidget* m_list;
     QLabel* m_size;
+    QLabel* m_origin;
     QTableWidget* m_table;
     QComboBox* m_figure;
     QComboBox* m_axis;

@@ -17,6 +17,11 @@ double depthOf(const StackInfo& stack)
     return stack.axes.z * (voxel.x > 0 && voxel.z > 0 ? voxel.z / voxel.x : 1) / stack.shape.width;
 }
 
+double heightOf(const StackInfo& stack)
+{
+    return static_cast<double>(stack.shape.height) / stack.shape.width * pixelHeightOf(stack);
+}
+
 } // namespace
 
 SectionView::SectionView(Explorer& explorer, Viewport& viewport, int side, PaneView& pane,
@@ -59,12 +64,17 @@ bool SectionView::isInLine() const
     return posture().swapsAxes == postureOf(explorer().stack()).swapsAxes;
 }
 
+bool SectionView::needsCorner() const
+{
+    const StackInfo& stack = explorer().stack();
+    return !isInLine() && depthOf(stack) > (m_isXz ? 1 : heightOf(stack));
+}
+
 // The view gets the stack's own proportions, so that it fits when the slice does.
 double SectionView::shareOfPane() const
 {
     const StackInfo& stack = explorer().stack();
-    const double height =
-        static_cast<double>(stack.shape.height) / stack.shape.width * pixelHeightOf(stack);
+    const double height = heightOf(stack);
     const double shared = m_isXz ? 1 : height;
     const double other = m_isXz ? height : 1;
     // A thousand slices of no known depth must not crowd out the pane.

@@ -17,6 +17,8 @@ public:
 
     // Otherwise it is beside the pane.
     bool isBelowPane() const;
+    // Whether it is turned so that its depth is longer than the side that it has with the pane.
+    bool needsCorner() const;
     // The height that it needs below the pane, or the width beside it, in those of the pane.
     double shareOfPane() const;
     // The length of the line that has been drawn here, or nothing.

@@ -55,13 +55,18 @@ StackControls::StackControls(Explorer& explorer, QAction* play) : m_explorer(exp
         addSlider(StackAxis::Frame, "frame", "T", tr("Time"), tr("Page Up, Page Down"))};
     // The captions follow the width, so they must not set it.
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    connect(&explorer, &Explorer::changed, this, &StackControls::showPlaces);
-    showPlaces();
+    // Measuring text is too slow for every move along an axis.
+    connect(&explorer, &Explorer::restarted, this, &StackControls::fitCaptions);
+    connect(&explorer, &Explorer::changed, this, [this, depth = 0]() mutable {
+        const int depthNow = m_explorer.lengthOf(StackAxis::Slice);
+        std::exchange(depth, depthNow) == depthNow ? showPlaces() : fitCaptions();
+    });
+    fitCaptions();
 }
 
 void StackControls::resizeEvent(QResizeEvent* /*event*/)
 {
-    showPlaces();
+    fitCaptions();
 }
 
 StackControls::AxisControl StackControls::addSlider(StackAxis axis, const QString& name,
@@ -110,13 +115,20 @@ int StackControls::captionWidth(const AxisControl& control, bool isShort) const
     return widest + 12;
 }
 
-void StackControls::showPlaces()
+void StackControls::fitCaptions()
 {
     const int leastForSlider = fontMetrics().horizontalAdvance('0') * 9;
     int needed = layout()->itemAt(0)->sizeHint().width() + layout()->itemAt(1)->sizeHint().width();
     for (const AxisControl& control : m_controls)
         needed += isShown(control.axis) ? captionWidth(control, false) + leastForSlider : 0;
-    const bool isShort = needed > width();
+    m_isShort = needed > width();
+    for (const AxisControl& control : m_controls)
+        control.caption->setFixedWidth(captionWidth(control, m_isShort));
+    showPlaces();
+}
+
+void StackControls::showPlaces()
+{
     for (const AxisControl& control : m_controls) {
         const auto& [axis, letter, caption, slider] = control;
         const int length = m_explorer.lengthOf(axis);
@@ -127,8 +139,7 @@ void StackControls::showPlaces()
         slider->setEnabled(length > 1);
         slider->setVisible(isShown(axis));
         caption->setVisible(isShown(axis));
-        caption->setText(captionOf(control, m_explorer.placeOn(axis), isShort));
-        caption->setFixedWidth(captionWidth(control, isShort));
+        caption->setText(captionOf(control, m_explorer.placeOn(axis), m_isShort));
     }
 }
 

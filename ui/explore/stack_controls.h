@@ -32,10 +32,12 @@ private:
     bool isShown(StackAxis axis) const;
     QString captionOf(const AxisControl& control, int place, bool isShort) const;
     int captionWidth(const AxisControl& control, bool isShort) const;
+    void fitCaptions();
     void showPlaces();
 
     Explorer& m_explorer;
     std::vector<AxisControl> m_controls;
+    bool m_isShort = false;
 };
 
 } // namespace slicewise

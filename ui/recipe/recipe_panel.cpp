@@ -161,7 +161,15 @@ void RecipePanel::add(const StepKind& kind)
     if (exampleOf(kind).kernel())
         return askForKernel(this, m_workspace, kernelAdder());
     const int place = placeFor(exampleOf(kind));
-    insert(exampleOf(kind, shapeAfter(m_workspace.recipe().upTo(place), m_workspace)), place);
+    const Recipe before = m_workspace.recipe().upTo(place);
+    Step step = exampleOf(kind, shapeAfter(before, m_workspace));
+    // Whoever projects a time lapse of volumes mostly means to keep its time points.
+    if (const auto& stack = m_workspace.stack();
+        stack && step.traits().reduction != Reduction::None && !before.reduces()) {
+        if (const Axes& axes = stack->source->info().axes; axes.z > 1 && axes.t > 1)
+            step = parseSteps("reduce(max, along=z)")[0];
+    }
+    insert(step, place);
 }
 
 int RecipePanel::placeFor(const Step& step) const

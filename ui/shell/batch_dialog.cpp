@@ -134,8 +134,9 @@ private:
 
     void start()
     {
+        const auto corrections = std::make_shared<Corrections>(m_model.workspace().lastChosen());
         for (BatchItem& item : m_items)
-            item.model = m_model.workspace().lastChosen();
+            item.corrections = corrections;
         m_model.exports().add({nullptr,
                                m_model.workspace().recipe(),
                                {resultsFolder().toStdString(), m_replaces->isChecked(), m_deflates},

@@ -2,6 +2,7 @@
 
 #include "app/report/qt_text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/menu_items.h"
 
 #include <QHBoxLayout>
 #include <QLabel>
@@ -77,7 +78,10 @@ ExportStrip::ExportStrip(ExportQueue& exporter)
     const auto showWhatIsLeft = [=, this] {
         setVisible(!running->isHidden() || !notes->isHidden());
     };
-    connect(cancel, &QToolButton::clicked, &exporter, &ExportQueue::cancel);
+    connect(cancel, &QToolButton::clicked, &exporter, [this, &exporter] {
+        exporter.cancel();
+        sayInStatusBar(this, tr("The export was cancelled"));
+    });
     connect(&exporter, &ExportQueue::busyChanged, this, [=, &exporter] {
         running->setVisible(!running->isHidden() && exporter.isBusy());
         showWhatIsLeft();

@@ -4,6 +4,7 @@
 #include "ui/shell/device_strip.h"
 #include "ui/shell/export_strip.h"
 #include "ui/shell/file_menus.h"
+#include "ui/shell/key_return.h"
 #include "ui/shell/panel.h"
 #include "ui/shell/quit_question.h"
 #include "ui/shell/sidebar.h"
@@ -81,6 +82,10 @@ MainWindow::MainWindow(WindowModel& model, Settings settings)
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget* /*old*/, QWidget* now) {
         if (isAncestorOf(now))
             now->installEventFilter(this);
+    });
+    returnKeysAfterMouse(this, [this] {
+        if (ImageView* picture = m_views->currentPage().mainPicture())
+            picture->setFocus();
     });
     setMinimumSize(640, 400);
     constexpr QSize frame(6, 40); // The real one is known only once the window is shown.

@@ -12,11 +12,15 @@ bool askBeforeQuitting(QWidget* window, WindowModel& model, View view,
                        const std::function<void()>& quit)
 {
     QStringList losses;
+    bool canSave = false;
+    std::optional<Input> elsewhere;
     for (const auto& controller : model.controllers()) {
-        if (const QString unsaved = controller->unsavedWork(); !unsaved.isEmpty())
-            losses << unsaved;
+        const UnsavedWork unsaved = controller->unsavedWork();
+        if (!unsaved.sentences.isEmpty())
+            losses << unsaved.sentences;
+        canSave = canSave || unsaved.isInSight;
+        elsewhere = elsewhere ? elsewhere : unsaved.elsewhere;
     }
-    const bool canSave = !losses.isEmpty() && !model.exports().isBusy();
     if (model.exports().isBusy())
         losses.prepend(tr("An export is still running. Quitting now leaves no file."));
     if (losses.isEmpty())
@@ -29,8 +33,14 @@ bool askBeforeQuitting(QWidget* window, WindowModel& model, View view,
                          Qt::QueuedConnection);
     };
     if (canSave) {
-        addChoice(tr("Save Workspace..."), QMessageBox::AcceptRole,
-                  [=, &model] { askWhereToSaveWorkspace(window, model, view, quit); });
+        // Closing again asks about whatever is still unsaved then.
+        addChoice(tr("Save Workspace..."), QMessageBox::AcceptRole, [=, &model] {
+            askWhereToSaveWorkspace(window, model, view, [window] { window->close(); });
+        });
+    } else if (elsewhere) {
+        addChoice(tr("Open %1").arg(shortNameOf(elsewhere->name()).replace('&', "&&")),
+                  QMessageBox::AcceptRole,
+                  [input = *elsewhere, &model] { model.workspace().open(input); });
     }
     addChoice(tr("Quit"), QMessageBox::DestructiveRole, [&model, quit] {
         while (model.exports().isBusy())

@@ -68,7 +68,7 @@ RawDialog::RawDialog(QWidget* parent, Workspace& workspace, Input input)
              tr("Bytes to skip at the start of the file"));
     addField(form, "rawBigEndian", {}, m_bigEndian,
              tr("If the picture is noise with a faint shape, try this"));
-    auto* voxel = new VoxelField(form, m_input, {});
+    auto* voxel = new VoxelField(form, m_input, {}, true);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
     m_open = buttons->button(QDialogButtonBox::Open);
     m_open->setDefault(true);

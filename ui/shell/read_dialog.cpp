@@ -78,7 +78,13 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
              tr("The axis along which the files follow each other"));
     form->setRowVisible(join, stack.isJoined);
 
-    auto* voxel = new VoxelField(form, input, stack.calibration);
+    auto* voxel = new VoxelField(form, input, stack.calibration, stack.axes.z > 1);
+    for (QLineEdit* letters : {axes, hyperstack}) {
+        QObject::connect(letters, &QLineEdit::textEdited, voxel, [voxel](const QString& typed) {
+            voxel->setHasSlices(typed.trimmed().isEmpty()
+                                || typed.contains('z', Qt::CaseInsensitive));
+        });
+    }
     auto* interval = new QLineEdit(
         stack.calibration.seconds > 0 ? qt(exactText(stack.calibration.seconds)) + " s" : "");
     interval->setPlaceholderText("30 s");

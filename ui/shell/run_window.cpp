@@ -114,19 +114,20 @@ void runWindow(const WindowRequest& request)
             picture = window.grab().toImage();
             QApplication::exit();
         };
-        const auto grab = [&window, &times = model.stepTimes(), grabNow] {
-            const auto grabIfTimed = [&times, grabNow] {
-                if (!times.isPending())
+        const auto grab = [&window, &times = model.stepTimes(), grabNow](const ViewPage* page) {
+            const auto grabIfReady = [&times, page, grabNow] {
+                if (!times.isPending() && page->hasAllFigures())
                     grabNow();
             };
-            QObject::connect(&times, &StepTimes::changed, &window, grabIfTimed,
-                             Qt::QueuedConnection);
-            grabIfTimed();
+            auto* again = new QTimer(&window);
+            again->callOnTimeout(grabIfReady);
+            again->start(10);
+            grabIfReady();
         };
         for (const auto& view : viewNames.entries) {
             const ViewController* controller = &model.controllerOf(view.value);
             const auto grabSoon = [&window, grab, page = &window.pageOf(view.value)] {
-                QTimer::singleShot(page->settlingTime(), &window, grab);
+                QTimer::singleShot(page->settlingTime(), &window, [grab, page] { grab(page); });
             };
             QObject::connect(controller, &ViewController::failed, stop);
             QObject::connect(controller, &ViewController::completed, &window, grabSoon,

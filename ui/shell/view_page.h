@@ -50,6 +50,8 @@ public:
     virtual QWidget* makeSidePanel() { return nullptr; }
     // How long --screenshot waits after the controller's completed(), for text to catch up.
     virtual std::chrono::milliseconds settlingTime() const = 0;
+    // It also waits for figures that the page measures by itself.
+    virtual bool hasAllFigures() const { return true; }
 
     // Says whether this page is the one shown, so that two views can use the same keys.
     virtual void setCurrent(bool isCurrent) = 0;

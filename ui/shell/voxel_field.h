@@ -13,8 +13,11 @@ class VoxelField : public QLineEdit {
     Q_OBJECT
 
 public:
-    // It adds itself to the form, and shows the size that is known.
-    VoxelField(QFormLayout* form, const Input& input, const Calibration& known);
+    // It adds itself to the form, and shows the size that is known. Without slices, one or two
+    // sides are enough.
+    VoxelField(QFormLayout* form, const Input& input, const Calibration& known, bool hasSlices);
+
+    void setHasSlices(bool hasSlices);
 
     // If the text is no size, this says so at the field and returns false.
     bool isSound();
@@ -24,6 +27,7 @@ public:
 private:
     std::optional<VoxelSize> m_given;
     std::string m_knownUnit;
+    bool m_hasSlices = true;
 };
 
 } // namespace slicewise

@@ -42,11 +42,8 @@ LookPanel::LookPanel(VolumeController& controller)
 {
     layOut();
     connect(m_channels, &QListWidget::currentRowChanged, this, &LookPanel::showLook);
-    connect(m_channels, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) {
-        m_controller.edit([&](VolumeState& state) {
-            state.channels[m_channels->row(item)].isShown = item->checkState() == Qt::Checked;
-        });
-    });
+    connect(m_channels, &QListWidget::itemChanged, this,
+            [this] { emit m_controller.workspace().channelsHidden(m_channels->rowsThatAreOff()); });
     connect(m_transfer, &HistogramSlider::moved, this, &LookPanel::setHandle);
     connect(m_transfer, &TransferEditor::curveEdited, this,
             [this](const std::vector<OpacityPoint>& curve) {
@@ -57,9 +54,8 @@ LookPanel::LookPanel(VolumeController& controller)
         connect(m_values[handle], &QLineEdit::editingFinished, this,
                 [this, handle] { takeTyped(handle); });
     connect(m_colour, &QPushButton::clicked, m_channels, &ChannelBox::askForColour);
-    connect(m_channels, &ChannelBox::colourChosen, this, [this](int index, std::uint32_t colour) {
-        m_controller.edit([&](VolumeState& state) { state.channels[index].colour = colour; });
-    });
+    connect(m_channels, &ChannelBox::colourChosen, &controller.workspace(),
+            &Workspace::channelColoured);
     connect(&controller, &VolumeController::figuresChanged, this, [this] {
         showChannels();
         showLook();

@@ -18,6 +18,16 @@ ChannelBox::Row ChannelBox::rowAt(int index) const
     return {item(index)->text(), isOn(index), item(index)->data(Qt::UserRole).value<QColor>()};
 }
 
+std::set<int> ChannelBox::rowsThatAreOff() const
+{
+    std::set<int> rows;
+    for (int index = 0; index < count(); ++index) {
+        if (!isOn(index))
+            rows.insert(index);
+    }
+    return rows;
+}
+
 void ChannelBox::showRows(const std::vector<Row>& rows, int chosen)
 {
     constexpr int mostRowsInSight = 8;

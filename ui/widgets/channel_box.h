@@ -2,6 +2,8 @@
 
 #include <QListWidget>
 
+#include <set>
+
 namespace slicewise {
 
 // A list of channels, each with its switch and colour. It is as high as its first few rows.
@@ -21,7 +23,7 @@ public:
 
     // It emits no signal.
     void showRows(const std::vector<Row>& rows, int chosen);
-    bool isOn(int row) const { return item(row)->checkState() == Qt::Checked; }
+    std::set<int> rowsThatAreOff() const;
 
     // Opens a dialog for the chosen row.
     void askForColour();
@@ -30,6 +32,7 @@ signals:
     void colourChosen(int row, std::uint32_t colour);
 
 private:
+    bool isOn(int row) const { return item(row)->checkState() == Qt::Checked; }
     Row rowAt(int index) const;
 };
 

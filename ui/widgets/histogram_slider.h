@@ -16,7 +16,7 @@ public:
 
     HistogramSlider(const char* name, const QString& title, const QString& help);
 
-    // The handles stay in their order.
+    // The handles stay in their order. Without a colouring it is blank.
     void setContents(const Levels& levels, std::vector<double> handles, Colouring colouring);
 
     double xOf(double value) const;

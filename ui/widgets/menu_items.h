@@ -27,9 +27,9 @@ inline QWidget* mainWindowOf(QWidget* menu)
     return menu->window();
 }
 
-inline void sayInStatusBar(QMenu* menu, const QString& text)
+inline void sayInStatusBar(QWidget* part, const QString& text)
 {
-    static_cast<QMainWindow*>(mainWindowOf(menu))->statusBar()->showMessage(text, 4000);
+    static_cast<QMainWindow*>(mainWindowOf(part))->statusBar()->showMessage(text, 4000);
 }
 
 struct Direction {

@@ -1,9 +1,11 @@
 #include "ui/widgets/number_box.h"
 
+#include "ui/widgets/controls.h"
+
 #include "gpu/core/error.h"
 
+#include <QLabel>
 #include <QTimer>
-#include <QToolTip>
 
 #include <cmath>
 
@@ -62,10 +64,27 @@ void showUnlessInUse(QLineEdit* box, const QString& text)
 
 void showProblemAt(const QWidget* box, const QString& problem)
 {
-    // The tip comes late, because the key or click that ends the editing would also hide it.
-    QTimer::singleShot(200, box, [box, problem] {
-        QToolTip::showText(box->mapToGlobal(box->rect().bottomLeft()), problem);
-    });
+    // A tool tip would vanish with the next move of the mouse or the focus.
+    constexpr int widest = 320;
+    QWidget* window = box->window();
+    delete window->findChild<QLabel*>("problem", Qt::FindDirectChildrenOnly);
+    QLabel* note = makeLabel("problem", "mistake");
+    note->setParent(window);
+    note->setAttribute(Qt::WA_TransparentForMouseEvents);
+    note->setText(problem);
+    note->setWordWrap(note->sizeHint().width() > widest);
+    const int width =
+        std::min(note->wordWrap() ? widest : note->sizeHint().width(), window->width());
+    note->resize(width, note->heightForWidth(width));
+    const QRect at(box->mapTo(window, QPoint()), box->size());
+    const bool fitsBelow = at.bottom() + note->height() < window->height();
+    note->move(std::min(at.left(), window->width() - width),
+               fitsBelow ? at.bottom() + 1 : at.top() - note->height());
+    note->show();
+    const auto* line = qobject_cast<const QLineEdit*>(box);
+    QObject::connect(line ? line : box->findChild<QLineEdit*>(), &QLineEdit::textEdited, note,
+                     &QObject::deleteLater);
+    QTimer::singleShot(std::chrono::seconds(8), note, &QObject::deleteLater);
 }
 
 double withoutNoise(double value)

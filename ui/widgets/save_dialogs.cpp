@@ -34,7 +34,16 @@ void askBefore(QWidget* parent, const QString& question, const QString& action,
 QFileDialog* makeSaveDialog(QWidget* parent, const QString& title, const QString& name,
                             const QString& filter)
 {
-    QFileDialog* dialog = makeDialog(parent, title, name, filter);
+    // Once the user has saved elsewhere than was offered, the window's next dialogs start there.
+    QWidget* window = parent->window();
+    const QFileInfo offered(name);
+    const QString chosen = window->property("outputFolder").toString();
+    QFileDialog* dialog = makeDialog(
+        parent, title, chosen.isEmpty() ? name : QDir(chosen).filePath(offered.fileName()), filter);
+    QObject::connect(dialog, &QFileDialog::fileSelected, window, [=](const QString& path) {
+        const QString folder = QFileInfo(QDir::cleanPath(path)).absolutePath();
+        window->setProperty("outputFolder", folder == offered.absolutePath() ? QString() : folder);
+    });
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setOption(QFileDialog::DontConfirmOverwrite);
     return dialog;

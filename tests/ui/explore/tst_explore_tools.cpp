@@ -4,6 +4,7 @@
 #include "ui/explore/profile_plot.h"
 #include "ui/widgets/histogram_slider.h"
 
+#include "app/explore/held_contrast.h"
 #include <QSlider>
 #include <QSpinBox>
 
@@ -315,8 +316,8 @@ private slots:
         QTest::mouseClick(window.source, Qt::LeftButton, {}, placeOf(window.source, 15, 8));
         auto* xz = window.find<ImageView>("sourceXZ");
         auto* yz = window.find<ImageView>("resultYZ");
-        window.explorer.holdLimits(leftSide, {}, 0, {8160, 8180});
-        window.explorer.holdLimits(rightSide, {}, 0, {8000, 8200});
+        holdLimits(window.explorer, leftSide, {}, 0, {8160, 8180});
+        holdLimits(window.explorer, rightSide, {}, 0, {8000, 8200});
         QVERIFY(window.settles());
         TRY_VERIFY_COLOUR(colourAt(xz, 5, 1), grey(0.25));
         TRY_VERIFY_COLOUR(colourAt(yz, 1, 6), grey(75 / 200.0));
@@ -348,12 +349,14 @@ private slots:
     void aProjectionBuildsUpLive()
     {
         const std::string input = "sample:noise:40x30x3000:uint8";
-        TestWindow window(input, "--reduce mean", View::Explore);
+        TestWindow window(input, "", View::Explore);
+        QVERIFY(window.settles());
         QSet<int> counts;
         connect(&window.explorer, &Explorer::reported, &window.window,
                 [&] { counts << window.explorer.report().layers[rightSide].reduced; });
+        window.workspace.setRecipe(parseRecipe("--reduce mean"));
         QVERIFY(window.settles());
-        QVERIFY(counts.size() > 1);
+        QVERIFY(std::ranges::any_of(counts, [](int count) { return count > 0 && count < 3000; }));
         VERIFY_CONTAINS(window.text("resultCaption"), "mean of 3,000 slices");
         TRY_VERIFY_DRAWN(window.find<ImageView>("result"),
                          run(*m_device, "--reduce mean", readStack(input))[0]);

@@ -1,5 +1,7 @@
 // Channels, regions and edges: whole jobs, done with the mouse and the keys alone.
 
+#include "app/explore/held_contrast.h"
+#include "app/volume/volume_controller.h"
 #include "tests/ui/jobs/user.h"
 
 #include <QClipboard>
@@ -170,29 +172,98 @@ private slots:
     void quittingOffersToSaveTheRegions()
     {
         const Folder folder;
-        User user;
-        user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 2, 1)));
-        user.press(Qt::Key_R);
-        user.drag({4, 2}, {7, 6});
-        user.open(folder.save("b.tif", noise({9, 9, 1, PixelType::UInt8}, 2, 1)));
-        QVERIFY(user.explorer.view().regions.empty());
-        VERIFY_CONTAINS(user.explorer.unsavedWork(), "regions of a.tif");
-        user.open(folder.path("a.tif"));
-        user.press(Qt::Key_Q, Qt::ControlModifier);
-        auto* question = user.window.findChild<QMessageBox*>();
-        QVERIFY(question && user.window.isVisible());
-        for (QAbstractButton* button : question->buttons()) {
-            if (question->buttonRole(button) == QMessageBox::AcceptRole)
-                User::click(button);
+        {
+            User user;
+            user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 2, 1)));
+            user.press(Qt::Key_R);
+            user.drag({4, 2}, {7, 6});
+            user.open(folder.save("b.tif", noise({9, 9, 1, PixelType::UInt8}, 2, 1)));
+            QVERIFY(user.explorer.view().regions.empty());
+            VERIFY_CONTAINS(user.explorer.unsavedWork().sentences, "regions of a.tif");
+            user.press(Qt::Key_R);
+            user.drag({1, 1}, {5, 5});
+            const auto agree = [&](const QString& offer) {
+                QTRY_VERIFY(user.window.findChild<QMessageBox*>());
+                const QPointer question = user.window.findChild<QMessageBox*>();
+                for (QAbstractButton* button : question->buttons()) {
+                    if (question && question->buttonRole(button) == QMessageBox::AcceptRole) {
+                        QCOMPARE(button->text(), offer);
+                        User::click(button);
+                    }
+                }
+                QTRY_VERIFY(!question);
+            };
+            user.press(Qt::Key_Q, Qt::ControlModifier);
+            agree("Save Workspace...");
+            user.nameInDialog(folder.path("of b.json"));
+            agree("Open a.tif");
+            user.waitFor(folder.path("a.tif"));
+            user.activate();
+            user.press(Qt::Key_Q, Qt::ControlModifier);
+            agree("Save Workspace...");
+            user.nameInDialog(folder.path("work.json"));
+            QTRY_VERIFY(!user.window.isVisible());
         }
-        user.nameInDialog(folder.path("work.json"));
-        QTRY_VERIFY(!user.window.isVisible());
-
         User later;
         later.open(folder.path("work.json"), folder.path("a.tif"));
         QCOMPARE(later.explorer.view().regions.size(), 1U);
         later.press(Qt::Key_Q, Qt::ControlModifier);
         QVERIFY(!later.window.isVisible());
+    }
+
+    void aPixelOfAFlatStackNeedsNoDepth()
+    {
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.npy", noise({40, 30, 1, PixelType::UInt8}, 2, 1)));
+        User::click(user.find("correctAxes"));
+        user.find<QLineEdit>("axes")->selectAll();
+        QTest::keyClicks(user.find("axes"), "tyx");
+        QTest::keyClicks(user.find("voxel"), "3um");
+        user.accept("readDialog");
+        QTRY_COMPARE(user.explorer.stack().calibration.x, 3);
+        for (const auto& [typed, x, y] :
+             {std::tuple("0.65 um", 0.65, 0.65), {"1 X 2um", 1, 2}, {"0.5, 3 um", 0.5, 3}}) {
+            User::click(user.find("correctAxes"));
+            user.find<QLineEdit>("voxel")->selectAll();
+            QTest::keyClicks(user.find("voxel"), typed);
+            user.accept("readDialog");
+            QTRY_COMPARE(user.explorer.stack().calibration.x, x);
+            QCOMPARE(user.explorer.stack().calibration.y, y);
+        }
+        User::click(user.find("correctAxes"));
+        user.find<QLineEdit>("voxel")->selectAll();
+        QTest::keyClicks(user.find("voxel"), "1,5 um\r");
+        VERIFY_CONTAINS(user.text("problem"), "such as 0.65 um");
+    }
+
+    void eachSeriesOfAFileKeepsItsOwnRegions()
+    {
+        constexpr int matHeader = 128;
+        const Folder folder;
+        const QByteArray one =
+            contentsOf(folder.save("a.mat", noise({40, 30, 1, PixelType::UInt8}, 2, 1)));
+        const std::string path =
+            folder.write("two.mat", one + one.mid(matHeader).replace("stack", "other"));
+        User user;
+        const auto choose = [&](Qt::Key key, const std::string& series) {
+            QTRY_VERIFY(user.find("readDialog"));
+            QTest::keyClick(user.find("choices"), key);
+            user.accept("readDialog");
+            QTRY_COMPARE(user.explorer.stack().chosen, series);
+        };
+        user.press(Qt::Key_O, Qt::ControlModifier);
+        user.nameInDialog(path);
+        choose(Qt::Key_Home, "stack");
+        user.press(Qt::Key_R);
+        user.drag({4, 2}, {7, 6});
+        User::click(user.find("correctAxes"));
+        choose(Qt::Key_End, "other");
+        QVERIFY(user.explorer.view().regions.empty());
+        VERIFY_CONTAINS(user.explorer.unsavedWork().sentences, "regions of two.mat (stack)");
+        User::click(user.find("correctAxes"));
+        choose(Qt::Key_Home, "stack");
+        QCOMPARE(user.explorer.view().regions.size(), 1U);
     }
 
     void findEdgesThatHoldForTheWholeStack()
@@ -239,6 +310,154 @@ private slots:
             TRY_VERIFY_DRAWN(user.find<ImageView>("result"), frame);
             user.press(Qt::Key_PageDown);
         }
+    }
+
+    void playingShowsEachTimePointWithItsOwnWholeResult_data()
+    {
+        QTest::addColumn<QString>("steps");
+        QTest::newRow("a projection") << "smooth(3) | reduce(max, along=z)";
+        QTest::newRow("a step along Z") << "smooth3(4) | reduce(max, along=z)";
+    }
+
+    void playingShowsEachTimePointWithItsOwnWholeResult()
+    {
+        QFETCH(QString, steps);
+        // Only the last slices have a time point's value, so part of a projection is darker.
+        const Axes axes{1, 60, 4};
+        Stack planes(240, Image(300, 300, 1, "uint8"));
+        for (int plane = 0; plane < 240; ++plane)
+            std::ranges::fill(planes[plane].values, plane % 60 < 40 ? 0 : 60 + plane / 60 * 60);
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", planes, axes));
+        user.press(Qt::Key_End);
+        user.typeSteps(steps);
+        for (const int side : bothSides)
+            holdLimits(user.explorer, side, {}, 0, {0, 255});
+        user.press(Qt::Key_W);
+        QVERIFY(user.settles());
+        user.press(Qt::Key_Space);
+        auto* pane = user.find<PaneView>("result");
+        std::set<int> seen;
+        for (const auto start = Clock::now(); seen.size() < 4 && secondsSince(start) < 60;) {
+            const QImage picture = pane->grabFramebuffer();
+            const int source = qGray(picture.pixel(pane->toWidget({0.2, 0.5}).toPoint()));
+            const int result = qGray(picture.pixel(pane->toWidget({0.8, 0.5}).toPoint()));
+            // On a busy machine, the empty part of a projection may be shown meanwhile.
+            QVERIFY2(result == source || result == 0,
+                     qPrintable(QString("%1 beside %2").arg(result).arg(source)));
+            if (result == source)
+                seen.insert(source);
+            QTest::qWait(1);
+        }
+        QCOMPARE(seen, (std::set{60, 120, 180, 240}));
+    }
+
+    void afterTuningWithTheMouseTheKeysStepThroughTheStack()
+    {
+        const Folder folder;
+        Stack planes = noise({40, 30, 1, PixelType::UInt8}, 6, 1);
+        for (int plane = 2; plane < 6; ++plane) {
+            for (double& value : planes[plane].values)
+                value = std::floor(value / plane);
+        }
+        User user;
+        user.open(folder.save("a.tif", planes, Axes{1, 2, 3}));
+        auto* menu = user.find<QPushButton>("addStep")->menu();
+        for (const char* step : {"reduce", "smooth"}) {
+            menu->popup(user.window.pos());
+            User::pickFrom(menu, {step});
+        }
+        VERIFY_CONTAINS(user.steps(), "reduce(max, along=z)");
+        user.typeSteps(user.steps() + " | edges(thin)");
+        std::set<QString> levels;
+        user.press(Qt::Key_Space);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            (levels.insert(user.onCard<QAbstractSpinBox>(2, "threshold")->text()),
+             levels.size() >= 3),
+            patience);
+        user.press(Qt::Key_Space);
+
+        const auto clickOn = [&](QWidget* control) {
+            QTest::mouseClick(user.window.windowHandle(), Qt::LeftButton, {},
+                              control->mapTo(&user.window, control->rect().center()));
+        };
+        const auto stepsOnly = [&](Qt::Key key, int frame) {
+            const QString tuned = user.steps();
+            user.press(key);
+            QCOMPARE(user.steps(), tuned);
+            QCOMPARE(user.explorer.placeOn(StackAxis::Frame), frame);
+        };
+        clickOn(user.cards()[1]->findChild<QSlider*>());
+        stepsOnly(Qt::Key_End, 2);
+        auto* how = user.onCard<QComboBox>(0, "how");
+        User::click(how);
+        QTest::keyClick(how->view(), Qt::Key_Up);
+        QTest::keyClick(how->view(), Qt::Key_Return);
+        VERIFY_CONTAINS(user.steps(), "reduce(mean");
+        user.activate();
+        stepsOnly(Qt::Key_Home, 0);
+    }
+
+    void wavelengthsGiveColoursWhereTheFileHasNone()
+    {
+        const Metadata apart{.channels = {{"632 nm"}, {"GFP 525nm"}}};
+        QCOMPARE(apart.tintOf(0, 2), 0xFF4040U);
+        QCOMPARE(apart.tintOf(1, 2), 0x00FF00U);
+        const Metadata close{.channels = {{"520 nm"}, {"530 nm"}}};
+        QVERIFY(close.tintOf(0, 2) != close.tintOf(1, 2));
+    }
+
+    void channelsThatAreChosenInOneViewHoldInTheOther()
+    {
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", noise({8, 8, 1, PixelType::UInt8}, 6, 1), Axes{3, 2, 1}));
+        const auto switchRow = [&](const char* name, int row) {
+            auto* list = user.find<QListWidget>(name);
+            QTRY_COMPARE(list->count(), 3);
+            list->setCurrentRow(row);
+            const QRect place = list->visualItemRect(list->item(row));
+            QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                              {place.left() + 9, place.center().y()});
+        };
+        switchRow("channels", 1);
+        User::click(user.find("channelColour"));
+        user.find<QColorDialog>("colourDialog")->setCurrentColor(0x123456);
+        user.accept("colourDialog");
+        user.press(Qt::Key_3, Qt::ControlModifier);
+        const VolumeState& volume = user.model.controller<VolumeController>().state();
+        QCOMPARE(volume.shownChannels(3), (std::vector{0, 2}));
+        QCOMPARE(volume.colourOf(1, 3, 1), 0x123456U);
+        switchRow("volumeChannels", 2);
+        QCOMPARE(user.explorer.view().hiddenChannels, (std::set{1, 2}));
+    }
+
+    void theRegionsPanelLeavesTheKeysAndSaysWhatItMeasures()
+    {
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 12, 1), Axes{1, 3, 4},
+                              {.seconds = 600}));
+        user.press(Qt::Key_R);
+        user.drag({4, 2}, {7, 6});
+        const ViewPage& page = user.window.pageOf(View::Explore);
+        QTRY_VERIFY(page.hasAllFigures());
+        QVERIFY(!user.find<QTableWidget>("regionTable")->item(0, 0)->text().isEmpty());
+        user.typeSteps("reduce(max, along=z)");
+        QTRY_COMPARE(user.text("regionOrigin"), "Values of the source's slice 1");
+        auto* list = user.find<QListWidget>("regions");
+        const QPoint name = list->viewport()->mapTo(&user.window, QPoint(20, 8));
+        QTest::mouseClick(user.window.windowHandle(), Qt::LeftButton, {}, name);
+        user.press(Qt::Key_PageDown);
+        QCOMPARE(user.text("frameCaption"), "Time 2 of 4, 10 min");
+        QTest::mouseDClick(user.window.windowHandle(), Qt::LeftButton, {}, name);
+        QTRY_VERIFY(qobject_cast<QLineEdit*>(QApplication::focusWidget()));
+        QTest::keyClicks(QApplication::focusWidget(), "Cell");
+        user.press(Qt::Key_Return);
+        QTRY_COMPARE(user.explorer.view().regions[0].name, "Cell");
+        user.press(Qt::Key_PageDown);
+        QCOMPARE(user.explorer.placeOn(StackAxis::Frame), 2);
     }
 
     void theThresholdOfAProjectionIsFoundOnThat()

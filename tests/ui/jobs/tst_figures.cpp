@@ -56,21 +56,46 @@ private slots:
         }
     }
 
+    void aSmallFigureIsEnlargedOnlyForItsLabels()
+    {
+        const Folder folder;
+        const Stack cell = noise({33, 26, 1, PixelType::UInt8}, 1, 1);
+        User user;
+        const auto figureOf = [&](const std::string& input) {
+            user.open(input);
+            user.press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
+            user.nameFile(input + ".png");
+            user.finishExports();
+            return QImage(qt(input + ".png"));
+        };
+        const QImage bare = figureOf(folder.save("bare.tif", cell));
+        const QImage labelled = figureOf(folder.save("sized.tif", cell, {}, {1, 1, 0, "µm"}));
+        QCOMPARE(bare.size(), QSize(33, 26));
+        QCOMPARE(labelled.copy(0, 0, 429, 260), bare.scaled(429, 338).copy(0, 0, 429, 260));
+    }
+
     void aFigureHasTheOverlayAndTheRegions_data()
     {
         QTest::addColumn<QString>("steps");
         QTest::addColumn<QRect>("covered");
-        QTest::newRow("a mask") << "threshold(150)" << QRect(0, 0, 200, 150);
+        QTest::addColumn<QString>("pinned");
+        QTest::newRow("a mask") << "threshold(150)" << QRect(0, 0, 200, 150) << "";
         QTest::newRow("cropped and enlarged")
             << "crop(40, 20, 120, 100) | resize(2, nearest) | threshold(150)"
-            << QRect(40, 20, 120, 100);
-        QTest::newRow("a projection") << "reduce(max)" << QRect(0, 0, 200, 150);
+            << QRect(40, 20, 120, 100) << "";
+        QTest::newRow("a projection") << "reduce(max)" << QRect(0, 0, 200, 150) << "";
+        QTest::newRow("over a pinned projection")
+            << "reduce(max) | threshold(220)" << QRect(0, 0, 200, 150) << "reduce(max)";
+        QTest::newRow("over a pinned slice of another size")
+            << "crop(40, 20, 120, 100) | threshold(150)" << QRect(40, 20, 120, 100)
+            << "crop(20, 10, 160, 120) | resize(2, nearest)";
     }
 
     void aFigureHasTheOverlayAndTheRegions()
     {
         QFETCH(QString, steps);
         QFETCH(QRect, covered);
+        QFETCH(QString, pinned);
         // Blocks of ten pixels, which differ from slice to slice.
         Stack planes(3, Image(200, 150, 1, "uint8"));
         for (int i = 0; i < 90'000; ++i) {
@@ -82,6 +107,10 @@ private slots:
         user.open(folder.save("a.tif", planes));
         user.press(Qt::Key_R);
         user.drag({50, 100}, {70, 110});
+        if (!pinned.isEmpty()) {
+            user.typeSteps(pinned);
+            user.press(Qt::Key_P);
+        }
         user.typeSteps(steps);
         user.press(Qt::Key_Right);
         user.press(Qt::Key_O);

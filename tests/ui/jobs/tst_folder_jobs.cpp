@@ -2,6 +2,7 @@
 
 #include "tests/ui/jobs/user.h"
 
+#include <QFileDialog>
 #include <QSettings>
 
 using namespace slicewise;
@@ -113,6 +114,38 @@ private slots:
             (ofC.axes == Axes{1, 1, 3} && ofC.calibration.x == 2 && ofC.calibration.seconds == 7));
     }
 
+    void aWorkspaceKeepsTheContrastAndTheNextDialogItsFolder()
+    {
+        const Folder raw;
+        const Folder own;
+        Stack planes = noise({40, 30, 1, PixelType::UInt8}, 3, 1);
+        for (double& value : planes[0].values)
+            value = std::floor(value / 4);
+        const auto highOf = [](User& user) {
+            return user.settles() ? user.find<ImageView>("result")->pictureStyle().limits[0].high
+                                  : 0;
+        };
+        double tuned = 0;
+        {
+            User user;
+            user.open(raw.save("a.tif", planes));
+            user.typeSteps("crop(1, 1, 30, 20)");
+            tuned = highOf(user);
+            QVERIFY(tuned > 50 && tuned < 70);
+            user.saveWorkspace(own.path("work.json"));
+            user.activate();
+            user.press(Qt::Key_E, Qt::ControlModifier);
+            QCOMPARE(user.window.findChildren<QFileDialog*>().last()->directory(),
+                     QDir(qt(own.path(""))));
+        }
+        User later;
+        later.open(own.path("work.json"), raw.path("a.tif"));
+        QCOMPARE(highOf(later), tuned);
+        later.press(Qt::Key_End);
+        later.typeSteps("crop(1, 1, 30, 21)");
+        QVERIFY(highOf(later) > 200);
+    }
+
     void aFolderOfSeriesIsProcessedAFolderAtATime()
     {
         const Folder folder;
@@ -141,15 +174,21 @@ private slots:
         folder.save("b.tif", small);
         User user;
         user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 3, 1)));
+        user.press(Qt::Key_R);
+        user.drag({25, 20}, {35, 28});
         user.typeSteps("crop(25, 20, 10, 10)");
         user.press(Qt::Key_PageDown, Qt::ControlModifier);
         QTRY_VERIFY(user.find("banner")->isVisible());
         TRY_VERIFY_DRAWN(user.find<ImageView>("source"), small[0]);
         user.press(Qt::Key_End);
         TRY_VERIFY_DRAWN(user.find<ImageView>("source"), small[2]);
+        QTRY_COMPARE(user.text("regionSize"), "It covers no pixel of this picture");
+        QTRY_COMPARE(user.window.findChildren<QLineEdit*>("high").last()->text(), "");
         const QImage result = user.find<ImageView>("result")->grabFramebuffer();
         QCOMPARE(result.pixelColor(user.find<PaneView>("result")->toWidget({0.75, 0.8}).toPoint()),
                  pictureBackground);
+        user.press(Qt::Key_PageUp, Qt::ControlModifier);
+        QTRY_VERIFY(user.window.findChildren<QLineEdit*>("high").last()->text().toDouble() > 0);
     }
 };
 

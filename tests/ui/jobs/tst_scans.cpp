@@ -5,8 +5,45 @@
 #include "ui/explore/patient_sides.h"
 #include "ui/explore/section_view.h"
 
+#include <QPainter>
+
 using namespace slicewise;
 using namespace slicewise::test;
+
+namespace {
+
+// A DICOM element in the implicit, little-endian syntax.
+QByteArray element(quint16 group, quint16 number, QByteArray value)
+{
+    value.append(value.size() % 2, group == 8 ? '\0' : ' ');
+    QByteArray bytes;
+    QDataStream stream(&bytes, QIODevice::WriteOnly);
+    stream.setByteOrder(QDataStream::LittleEndian);
+    stream << group << number << value;
+    return bytes;
+}
+
+// An axial slice of 8 x 8 pixels that all hold 1064, which is 40 HU.
+QByteArray ctSlice(int height)
+{
+    const auto word = [](char low) { return QByteArray(1, low) + '\0'; };
+    return QByteArray(128, '\0') + "DICM" + QByteArray::fromHex("0200000055 4C04001A000000")
+           + QByteArray::fromHex("0200100055491200") + "1.2.840.10008.1.2" + '\0'
+           + element(8, 0x16, "1.2.840.10008.5.1.4.1.1.2")
+           + element(8, 0x18, "1.2.3." + QByteArray::number(height)) + element(8, 0x60, "CT")
+           + element(0x20, 0x0E, "1.24")
+           + element(0x20, 0x32, "0\\0\\" + QByteArray::number(height))
+           + element(0x20, 0x37, R"(1\0\0\0\1\0)") + element(0x28, 2, word(1))
+           + element(0x28, 4, "MONOCHROME2") + element(0x28, 0x10, word(8))
+           + element(0x28, 0x11, word(8)) + element(0x28, 0x30, "1\\1")
+           + element(0x28, 0x100, word(16)) + element(0x28, 0x101, word(16))
+           + element(0x28, 0x102, word(15)) + element(0x28, 0x103, word(1))
+           + element(0x28, 0x1050, "140\\-600") + element(0x28, 0x1051, "400\\1500")
+           + element(0x28, 0x1052, "-1024") + element(0x28, 0x1053, "1")
+           + element(0x7FE0, 0x10, QByteArray::fromHex("2804").repeated(64));
+}
+
+} // namespace
 
 class TestScans : public QObject {
     Q_OBJECT
@@ -15,6 +52,62 @@ class TestScans : public QObject {
 
 private slots:
     void initTestCase() { openOrSkip(m_device); }
+
+    void aSeriesOpensWithItsOwnWindow()
+    {
+        const Folder folder;
+        for (const int height : {1, 2, 3})
+            folder.write(QString("ct/%1.dcm").arg(height), ctSlice(height));
+        User user;
+        user.workspace.openChosen(folder.path("ct"));
+        user.waitFor(folder.path("ct"));
+        QCOMPARE(user.colourAt("source", {0.3, 0.3}), QColor(64, 64, 64)); // From -60 to 340.
+        QCOMPARE(user.explorer.patientSidesOf(leftSide), "LPS");
+    }
+
+    void everyViewOfATallScanIsWhole_data()
+    {
+        QTest::addColumn<std::vector<int>>("axes"); // Along which x, y and z run: R, A or S.
+        QTest::newRow("axial") << std::vector{0, 1, 2};
+        QTest::newRow("coronal") << std::vector{0, 2, 1};
+        QTest::newRow("sagittal") << std::vector{1, 2, 0};
+    }
+
+    void everyViewOfATallScanIsWhole()
+    {
+        QFETCH(std::vector<int>, axes);
+        Affine affine{{}};
+        for (int axis = 0; axis < 3; ++axis)
+            affine.sides[axis][axes[axis]] = axis == 2 ? 4 : 1;
+        const Folder folder;
+        User user;
+        user.open(folder.save("tall.nii", noise({20, 20, 1, PixelType::UInt8}, 8, 1), {},
+                              {1, 1, 4, "mm"}, {.affine = affine}));
+        user.press(Qt::Key_H, Qt::ShiftModifier);
+        QVERIFY(user.settles());
+        for (const char* name : {"sourceXZ", "sourceYZ"}) {
+            const auto* view = user.find<SectionView>(name);
+            QTRY_VERIFY2(
+                QRectF(view->rect())
+                    .adjusted(-3, -3, 3, 3)
+                    .contains(QRectF(view->toWidget({0, 0}), view->toWidget({1, 1})).normalized()),
+                name);
+        }
+    }
+
+    void theLettersOfAThinSectionStandOnTheirOwnSides()
+    {
+        const auto drawn = [](char down) {
+            QImage picture(200, 200, QImage::Format_RGB32);
+            picture.fill(Qt::black);
+            QPainter painter(&picture);
+            drawPatientSides(painter, {0, 99, 200, 2}, {}, 'L', down);
+            return picture;
+        };
+        const QRect above(60, 0, 80, 99);
+        QVERIFY(drawn('I').copy(above) != drawn('P').copy(above));
+        QCOMPARE(drawn('I').copy(60, 99, 80, 2), drawn('P').copy(60, 99, 80, 2));
+    }
 
     void readACtSeries_data()
     {

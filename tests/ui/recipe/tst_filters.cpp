@@ -10,7 +10,6 @@
 #include <QSlider>
 #include <QSpinBox>
 #include <QTabBar>
-#include <QToolTip>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -137,7 +136,7 @@ private slots:
         window.press(Qt::Key_Return);
         QTEST(window.find(box)->property("value").toDouble(), "value");
         if (!problem.isEmpty())
-            QTRY_VERIFY(QToolTip::text().contains(problem));
+            VERIFY_CONTAINS(window.text("problem"), problem);
     }
 
     void aWorkspaceKnowsEveryColourMap()
