@@ -8,5 +8,5 @@ slicewise_library(threads_pool threads_pool.cpp LINK Threads::Threads)
 target_link_libraries(slicewise_cpu INTERFACE
     $<IF:$<BOOL:$<TARGET_PROPERTY:SLICEWISE_WITHOUT_TBB>>,slicewise_threads_pool,slicewise_threads_tbb>)
 
-set_source_files_properties(row_ops.cpp PROPERTIES
+set_source_files_properties(row_ops.cpp row_sobel.cpp PROPERTIES
     COMPILE_OPTIONS "${SLICEWISE_VECTORISE}" COMPILE_DEFINITIONS "${SLICEWISE_HIGHWAY_TARGETS}")

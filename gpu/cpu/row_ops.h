@@ -76,13 +76,15 @@ struct RowOps {
         bool (*sumOfSquares)(const Around& rows, int count, double& sum);
     };
 
-    Sobel sobel; // For rows of Real.
+    Sobel sobel = {}; // For rows of Real.
     // For rows of that type as they are, which are quicker to read. Null if it has none.
-    const Sobel* (*sobelOfPixels)(PixelType type);
+    const Sobel* (*sobelOfPixels)(PixelType type) = nullptr;
     // Each wideSquare(), and |gx| - |gy|. It is slow, and writes just count of each.
-    void (*wideGradients)(const Around& rows, int count, double* squares, double* leanings);
+    void (*wideGradients)(const Around& rows, int count, double* squares,
+                          double* leanings) = nullptr;
     // The rows are of squares, and start at the first output.
-    void (*thin)(const Rows& squares, const Real* leanings, int count, Real limit, Real* out);
+    void (*thin)(const Rows& squares, const Real* leanings, int count, Real limit,
+                 Real* out) = nullptr;
 };
 
 struct InstructionSet {
