@@ -127,6 +127,11 @@ try {
     watch(
         "Exporting", [&] { model.exports().add(order); },
         [&] { return !model.exports().isBusy(); });
+    Input calibrated(input);
+    calibrated.voxel = parseVoxelSize("0.2,0.2,1um");
+    workspace.open(calibrated);
+    waitUntil([&] { return workspace.stack()->input == calibrated && explorer.isUpToDate(); });
+    measure("Scrubbing with scale bars", explorer, pane, scrub);
     const Input next("sample:noise:4096x4096x50:float32");
     watch(
         "Opening 4096² planes", [&] { workspace.open(next); },

@@ -7,6 +7,20 @@
 #include <QPainter>
 
 namespace slicewise {
+namespace {
+
+// Qt's paint devices share one engine, which makes its buffers anew for each change of context, and
+// two offscreen surfaces to free the old ones. A device keeps its own if it finds that one busy.
+std::unique_ptr<QOpenGLPaintDevice> makeCanvasWithOwnEngine()
+{
+    QOpenGLPaintDevice other(1, 1);
+    const QPainter onSharedEngine(&other);
+    auto canvas = std::make_unique<QOpenGLPaintDevice>();
+    canvas->paintEngine();
+    return canvas;
+}
+
+} // namespace
 
 ImageView::ImageView(FrameExchange& pane, Viewport& viewport) : m_pane(pane), m_viewport(viewport)
 {
@@ -90,7 +104,7 @@ Viewport::Sizes ImageView::sizes() const
 void ImageView::initializeGL()
 {
     m_renderer = std::make_unique<PictureRenderer>();
-    m_canvas = std::make_unique<QOpenGLPaintDevice>();
+    m_canvas = makeCanvasWithOwnEngine();
 }
 
 void ImageView::paintGL()

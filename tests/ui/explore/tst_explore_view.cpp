@@ -1,5 +1,6 @@
 #include "tests/support/files.h"
 #include "tests/ui/window_test.h"
+#include "ui/explore/section_view.h"
 
 #include <QSlider>
 #include <QSpinBox>
@@ -12,6 +13,16 @@ namespace {
 
 const std::string input = "sample:noise:40x30x5:uint16";
 const std::string options = "--scale 2 --edges magnitude";
+
+struct SurfaceCounter : QObject {
+    int events = 0;
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        events += event->type() == QEvent::PlatformSurface;
+        return false;
+    }
+};
 
 } // namespace
 
@@ -57,6 +68,22 @@ private slots:
         auto* slider = window.find<QSlider>("sliceSlider");
         QTest::mouseClick(slider, Qt::LeftButton, {}, {slider->width() - 3, slider->height() / 2});
         QTRY_VERIFY(window.shows("result", 4));
+    }
+
+    void scrubbingPanesWithCrosshairsMakesNoSurfaces()
+    {
+        TestWindow window(input, options, View::Explore);
+        window.press(Qt::Key_H, Qt::ShiftModifier);
+        QVERIFY(window.settles());
+        const auto* section = window.window.findChild<SectionView*>();
+        QTRY_VERIFY(section->frame());
+        SurfaceCounter surfaces;
+        qApp->installEventFilter(&surfaces);
+        for (int slice = 1; slice < 5; ++slice) {
+            window.press(Qt::Key_Right);
+            QTRY_COMPARE(window.find<ImageView>("result")->frame()->caption.slice, slice);
+        }
+        QCOMPARE(surfaces.events, 0);
     }
 
     void theRecipePanelReachesEveryOption()
