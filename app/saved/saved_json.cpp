@@ -58,21 +58,27 @@ std::optional<QJsonObject> readJson(const std::string& input)
     return document.object();
 }
 
-void refuseSavedFile(const std::string& input)
+std::optional<std::string> kindOfSavedFile(const std::string& input)
 {
     // Raw pixels can start with a brace too, so the name has to agree.
     const auto json =
         qt(input).endsWith(".json", Qt::CaseInsensitive) ? readJson(input) : std::nullopt;
     for (const QString& key : json.value_or(QJsonObject()).keys()) {
-        const char* kind = isWord(key.toStdString(), "slicewise_workspace") ? "workspace"
-                           : isWord(key.toStdString(), watch::watchKey)     ? "saved watch"
-                           : isWord(key.toStdString(), "strategies")        ? "saved comparison"
-                                                                            : nullptr;
-        if (kind) {
-            throw InputError(
-                cannotRead(input, std::string("it is a ") + kind
-                                      + ", not a stack. Open it in the window, with no command"));
-        }
+        if (isWord(key.toStdString(), "slicewise_workspace"))
+            return "workspace";
+        if (isWord(key.toStdString(), watch::watchKey))
+            return "saved watch";
+        if (isWord(key.toStdString(), "strategies"))
+            return "saved comparison";
+    }
+    return std::nullopt;
+}
+
+void refuseSavedFile(const std::string& input)
+{
+    if (const auto kind = kindOfSavedFile(input)) {
+        throw InputError(cannotRead(
+            input, "it is a " + *kind + ", not a stack. Open it in the window, with no command"));
     }
 }
 

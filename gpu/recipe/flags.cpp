@@ -142,8 +142,7 @@ std::vector<Step> stepsFrom(const CLI::App& command, const RecipeRules& rules)
                                  + " cannot go with --steps. Write it as a step, "
                                  + signatureOf(*findStepKind(flag.step)) + ".");
         }
-        const std::vector<Step> steps = stepsOfOption(option->results().front(), rules);
-        return steps.empty() && rules.hasDefaultSteps ? defaultRecipe().steps : steps;
+        return stepsOfOption(option->results().front(), rules);
     }
     const ShortForm flags = flagsGivenTo(command);
     std::vector<Step> steps = stepsFor(rules.hasDefaultSteps ? withDefaultSteps(flags) : flags);

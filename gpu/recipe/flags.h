@@ -20,7 +20,7 @@ void addRecipeOptions(CLI::App& command);
 void ignoreLetterCase(CLI::App& command);
 
 struct RecipeRules {
-    bool hasDefaultSteps = false; // Options that give no step then give a resize and edges.
+    bool hasDefaultSteps = false; // Flags that give no step then give a resize and edges.
     bool isTyped = false; // They come from no saved file, so --steps may be @FILE, must be able to
                           // run, and may run kernels.
 };

@@ -1,5 +1,6 @@
 """An output replaces nothing unasked, and looks like its input."""
 
+import json
 import os
 import signal
 import subprocess
@@ -35,6 +36,17 @@ def test_a_screenshot_replaces_no_other_picture(tmp_path):
     Image.fromarray(pixels(5, 6, dtype="uint8")).save(tmp_path / "photo.png")
     assert "--force" in call("--screenshot", tmp_path / "photo.png").stderr
     assert described(tmp_path / "photo.png")["width"] == 6
+
+
+def test_steps_beside_a_workspace_are_refused(tmp_path):
+    (tmp_path / "work.json").write_text('{"slicewise_workspace": 1}')
+    result = call(tmp_path / "work.json", "--smooth", "2")
+    assert result.returncode == 2
+    assert "is a workspace, which takes no steps" in result.stderr
+
+
+def test_steps_that_are_given_as_none_stay_none():
+    assert json.loads(succeed(*RACE, "--steps", "", "--json").stdout)["recipe"] == ""
 
 
 def test_a_closed_pipe_does_not_stop_the_work(tmp_path):
