@@ -10,6 +10,7 @@
 namespace slicewise {
 
 class Planner;
+struct Geometry;
 
 // What a step does to the values of pixels.
 enum class Effect {
@@ -75,7 +76,7 @@ struct StepKind {
     // The rest is only for the steps that need it.
     const char* synonym = "";
     PrepassRules prepass = {};
-    std::string (*exampleFor)(const Shape& input) = nullptr; // Where the example may not fit.
+    std::string (*exampleFor)(const Geometry& input) = nullptr; // Where another suits better.
     LevelRules level = {};
     std::string (*kernelText)(const Stage& stage) = nullptr; // CUDA that is written for the user.
 };

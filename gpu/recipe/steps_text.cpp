@@ -306,7 +306,7 @@ std::string kindOfValues(const Recipe& recipe)
     return kind;
 }
 
-Step exampleOf(const StepKind& kind, const std::optional<Shape>& input)
+Step exampleOf(const StepKind& kind, const std::optional<Geometry>& input)
 {
     return parseSteps(input && kind.exampleFor ? kind.exampleFor(*input) : kind.example).front();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/geometry.h"
 #include "gpu/core/mistake.h"
 #include "gpu/recipe/recipe.h"
 
@@ -15,8 +16,8 @@ std::vector<Step> parseSteps(const std::string& text, StepOrder order = StepOrde
 std::string stepText(const Step& step);
 std::string stepsText(const std::vector<Step>& steps, const std::string& separator = " | ");
 
-// A step to start from, for planes of this shape.
-Step exampleOf(const StepKind& kind, const std::optional<Shape>& input = {});
+// A step to start from, for such a stack.
+Step exampleOf(const StepKind& kind, const std::optional<Geometry>& input = {});
 
 // "resize(scale or size, method=bicubic, antialias=yes)"
 std::string signatureOf(const StepKind& kind);

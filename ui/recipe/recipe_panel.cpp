@@ -20,12 +20,13 @@ namespace slicewise {
 namespace {
 
 // Nothing if no stack is open, or if the steps cannot be applied to it.
-std::optional<Shape> shapeAfter(const Recipe& recipe, const Workspace& workspace)
+std::optional<Geometry> geometryAfter(const Recipe& recipe, const Workspace& workspace)
 {
+    if (!workspace.stack())
+        return std::nullopt;
+    const StackInfo& stack = workspace.stack()->source->info();
     try {
-        return workspace.stack()
-                   ? std::optional(plan(recipe, workspace.stack()->source->info().shape).output())
-                   : std::nullopt;
+        return plan(recipe, Geometry{stack.shape, stack.axes}).geometry;
     } catch (const UnfitStep&) {
         return std::nullopt;
     }
@@ -161,15 +162,7 @@ void RecipePanel::add(const StepKind& kind)
     if (exampleOf(kind).kernel())
         return askForKernel(this, m_workspace, kernelAdder());
     const int place = placeFor(exampleOf(kind));
-    const Recipe before = m_workspace.recipe().upTo(place);
-    Step step = exampleOf(kind, shapeAfter(before, m_workspace));
-    // Whoever projects a time lapse of volumes mostly means to keep its time points.
-    if (const auto& stack = m_workspace.stack();
-        stack && step.traits().reduction != Reduction::None && !before.reduces()) {
-        if (const Axes& axes = stack->source->info().axes; axes.z > 1 && axes.t > 1)
-            step = parseSteps("reduce(max, along=z)")[0];
-    }
-    insert(step, place);
+    insert(exampleOf(kind, geometryAfter(m_workspace.recipe().upTo(place), m_workspace)), place);
 }
 
 int RecipePanel::placeFor(const Step& step) const

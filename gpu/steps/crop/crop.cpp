@@ -22,8 +22,9 @@ void planCrop(const Step& step, Planner& planner)
                 {{.start = double(box.left)}, {.start = double(box.top)}});
 }
 
-std::string cropOfMiddle(const Shape& in)
+std::string cropOfMiddle(const Geometry& input)
 {
+    const Shape& in = input.shape;
     return "crop(" + std::to_string(in.width / 4) + ", " + std::to_string(in.height / 4) + ", "
            + std::to_string(divideUp(in.width, 2)) + ", " + std::to_string(divideUp(in.height, 2))
            + ")";

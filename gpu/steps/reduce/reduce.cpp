@@ -39,6 +39,12 @@ std::vector<Word> reductionWords()
     return words;
 }
 
+// Whoever projects a time lapse of volumes mostly means to keep its time points.
+std::string usualProjectionOf(const Geometry& input)
+{
+    return input.axes.z > 1 && input.axes.t > 1 ? "reduce(max, along=z)" : "reduce(max)";
+}
+
 } // namespace
 
 const StepKind& reduceStep()
@@ -55,6 +61,7 @@ const StepKind& reduceStep()
             },
         .plan = planReduce,
         .traits = traitsOfReduce,
+        .exampleFor = usualProjectionOf,
     };
     return kind;
 }

@@ -151,7 +151,7 @@ private slots:
     {
         for (const StepKind* kind : allStepKinds()) {
             QCOMPARE(&exampleOf(*kind).kind(), kind);
-            const Step step = exampleOf(*kind, Shape{7, 5});
+            const Step step = exampleOf(*kind, Geometry{{7, 5}});
             const bool needsFile = step.kernel() || !step.arrayNames().empty();
             Recipe recipe{{step}};
             recipe.volumes = {.depth = 3};
