@@ -59,7 +59,9 @@ void takeVoxel(StackInfo& info, const VoxelSize& voxel)
         }
     }
     info.metadata.fitTo(info.axes);
-    own = {voxel.sides[0], voxel.sides[1], voxel.sides[2], unit, own.seconds};
+    const double ownDepth = unit == own.unit ? own.z : own.z * lengthOf(lengthUnitOf(info), unit);
+    const double depth = voxel.sides[2] > 0 ? voxel.sides[2] : ownDepth;
+    own = {voxel.sides[0], voxel.sides[1], depth, unit, own.seconds};
 }
 
 // The time of the last change, unlike that of the last modification, cannot be set back.

@@ -49,7 +49,7 @@ struct Input {
     std::vector<std::string> paths; // A sample, a folder, or files.
     ReadOptions options;
     Selection selection;
-    std::optional<VoxelSize> voxel; // It replaces the file's. Without a unit, that unit stays.
+    std::optional<VoxelSize> voxel; // It replaces the file's. A unit or depth that it lacks stays.
     std::optional<double> interval; // In seconds, in place of the file's times.
     std::string hyperstack;         // The axes that the planes count through, such as "tz5c3".
 };

@@ -6,6 +6,17 @@
 #include <cmath>
 
 namespace slicewise {
+namespace {
+
+// With its length in seconds.
+std::pair<const char*, int> unitForInterval(double seconds)
+{
+    return seconds >= 18'000 ? std::pair("h", 3600)
+           : seconds >= 300  ? std::pair("min", 60)
+                             : std::pair("s", 1);
+}
+
+} // namespace
 
 std::string voxelText(const Calibration& calibration)
 {
@@ -22,6 +33,12 @@ std::string lengthUnitOf(const StackInfo& stack)
     return stack.calibration.unit.empty() && stack.metadata.affine ? "mm" : stack.calibration.unit;
 }
 
+std::string intervalText(double interval)
+{
+    const auto [unit, seconds] = unitForInterval(interval);
+    return fmt::format("{:g} {}", interval / seconds, unit);
+}
+
 std::string timeOfFrameText(const StackInfo& stack, int frame)
 {
     const std::vector<double>& times = stack.metadata.times;
@@ -30,9 +47,7 @@ std::string timeOfFrameText(const StackInfo& stack, int frame)
                                      : stack.calibration.seconds;
     if (!(interval > 0))
         return {};
-    const auto [unit, seconds] = interval >= 18'000 ? std::pair("h", 3600)
-                                 : interval >= 300  ? std::pair("min", 60)
-                                                    : std::pair("s", 1);
+    const auto [unit, seconds] = unitForInterval(interval);
     const int decimals =
         std::clamp(1 - static_cast<int>(std::floor(std::log10(interval / seconds))), 0, 9);
     return fmt::format("{:.{}f} {}", (isListed ? times[frame] : frame * interval) / seconds,

@@ -107,6 +107,9 @@ std::string voxelText(const Calibration& calibration);
 // The unit in which the window measures. A scan that states none is in millimetres.
 std::string lengthUnitOf(const StackInfo& stack);
 
+// The seconds from one frame to the next, in the unit that timeOfFrameText() uses.
+std::string intervalText(double interval);
+
 // "12.5 s" or "40 min", with the same unit and decimals for every frame, or nothing if its time is
 // not known.
 std::string timeOfFrameText(const StackInfo& stack, int frame);

@@ -56,14 +56,16 @@ VoxelSize parseVoxelSize(const std::string& text)
 {
     const std::string plain = plainText(text);
     auto parts = splitText(plain, ",");
-    if (parts.size() == 1)
+    bool fits = parts.size() == 3;
+    if (parts.size() == 1) { // Only this form may have two sides, since "1,5um" may mean 1.5.
         parts = splitText(plain, "xX");
+        fits = parts.size() == 2 || parts.size() == 3;
+    }
     VoxelSize size;
-    bool fits = parts.size() == size.sides.size();
     // The last unit holds for the sides that have none of their own.
-    for (std::size_t i = size.sides.size(); fits && i-- > 0;) {
+    for (std::size_t i = parts.size(); fits && i-- > 0;) {
         const auto length = typedLength(parts[i]);
-        if (length && i + 1 == size.sides.size())
+        if (length && i + 1 == parts.size())
             size.unit = length->unit;
         size.sides[i] =
             length ? length->number * (nanometresIn(length->unit) / nanometresIn(size.unit))
@@ -71,14 +73,17 @@ VoxelSize parseVoxelSize(const std::string& text)
         fits = size.sides[i] > 0 && std::isfinite(size.sides[i]);
     }
     if (!fits) {
-        throw UsageError("--voxel needs three lengths above 0, such as 0.2,0.2,1.5um, not \"" + text
-                         + "\". Write decimals with a point.");
+        throw UsageError("--voxel needs three lengths above 0, such as 0.2,0.2,1.5um, or a pixel's "
+                         "two, such as 0.2x0.2um, not \""
+                         + text + "\". Write decimals with a point.");
     }
     return size;
 }
 
 std::string voxelOptionText(const VoxelSize& size)
 {
+    if (size.sides[2] == 0)
+        return exactText(size.sides[0]) + "x" + exactText(size.sides[1]) + size.unit;
     return exactText(size.sides[0]) + "," + exactText(size.sides[1]) + ","
            + exactText(size.sides[2]) + size.unit;
 }

@@ -37,7 +37,7 @@ struct VoxelSize {
     }
 };
 
-// The value of --voxel, such as "0.2,0.2,1.5um". Throws UsageError.
+// The value of --voxel, such as "0.2,0.2,1.5um", or "0.2x0.2um" for no depth. Throws UsageError.
 VoxelSize parseVoxelSize(const std::string& text);
 std::string voxelOptionText(const VoxelSize& size);
 

@@ -26,16 +26,12 @@ StackSummary summaryOf(const OpenStack& stack)
         lines << tr("C %1, Z %2, T %3").arg(info.axes.c).arg(info.axes.z).arg(info.axes.t);
     Calibration voxel = info.calibration;
     voxel.unit = lengthUnitOf(info);
-    // Where the user has given no depth, the height only stands in for it.
-    if (stack.input.voxel && info.axes.z == 1 && voxel.z == voxel.y)
-        voxel.z = 0;
     if (voxel.hasSize())
         lines << (voxel.unit.empty() ? tr("Voxel ") : "") + qt(voxelText(voxel));
     else if (!info.files.empty())
         lines << tr("No voxel size");
     if (info.axes.t > 1 && voxel.seconds > 0)
-        lines << (voxel.seconds >= 300 ? tr("A frame every %1 min").arg(voxel.seconds / 60)
-                                       : tr("A frame every %1 s").arg(voxel.seconds));
+        lines << tr("A frame every %1").arg(qt(intervalText(voxel.seconds)));
     if (!info.levels.empty())
         lines << tr("Level %1, of 0 to %2")
                      .arg(stack.input.options.level)

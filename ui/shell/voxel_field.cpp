@@ -1,7 +1,6 @@
 #include "ui/shell/voxel_field.h"
 
 #include "app/report/qt_text.h"
-#include "gpu/core/number_text.h"
 #include "gpu/core/typed_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
@@ -12,15 +11,15 @@ namespace slicewise {
 
 namespace {
 
-// The last side stands for those that are left out. "1,5um" stays short, since it may mean 1.5.
-std::string withThreeSides(const std::string& typed)
+// One side stands for both of a pixel's. "1,5um" stays as it is, since it may mean 1.5.
+std::string asPixelSize(const std::string& typed)
 {
     QStringList sides = qt(plainText(typed)).split(QRegularExpression("[,xX]"));
     if (typed.find(',') != std::string::npos && typed.find('.') == std::string::npos)
         return typed;
-    while (sides.size() < 3)
+    if (sides.size() == 1)
         sides.append(sides.last());
-    return sides.join(',').toStdString();
+    return sides.join('x').toStdString();
 }
 
 } // namespace
@@ -29,9 +28,7 @@ VoxelField::VoxelField(QFormLayout* form, const Input& input, const Calibration&
                        bool hasSlices)
     : m_given(input.voxel), m_knownUnit(known.unit)
 {
-    if (known.hasSize() && !hasSlices)
-        setText(qt(exactText(known.x) + " x " + exactText(known.y) + " " + known.unit));
-    else if (m_given || known.hasSize())
+    if (m_given || known.hasSize())
         setText(qt(voxelOptionText(
             known.hasSize() ? VoxelSize{{known.x, known.y, known.z}, known.unit} : *m_given)));
     setHasSlices(hasSlices);
@@ -69,7 +66,7 @@ std::optional<VoxelSize> VoxelField::voxel() const
     const std::string typed = text().trimmed().toStdString();
     if (typed.empty())
         return std::nullopt;
-    VoxelSize size = parseVoxelSize(m_hasSlices ? typed : withThreeSides(typed));
+    VoxelSize size = parseVoxelSize(m_hasSlices ? typed : asPixelSize(typed));
     size.unit = size.unit.empty() ? m_knownUnit : size.unit;
     return size;
 }

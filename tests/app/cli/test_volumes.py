@@ -57,7 +57,14 @@ def test_voxel_replaces_the_files_size(cells, typed):
     assert voxel_of(cells, "--voxel", typed) == pytest.approx((0.2, 0.4, 1, "µm"))
 
 
-@pytest.mark.parametrize("typed", ["1,1", "0,2,0,2,1,5", "1,1,0", "1,1,2 parsecs", "1um,1,1"])
+def test_a_pixels_size_leaves_the_depth_as_it_is(cells, tmp_path):
+    depth = voxel_of(cells)[2]
+    assert voxel_of(cells, "--voxel", "200x400nm") == pytest.approx((200, 400, 1000 * depth, "nm"))
+    np.save(tmp_path / "flat.npy", np.zeros((3, 4), "uint8"))
+    assert voxel_of(tmp_path / "flat.npy", "--voxel", "1x2um") == (1, 2, None, "µm")
+
+
+@pytest.mark.parametrize("typed", ["1,1", "1um", "0,2,0,2,1,5", "1,1,0", "1,1,2 parsecs", "1um,1,1"])
 def test_a_voxel_that_is_none_is_refused(cells, typed):
     assert "--voxel needs three lengths" in refusal_of(cells, "--voxel", typed, status=2)
 
