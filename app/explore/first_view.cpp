@@ -18,6 +18,7 @@ ViewState forNewStack(ViewState view, const OpenStack& stack)
     view.showsDifference = false;
     view.isComposite = canComposite(source.info());
     view.crosshair = view.centre = fresh.centre;
+    view.line = fresh.line;
     view.zoom = firstZoomFor(stack);
     for (Look& look : view.looks)
         look = {Contrast::Steady, {}, look.gamma, look.colourMap};

@@ -86,7 +86,7 @@ ViewState withSteadyLimits(const Explorer& explorer)
     if (look.contrast != Contrast::Steady || !frame || !explorer.isUpToDate()
         || !explorer.request().recipe.hasSteps() || explorer.workspace().selectedStep())
         return view;
-    for (int i = 0; i < (frame->caption.isComposite ? frame->shape.samples : 1); ++i) {
+    for (int i = 0; i < frame->channelCount(); ++i) {
         if (const Range<double> limits = frame->caption.limits[i];
             limits.low < limits.high && std::isfinite(limits.high - limits.low))
             look.held[frame->caption.channel + i] = limits;

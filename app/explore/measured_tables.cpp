@@ -1,6 +1,7 @@
 #include "app/explore/measured_tables.h"
 
 #include "app/report/csv.h"
+#include "gpu/core/number_text.h"
 
 #include <fmt/format.h>
 
@@ -15,12 +16,6 @@ std::string rowOf(const std::vector<std::string>& cells, char separator)
 std::string numberCell(double value)
 {
     return std::isnan(value) ? "" : fmt::format("{}", value);
-}
-
-// A product of sizes has noise in its last digits.
-std::string sizeCell(double value)
-{
-    return fmt::format("{:.14g}", value);
 }
 
 double secondsAt(const StackInfo& stack, int frame)
@@ -50,11 +45,12 @@ std::string nameOfMeasured(const StackInfo& stack, int index)
 
 std::string regionsTable(const Explorer& explorer, const RegionMeasurer& measurer, char separator)
 {
-    const StackInfo& stack = explorer.stack();
+    const StackInfo& stack = measurer.stack();
     std::string table = rowOf({"region", "shape", "channel", "slice", "frame", "time_s", "size",
-                               "unit", "pixels", "mean", "deviation", "min", "max"},
+                               "unit", "pixels", "mean", "deviation", "min", "max", "picture"},
                               separator);
-    for (std::size_t i = 0; const DrawnRegion& region : explorer.view().regions) {
+    for (int i = 0; i < std::ssize(explorer.view().regions); ++i) {
+        const DrawnRegion region = measurer.region(i);
         const RegionSize size = sizeOf(region, stack);
         for (const auto& [place, figures] : measurer.figures()) {
             const Position at = measurer.positionOf(place);
@@ -65,14 +61,14 @@ std::string regionsTable(const Explorer& explorer, const RegionMeasurer& measure
                                   numberCell(at.z + 1),
                                   numberCell(at.t + 1),
                                   numberCell(secondsAt(stack, at.t)),
-                                  sizeCell(size.value),
+                                  numberCell(withoutNoise(size.value)),
                                   csvCell(size.unit)};
                 for (const double value : {own.count, own.mean, own.deviation, own.least, own.most})
                     cells.push_back(numberCell(value));
+                cells.push_back(roleNames.nameOf(measurer.role()));
                 table += rowOf(cells, separator);
             }
         }
-        ++i;
     }
     return table;
 }
@@ -93,11 +89,11 @@ std::string profileTable(const Explorer& explorer, char separator)
             const std::string name = samples == 1 && stack.shape.samples > 1
                                          ? "Grey"
                                          : nameOfMeasured(stack, first + sample);
-            table +=
-                rowOf({roleNames.nameOf(view.roleOf(side)), csvCell(name),
-                       sizeCell(length.value * (i % points) / (points - 1)), csvCell(length.unit),
-                       numberCell(layer.profile[i % points * samples + sample])},
-                      separator);
+            table += rowOf({roleNames.nameOf(view.roleOf(side)), csvCell(name),
+                            numberCell(withoutNoise(length.value * (i % points) / (points - 1))),
+                            csvCell(length.unit),
+                            numberCell(layer.profile[i % points * samples + sample])},
+                           separator);
         }
     }
     return table;

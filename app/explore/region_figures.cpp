@@ -14,6 +14,7 @@ public:
             return;
         const double before = value - m_mean;
         m_mean += before / ++m_count;
+        m_infinities += std::isinf(value) ? value : 0;
         m_squares += before * (value - m_mean);
         m_least = std::fmin(m_least, value);
         m_most = std::fmax(m_most, value);
@@ -23,6 +24,8 @@ public:
     {
         if (m_count == 0)
             return {};
+        if (m_infinities != 0)
+            return {m_count, m_infinities, NAN, m_least, m_most};
         return {m_count, m_mean, std::sqrt(m_squares / std::max(m_count - 1, 1.0)), m_least,
                 m_most};
     }
@@ -31,6 +34,7 @@ private:
     double m_count = 0;
     double m_mean = 0;
     double m_squares = 0;
+    double m_infinities = 0; // Their sum, which is the mean if there are any.
     double m_least = NAN;
     double m_most = NAN;
 };
@@ -69,7 +73,28 @@ void addInBands(std::span<const PixelRun> runs, const PlaneSource& source, int p
     }
 }
 
+template <class Add>
+void addForEachRegion(const std::vector<DrawnRegion>& regions, const Shape& plane,
+                      FiguresOfPlace& figures, Add add)
+{
+    figures.resize(regions.size());
+    for (std::size_t i = 0; i < regions.size(); ++i) {
+        std::vector<RunningFigures> bySample(plane.samples);
+        add(regions[i].pixelsIn(plane), bySample);
+        for (const RunningFigures& sample : bySample)
+            figures[i].push_back(sample.figures());
+    }
+}
+
 } // namespace
+
+void addFiguresOf(const Plane& pixels, const std::vector<DrawnRegion>& regions,
+                  FiguresOfPlace& figures)
+{
+    addForEachRegion(regions, pixels.shape, figures, [&](const auto& runs, auto& bySample) {
+        addRuns(runs, pixels, wholeBoxOf(pixels.shape), bySample);
+    });
+}
 
 FiguresOfPlace measureRegions(const PlaneSource& source, const std::vector<DrawnRegion>& regions,
                               Position at, const std::function<bool()>& isToStop)
@@ -79,19 +104,17 @@ FiguresOfPlace measureRegions(const PlaneSource& source, const std::vector<Drawn
     for (at.c = 0; at.c < stack.axes.c && !isToStop(); ++at.c) {
         const int plane = stack.axes.planeAt(at);
         const Shape shape = source.shape(plane);
-        const HostStack whole(shape, stack.isTiled ? 0 : 1);
-        if (!stack.isTiled)
-            source.read(plane, whole[0]);
-        for (std::size_t i = 0; i < regions.size(); ++i) {
-            const std::vector<PixelRun> runs = regions[i].pixelsIn(shape);
-            std::vector<RunningFigures> bySample(std::max(shape.samples, stack.shape.samples));
-            if (stack.isTiled)
+        if (stack.isTiled) {
+            addForEachRegion(regions, shape, figures, [&](const auto& runs, auto& bySample) {
                 addInBands(runs, source, plane, bySample, isToStop);
-            else
-                addRuns(runs, whole[0], wholeBoxOf(shape), bySample);
-            for (int sample = 0; sample < stack.shape.samples; ++sample)
-                figures[i].push_back(bySample[sample].figures());
+            });
+        } else {
+            const HostStack whole(shape, 1);
+            source.read(plane, whole[0]);
+            addFiguresOf(whole[0], regions, figures);
         }
+        for (std::vector<RegionFigures>& ofRegion : figures) // A ragged stack's samples may vary.
+            ofRegion.resize(std::size_t(at.c + 1) * stack.shape.samples);
     }
     return figures;
 }

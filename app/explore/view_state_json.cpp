@@ -29,6 +29,7 @@ constexpr std::array switches{
     Switch{"values", &ViewState::showsValues},
     Switch{"scale_bar", &ViewState::showsScaleBar},
     Switch{"drop_frames", &ViewState::dropsFrames},
+    Switch{"measure_result", &ViewState::measuresResult},
 };
 
 constexpr std::array numbers{

@@ -154,14 +154,20 @@ void requireSound(const Destination& destination)
     }
 }
 
+ExportPlan planResult(const SourcePointer& source, const Recipe& recipe)
+{
+    ExportPlan job{planesFor(source, recipe), recipe, {}};
+    readOnlyWhatIsCropped(job);
+    job.output = planLevels(job.source, job.recipe);
+    return job;
+}
+
 ExportPlan planPictures(const Input& input, const SourcePointer& source, const Recipe& recipe,
                         const std::string& path)
 {
     refuseToReplaceInput(path, input, source->info());
     refuseToReplaceFilesOf(recipe, path);
-    ExportPlan job{planesFor(source, recipe), recipe, {}};
-    readOnlyWhatIsCropped(job);
-    job.output = planLevels(job.source, job.recipe);
+    ExportPlan job = planResult(source, recipe);
     job.output.path = path;
     return job;
 }

@@ -33,7 +33,11 @@ void requireSound(const Destination& destination);
 ExportPlan planExport(const Input& input, const SourcePointer& source, const Recipe& recipe,
                       const Destination& destination);
 
-// The same for pictures of the result. It plans all the planes, and the caller sets the share.
+// For a pass over the result that writes no file. It plans all the planes, and the caller sets the
+// share.
+ExportPlan planResult(const SourcePointer& source, const Recipe& recipe);
+
+// As planResult(), for pictures of the result. Throws OutputError if the path is one of its files.
 ExportPlan planPictures(const Input& input, const SourcePointer& source, const Recipe& recipe,
                         const std::string& path);
 

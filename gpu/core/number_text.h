@@ -29,6 +29,15 @@ inline std::string exactText(double number)
     return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
 }
 
+// Drops the last digits, in which 0.1 + 0.2 differs from 0.3.
+inline double withoutNoise(double number)
+{
+    std::array<char, 32> text{};
+    const char* end =
+        std::to_chars(text.begin(), text.end(), number, std::chars_format::general, 14).ptr;
+    return parseNumber<double>({text.data(), end}).value_or(number);
+}
+
 // The pieces between any of the separators, without the spaces round them.
 inline std::vector<std::string_view> splitText(std::string_view text, std::string_view separators)
 {

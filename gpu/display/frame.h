@@ -77,6 +77,9 @@ struct Frame {
     Range<float> range{}; // Of the finite values. Empty (low > high) if there are none.
     FrameCaption caption;
     std::uint64_t serial = 0; // Counts the frames of one pane, from 1.
+
+    // An RGB picture is one channel.
+    int channelCount() const { return caption.isComposite ? shape.samples : 1; }
 };
 
 } // namespace slicewise

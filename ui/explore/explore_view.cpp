@@ -103,6 +103,7 @@ void ExploreView::setCurrent(bool isCurrent)
 {
     m_play->setEnabled(isCurrent); // Other views have their own use for Space.
     m_isCurrent = isCurrent;
+    m_measurer.setInSight(isCurrent);
     showPanels();
 }
 
@@ -150,7 +151,6 @@ QWidget* ExploreView::makeTools(const ExploreActions& actions, const QList<QActi
 void ExploreView::addPanels(const ViewHost& host, const MeasureActions& actions)
 {
     auto* regions = new RegionsPanel(m_explorer, m_measurer, actions.ofRegions);
-    connect(regions, &RegionsPanel::named, this, [this] { mainPicture()->setFocus(); });
     auto* channels = new ChannelList(m_explorer);
     m_channels = host.addPanel("channelsDock", tr("Channels"), channels);
     m_regions = host.addPanel("regionsDock", tr("Regions"), regions);

@@ -12,7 +12,7 @@ namespace {
 
 FigureLayer layerOf(const PictureStyle& style, const Frame& frame)
 {
-    return {style, frame.caption.channel, frame.caption.isComposite ? frame.shape.samples : 1};
+    return {style, frame.caption.channel, frame.channelCount()};
 }
 
 Figure figureOf(const Explorer& explorer, const Frame& frame)

@@ -13,7 +13,7 @@ PictureStyle styleOf(const Explorer& explorer, int side, const Frame& frame)
     PictureStyle style;
     style.gamma = look.gamma;
     style.map = &colourMapNamed(look.colourMap);
-    for (int i = 0; i < (frame.caption.isComposite ? frame.shape.samples : 1); ++i) {
+    for (int i = 0; i < frame.channelCount(); ++i) {
         style.limits[i] = limitsOf(explorer.view().lookOf(side), frame.caption, i);
         if (frame.caption.isComposite) {
             style.tints.emplace_back(explorer.tintOf(frame.caption.channel + i));

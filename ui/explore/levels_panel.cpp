@@ -113,7 +113,7 @@ QSize LevelsPanel::minimumSizeHint() const
 int LevelsPanel::channelIn(const Frame& frame) const
 {
     const int channel = m_explorer.placeOn(StackAxis::Channel) - frame.caption.channel;
-    return frame.caption.isComposite ? std::clamp(channel, 0, frame.shape.samples - 1) : 0;
+    return std::clamp(channel, 0, frame.channelCount() - 1);
 }
 
 void LevelsPanel::showLook()

@@ -44,7 +44,7 @@ QRectF RegionPlot::plotArea() const
 std::map<int, QPolygonF> RegionPlot::curves() const
 {
     std::map<int, QPolygonF> curves;
-    const int samples = m_explorer.stack().shape.samples;
+    const int samples = m_measurer.stack().shape.samples;
     for (const auto& [place, figures] : m_measurer.figures()) {
         for (int channel = 0; const RegionFigures& own : figures[m_explorer.regions().chosen()]) {
             if (std::isfinite(own.*m_figure)
@@ -58,7 +58,8 @@ std::map<int, QPolygonF> RegionPlot::curves() const
 
 void RegionPlot::paintEvent(QPaintEvent* /*event*/)
 {
-    if (m_explorer.regions().chosen() < 0 || m_measurer.length() == 1)
+    if (m_explorer.regions().chosen() < 0 || m_measurer.length() == 1
+        || !m_measurer.problem().isEmpty())
         return;
     QPainter painter(this);
     const std::map<int, QPolygonF> all = curves();
@@ -70,7 +71,7 @@ void RegionPlot::paintEvent(QPaintEvent* /*event*/)
     if (values.count == 0)
         return drawNotice(painter, m_measurer.isDone() ? tr("No values") : tr("Measuring"));
     const QRectF plot = plotArea();
-    const StackInfo& stack = m_explorer.stack();
+    const StackInfo& stack = m_measurer.stack();
     const int last = std::max(m_measurer.length() - 1, 1);
     const auto onPlot = [&](QPointF point) {
         const double level =

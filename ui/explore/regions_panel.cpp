@@ -28,7 +28,7 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
       m_measurer(measurer),
       m_list(new QListWidget),
       m_size(makeSteadyLabel("regionSize")),
-      m_origin(makeSteadyLabel("regionOrigin", "quiet")),
+      m_origin(new QComboBox),
       m_table(new QTableWidget(0, listedFigures.size())),
       m_figure(new QComboBox),
       m_axis(new QComboBox),
@@ -38,6 +38,7 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
     m_table->setHorizontalHeaderLabels(titles);
     m_figure->addItems(titles);
     m_axis->addItems({tr("over time"), tr("through Z")});
+    m_origin->addItems({tr("Values of the source"), tr("Values of the result")});
     layOut(actions);
 
     connect(m_list, &QListWidget::currentRowChanged, this,
@@ -47,9 +48,8 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
         regions[m_list->row(item)].name = item->text().toStdString();
         m_explorer.regions().replace(regions);
     });
-    connect(m_list->itemDelegate(), &QAbstractItemDelegate::closeEditor, this, [this] {
-        if (m_list->hasFocus())
-            emit named();
+    connect(m_origin, &QComboBox::activated, this, [&explorer](int index) {
+        explorer.edit([index](ViewState& view) { view.measuresResult = index == 1; });
     });
     connect(m_figure, &QComboBox::activated, this,
             [this](int index) { m_plot->setFigure(listedFigures[index]); });
@@ -70,14 +70,17 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
 
 bool RegionsPanel::hasAllFigures() const
 {
-    return m_explorer.view().regions.empty() || (m_measurer.isDone() && !m_due.isActive());
+    const bool isOver = m_measurer.isDone() || !m_measurer.problem().isEmpty();
+    return m_explorer.view().regions.empty() || (isOver && !m_due.isActive());
 }
 
 void RegionsPanel::layOut(const QList<QAction*>& actions)
 {
     const int line = fontMetrics().height();
     nameControl(m_list, "regions", tr("Regions"), tr("A double click or F2 renames one"));
-    nameControl(m_table, "regionTable", tr("Figures"), tr("Of the source's values, on this slice"));
+    nameControl(m_table, "regionTable", tr("Figures"), tr("Of the true values, on this slice"));
+    nameControl(m_origin, "regionOrigin", tr("Measured picture"),
+                tr("The picture whose values are measured"));
     nameControl(m_figure, "regionFigure", tr("Plotted figure"), tr("The figure that is plotted"));
     nameControl(m_axis, "regionAxis", tr("Plotted axis"),
                 tr("The axis of the plot and of the saved table"));
@@ -129,10 +132,30 @@ void RegionsPanel::showList()
     m_list->setCurrentRow(m_explorer.regions().chosen());
 }
 
+QString RegionsPanel::sizeTextOf(const DrawnRegion& region) const
+{
+    const RegionSize size = sizeOf(region, m_measurer.stack());
+    const QString text = lengthText(size.value, size.unit);
+    if (region.kind == RegionKind::Line)
+        return tr("Length %1").arg(text);
+    return size.value > 0 ? tr("Area %1").arg(text) : tr("It covers no pixel of this picture");
+}
+
+void RegionsPanel::showOrigin()
+{
+    const Axes& axes = m_explorer.stack().axes;
+    m_origin->setVisible(!m_explorer.showsOnlySource());
+    m_origin->setEnabled(m_measurer.canMeasureResult());
+    m_origin->setItemText(0, axes.z > 1 ? tr("Values of the source's slice %1")
+                                              .arg(axes.positionOf(m_explorer.view().plane).z + 1)
+                                        : tr("Values of the source"));
+    m_origin->setCurrentIndex(m_measurer.role() == Role::Result ? 1 : 0);
+}
+
 void RegionsPanel::showFigures()
 {
     constexpr int mostRowsInSight = 5;
-    const StackInfo& stack = m_explorer.stack();
+    const StackInfo& stack = m_measurer.stack();
     const int chosen = m_explorer.regions().chosen();
     m_axis->setCurrentIndex(m_measurer.axis() == StackAxis::Frame ? 0 : 1);
     m_axis->setEnabled(stack.axes.z > 1 && stack.axes.t > 1);
@@ -144,17 +167,11 @@ void RegionsPanel::showFigures()
                             + 2);
     if (chosen < 0)
         return;
-    const DrawnRegion& region = m_explorer.view().regions[chosen];
-    const RegionSize size = sizeOf(region, stack);
-    m_size->setText(region.pixelsIn(stack.shape).empty()
-                        ? tr("It covers no pixel of this picture")
-                        : (region.kind == RegionKind::Line ? tr("Length %1") : tr("Area %1"))
-                              .arg(lengthText(size.value, size.unit)));
-    m_origin->setVisible(!m_explorer.showsOnlySource());
-    m_origin->setText(stack.axes.z > 1
-                          ? tr("Values of the source's slice %1")
-                                .arg(stack.axes.positionOf(m_explorer.view().plane).z + 1)
-                          : tr("Values of the source"));
+    const QString& problem = m_measurer.problem();
+    m_size->setText(problem.isEmpty() ? sizeTextOf(m_measurer.region(chosen))
+                                      : tr("The result cannot be measured"));
+    m_size->setToolTip(problem.isEmpty() ? "" : plainToolTip(problem));
+    showOrigin();
     const auto found = m_measurer.figures().find(m_measurer.shownPlace());
     for (int row = 0; row < m_table->rowCount(); ++row) {
         // Names of dyes often differ only at their ends.

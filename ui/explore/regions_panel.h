@@ -23,20 +23,18 @@ public:
 
     bool hasAllFigures() const;
 
-signals:
-    // A name has been typed, so the keys should go back to the picture.
-    void named();
-
 private:
     void layOut(const QList<QAction*>& actions);
     void showList();
     void showFigures();
+    void showOrigin();
+    QString sizeTextOf(const DrawnRegion& region) const;
 
     Explorer& m_explorer;
     RegionMeasurer& m_measurer;
     QListWidget* m_list;
     QLabel* m_size;
-    QLabel* m_origin;
+    QComboBox* m_origin;
     QTableWidget* m_table;
     QComboBox* m_figure;
     QComboBox* m_axis;

@@ -1,6 +1,7 @@
 #include "ui/recipe/value_field.h"
 
 #include "app/report/qt_text.h"
+#include "gpu/core/number_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/number_box.h"
 #include "ui/widgets/round_number.h"

@@ -83,7 +83,7 @@ MainWindow::MainWindow(WindowModel& model, Settings settings)
         if (isAncestorOf(now))
             now->installEventFilter(this);
     });
-    returnKeysAfterMouse(this, [this] {
+    returnKeysAfterUse(this, [this] {
         if (ImageView* picture = m_views->currentPage().mainPicture())
             picture->setFocus();
     });

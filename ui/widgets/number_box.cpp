@@ -1,5 +1,6 @@
 #include "ui/widgets/number_box.h"
 
+#include "gpu/core/number_text.h"
 #include "ui/widgets/controls.h"
 
 #include "gpu/core/error.h"
@@ -85,11 +86,6 @@ void showProblemAt(const QWidget* box, const QString& problem)
     QObject::connect(line ? line : box->findChild<QLineEdit*>(), &QLineEdit::textEdited, note,
                      &QObject::deleteLater);
     QTimer::singleShot(std::chrono::seconds(8), note, &QObject::deleteLater);
-}
-
-double withoutNoise(double value)
-{
-    return QString::number(value, 'g', 14).toDouble();
 }
 
 WholeNumberBox::WholeNumberBox(int least, int most, int value)

@@ -27,9 +27,6 @@ void showProblemAt(const QWidget* box, const QString& problem);
 // It leaves alone what the user has typed, or has selected in order to type over it.
 void showUnlessInUse(QLineEdit* box, const QString& text);
 
-// Drops the last digits, in which 0.1 + 0.2 differs from 0.3.
-double withoutNoise(double value);
-
 // A spin box that reads its text through readTyped. If that is refused when the editing ends, it
 // says why, and goes back to the value that it had before the first key.
 template <class SpinBox, class Value>
