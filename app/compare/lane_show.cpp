@@ -15,8 +15,9 @@ void LaneShow::add(std::size_t lane, const Strategy& strategy)
     Shown shown;
     shown.picture = std::make_unique<LanePicture>(m_bench.device, m_recipe, strategy, m_slices);
     shown.isShared = m_bench.sharedWriter && !strategy.readsBack;
-    m_bench.presenterOf(*m_panes.at(lane))
-        .setWriter(shown.isShared ? m_bench.sharedWriter : makeHostWriter);
+    Presenter& presenter = m_bench.presenterOf(*m_panes.at(lane));
+    presenter.forgetSizes();
+    presenter.setWriter(shown.isShared ? m_bench.sharedWriter : makeHostWriter);
     m_lanes.at(lane) = std::move(shown);
 }
 

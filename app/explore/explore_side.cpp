@@ -37,6 +37,8 @@ ExploreSide::ExploreSide(int side, Device& device, Workbench& bench, const SideP
       m_projection(supply, ForProjection + side, m_source),
       m_stackLevels(supply, ForLevels + side, m_source->info().axes)
 {
+    for (Presenter* presenter : {&m_presenter, &m_xzPresenter, &m_yzPresenter})
+        presenter->forgetSizes();
 }
 
 bool ExploreSide::setRecipe(const Recipe& wanted)

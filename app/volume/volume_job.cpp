@@ -19,6 +19,7 @@ public:
           m_volume(m_meter, *m_setup.stack),
           m_painter(m_meter)
     {
+        m_presenter.forgetSizes();
     }
 
     Progress advance() override

@@ -19,6 +19,12 @@ void Presenter::setWriter(TextureWriterFactory makeWriter)
         slot.writer.reset();
 }
 
+void Presenter::forgetSizes()
+{
+    for (Slot& slot : m_slots)
+        slot.mayShrink = true;
+}
+
 bool Presenter::setInView(const Region& region, int paneSide)
 {
     m_paneSide = paneSide;
@@ -36,8 +42,10 @@ void Presenter::take(const Batch& results, Queue& queue)
         textureLayoutFor(plane.shape, m_caption.isComposite, m_inView, m_paneSide);
     const int index = m_exchange.acquire();
     Slot& slot = m_slots[index];
-    if (!slot.writer || !slot.texture->suits(layout)) {
-        const TextureLayout storage = slot.texture ? slot.texture->grownFor(layout) : layout;
+    const bool mayShrink = std::exchange(slot.mayShrink, false);
+    const bool startsAfresh = !slot.texture || (mayShrink && slot.texture->dwarfs(layout));
+    if (startsAfresh || !slot.writer || !slot.texture->suits(layout)) {
+        const TextureLayout storage = startsAfresh ? layout : slot.texture->grownFor(layout);
         slot.writer.reset(); // CUDA must let go of a texture before it is deleted.
         slot.texture = std::make_unique<Texture>(storage);
         slot.writer = m_makeWriter(*slot.texture);

@@ -18,6 +18,8 @@ public:
 
     void setCaption(const FrameCaption& caption) { m_caption = caption; }
     void setWriter(TextureWriterFactory makeWriter);
+    // For new work. Each texture is made again if its next picture would leave most of it idle.
+    void forgetSizes();
     // True if the last picture is too large to be held whole, and should now be taken again.
     // Once it knows the pane's longer side, it writes no more than that can show.
     bool setInView(const Region& region, int paneSide = 0);
@@ -33,6 +35,7 @@ private:
     struct Slot {
         std::unique_ptr<Texture> texture;
         std::unique_ptr<TextureWriter> writer;
+        bool mayShrink = false;
     };
 
     FrameExchange& m_exchange;

@@ -67,6 +67,11 @@ bool Texture::suits(const TextureLayout& picture) const
            && wanted.channels == m_layout.channels;
 }
 
+bool Texture::dwarfs(const TextureLayout& picture) const
+{
+    return double(m_layout.width) * m_layout.height > 2.0 * picture.width * picture.height;
+}
+
 TextureLayout Texture::grownFor(const TextureLayout& picture) const
 {
     constexpr double mostSpareTexels = 4096 * 4096;

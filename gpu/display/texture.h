@@ -18,6 +18,7 @@ public:
 
     // A picture may fill only a corner, so that planes of many sizes can share one texture.
     bool suits(const TextureLayout& picture) const;
+    bool dwarfs(const TextureLayout& picture) const; // It has more than twice the texels.
     // The storage that should replace it: room for both, unless most of that would lie idle.
     TextureLayout grownFor(const TextureLayout& picture) const;
 
