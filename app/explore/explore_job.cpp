@@ -26,8 +26,7 @@ public:
           m_right(rightSide, m_meter, bench, m_setup.panes[rightSide], m_supply, m_analyst,
                   *m_setup.stack, m_setup.excerpt)
     {
-        m_left.restoreLimits(m_setup.savedLimits[leftSide]);
-        m_right.restoreLimits(m_setup.savedLimits[rightSide]);
+        m_right.restoreLimits(m_setup.savedLimits);
     }
 
     Progress advance() override

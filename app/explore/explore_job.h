@@ -8,8 +8,8 @@
 
 namespace slicewise {
 
-// By side, and then by channel.
-using SteadyLimits = std::array<std::map<int, Range<double>>, 2>;
+// By channel.
+using SteadyLimits = std::map<int, Range<double>>;
 
 // Both functions are called on the worker thread.
 struct ExploreSetup {
@@ -19,7 +19,7 @@ struct ExploreSetup {
     std::shared_ptr<std::mutex> paneMutex; // Held while both sides publish their pictures.
     long firstRequest;                     // Earlier requests were about another stack.
     std::shared_ptr<const std::atomic<bool>> isVisible; // The job rests while Explore is not.
-    SteadyLimits savedLimits; // They hold until the recipe or the kind of contrast changes.
+    SteadyLimits savedLimits; // The result's, until the recipe or the kind of contrast changes.
     std::function<ExploreRequest()> newestRequest;
     std::function<void(const ExploreReport&)> reported;
 };

@@ -5,7 +5,6 @@
 #include "gpu/recipe/plan.h"
 #include "gpu/recipe/steps_text.h"
 
-#include <QCoreApplication>
 #include <QPointer>
 
 #include <utility>
@@ -17,6 +16,11 @@ template <class Triple>
 auto& along(StackAxis axis, Triple& triple)
 {
     return axis == StackAxis::Channel ? triple.c : axis == StackAxis::Slice ? triple.z : triple.t;
+}
+
+StackAxis firstAxisOf(const Axes& axes)
+{
+    return axes.z > 1 ? StackAxis::Slice : axes.t > 1 ? StackAxis::Frame : StackAxis::Channel;
 }
 
 } // namespace
@@ -82,27 +86,14 @@ void Explorer::adopt(const Opened& found)
     const StackInfo& info = stack();
     const auto* saved = found.parts.find<ViewState>();
     const std::vector<DrawnRegion> regionsBefore = view().regions;
-    const bool leavesRegions = last && !found.isNeighbour && homeOf(*last) != homeOf(*m_stack);
     m_request.view = saved               ? *saved
                      : found.isNeighbour ? forNeighbour(view(), m_placeInFolder, before, *m_stack)
                                          : forNewStack(view(), *m_stack);
-    if (leavesRegions)
-        m_regions.setAside(*last, regionsBefore);
-    if (leavesRegions && !saved)
-        m_request.view.regions = m_regions.takeBack(homeOf(*m_stack));
     m_request.view.plane = std::clamp(m_request.view.plane, 0, info.planes - 1);
     m_planeOnArrival = found.isNeighbour ? view().plane : -1;
-    if (!found.isNeighbour || along(m_activeAxis, info.axes) == 1) {
-        m_activeAxis = info.axes.z > 1   ? StackAxis::Slice
-                       : info.axes.t > 1 ? StackAxis::Frame
-                                         : StackAxis::Channel;
-    }
-    if (!regionsBefore.empty())
-        m_regions.noteChange(regionsBefore);
-    if (!regionsBefore.empty() && view().regions.empty())
-        emit regionsCleared();
-    if (saved)
-        m_regions.noteSaved(saved->regions);
+    if (!found.isNeighbour || along(m_activeAxis, info.axes) == 1)
+        m_activeAxis = firstAxisOf(info.axes);
+    changeRegions(found, last.get(), regionsBefore);
     m_report = {};
     m_firstRequest = ++m_request.number;
     m_request.recipe = workspace().recipeUpToSelection();
@@ -121,6 +112,24 @@ void Explorer::adopt(const Opened& found)
     followSight();
     startJob();
     emit changed();
+}
+
+// Regions go on to a neighbour. Otherwise they wait for their own stack to open again.
+void Explorer::changeRegions(const Opened& found, const OpenStack* last,
+                             const std::vector<DrawnRegion>& before)
+{
+    const auto* saved = found.parts.find<ViewState>();
+    if (last && !found.isNeighbour && homeOf(*last) != homeOf(*m_stack)) {
+        m_regions.setAside(*last, before);
+        if (!saved)
+            m_request.view.regions = m_regions.takeBack(homeOf(*m_stack));
+    }
+    if (!before.empty())
+        m_regions.noteChange(before);
+    if (!before.empty() && view().regions.empty())
+        emit regionsCleared();
+    if (saved)
+        m_regions.noteSaved(saved->regions);
 }
 
 void Explorer::addParts(ViewParts& parts) const
@@ -250,19 +259,6 @@ void Explorer::setPinned(bool isPinned)
     });
 }
 
-void Explorer::catchUp()
-{
-    constexpr std::chrono::milliseconds patience(10);
-    if (!m_mailbox || std::exchange(m_awaited, m_request.number) == m_request.number)
-        return;
-    {
-        std::unique_lock lock(m_mailbox->mutex);
-        m_mailbox->answered.wait_for(lock, patience,
-                                     [this] { return m_mailbox->answer >= m_awaited; });
-    }
-    QCoreApplication::sendPostedEvents(this, QEvent::MetaCall);
-}
-
 void Explorer::moveTo(StackAxis axis, int place)
 {
     if (axis != StackAxis::Channel && lengthOf(axis) > 1)
@@ -384,12 +380,7 @@ void Explorer::startJob()
                              m_isVisible,
                              std::exchange(m_savedLimits, {}),
                              newestRequest,
-                             [mailbox = m_mailbox, deliver](const ExploreReport& report) {
-                                 deliver(report);
-                                 const std::scoped_lock lock(mailbox->mutex);
-                                 mailbox->answer = report.request;
-                                 mailbox->answered.notify_all();
-                             }};
+                             deliver};
     const auto fail =
         m_generation.guard([this](const Failure& failure, const ExploreRequest& request) {
             m_failed = request;

@@ -33,10 +33,6 @@ public:
     void setFraming(double zoom, Point centre);
     void setPinned(bool isPinned);
 
-    // Waits a few milliseconds for the answer to the newest request, and takes it in. Drawing holds
-    // up the worker's textures, so without this every other frame would repeat a picture.
-    void catchUp();
-
     // The arrow keys and playing follow the axis that was last moved along. Z has a place for
     // each slice of the result, if that has more than the source.
     void moveTo(StackAxis axis, int place);
@@ -88,6 +84,8 @@ signals:
 
 private:
     void adopt(const Opened& found);
+    void changeRegions(const Opened& found, const OpenStack* last,
+                       const std::vector<DrawnRegion>& before);
     void followRecipe();
     void followProjection();
     void measureResult();
@@ -117,14 +115,11 @@ private:
     Generation m_generation{*this};
     QTimer m_figuresDue;
     long m_firstRequest = 0; // About this stack.
-    long m_awaited = -1;
     std::optional<ExploreRequest> m_failed;
 
     struct Mailbox {
         std::mutex mutex;
-        std::condition_variable answered;
         ExploreRequest request;
-        long answer = -1;
     };
     // Each job has its own mailbox, so none sees another stack's request.
     std::shared_ptr<Mailbox> m_mailbox;

@@ -96,12 +96,8 @@ ViewState withSteadyLimits(const Explorer& explorer)
 
 SteadyLimits takeSteadyLimits(ViewState& saved)
 {
-    SteadyLimits limits;
-    for (const int side : bothSides) {
-        if (Look& look = saved.lookOf(side); look.contrast == Contrast::Steady)
-            limits[side] = std::exchange(look.held, {});
-    }
-    return limits;
+    Look& look = saved.lookOf(rightSide);
+    return look.contrast == Contrast::Steady ? std::exchange(look.held, {}) : SteadyLimits();
 }
 
 } // namespace slicewise

@@ -66,6 +66,10 @@ ExploreView::ExploreView(const ViewHost& host)
 
     connect(&m_explorer, &Explorer::reported, timing,
             [this, timing] { timing->showCost(m_explorer.report().cost); });
+    connect(&m_explorer, &Explorer::reported, this, [this] {
+        if (m_explorer.report().request != m_paintedAnswer)
+            emit pictureCame();
+    });
     connect(&m_explorer, &Explorer::changed, this, &ExploreView::arrange);
     connect(&m_explorer, &Explorer::figuresChanged, this, &ExploreView::showFigures);
     connect(&viewport, &Viewport::changed, this, [this, &viewport] {
@@ -97,6 +101,12 @@ std::chrono::milliseconds ExploreView::settlingTime() const
 bool ExploreView::hasAllFigures() const
 {
     return m_regions->findChild<RegionsPanel*>()->hasAllFigures();
+}
+
+bool ExploreView::awaitsPicture()
+{
+    const long answer = m_explorer.report().request;
+    return std::exchange(m_paintedAnswer, answer) == answer && answer < m_explorer.request().number;
 }
 
 void ExploreView::setCurrent(bool isCurrent)

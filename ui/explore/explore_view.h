@@ -24,7 +24,7 @@ public:
     std::chrono::milliseconds settlingTime() const override;
     bool hasAllFigures() const override;
     void setCurrent(bool isCurrent) override;
-    void prepareToPaint() override { m_explorer.catchUp(); }
+    bool awaitsPicture() override;
     void restoreSettings(const QVariantMap& settings) override;
     void rememberSettings(QVariantMap& settings) const override;
 
@@ -54,6 +54,7 @@ private:
 
     Explorer& m_explorer;
     RegionMeasurer m_measurer{m_explorer};
+    long m_paintedAnswer = 0; // The request whose report was the newest at the last repaint.
     bool m_isCurrent = false;
     Panel* m_channels = nullptr;
     Panel* m_regions = nullptr;

@@ -91,8 +91,10 @@ MainWindow::MainWindow(WindowModel& model, Settings settings)
     constexpr QSize frame(6, 40); // The real one is known only once the window is shown.
     if (!restoreGeometry(m_settings.geometry))
         resize(QSize(1360, 920).boundedTo(screen()->availableSize() - frame));
-    for (ViewPage* page : m_views->pages())
+    for (ViewPage* page : m_views->pages()) {
         page->restoreSettings(m_settings.ofViews);
+        connect(page, &ViewPage::pictureCame, this, [this] { m_pacer.notePicture(); });
+    }
 
     connect(&model.workspace(), &Workspace::opened, this, &MainWindow::showTitle);
     // A race must be out of sight before it hears of a stack, or it would start to read planes.
@@ -237,7 +239,8 @@ bool MainWindow::event(QEvent* event)
         m_model.workspace().checkInput();
         break;
     case QEvent::UpdateRequest:
-        m_views->currentPage().prepareToPaint();
+        if (m_pacer.putsOff(m_views->currentPage().awaitsPicture()))
+            return true;
         break;
     case QEvent::ShortcutOverride:
         if (isForFocusedControl(*static_cast<QKeyEvent*>(event))) {

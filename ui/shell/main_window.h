@@ -2,6 +2,7 @@
 
 #include "app/window/settings.h"
 #include "ui/canvas/viewport.h"
+#include "ui/shell/paint_pacer.h"
 #include "ui/shell/view_switcher.h"
 
 #include <QMainWindow>
@@ -44,6 +45,7 @@ private:
     bool m_isOnScreen = false;
     bool m_mayQuit = false;
     Viewport m_viewport;
+    PaintPacer m_pacer{*this};
     ViewSwitcher* m_views = nullptr;
     QByteArray m_wideLayout; // Of the panels, while the window is too narrow for it.
     QMenu* m_panelsMenu = nullptr;

@@ -55,8 +55,9 @@ public:
 
     // Says whether this page is the one shown, so that two views can use the same keys.
     virtual void setCurrent(bool isCurrent) = 0;
-    // The window calls this on the current page before each repaint.
-    virtual void prepareToPaint() { }
+    // The window asks the current page before each repaint. True if that would show no new picture,
+    // though one has been asked for. The repaint then waits a little for pictureCame().
+    virtual bool awaitsPicture() { return false; }
 
     // The keys are those that the view's format lists as its settings.
     virtual void restoreSettings(const QVariantMap& /*settings*/) { }
@@ -70,6 +71,7 @@ public:
     virtual QString paceText() const { return {}; }
 
 signals:
+    void pictureCame();
     // sharedDisplayText() or stackSummary() may have changed.
     void captionsChanged();
     void paceChanged();

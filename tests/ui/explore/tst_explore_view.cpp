@@ -1,3 +1,4 @@
+#include "gpu/display/gl.h"
 #include "tests/support/files.h"
 #include "tests/ui/window_test.h"
 #include "ui/explore/section_view.h"
@@ -84,6 +85,60 @@ private slots:
             QTRY_COMPARE(window.find<ImageView>("result")->frame()->caption.slice, slice);
         }
         QCOMPARE(surfaces.events, 0);
+    }
+
+    void aSmallStackAfterALargeOneGetsSmallTextures()
+    {
+        TestWindow window("sample:noise:900x700x5:uint8", "", View::Explore);
+        auto* pane = window.find<ImageView>("source");
+        const auto widthsWhileScrubbing = [&] {
+            std::set<GLint> widths;
+            for (int slice = 1; slice < 5 && window.settles(); ++slice) {
+                pane->grabFramebuffer();
+                pane->makeCurrent();
+                GLint width = 0;
+                glBindTexture(GL_TEXTURE_2D, pane->frame()->texture);
+                glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+                glBindTexture(GL_TEXTURE_2D, 0);
+                pane->doneCurrent();
+                widths.insert(width);
+                window.press(Qt::Key_Right);
+            }
+            return widths;
+        };
+        QCOMPARE(widthsWhileScrubbing(), std::set{900});
+        window.workspace.open(input);
+        QTRY_COMPARE(window.explorer.stack().shape.width, 40);
+        QCOMPARE(widthsWhileScrubbing(), std::set{40});
+    }
+
+    void aRepaintIsPutOffOnceAndThenComes()
+    {
+        struct Window : QWidget {
+            PaintPacer pacer{*this};
+            bool awaitsPicture = false;
+            int paints = 0;
+
+            bool event(QEvent* event) override
+            {
+                return (event->type() == QEvent::UpdateRequest && pacer.putsOff(awaitsPicture))
+                       || QWidget::event(event);
+            }
+            void paintEvent(QPaintEvent* /*event*/) override { ++paints; }
+        } window;
+        window.show();
+        QTRY_VERIFY(window.paints > 0);
+        QCoreApplication::sendPostedEvents(&window, QEvent::UpdateRequest);
+        window.awaitsPicture = true;
+        for (const bool comes : {false, true}) {
+            const int before = window.paints;
+            window.update();
+            QCoreApplication::sendPostedEvents(&window, QEvent::UpdateRequest);
+            QCOMPARE(window.paints, before);
+            if (comes)
+                window.pacer.notePicture();
+            QTRY_COMPARE(window.paints, before + 1);
+        }
     }
 
     void theRecipePanelReachesEveryOption()
