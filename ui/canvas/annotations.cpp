@@ -73,4 +73,16 @@ void drawTag(QPainter& painter, const QString& text, const QRectF& box, Qt::Alig
     painter.drawText(place, Qt::AlignCenter | Qt::TextDontClip, text);
 }
 
+void drawChannelNames(QPainter& painter, const std::vector<ChannelName>& names, QRectF box,
+                      Qt::Alignment side)
+{
+    for (const auto& [name, tint] : names) {
+        if (qt(name).simplified().isEmpty())
+            continue;
+        // Pure blue could not be read on black.
+        drawTag(painter, qt(name).simplified(), box, Qt::AlignTop | side, tint.lighter(135));
+        box.setTop(box.top() + painter.fontMetrics().height() + 4);
+    }
+}
+
 } // namespace slicewise

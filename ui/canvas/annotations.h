@@ -29,4 +29,13 @@ void drawScaleBar(QPainter& painter, const ScaleBar& bar, QPointF bottomLeft);
 void drawTag(QPainter& painter, const QString& text, const QRectF& box, Qt::Alignment corner,
              const QColor& colour = Qt::white);
 
+struct ChannelName {
+    std::string name;
+    QColor tint;
+};
+
+// One below the other, from the top of that side. An empty name is left out.
+void drawChannelNames(QPainter& painter, const std::vector<ChannelName>& names, QRectF box,
+                      Qt::Alignment side);
+
 } // namespace slicewise

@@ -126,7 +126,7 @@ private:
         if (const QString stamp = stampAt(at); m_figure.labels.hasStamp && !stamp.isEmpty())
             drawTag(painter, stamp, box, Qt::AlignTop | Qt::AlignRight);
         if (m_figure.labels.hasChannelNames)
-            drawChannelNames(painter, box);
+            drawChannelNames(painter, channelNames(), box, Qt::AlignLeft);
         if (const std::string& sides = m_figure.patientSides; !sides.empty())
             drawPatientSides(painter, box, posture, sides[0], sides[1]);
         painter.end();
@@ -146,20 +146,17 @@ private:
         return parts.join(", ");
     }
 
-    void drawChannelNames(QPainter& painter, QRectF box) const
+    std::vector<ChannelName> channelNames() const
     {
         const FigureLayer& layer = m_figure.underlay ? *m_figure.underlay : m_figure.result;
+        std::vector<ChannelName> names;
         for (int i = 0; i < layer.channels; ++i) {
-            const QString name =
-                qt(stack().metadata.channel(layer.firstChannel + i).name).simplified();
-            if (name.isEmpty() || layer.style.isHidden[i])
-                continue;
-            // Pure blue could not be read on black.
-            const QColor tint =
-                layer.style.tints.empty() ? QColor(Qt::white) : layer.style.tints[i].lighter(135);
-            drawTag(painter, name, box, Qt::AlignTop | Qt::AlignLeft, tint);
-            box.setTop(box.top() + painter.fontMetrics().height() + 4);
+            if (!layer.style.isHidden[i]) {
+                names.push_back({stack().metadata.channel(layer.firstChannel + i).name,
+                                 layer.style.tints.empty() ? Qt::white : layer.style.tints[i]});
+            }
         }
+        return names;
     }
 
     Figure m_figure;

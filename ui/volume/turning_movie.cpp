@@ -1,9 +1,11 @@
 #include "ui/volume/turning_movie.h"
 
 #include "app/saved/picture_sequence.h"
+#include "ui/canvas/annotations.h"
 #include "ui/shell/file_dialogs.h"
 #include "ui/widgets/save_dialogs.h"
 
+#include <QPainter>
 #include <QProgressBar>
 #include <QProgressDialog>
 
@@ -29,6 +31,22 @@ Camera spun(Camera camera, double angle)
         (*direction)[second] = turned.imag();
     }
     return camera;
+}
+
+QImage withChannelNames(QImage picture, const VolumeController& controller)
+{
+    const StackInfo& stack = controller.workspace().stack()->source->info();
+    if (stack.shape.samples > 1)
+        return picture;
+    std::vector<ChannelName> names;
+    for (const int channel : controller.state().shownChannels(stack.axes.c)) {
+        names.push_back({stack.metadata.channel(channel).name,
+                         controller.state().colourOf(channel, stack.axes.c, 1)});
+    }
+    QPainter painter(&picture);
+    drawChannelNames(painter, names, {{}, picture.deviceIndependentSize()}, Qt::AlignRight);
+    painter.end();
+    return picture;
 }
 
 // Each frame is rendered at its finest, and then written on another thread.
@@ -68,7 +86,8 @@ private:
         if (!m_isTurning || !m_controller.isUpToDate())
             return;
         m_isTurning = false;
-        const auto write = [movie = m_movie, picture = m_pane.grabFramebuffer()] {
+        const auto write = [movie = m_movie,
+                            picture = withChannelNames(m_pane.grabFramebuffer(), m_controller)] {
             movie->add(picture);
         };
         Workspace& workspace = m_controller.workspace();

@@ -162,7 +162,8 @@ private slots:
     {
         const Folder folder;
         User user;
-        user.open(folder.save("a.tif", noise({12, 6, 1, PixelType::UInt8}, 3, 1)));
+        user.open(folder.save("a.ome.tif", noise({12, 6, 1, PixelType::UInt8}, 3, 1), Axes{1, 3, 1},
+                              {}, {.channels = {{"WWWWW"}}}));
         user.window.resize(700, 500);
         user.pick("File", {"Export", "Movie of the Turning"});
         user.nameInDialog(folder.path("cancelled.mp4"));
@@ -170,7 +171,7 @@ private slots:
                     && user.find<QProgressDialog>("turningMovie")->value() > 2);
         User::click(user.find("turningMovie")->findChild<QAbstractButton*>());
         QTRY_VERIFY(!user.find("turningMovie"));
-        QTRY_COMPARE(folder.names(), QStringList{"a.tif"});
+        QTRY_COMPARE(folder.names(), QStringList{"a.ome.tif"});
 
         user.pick("File", {"Export", "Movie of the Turning"});
         user.nameInDialog(folder.path("turn.mp4"));
@@ -178,6 +179,9 @@ private slots:
         const Stack movie = readStack(folder.path("turn.mp4"));
         QCOMPARE(movie.size(), 120U);
         QVERIFY(std::abs(sumOf({movie[15]}) / sumOf({movie[0]}) - 1) > 0.02);
+        const Image& first = movie[0]; // The channel's name is at the top right.
+        const auto end = first.values.begin() + std::ptrdiff_t(17) * first.width * first.samples;
+        QVERIFY(*std::max_element(end - 40 * std::ptrdiff_t(first.samples), end) > 128);
     }
 };
 
