@@ -4,7 +4,7 @@
 #include "ui/shell/device_strip.h"
 #include "ui/shell/export_strip.h"
 #include "ui/shell/file_menus.h"
-#include "ui/shell/key_return.h"
+#include "ui/shell/key_sharing.h"
 #include "ui/shell/panel.h"
 #include "ui/shell/quit_question.h"
 #include "ui/shell/sidebar.h"
@@ -13,8 +13,6 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
-#include <QAbstractButton>
-#include <QAbstractItemView>
 #include <QAbstractSpinBox>
 #include <QApplication>
 #include <QBoxLayout>
@@ -22,7 +20,6 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
-#include <QTabBar>
 #include <QTabWidget>
 #include <QToolButton>
 
@@ -55,19 +52,6 @@ QWidget* makeViewSwitch(const QList<QAction*>& actions)
     return viewSwitch;
 }
 
-// A control that was reached with Tab keeps the keys that work it.
-bool isForFocusedControl(const QKeyEvent& event)
-{
-    const QWidget* focus = QApplication::focusWidget();
-    if (event.key() == Qt::Key_Space)
-        return qobject_cast<const QAbstractButton*>(focus);
-    const bool moves = event.key() >= Qt::Key_Home && event.key() <= Qt::Key_PageDown
-                       && !(event.modifiers() & Qt::ControlModifier);
-    return moves
-           && (qobject_cast<const QAbstractSlider*>(focus) || qobject_cast<const QTabBar*>(focus)
-               || qobject_cast<const QAbstractItemView*>(focus));
-}
-
 } // namespace
 
 MainWindow::MainWindow(WindowModel& model, Settings settings)
@@ -83,7 +67,7 @@ MainWindow::MainWindow(WindowModel& model, Settings settings)
         if (isAncestorOf(now))
             now->installEventFilter(this);
     });
-    returnKeysAfterUse(this, [this] {
+    shareKeys(this, [this] {
         if (ImageView* picture = m_views->currentPage().mainPicture())
             picture->setFocus();
     });
@@ -241,12 +225,6 @@ bool MainWindow::event(QEvent* event)
     case QEvent::UpdateRequest:
         if (m_pacer.putsOff(m_views->currentPage().awaitsPicture()))
             return true;
-        break;
-    case QEvent::ShortcutOverride:
-        if (isForFocusedControl(*static_cast<QKeyEvent*>(event))) {
-            event->accept();
-            return true;
-        }
         break;
     default:
         break;

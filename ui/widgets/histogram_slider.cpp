@@ -17,6 +17,30 @@ bool isArrow(const QEvent* event)
     return key == Qt::Key_Left || key == Qt::Key_Right || key == Qt::Key_Up || key == Qt::Key_Down;
 }
 
+Range<double> axisFor(const Levels& levels, const std::vector<double>& handles)
+{
+    // A few stray values would squeeze all the others into a corner.
+    const double room = (levels.limits.high - levels.limits.low) / 4;
+    Range<double> axis{std::max(levels.tally.low, levels.limits.low - room),
+                       std::min(levels.tally.high, levels.limits.high + room)};
+    for (const double value : handles)
+        axis = {std::min(axis.low, value), std::max(axis.high, value)};
+    if (axis.low < axis.high)
+        return axis;
+    return std::isfinite(axis.low) ? Range<double>{axis.low - 1, axis.low + 1}
+                                   : Range<double>{0, 1};
+}
+
+// A handle should hold still while a stack plays, so the axis shrinks only by a large step.
+Range<double> steadyAxis(const Range<double>& last, const Range<double>& wanted)
+{
+    const Range<double> both{std::min(last.low, wanted.low), std::max(last.high, wanted.high)};
+    const auto fills = [&](const Range<double>& part) {
+        return 3 * (part.high - part.low) >= both.high - both.low;
+    };
+    return fills(last) && fills(wanted) ? both : wanted;
+}
+
 } // namespace
 
 HistogramSlider::HistogramSlider(const char* name, const QString& title, const QString& help)
@@ -35,17 +59,8 @@ void HistogramSlider::setContents(const Levels& levels, std::vector<double> hand
     m_levels = levels;
     m_handles = std::move(handles);
     m_colouring = std::move(colouring);
-    if (!m_isDragging) { // The axis must not move under the pointer.
-        // A few stray values would squeeze all the others into a corner.
-        const double room = (levels.limits.high - levels.limits.low) / 4;
-        m_axis = {std::max(levels.tally.low, levels.limits.low - room),
-                  std::min(levels.tally.high, levels.limits.high + room)};
-        for (const double value : m_handles)
-            m_axis = {std::min(m_axis.low, value), std::max(m_axis.high, value)};
-        if (!(m_axis.low < m_axis.high))
-            m_axis = std::isfinite(m_axis.low) ? Range<double>{m_axis.low - 1, m_axis.low + 1}
-                                               : Range<double>{0, 1};
-    }
+    if (!m_isDragging) // The axis must not move under the pointer.
+        m_axis = steadyAxis(m_axis, axisFor(levels, m_handles));
     update();
 }
 

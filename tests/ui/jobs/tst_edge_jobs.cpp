@@ -2,8 +2,10 @@
 
 #include "app/explore/held_contrast.h"
 #include "tests/ui/jobs/user.h"
+#include "ui/widgets/histogram_slider.h"
 
 #include <QSettings>
+#include <QSignalSpy>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -152,6 +154,46 @@ private slots:
         VERIFY_CONTAINS(user.steps(), "reduce(mean");
         user.activate();
         stepsOnly(Qt::Key_Home, 0);
+    }
+
+    void spacePlaysAfterAClickOnACardButNotAfterTab()
+    {
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 6, 1)));
+        user.typeSteps("smooth(1) | edges");
+        QWidget* name = user.onCard(0, "stepName");
+        QTRY_VERIFY(name->isVisible());
+        QTest::mouseClick(user.window.windowHandle(), Qt::LeftButton, {},
+                          name->mapTo(&user.window, name->rect().center()));
+        QCOMPARE(QApplication::focusWidget(), name);
+        user.press(Qt::Key_Space);
+        QVERIFY(user.explorer.player().isPlaying());
+        QCOMPARE(user.workspace.selectedStep(), 0);
+        user.press(Qt::Key_Tab);
+        user.press(Qt::Key_Backtab, Qt::ShiftModifier);
+        user.press(Qt::Key_Space);
+        QVERIFY(user.explorer.player().isPlaying());
+        QVERIFY(!user.workspace.selectedStep());
+    }
+
+    void aThresholdHoldsItsPlaceWhileTheStackBleaches()
+    {
+        Stack planes = noise({40, 30, 1, PixelType::UInt8}, 2, 1);
+        for (double& value : planes[1].values)
+            value = std::floor(value / 2);
+        const Folder folder;
+        User user;
+        user.open(folder.save("a.tif", planes));
+        user.typeSteps("threshold(60)");
+        const auto* slider = user.onCard<HistogramSlider>(0, "levelSlider");
+        QTRY_VERIFY(slider->isVisible() && slider->xOf(250) < slider->width());
+        const double place = slider->xOf(60) / slider->width();
+        user.press(Qt::Key_End);
+        QVERIFY(user.settles());
+        QVERIFY(user.explorer.report().level->values.tally.high < 128);
+        QSignalSpy(&user.explorer, &Explorer::figuresChanged).wait(200);
+        QVERIFY(std::abs(slider->xOf(60) / slider->width() - place) < 0.02);
     }
 
     void theThresholdOfAProjectionIsFoundOnThat()
