@@ -1,5 +1,7 @@
 #include "app/io/corrections.h"
 
+#include <filesystem>
+
 namespace slicewise {
 namespace {
 
@@ -11,6 +13,15 @@ Input withoutCorrections(Input input)
     input.interval.reset();
     input.selection = {};
     return input;
+}
+
+// Equal for all ways to name the same planes.
+Input keyOf(const Input& input)
+{
+    Input key = withoutCorrections(input);
+    for (std::string& path : key.paths)
+        path = (std::filesystem::absolute(path) / "").lexically_normal();
+    return key;
 }
 
 std::string lettersOf(const StackInfo& stack)
@@ -32,6 +43,24 @@ bool hasCorrections(const Input& input)
 {
     return !input.options.axes.empty() || !input.hyperstack.empty() || input.voxel
            || input.interval;
+}
+
+void PastCorrections::note(const Input& opened)
+{
+    std::erase_if(m_inputs, [key = keyOf(opened)](const Input& old) { return keyOf(old) == key; });
+    if (hasCorrections(opened))
+        m_inputs.push_back(opened);
+}
+
+Input PastCorrections::restored(const Input& input) const
+{
+    const auto found = std::ranges::find(m_inputs, keyOf(input), keyOf);
+    if (found == m_inputs.end() || hasCorrections(input))
+        return input;
+    Input corrected = *found;
+    corrected.paths = input.paths;
+    corrected.selection = input.selection;
+    return corrected;
 }
 
 const StackInfo& Corrections::uncorrectedModel() const

@@ -9,6 +9,17 @@ namespace slicewise {
 // Whether the user has overruled its axes, its voxel size or its interval.
 bool hasCorrections(const Input& input);
 
+// The corrections with which each input was last open.
+class PastCorrections {
+public:
+    void note(const Input& opened);
+    // An input that has corrections of its own stays as it is.
+    Input restored(const Input& input) const;
+
+private:
+    std::vector<Input> m_inputs;
+};
+
 // What the user has corrected in one input, for the others of its folder.
 class Corrections {
 public:

@@ -1,6 +1,5 @@
 #include "app/workspace/workspace.h"
 
-#include "app/io/corrections.h"
 #include "app/io/input_text.h"
 #include "app/stream/file_arrays.h"
 #include "app/workspace/workspace_file.h"
@@ -21,6 +20,18 @@ std::vector<const StepKind*> kindsIn(const Recipe& recipe)
     for (const Step& step : recipe.steps)
         kinds.push_back(&step.kind());
     return kinds;
+}
+
+// The file may have been written again since, with planes that the corrections do not fit.
+Opened openAsLastTime(const Input& corrected, const Input& input)
+{
+    try {
+        return openAnything(corrected);
+    } catch (const UsageError&) {
+        if (corrected == input)
+            throw;
+        return openAnything(input);
+    }
 }
 
 } // namespace
@@ -56,8 +67,9 @@ void Workspace::open(const Input& input)
 
 void Workspace::openChosen(const Input& input)
 {
-    openWith(input, [input, dropsRecipe = m_isRecipeOffered] {
-        Opened found = openAnything(input);
+    openWith(input, [input, corrected = m_pastCorrections.restored(input),
+                     dropsRecipe = m_isRecipeOffered] {
+        Opened found = openAsLastTime(corrected, input);
         found.isUsersFile =
             found.stack && !found.recipe && !found.view && !isSample(input.paths[0]);
         if (found.isUsersFile && dropsRecipe)
@@ -146,6 +158,7 @@ void Workspace::adopt(const Opened& found, const RecipeFiles& files)
     else if (knewStack)
         announceRecipe(RecipeCause::FilesChanged);
     m_isRecipeOffered = m_isRecipeOffered && !found.isOwnRecipe;
+    m_pastCorrections.note(found.stack->input);
     if (!found.isNeighbour) {
         m_lastChosen = found.stack->input;
         m_placeInFolder =

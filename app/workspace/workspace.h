@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/io/corrections.h"
 #include "app/worker/generation.h"
 #include "app/workspace/file_watcher.h"
 #include "app/workspace/opened.h"
@@ -151,6 +152,7 @@ private:
     bool m_isRecipeEdited = false;
     bool m_isRecipeOffered = false;
     Input m_lastChosen;
+    PastCorrections m_pastCorrections;
     std::string m_placeInFolder; // It moves on even if a file fails, so that it can be passed.
     int m_shownLevel = 0;
     std::optional<int> m_selectedStep;

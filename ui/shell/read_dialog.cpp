@@ -55,7 +55,7 @@ void askHowToRead(QWidget* parent, Workspace& workspace, const Input& input, con
     showAxes();
 
     auto* hyperstack = new QLineEdit(qt(input.hyperstack));
-    hyperstack->setPlaceholderText(tr("Such as tz5c3, for planes that lie in one row"));
+    hyperstack->setPlaceholderText(tr("Such as tz5c3: the last axis changes fastest"));
     addField(form, "hyperstack", tr("&Hyperstack"), hyperstack,
              tr("The axes that the planes count through, the slowest first. tz5c3 is 3 channels of "
                 "5 slices, at as many time points as there are"));

@@ -114,6 +114,29 @@ private slots:
             (ofC.axes == Axes{1, 1, 3} && ofC.calibration.x == 2 && ofC.calibration.seconds == 7));
     }
 
+    void aFileOpensAgainAsItWasCorrected()
+    {
+        const Folder folder;
+        const Stack planes = noise({40, 30, 1, PixelType::UInt8}, 12, 1);
+        const std::string first = folder.save("a.npy", planes);
+        const std::string second = folder.save("b.npy", planes);
+        User user;
+        user.open(first);
+        User::click(user.find("correctAxes"));
+        QTest::keyClicks(user.find("hyperstack"), "tz3c2");
+        user.accept("readDialog");
+        QTRY_COMPARE(user.explorer.stack().axes.c, 2);
+        user.open(second);
+        QCOMPARE(user.explorer.stack().axes.c, 1);
+        user.open(first);
+        QCOMPARE(user.explorer.stack().axes.c, 2);
+
+        user.open(second);
+        QVERIFY(QFile::remove(qt(first)));
+        user.open(folder.save("a.npy", {planes[0]}));
+        QCOMPARE(user.explorer.stack().planes, 1);
+    }
+
     void aWorkspaceKeepsTheContrastAndTheNextDialogItsFolder()
     {
         const Folder raw;
