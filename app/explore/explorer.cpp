@@ -114,15 +114,16 @@ void Explorer::adopt(const Opened& found)
     emit changed();
 }
 
-// Regions go on to a neighbour. Otherwise they wait for their own stack to open again.
+// A neighbour gets the last stack's regions, unless it has had its own.
 void Explorer::changeRegions(const Opened& found, const OpenStack* last,
                              const std::vector<DrawnRegion>& before)
 {
     const auto* saved = found.parts.find<ViewState>();
-    if (last && !found.isNeighbour && homeOf(*last) != homeOf(*m_stack)) {
+    if (last && homeOf(*last) != homeOf(*m_stack)) {
         m_regions.setAside(*last, before);
         if (!saved)
-            m_request.view.regions = m_regions.takeBack(homeOf(*m_stack));
+            m_request.view.regions = m_regions.takeBack(
+                homeOf(*m_stack), found.isNeighbour ? before : std::vector<DrawnRegion>());
     }
     if (!before.empty())
         m_regions.noteChange(before);

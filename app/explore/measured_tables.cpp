@@ -25,6 +25,12 @@ double secondsAt(const StackInfo& stack, int frame)
     return stack.calibration.seconds > 0 ? frame * stack.calibration.seconds : NAN;
 }
 
+// From the first slice.
+double depthAt(const StackInfo& stack, int slice)
+{
+    return stack.calibration.z > 0 ? withoutNoise(slice * stack.calibration.z) : NAN;
+}
+
 } // namespace
 
 std::string nameOfMeasured(const StackInfo& stack, int index)
@@ -46,9 +52,12 @@ std::string nameOfMeasured(const StackInfo& stack, int index)
 std::string regionsTable(const Explorer& explorer, const RegionMeasurer& measurer, char separator)
 {
     const StackInfo& stack = measurer.stack();
-    std::string table = rowOf({"region", "shape", "channel", "slice", "frame", "time_s", "size",
-                               "unit", "pixels", "mean", "deviation", "min", "max", "picture"},
-                              separator);
+    const std::string depthUnit = csvCell(stack.calibration.z > 0 ? lengthUnitOf(stack) : "");
+    const std::string file = csvCell(explorer.workspace().stack()->input.name());
+    std::string table =
+        rowOf({"region", "shape", "channel", "slice", "frame", "time_s", "size", "unit", "pixels",
+               "mean", "deviation", "min", "max", "picture", "z", "z_unit", "file"},
+              separator);
     for (int i = 0; i < std::ssize(explorer.view().regions); ++i) {
         const DrawnRegion region = measurer.region(i);
         const RegionSize size = sizeOf(region, stack);
@@ -65,7 +74,8 @@ std::string regionsTable(const Explorer& explorer, const RegionMeasurer& measure
                                   csvCell(size.unit)};
                 for (const double value : {own.count, own.mean, own.deviation, own.least, own.most})
                     cells.push_back(numberCell(value));
-                cells.push_back(roleNames.nameOf(measurer.role()));
+                cells.insert(cells.end(), {roleNames.nameOf(measurer.role()),
+                                           numberCell(depthAt(stack, at.z)), depthUnit, file});
                 table += rowOf(cells, separator);
             }
         }

@@ -59,20 +59,31 @@ void RegionChoice::setTool(std::optional<RegionKind> tool)
 
 void RegionChoice::setAside(const OpenStack& stack, const std::vector<DrawnRegion>& regions)
 {
-    if (!regions.empty() && regions != m_saved)
-        m_setAside[homeOf(stack)] = {stack.input, regions};
+    if (regions == m_offered)
+        return;
+    const Waiting waiting{stack.input, regions, regions.empty() || regions == m_saved};
+    // A workspace's regions must not take the place of unsaved ones.
+    if (const auto [entry, isNew] = m_setAside.try_emplace(homeOf(stack), waiting);
+        !isNew && (entry->second.isSaved || !waiting.isSaved))
+        entry->second = waiting;
 }
 
-std::vector<DrawnRegion> RegionChoice::takeBack(const RegionHome& home)
+std::vector<DrawnRegion> RegionChoice::takeBack(const RegionHome& home,
+                                                std::vector<DrawnRegion> offered)
 {
     const auto node = m_setAside.extract(home);
-    return node ? node.mapped().regions : std::vector<DrawnRegion>();
+    m_offered = node ? std::nullopt : std::optional(offered);
+    if (node && node.mapped().isSaved)
+        m_saved = node.mapped().regions;
+    return node ? node.mapped().regions : offered;
 }
 
 void RegionChoice::noteSaved(const std::vector<DrawnRegion>& regions)
 {
     m_saved = regions;
-    std::erase_if(m_setAside, [&](const auto& entry) { return entry.second.regions == regions; });
+    m_offered.reset();
+    for (auto& [home, waiting] : m_setAside)
+        waiting.isSaved = waiting.isSaved || waiting.regions == regions;
 }
 
 UnsavedWork RegionChoice::unsavedWork() const
@@ -90,15 +101,18 @@ UnsavedWork RegionChoice::unsavedWork() const
     }
     QStringList files;
     for (const auto& [home, waiting] : m_setAside) {
-        if (waiting.regions == shown)
+        if (waiting.isSaved || waiting.regions == shown)
             continue;
         work.elsewhere = work.elsewhere.value_or(waiting.input);
         files << nameOf(home);
     }
     if (!files.isEmpty()) {
-        sentences << Explorer::tr("The regions of %1 can be saved once you open it again.")
+        sentences << Explorer::tr(
+                         "The regions of %1 are unsaved, and wait until you go back there.")
                          .arg(files.join(", "));
     }
+    if (!sentences.isEmpty())
+        sentences << Explorer::tr("Quitting now loses them.");
     work.sentences = sentences.join(' ');
     return work;
 }

@@ -38,9 +38,10 @@ public:
     std::optional<RegionKind> tool() const { return m_tool; }
     void setTool(std::optional<RegionKind> tool);
 
-    // Unsaved regions wait until their home opens again.
+    // Regions that were drawn or changed on a stack wait until that opens again.
     void setAside(const OpenStack& stack, const std::vector<DrawnRegion>& regions);
-    std::vector<DrawnRegion> takeBack(const RegionHome& home);
+    // Those that wait for this home, or else the offered ones.
+    std::vector<DrawnRegion> takeBack(const RegionHome& home, std::vector<DrawnRegion> offered);
     void noteSaved(const std::vector<DrawnRegion>& regions);
     UnsavedWork unsavedWork() const;
 
@@ -48,10 +49,13 @@ private:
     struct Waiting {
         Input input;
         std::vector<DrawnRegion> regions;
+        bool isSaved = false;
     };
 
     Explorer& m_explorer;
     std::vector<DrawnRegion> m_saved;
+    // What the open stack was given, unless it has regions of its own.
+    std::optional<std::vector<DrawnRegion>> m_offered{std::in_place};
     std::map<RegionHome, Waiting> m_setAside;
     int m_chosen = 0;
     std::optional<RegionKind> m_tool;

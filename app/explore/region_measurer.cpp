@@ -43,13 +43,8 @@ DrawnRegion RegionMeasurer::region(int index) const
 StackAxis RegionMeasurer::axis() const
 {
     const Axes& axes = stack().axes;
-    return axes.t == 1 ? StackAxis::Slice : axes.z == 1 ? StackAxis::Frame : m_wantedAxis;
-}
-
-void RegionMeasurer::setAxis(StackAxis axis)
-{
-    m_wantedAxis = axis;
-    follow();
+    return axes.t == 1 || (axes.z > 1 && m_explorer.view().measuresAlongZ) ? StackAxis::Slice
+                                                                           : StackAxis::Frame;
 }
 
 int RegionMeasurer::length() const

@@ -25,7 +25,6 @@ public:
 
     // The one that was asked for, if the stack has it.
     StackAxis axis() const;
-    void setAxis(StackAxis axis);
     int length() const;
     Position shownPosition() const;
     int shownPlace() const;
@@ -60,7 +59,6 @@ private:
     void take(int place, const FiguresOfPlace& figures);
 
     Explorer& m_explorer;
-    StackAxis m_wantedAxis = StackAxis::Frame;
     bool m_isInSight = false;
     Question m_question;
     std::shared_ptr<const MeasuredResult> m_result; // Null also if the recipe does not fit.

@@ -83,6 +83,7 @@ struct ViewState {
     Line line;
     std::vector<DrawnRegion> regions;
     bool measuresResult = false; // Otherwise the regions' figures are the source's.
+    bool measuresAlongZ = false; // Otherwise through time, if the stack has both.
     double clippedPercent = 0.1; // What automatic contrast clips at each end.
     std::array<Look, 4> looks{{{}, {}, {}, {.colourMap = "blue-red"}}}; // By Role.
     double framesPerSecond = 15;

@@ -30,6 +30,7 @@ constexpr std::array switches{
     Switch{"scale_bar", &ViewState::showsScaleBar},
     Switch{"drop_frames", &ViewState::dropsFrames},
     Switch{"measure_result", &ViewState::measuresResult},
+    Switch{"measure_along_z", &ViewState::measuresAlongZ},
 };
 
 constexpr std::array numbers{

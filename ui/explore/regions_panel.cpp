@@ -53,8 +53,8 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
     });
     connect(m_figure, &QComboBox::activated, this,
             [this](int index) { m_plot->setFigure(listedFigures[index]); });
-    connect(m_axis, &QComboBox::activated, this, [&measurer](int index) {
-        measurer.setAxis(index == 0 ? StackAxis::Frame : StackAxis::Slice);
+    connect(m_axis, &QComboBox::activated, this, [&explorer](int index) {
+        explorer.edit([index](ViewState& view) { view.measuresAlongZ = index == 1; });
     });
     m_due.setSingleShot(true);
     m_due.setInterval(80);

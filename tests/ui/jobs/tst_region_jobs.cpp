@@ -158,7 +158,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(user.figuresOf(1), figures, patience);
         QTRY_VERIFY(user.window.pageOf(View::Explore).hasAllFigures());
         user.pick("Measure", {"Copy the Table"});
-        QCOMPARE(QApplication::clipboard()->text().count("\tresult\r\n"), 2 * places);
+        QCOMPARE(QApplication::clipboard()->text().count("\tresult\t"), 2 * places);
 
         user.saveWorkspace(folder.path("work.json"));
         User later;
@@ -187,6 +187,60 @@ private slots:
         QVERIFY(user.window.pageOf(View::Explore).hasAllFigures());
         user.workspace.setRecipe({});
         QTRY_COMPARE(user.figuresOf(0), "Area 12 pixels: 1 3.464 0 12");
+    }
+
+    void aTableThroughZHasDepthsAndItsFile()
+    {
+        const Folder folder;
+        const std::string path = folder.save("a.tif", Stack(6, Image(40, 30, 1, "uint8")),
+                                             Axes{1, 3, 2}, {1, 1, 0.1, "µm"});
+        User user;
+        user.open(path);
+        user.press(Qt::Key_R);
+        user.drag({4, 2}, {7, 6});
+        QTRY_VERIFY(user.find("regionAxis")->isVisible());
+        user.choose(user.find<QComboBox>("regionAxis"), "through Z");
+        user.saveWorkspace(folder.path("work.json"));
+        User later;
+        later.open(folder.path("work.json"), path);
+        QTRY_VERIFY(later.window.pageOf(View::Explore).hasAllFigures());
+        later.pick("Measure", {"Copy the Table"});
+        VERIFY_CONTAINS(QApplication::clipboard()->text(),
+                        "\tsource\t0.2\t\"µm\"\t\"" + qt(path) + "\"\r\n");
+    }
+
+    void eachFileOfAFolderKeepsWhatWasDrawnOnIt()
+    {
+        const Folder folder;
+        for (const char* name : {"a.tif", "b.tif", "c.tif"})
+            folder.save(name, noise({40, 30, 1, PixelType::UInt8}, 2, 1));
+        const Folder other;
+        User user;
+        const auto leftOfRegion = [&] {
+            const auto& regions = user.explorer.view().regions;
+            return regions.empty() ? -1 : regions[0].boxIn({40, 30}).left;
+        };
+        const auto stepTo = [&](Qt::Key key, const char* name) {
+            user.press(key, Qt::ControlModifier);
+            user.waitFor(folder.path(name));
+            return leftOfRegion();
+        };
+        user.open(folder.path("a.tif"));
+        user.press(Qt::Key_R);
+        user.drag({4, 2}, {7, 6});
+        QCOMPARE(stepTo(Qt::Key_PageDown, "b.tif"), 4);
+        user.drag({5.5, 4}, {15.5, 4});
+        QCOMPARE(stepTo(Qt::Key_PageDown, "c.tif"), 14);
+        QCOMPARE(stepTo(Qt::Key_PageUp, "b.tif"), 14);
+        QCOMPARE(stepTo(Qt::Key_PageUp, "a.tif"), 4);
+        user.saveWorkspace(other.path("work.json"));
+        QTRY_VERIFY(!user.explorer.unsavedWork().isInSight);
+        user.open(other.save("d.tif", noise({40, 30, 1, PixelType::UInt8}, 2, 1)));
+        QCOMPARE(leftOfRegion(), -1);
+        VERIFY_CONTAINS(user.explorer.unsavedWork().sentences, "regions of b.tif are");
+        user.open(folder.path("a.tif"));
+        QCOMPARE(leftOfRegion(), 4);
+        QVERIFY(!user.explorer.unsavedWork().isInSight);
     }
 
     void quittingOffersToSaveTheRegions()
