@@ -116,29 +116,24 @@ private slots:
     {
         struct Window : QWidget {
             PaintPacer pacer{*this};
-            bool awaitsPicture = false;
-            int paints = 0;
+            int repaints = 0;
 
             bool event(QEvent* event) override
             {
-                return (event->type() == QEvent::UpdateRequest && pacer.putsOff(awaitsPicture))
-                       || QWidget::event(event);
+                repaints += event->type() == QEvent::UpdateRequest && !pacer.putsOff(true);
+                return false;
             }
-            void paintEvent(QPaintEvent* /*event*/) override { ++paints; }
         } window;
-        window.show();
-        QTRY_VERIFY(window.paints > 0);
-        QCoreApplication::sendPostedEvents(&window, QEvent::UpdateRequest);
-        window.awaitsPicture = true;
-        for (const bool comes : {false, true}) {
-            const int before = window.paints;
-            window.update();
-            QCoreApplication::sendPostedEvents(&window, QEvent::UpdateRequest);
-            QCOMPARE(window.paints, before);
-            if (comes)
-                window.pacer.notePicture();
-            QTRY_COMPARE(window.paints, before + 1);
-        }
+        QEvent request(QEvent::UpdateRequest);
+        QCoreApplication::sendEvent(&window, &request);
+        QCOMPARE(window.repaints, 0);
+        QTRY_COMPARE(window.repaints, 1);
+
+        QCoreApplication::sendEvent(&window, &request);
+        QCOMPARE(window.repaints, 1);
+        window.pacer.notePicture();
+        QCoreApplication::processEvents();
+        QCOMPARE(window.repaints, 2);
     }
 
     void theRecipePanelReachesEveryOption()
