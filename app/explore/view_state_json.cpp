@@ -12,6 +12,7 @@ namespace {
 struct Switch {
     const char* key;
     bool ViewState::*field;
+    bool isLeftOutIfOff = false;
 };
 
 struct Number {
@@ -29,8 +30,8 @@ constexpr std::array switches{
     Switch{"values", &ViewState::showsValues},
     Switch{"scale_bar", &ViewState::showsScaleBar},
     Switch{"drop_frames", &ViewState::dropsFrames},
-    Switch{"measure_result", &ViewState::measuresResult},
-    Switch{"measure_along_z", &ViewState::measuresAlongZ},
+    Switch{"measure_result", &ViewState::measuresResult, true},
+    Switch{"measure_along_z", &ViewState::measuresAlongZ, true},
 };
 
 constexpr std::array numbers{
@@ -192,8 +193,10 @@ QJsonObject viewStateJson(const ViewState& view)
         json["level"] = view.level;
     if (view.withinSlice != ViewState().withinSlice)
         json["within_slice"] = view.withinSlice;
-    for (const Switch& entry : switches)
-        json[entry.key] = view.*entry.field;
+    for (const Switch& entry : switches) {
+        if (view.*entry.field || !entry.isLeftOutIfOff)
+            json[entry.key] = view.*entry.field;
+    }
     for (const Number& entry : numbers)
         json[entry.key] = view.*entry.field;
     return json;
