@@ -62,7 +62,8 @@ public:
     // As facingOf() gives them. Empty if they are unknown, or a step has mirrored or turned them.
     std::string patientSidesOf(int side) const;
 
-    // The colour of one of the stack's channels in a composite.
+    // The colour of a channel in a composite. The channel may be one that the stack lacks, since a
+    // pane shows the last stack's picture until the next one comes.
     unsigned tintOf(int channel) const;
 
     void setVisibleView(std::optional<View> view) override;

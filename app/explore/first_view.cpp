@@ -1,6 +1,15 @@
 #include "app/explore/first_view.h"
 
 namespace slicewise {
+namespace {
+
+// The sum of more channels would be white.
+bool opensInComposite(const StackInfo& stack)
+{
+    return canComposite(stack) && stack.axes.c <= 8;
+}
+
+} // namespace
 
 ViewState forNewStack(ViewState view, const OpenStack& stack)
 {
@@ -16,7 +25,7 @@ ViewState forNewStack(ViewState view, const OpenStack& stack)
     view.channelColours.clear();
     view.pinned.reset();
     view.showsDifference = false;
-    view.isComposite = canComposite(source.info());
+    view.isComposite = opensInComposite(source.info());
     view.crosshair = view.centre = fresh.centre;
     view.line = fresh.line;
     view.zoom = firstZoomFor(stack);
@@ -41,7 +50,9 @@ ViewState forNeighbour(ViewState view, const Position& at, const StackInfo& befo
     view.plane =
         info.axes.planeAt({std::min(at.c, info.axes.c - 1), std::min(at.z, info.axes.z - 1),
                            std::min(at.t, info.axes.t - 1)});
-    view.isComposite = canComposite(info) && (view.isComposite || before.axes.c == 1);
+    view.isComposite = opensInComposite(info) == opensInComposite(before)
+                           ? canComposite(info) && view.isComposite
+                           : opensInComposite(info);
     view.zoom = firstZoomFor(stack) > 1 ? std::max(view.zoom, firstZoomFor(stack)) : view.zoom;
     return view;
 }

@@ -20,7 +20,8 @@ void keepRange(std::vector<Value>& values, int first, int count)
                  : std::vector<Value>();
 }
 
-// Nothing unless every name has a wavelength, such as "525 nm", and each gets another colour.
+// Nothing unless every name has a wavelength, such as "525 nm", and each gets another colour. The
+// many channels of a spectrum may share theirs.
 std::vector<std::uint32_t> tintsByWavelength(const std::vector<Channel>& channels)
 {
     static const QRegularExpression wavelength(R"(\b(\d{3}) ?nm\b)");
@@ -31,7 +32,8 @@ std::vector<std::uint32_t> tintsByWavelength(const std::vector<Channel>& channel
     for (const Channel& channel : channels) {
         const auto match = wavelength.match(QString::fromStdString(channel.name));
         const std::uint32_t tint = upToNanometres.lower_bound(match.captured(1).toInt())->second;
-        if (!match.hasMatch() || std::ranges::count(tints, tint) > 0)
+        const bool isSpectrum = channels.size() > upToNanometres.size();
+        if (!match.hasMatch() || (!isSpectrum && std::ranges::count(tints, tint) > 0))
             return {};
         tints.push_back(tint);
     }
@@ -125,8 +127,9 @@ std::uint32_t Metadata::tintOf(int index, int channelCount) const
     const auto stated = channel(index).colour;
     const bool areAlike = std::ranges::count(channels, stated, &Channel::colour) == channelCount;
     if (areAlike && channelCount > 1) {
-        if (const std::vector<std::uint32_t> tints = tintsByWavelength(channels); !tints.empty())
-            return tints.at(index);
+        if (const std::vector<std::uint32_t> tints = tintsByWavelength(channels);
+            index < std::ssize(tints))
+            return tints[index];
     }
     return areAlike || stated == 0U ? Metadata().colourOf(index, channelCount)
                                     : colourOf(index, channelCount);

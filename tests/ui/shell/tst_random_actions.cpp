@@ -85,10 +85,10 @@ class TestRandomActions : public QObject {
         };
         switch (below(16)) {
         case 0:
-            return workspace.open(
-                oneOf<std::string>({"sample:phantom", "sample:ragged", "sample:noise:1x7x300:int8",
-                                    m_folder.path("channels.tif"), m_folder.path("colour.tif"),
-                                    m_folder.path("missing.tif"), builtInRecording}));
+            return workspace.open(oneOf<std::string>(
+                {"sample:phantom", "sample:ragged", "sample:noise:1x7x300:int8",
+                 m_folder.path("channels.tif"), m_folder.path("colour.tif"),
+                 m_folder.path("dyes.ome.tif"), m_folder.path("missing.tif"), builtInRecording}));
         case 1:
             return window.window.resize(1000 + below(500), 700 + below(300));
         case 2:
@@ -132,6 +132,7 @@ class TestRandomActions : public QObject {
                 region = {
                     oneOf({RegionKind::Rectangle, RegionKind::Ellipse, RegionKind::Line}), "Cell",
                     QList{QPointF(below(20), below(20)), QPointF(20 + below(60), 20 + below(60))}};
+            window.explorer.edit([this](ViewState& view) { view.measuresResult = below(2) == 0; });
             return window.explorer.regions().replace(regions);
         }
         case 12:
@@ -186,6 +187,8 @@ private slots:
     void nothingBreaksOrPilesUp()
     {
         m_folder.save("channels.tif", noise({60, 50, 1, PixelType::Float32}, 24, 1), Axes{3, 4, 2});
+        m_folder.save("dyes.ome.tif", noise({50, 60, 1, PixelType::UInt16}, 4, 1), Axes{2, 2, 1},
+                      {0.5, 0.5, 2, "µm"}, {.channels = {{"525 nm"}, {"632 nm"}}});
         m_folder.save("colour.tif", noise({33, 70, 3, PixelType::UInt8}, 2, 1));
         TestWindow window("sample:phantom", "--scale 2", View::Explore);
         // A pane makes its GL objects when it is first shown, which must not be left to chance.
