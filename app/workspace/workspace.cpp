@@ -153,6 +153,8 @@ void Workspace::adopt(const Opened& found, const RecipeFiles& files)
     // The old arrays and volumes are those of the old stack, and must not meet the new one.
     const bool knewStack = !m_recipe.arrays.empty() || m_recipe.readsAlongZ();
     m_recipe = m_files.attachedTo(m_recipe);
+    if (found.recipe && !m_stack) // Undoing must not bring a recipe that was never shown.
+        m_history = RecipeHistory(RecipeFiles::detachedFrom(*found.recipe));
     if (found.recipe)
         loadRecipe(*found.recipe);
     else if (knewStack)

@@ -142,6 +142,41 @@ private slots:
         QVERIFY(close.tintOf(0, 2) != close.tintOf(1, 2));
     }
 
+    void aSpectrumOpensOnOneChannelAndGivesWayToFewerChannels()
+    {
+        const Folder folder;
+        Metadata spectrum;
+        for (int i = 0; i < 20; ++i)
+            spectrum.channels.push_back({std::to_string(430 + 10 * i) + " nm"});
+        const Shape shape{40, 30, 1, PixelType::UInt8};
+        const std::string fewer = folder.save("b.ome.tif", noise(shape, 2, 1), Axes{2, 1, 1}, {},
+                                              {.channels = {{"525 nm"}, {"632 nm"}}});
+        User user;
+        user.open(folder.save("a.ome.tif", noise(shape, 20, 1), Axes{20, 1, 1}, {}, spectrum));
+        QVERIFY(!user.explorer.view().isComposite);
+        QCOMPARE(user.explorer.tintOf(12), 0x00FF00U);
+        user.press(Qt::Key_M);
+        auto* pane = user.find<ImageView>("source");
+        QTRY_COMPARE(pane->frame()->channelCount(), 16);
+        std::size_t tints = 0; // Of the old picture, once the new stack is there.
+        connect(&user.workspace, &Workspace::opened, pane,
+                [&] { tints = pane->pictureStyle().tints.size(); });
+        user.open(fewer);
+        QCOMPARE(tints, 16U);
+        QTRY_COMPARE(pane->frame()->channelCount(), 2);
+    }
+
+    void aFileThatTheWindowStartsOnHasNothingToUndo()
+    {
+        const Folder folder;
+        Workspace workspace(defaultRecipe());
+        workspace.markRecipeAsOffered();
+        workspace.openChosen(folder.save("a.tif", noise({4, 3, 1, PixelType::UInt8}, 1, 1)));
+        QTRY_VERIFY(workspace.stack());
+        workspace.undo();
+        QVERIFY(workspace.recipe().steps.empty());
+    }
+
     void channelsThatAreChosenInOneViewHoldInTheOther()
     {
         const Folder folder;
