@@ -1,6 +1,7 @@
 #include "app/explore/measured_tables.h"
 
 #include "app/report/csv.h"
+#include "app/report/qt_text.h"
 #include "gpu/core/number_text.h"
 
 #include <fmt/format.h>
@@ -23,6 +24,11 @@ double secondsAt(const StackInfo& stack, int frame)
     if (frame < std::ssize(stack.metadata.times))
         return stack.metadata.times[frame];
     return stack.calibration.seconds > 0 ? frame * stack.calibration.seconds : NAN;
+}
+
+std::string fileCellOf(const Explorer& explorer)
+{
+    return csvCell(shortNameOf(explorer.workspace().stack()->input.name()).toStdString());
 }
 
 // From the first slice.
@@ -53,7 +59,7 @@ std::string regionsTable(const Explorer& explorer, const RegionMeasurer& measure
 {
     const StackInfo& stack = measurer.stack();
     const std::string depthUnit = csvCell(stack.calibration.z > 0 ? lengthUnitOf(stack) : "");
-    const std::string file = csvCell(explorer.workspace().stack()->input.name());
+    const std::string file = fileCellOf(explorer);
     std::string table =
         rowOf({"region", "shape", "channel", "slice", "frame", "time_s", "size", "unit", "pixels",
                "mean", "deviation", "min", "max", "picture", "z", "z_unit", "file"},
@@ -89,7 +95,14 @@ std::string profileTable(const Explorer& explorer, char separator)
     const ViewState& view = explorer.view();
     const RegionSize length = lengthOf(view.line, stack);
     const int first = shownPlanes(view, stack)[0] % stack.axes.c * stack.shape.samples;
-    std::string table = rowOf({"picture", "channel", "distance", "unit", "value"}, separator);
+    const Position at = stack.axes.positionOf(view.plane);
+    const std::string file = fileCellOf(explorer);
+    const auto placeCell = [](double from, double to, double share, int pixels) {
+        return numberCell(withoutNoise(std::lerp(from, to, share) * pixels));
+    };
+    std::string table = rowOf(
+        {"picture", "channel", "distance", "unit", "value", "x", "y", "slice", "frame", "file"},
+        separator);
     for (int side = leftSide; side <= explorer.mainSide(); ++side) {
         const LayerReport& layer = explorer.report().layers[side];
         const int samples = layer.shape.samples;
@@ -99,10 +112,13 @@ std::string profileTable(const Explorer& explorer, char separator)
             const std::string name = samples == 1 && stack.shape.samples > 1
                                          ? "Grey"
                                          : nameOfMeasured(stack, first + sample);
+            const double share = double(i % points) / (points - 1);
             table += rowOf({roleNames.nameOf(view.roleOf(side)), csvCell(name),
-                            numberCell(withoutNoise(length.value * (i % points) / (points - 1))),
-                            csvCell(length.unit),
-                            numberCell(layer.profile[i % points * samples + sample])},
+                            numberCell(withoutNoise(length.value * share)), csvCell(length.unit),
+                            numberCell(layer.profile[i % points * samples + sample]),
+                            placeCell(view.line.from.x, view.line.to.x, share, stack.shape.width),
+                            placeCell(view.line.from.y, view.line.to.y, share, stack.shape.height),
+                            numberCell(at.z + 1), numberCell(at.t + 1), file},
                            separator);
         }
     }

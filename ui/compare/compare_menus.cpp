@@ -29,11 +29,11 @@ void addExportItems(QMenu* menu, Racer& racer, QWidget* plot)
         ->setShortcut(Qt::CTRL | Qt::Key_S);
     add(QMenu::tr("Report as &HTML..."), QMenu::tr("Web page (*.html)"), "report.html",
         ComparisonFormat::Html);
-    add(QMenu::tr("&Table as CSV..."), QMenu::tr("CSV (*.csv)"), "comparison.csv",
+    add(QMenu::tr("Comparison's &Table as CSV..."), QMenu::tr("CSV (*.csv)"), "comparison.csv",
         ComparisonFormat::Csv);
     add(QMenu::tr("Timeline for &Perfetto..."), QMenu::tr("JSON (*.json)"), "trace.json",
         ComparisonFormat::Trace);
-    menu->addAction(QMenu::tr("Plot as P&NG..."), menu, [plot, &racer] {
+    menu->addAction(QMenu::tr("Comparison's Plot as P&NG..."), menu, [plot, &racer] {
         askWhereToSave(plot->window(), QMenu::tr("PNG (*.png)"), "plot.png",
                        [picture = plot->grab().toImage(), &racer](const std::string& path) {
                            racer.workspace().savePicture(path, picture);

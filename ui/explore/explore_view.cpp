@@ -38,8 +38,8 @@ ExploreView::ExploreView(const ViewHost& host)
 {
     const ExploreActions actions =
         addExploreItems(host.addMenu(tr("E&xplore")), m_explorer, host.showView);
-    const MeasureActions measuring =
-        addMeasureItems(host.addMenu(tr("&Measure")), m_explorer, m_measurer, host.showView);
+    const MeasureActions measuring = addMeasureItems(host.addMenu(tr("&Measure")), m_explorer,
+                                                     m_measurer, host.viewport, host.showView);
     addFigureItems(host.exportMenu, m_explorer, host.model.exports());
     m_play = actions.play;
     Viewport& viewport = host.viewport;

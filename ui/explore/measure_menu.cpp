@@ -41,7 +41,7 @@ QList<QAction*> addDrawingTools(QMenu* menu, Explorer& explorer,
 }
 
 // The box is in the source's pixels, so it goes first, in the place of any crop there.
-void cropToChosenRegion(Explorer& explorer)
+void cropToChosenRegion(Explorer& explorer, Viewport& viewport)
 {
     const PixelBox box =
         explorer.view().regions[explorer.regions().chosen()].boxIn(explorer.stack().shape);
@@ -56,6 +56,13 @@ void cropToChosenRegion(Explorer& explorer)
         steps.erase(steps.begin());
     steps.insert(steps.begin(), crop);
     explorer.workspace().setSteps(steps);
+
+    constexpr double shareOfPane = 0.9;
+    const QSizeF whole(explorer.stack().shape.width, explorer.stack().shape.height);
+    const double zoom = std::min(whole.width() / box.width, whole.height() / box.height);
+    viewport.show(std::max(1.0, shareOfPane * zoom),
+                  {(box.left + box.width / 2.0) / whole.width(),
+                   (box.top + box.height / 2.0) / whole.height()});
 }
 
 // The mark of UTF-8 lets a spreadsheet read units such as µm².
@@ -78,7 +85,7 @@ QList<QAction*> addTableItems(QMenu* menu, Workspace& workspace, const QString& 
 } // namespace
 
 MeasureActions addMeasureItems(QMenu* menu, Explorer& explorer, const RegionMeasurer& measurer,
-                               const std::function<void()>& showExplore)
+                               Viewport& viewport, const std::function<void()>& showExplore)
 {
     const QList<QAction*> tools = addDrawingTools(menu, explorer, showExplore);
     QAction* stop = addItem(menu, tr("&Stop Drawing"), {Qt::Key_Escape},
@@ -94,8 +101,8 @@ MeasureActions addMeasureItems(QMenu* menu, Explorer& explorer, const RegionMeas
     });
     remove->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     remove->setIconText(tr("Delete"));
-    QAction* crop =
-        addItem(menu, tr("&Crop to the Region"), {}, [&explorer] { cropToChosenRegion(explorer); });
+    QAction* crop = addItem(menu, tr("&Crop to the Region"), {},
+                            [&explorer, &viewport] { cropToChosenRegion(explorer, viewport); });
     crop->setIconText(tr("Crop"));
     menu->addSeparator();
     const QList<QAction*> ofTable =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/explore/region_measurer.h"
+#include "ui/canvas/viewport.h"
 
 class QAction;
 class QMenu;
@@ -13,6 +14,6 @@ struct MeasureActions {
 };
 
 MeasureActions addMeasureItems(QMenu* menu, Explorer& explorer, const RegionMeasurer& measurer,
-                               const std::function<void()>& showExplore);
+                               Viewport& viewport, const std::function<void()>& showExplore);
 
 } // namespace slicewise

@@ -36,7 +36,7 @@ Range<double> steadyAxis(const Range<double>& last, const Range<double>& wanted)
 {
     const Range<double> both{std::min(last.low, wanted.low), std::max(last.high, wanted.high)};
     const auto fills = [&](const Range<double>& part) {
-        return 3 * (part.high - part.low) >= both.high - both.low;
+        return 5 * (part.high - part.low) >= both.high - both.low;
     };
     return fills(last) && fills(wanted) ? both : wanted;
 }

@@ -44,9 +44,9 @@ private slots:
         QTest::qWait(300); // For a report that was already under way.
         const Comparison live = window.comparison();
         exportAs(window, "Comparison as JSON", m_folder.path("saved.json"));
-        exportAs(window, "Table as CSV", m_folder.path("table.csv"));
+        exportAs(window, "Comparison's Table", m_folder.path("table.csv"));
         exportAs(window, "Timeline for Perfetto", m_folder.path("trace.json"));
-        exportAs(window, "Plot as PNG", m_folder.path("plot.png"));
+        exportAs(window, "Comparison's Plot", m_folder.path("plot.png"));
         exportAs(window, "Report as HTML", m_folder.path("report"));
         QCOMPARE(contentsOf(m_folder.path("report.html")).toStdString(), comparisonHtml(live));
         QCOMPARE(contentsOf(m_folder.path("table.csv")).toStdString(), comparisonCsv(live));

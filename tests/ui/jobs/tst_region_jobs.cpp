@@ -72,7 +72,8 @@ private slots:
         user.pick("Measure", {"Save the Line Profile"});
         user.nameFile(folder.path("profile.csv"));
         QTRY_VERIFY(
-            contentsOf(folder.path("profile.csv")).endsWith("source,\"GFP\",5,\"µm\",1132\r\n"));
+            contentsOf(folder.path("profile.csv"))
+                .endsWith("source,\"GFP\",5,\"µm\",1132,32.5,20.5,1,2,\"cells.ome.tif\"\r\n"));
         user.pick("Measure", {"Save the Table"});
         user.nameFile(folder.path("table.csv"));
         QTRY_COMPARE(contentsOf(folder.path("table.csv")).count('\n'), 1 + 4 * 3 * 2);
@@ -85,6 +86,10 @@ private slots:
         QTest::mouseClick(later.find("source"), Qt::LeftButton, {}, later.onSource({5.5, 4}));
         later.pick("Measure", {"Crop"});
         QCOMPARE(later.steps(), "crop(4, 2, 3, 4)");
+        QVERIFY(later.settles());
+        const auto* result = later.find<ImageView>("result");
+        QTRY_VERIFY(result->placement().height() > result->height() / 4.0);
+        QVERIFY(result->rect().contains(result->placement().toRect()));
     }
 
     void theRegionsPanelLeavesTheKeysAndSaysWhatItMeasures()
@@ -205,8 +210,7 @@ private slots:
         later.open(folder.path("work.json"), path);
         QTRY_VERIFY(later.window.pageOf(View::Explore).hasAllFigures());
         later.pick("Measure", {"Copy the Table"});
-        VERIFY_CONTAINS(QApplication::clipboard()->text(),
-                        "\tsource\t0.2\t\"µm\"\t\"" + qt(path) + "\"\r\n");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "\tsource\t0.2\t\"µm\"\t\"a.tif\"\r\n");
     }
 
     void eachFileOfAFolderKeepsWhatWasDrawnOnIt()
