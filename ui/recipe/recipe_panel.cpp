@@ -326,9 +326,12 @@ void RecipePanel::showTimes()
 
 void RecipePanel::showLevel()
 {
-    const auto& level = m_model.controller<Explorer>().report().level;
-    for (int index = 0; index < std::ssize(m_cards); ++index)
-        m_cards[index]->form().showLevel(level && level->step == index ? level.get() : nullptr);
+    auto& explorer = m_model.controller<Explorer>();
+    const auto& level = explorer.report().level;
+    for (int index = 0; index < std::ssize(m_cards); ++index) {
+        m_cards[index]->form().showLevel(level && level->step == index ? level.get() : nullptr,
+                                         explorer.player().isPlaying());
+    }
 }
 
 } // namespace slicewise

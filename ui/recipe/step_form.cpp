@@ -162,21 +162,22 @@ void StepForm::addHistogram(const Argument& argument, ValueField* field)
                 field->showNumber(level);
                 set(argument, field->value());
             });
-    m_showLevel = [=, this, &argument](const LevelReport& report) {
+    m_showLevel = [=, this, &argument](const LevelReport& report, bool isPlaying) {
         const auto* given = m_step.find<double>(argument.name);
         const double level = given ? *given : report.level;
         if (!given) // The box follows a level that is found, so that giving one starts from there.
             field->showNumber(QString::number(level, 'g', 4).toDouble());
+        slider->setOnlyGrows(isPlaying);
         slider->setContents(report.values, {level}, [level](double value) {
             return value > level ? Qt::white : Qt::black;
         });
     };
 }
 
-void StepForm::showLevel(const LevelReport* report)
+void StepForm::showLevel(const LevelReport* report, bool isPlaying)
 {
     if (report && m_showLevel)
-        m_showLevel(*report);
+        m_showLevel(*report, isPlaying);
     const bool hasLevel = report && m_showLevel;
     if (std::exchange(m_hasLevel, hasLevel) != hasLevel)
         showRows();

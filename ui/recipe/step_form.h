@@ -20,7 +20,7 @@ public:
     explicit StepForm(Step step);
 
     // Null hides the histogram.
-    void showLevel(const LevelReport* report);
+    void showLevel(const LevelReport* report, bool isPlaying);
 
 signals:
     void edited(const slicewise::Step& step);
@@ -53,7 +53,7 @@ private:
     QFormLayout* m_form;
     std::vector<Row> m_rows;
     std::vector<std::function<void()>> m_listUpdates; // One control can change what another shows.
-    std::function<void(const LevelReport&)> m_showLevel;
+    std::function<void(const LevelReport&, bool isPlaying)> m_showLevel;
     bool m_hasLevel = false;
 };
 

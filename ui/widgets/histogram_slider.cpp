@@ -31,16 +31,6 @@ Range<double> axisFor(const Levels& levels, const std::vector<double>& handles)
                                    : Range<double>{0, 1};
 }
 
-// A handle should hold still while a stack plays, so the axis shrinks only by a large step.
-Range<double> steadyAxis(const Range<double>& last, const Range<double>& wanted)
-{
-    const Range<double> both{std::min(last.low, wanted.low), std::max(last.high, wanted.high)};
-    const auto fills = [&](const Range<double>& part) {
-        return 5 * (part.high - part.low) >= both.high - both.low;
-    };
-    return fills(last) && fills(wanted) ? both : wanted;
-}
-
 } // namespace
 
 HistogramSlider::HistogramSlider(const char* name, const QString& title, const QString& help)
@@ -59,8 +49,12 @@ void HistogramSlider::setContents(const Levels& levels, std::vector<double> hand
     m_levels = levels;
     m_handles = std::move(handles);
     m_colouring = std::move(colouring);
-    if (!m_isDragging) // The axis must not move under the pointer.
-        m_axis = steadyAxis(m_axis, axisFor(levels, m_handles));
+    if (!m_isDragging) { // The axis must not move under the pointer.
+        const Range<double> axis = axisFor(levels, m_handles);
+        m_axis = m_onlyGrows ? Range<double>{std::min(axis.low, m_axis.low),
+                                             std::max(axis.high, m_axis.high)}
+                             : axis;
+    }
     update();
 }
 

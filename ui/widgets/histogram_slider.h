@@ -18,6 +18,8 @@ public:
 
     // The handles stay in their order. Without a colouring it is blank.
     void setContents(const Levels& levels, std::vector<double> handles, Colouring colouring);
+    // The axis then never shrinks, so that a handle holds still while a stack plays.
+    void setOnlyGrows(bool onlyGrows) { m_onlyGrows = onlyGrows; }
 
     double xOf(double value) const;
 
@@ -45,6 +47,7 @@ private:
     Colouring m_colouring;
     Range<double> m_axis{0, 1};
     int m_handle = 0;
+    bool m_onlyGrows = false;
     bool m_isDragging = false;
 };
 

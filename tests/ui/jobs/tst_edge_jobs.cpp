@@ -5,7 +5,6 @@
 #include "ui/widgets/histogram_slider.h"
 
 #include <QSettings>
-#include <QSignalSpy>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -188,12 +187,25 @@ private slots:
         user.typeSteps("threshold(60)");
         const auto* slider = user.onCard<HistogramSlider>(0, "levelSlider");
         QTRY_VERIFY(slider->isVisible() && slider->xOf(250) < slider->width());
-        const double place = slider->xOf(60) / slider->width();
+        const auto place = [slider] { return slider->xOf(60) / slider->width(); };
+        const double first = place();
+        const auto showsDimFrame = [&] {
+            const auto& level = user.explorer.report().level;
+            return level && level->values.tally.high < 128;
+        };
+        double farthest = 0;
+        int dimFrames = 0;
+        const QObject watcher;
+        connect(&user.explorer, &Explorer::figuresChanged, &watcher, [&] {
+            farthest = std::max(farthest, std::abs(place() - first));
+            dimFrames += showsDimFrame();
+        });
+        user.press(Qt::Key_Space);
+        QTRY_VERIFY_WITH_TIMEOUT(dimFrames >= 3, patience);
+        QVERIFY(farthest < 0.02);
+        user.press(Qt::Key_Space);
         user.press(Qt::Key_End);
-        QVERIFY(user.settles());
-        QVERIFY(user.explorer.report().level->values.tally.high < 128);
-        QSignalSpy(&user.explorer, &Explorer::figuresChanged).wait(200);
-        QVERIFY(std::abs(slider->xOf(60) / slider->width() - place) < 0.02);
+        QTRY_VERIFY(place() > 1.5 * first);
     }
 
     void theThresholdOfAProjectionIsFoundOnThat()
