@@ -3,6 +3,7 @@
 #include "app/report/csv.h"
 #include "app/report/qt_text.h"
 #include "gpu/core/number_text.h"
+#include "gpu/recipe/steps_text.h"
 
 #include <fmt/format.h>
 
@@ -60,9 +61,11 @@ std::string regionsTable(const Explorer& explorer, const RegionMeasurer& measure
     const StackInfo& stack = measurer.stack();
     const std::string depthUnit = csvCell(stack.calibration.z > 0 ? lengthUnitOf(stack) : "");
     const std::string file = fileCellOf(explorer);
+    const std::string steps =
+        csvCell(measurer.role() == Role::Result ? stepsText(explorer.request().recipe.steps) : "");
     std::string table =
         rowOf({"region", "shape", "channel", "slice", "frame", "time_s", "size", "unit", "pixels",
-               "mean", "deviation", "min", "max", "picture", "z", "z_unit", "file"},
+               "mean", "deviation", "min", "max", "picture", "z", "z_unit", "file", "steps"},
               separator);
     for (int i = 0; i < std::ssize(explorer.view().regions); ++i) {
         const DrawnRegion region = measurer.region(i);
@@ -80,8 +83,9 @@ std::string regionsTable(const Explorer& explorer, const RegionMeasurer& measure
                                   csvCell(size.unit)};
                 for (const double value : {own.count, own.mean, own.deviation, own.least, own.most})
                     cells.push_back(numberCell(value));
-                cells.insert(cells.end(), {roleNames.nameOf(measurer.role()),
-                                           numberCell(depthAt(stack, at.z)), depthUnit, file});
+                cells.insert(cells.end(),
+                             {roleNames.nameOf(measurer.role()), numberCell(depthAt(stack, at.z)),
+                              depthUnit, file, steps});
                 table += rowOf(cells, separator);
             }
         }

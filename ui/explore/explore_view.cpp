@@ -171,7 +171,9 @@ void ExploreView::addPanels(const ViewHost& host, const MeasureActions& actions)
 void ExploreView::showPanels()
 {
     m_channels->setApplies(m_isCurrent && canComposite(m_explorer.stack()));
-    m_regions->setApplies(m_isCurrent && !m_explorer.view().regions.empty());
+    // The panel comes with the tool, so that it does not shift the picture after the first region.
+    m_regions->setApplies(m_isCurrent
+                          && (!m_explorer.view().regions.empty() || m_explorer.regions().tool()));
     // The regions' plot gets all the height that the list of channels leaves.
     m_channels->widget()->setSizePolicy(QSizePolicy::Preferred, m_regions->isHidden()
                                                                     ? QSizePolicy::Preferred

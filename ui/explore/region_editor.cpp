@@ -165,8 +165,8 @@ void RegionEditor::finishDraft()
     std::vector<DrawnRegion> regions = m_explorer.view().regions;
     region.name = unusedNameAmong(regions);
     regions.push_back(region);
-    m_explorer.regions().setTool(std::nullopt);
     m_explorer.regions().replace(regions);
+    m_explorer.regions().setTool(std::nullopt);
     m_explorer.regions().choose(static_cast<int>(regions.size()) - 1);
 }
 

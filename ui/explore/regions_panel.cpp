@@ -60,7 +60,8 @@ RegionsPanel::RegionsPanel(Explorer& explorer, RegionMeasurer& measurer,
     m_due.setInterval(80);
     connect(&m_due, &QTimer::timeout, this, &RegionsPanel::showFigures);
     const auto showSoon = [this] {
-        if (!m_due.isActive() && !m_explorer.view().regions.empty())
+        if (!m_due.isActive()
+            && (!m_explorer.view().regions.empty() || m_explorer.regions().tool()))
             m_due.start();
     };
     connect(&explorer, &Explorer::changed, this, &RegionsPanel::showList);
@@ -149,7 +150,7 @@ void RegionsPanel::showOrigin()
     m_origin->setItemText(0, axes.z > 1 ? tr("Values of the source's slice %1")
                                               .arg(axes.positionOf(m_explorer.view().plane).z + 1)
                                         : tr("Values of the source"));
-    m_origin->setCurrentIndex(m_measurer.role() == Role::Result ? 1 : 0);
+    m_origin->setCurrentIndex(m_explorer.view().measuresResult && m_origin->isEnabled() ? 1 : 0);
 }
 
 void RegionsPanel::showFigures()
@@ -165,13 +166,13 @@ void RegionsPanel::showFigures()
                             + std::min(m_table->rowCount(), mostRowsInSight)
                                   * m_table->verticalHeader()->defaultSectionSize()
                             + 2);
+    showOrigin();
     if (chosen < 0)
-        return;
+        return m_size->setText(tr("Draw a region in the picture"));
     const QString& problem = m_measurer.problem();
     m_size->setText(problem.isEmpty() ? sizeTextOf(m_measurer.region(chosen))
                                       : tr("The result cannot be measured"));
     m_size->setToolTip(problem.isEmpty() ? "" : plainToolTip(problem));
-    showOrigin();
     const auto found = m_measurer.figures().find(m_measurer.shownPlace());
     for (int row = 0; row < m_table->rowCount(); ++row) {
         // Names of dyes often differ only at their ends.

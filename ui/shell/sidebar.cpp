@@ -2,6 +2,7 @@
 
 #include "app/report/figures.h"
 #include "app/report/qt_text.h"
+#include "gpu/core/number_text.h"
 #include "ui/recipe/recipe_panel.h"
 #include "ui/shell/read_dialog.h"
 #include "ui/widgets/controls.h"
@@ -37,7 +38,8 @@ StackSummary summaryOf(const OpenStack& stack)
                      .arg(stack.input.options.level)
                      .arg(info.levels.size() - 1);
     if (info.choices.size() > 1)
-        lines << tr("%1, one of %2").arg(qt(info.chosen), QString::number(info.choices.size()));
+        lines << (parseNumber<int>(info.chosen) ? tr("Series %1, one of %2") : tr("%1, one of %2"))
+                     .arg(qt(info.chosen), QString::number(info.choices.size()));
     if (info.array && info.array->isGuess && stack.input.hyperstack.empty())
         lines << tr("Axes guessed: %1").arg(qt(info.array->letters));
     return {stack.input.name(), lines.join('\n')};

@@ -99,7 +99,11 @@ private slots:
         user.open(folder.save("a.tif", noise({40, 30, 1, PixelType::UInt8}, 12, 1), Axes{1, 3, 4},
                               {.seconds = 600}));
         user.press(Qt::Key_R);
+        QTRY_COMPARE(user.text("regionSize"), "Draw a region in the picture");
+        const QPoint corner = user.onSource({4, 2});
         user.drag({4, 2}, {7, 6});
+        QTRY_VERIFY(user.text("regionSize").startsWith("Area"));
+        QCOMPARE(user.onSource({4, 2}), corner);
         const ViewPage& page = user.window.pageOf(View::Explore);
         QTRY_VERIFY(page.hasAllFigures());
         QVERIFY(!user.find<QTableWidget>("regionTable")->item(0, 0)->text().isEmpty());
@@ -164,6 +168,7 @@ private slots:
         QTRY_VERIFY(user.window.pageOf(View::Explore).hasAllFigures());
         user.pick("Measure", {"Copy the Table"});
         QCOMPARE(QApplication::clipboard()->text().count("\tresult\t"), 2 * places);
+        VERIFY_CONTAINS(QApplication::clipboard()->text(), "\t\"" + user.steps() + "\"\r\n");
 
         user.saveWorkspace(folder.path("work.json"));
         User later;
@@ -210,7 +215,8 @@ private slots:
         later.open(folder.path("work.json"), path);
         QTRY_VERIFY(later.window.pageOf(View::Explore).hasAllFigures());
         later.pick("Measure", {"Copy the Table"});
-        VERIFY_CONTAINS(QApplication::clipboard()->text(), "\tsource\t0.2\t\"µm\"\t\"a.tif\"\r\n");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(),
+                        "\tsource\t0.2\t\"µm\"\t\"a.tif\"\t\"\"\r\n");
     }
 
     void eachFileOfAFolderKeepsWhatWasDrawnOnIt()
