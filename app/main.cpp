@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/signal_relay.h"
-#include "app/saved/saved_json.h"
 #include "app/watch/watch_format.h"
 #include "gpu/core/error.h"
 #include "ui/shell/run_window.h"
@@ -19,16 +18,6 @@ void showWatch(const std::shared_ptr<watch::Session>& session)
     request.parts.emplace().add(WatchPart{.session = session});
     request.isToClose = SignalRelay::hasBeenStopped;
     runWindow(request);
-}
-
-// Steps that did nothing would leave their user with another result than they think.
-void refuseStepsBesideSavedFile(const Arguments& arguments)
-{
-    const std::string& path = arguments.input.paths[0];
-    if (const auto kind = arguments.namesSteps ? kindOfSavedFile(path) : std::nullopt) {
-        throw UsageError("\"" + path + "\" is a " + *kind
-                         + ", which takes no steps. Open it alone, and change them in the window.");
-    }
 }
 
 int run(const Arguments& arguments)
@@ -51,7 +40,6 @@ int run(const Arguments& arguments)
     case Command::Window:
         break;
     }
-    refuseStepsBesideSavedFile(arguments);
     runWindow({arguments.input, arguments.namesInput, arguments.recipe, arguments.namesSteps,
                arguments.device, arguments.view, arguments.theme, arguments.screenshot,
                arguments.force, printMessage, arguments.arraysFrom});

@@ -1,5 +1,6 @@
 #include "app/io/corrections.h"
 
+#include <algorithm>
 #include <filesystem>
 
 namespace slicewise {

@@ -4,6 +4,7 @@
 #include "app/machine/display_probe.h"
 #include "app/machine/qt_application.h"
 #include "app/saved/picture_file.h"
+#include "app/saved/saved_json.h"
 #include "app/window/live_input.h"
 #include "gpu/core/error.h"
 #include "ui/shell/main_window.h"
@@ -15,6 +16,16 @@
 
 namespace slicewise {
 namespace {
+
+// Steps that did nothing would leave their user with another result than they think.
+void refuseStepsBesideSavedFile(const WindowRequest& request)
+{
+    const std::string& path = request.input.paths[0];
+    if (const auto kind = request.namesSteps ? kindOfSavedFile(path) : std::nullopt) {
+        throw UsageError("\"" + path + "\" is a " + *kind
+                         + ", which takes no steps. Open it alone, and change them in the window.");
+    }
+}
 
 void showSampleIfNothingOpens(Workspace& workspace, const WindowRequest& request)
 {
@@ -44,6 +55,7 @@ void sayOnceOpen(const QString& text, Workspace& workspace, MainWindow& window)
 
 void runWindow(const WindowRequest& request)
 {
+    refuseStepsBesideSavedFile(request);
     std::optional<live::Receiver> receiver;
     if (request.arraysFrom)
         receiver.emplace(Descriptor(*request.arraysFrom));

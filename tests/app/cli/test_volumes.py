@@ -64,7 +64,9 @@ def test_a_pixels_size_leaves_the_depth_as_it_is(cells, tmp_path):
     assert voxel_of(tmp_path / "flat.npy", "--voxel", "1x2um") == (1, 2, None, "µm")
 
 
-@pytest.mark.parametrize("typed", ["1,1", "1um", "0,2,0,2,1,5", "1,1,0", "1,1,2 parsecs", "1um,1,1"])
+@pytest.mark.parametrize(
+    "typed", ["1,1", "1um", "0,2,0,2,1,5", "1,1,0", "1,1,2 parsecs", "1um,1,1"]
+)
 def test_a_voxel_that_is_none_is_refused(cells, typed):
     assert "--voxel needs three lengths" in refusal_of(cells, "--voxel", typed, status=2)
 

@@ -4,7 +4,6 @@
 #include "tests/ui/jobs/user.h"
 
 #include <QListWidget>
-#include <QSettings>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -13,14 +12,9 @@ class TestChannelJobs : public QObject {
     Q_OBJECT
 
     std::unique_ptr<Device> m_device;
-    const Folder m_home;
 
 private slots:
-    void initTestCase()
-    {
-        openOrSkip(m_device);
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, qt(m_home.path("")));
-    }
+    void initTestCase() { openOrSkip(m_device); }
 
     void aFileOpensAsItIsAndItsGuessesCanBeCorrected()
     {

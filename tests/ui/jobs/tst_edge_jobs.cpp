@@ -4,8 +4,6 @@
 #include "tests/ui/jobs/user.h"
 #include "ui/widgets/histogram_slider.h"
 
-#include <QSettings>
-
 using namespace slicewise;
 using namespace slicewise::test;
 
@@ -13,14 +11,9 @@ class TestEdgeJobs : public QObject {
     Q_OBJECT
 
     std::unique_ptr<Device> m_device;
-    const Folder m_home;
 
 private slots:
-    void initTestCase()
-    {
-        openOrSkip(m_device);
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, qt(m_home.path("")));
-    }
+    void initTestCase() { openOrSkip(m_device); }
 
     void findEdgesThatHoldForTheWholeStack()
     {

@@ -5,7 +5,6 @@
 #include <QClipboard>
 #include <QListWidget>
 #include <QMessageBox>
-#include <QSettings>
 
 using namespace slicewise;
 using namespace slicewise::test;
@@ -14,14 +13,9 @@ class TestRegionJobs : public QObject {
     Q_OBJECT
 
     std::unique_ptr<Device> m_device;
-    const Folder m_home;
 
 private slots:
-    void initTestCase()
-    {
-        openOrSkip(m_device);
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, qt(m_home.path("")));
-    }
+    void initTestCase() { openOrSkip(m_device); }
 
     void measureCellsOverTime()
     {
