@@ -99,9 +99,8 @@ bool ExploreSide::needsSlice(const std::vector<int>& planes, const ViewState& vi
     const Recipe& recipe = m_layer.recipe();
     const Position shown = axes.positionOf(m_planes[0]);
     const Position wanted = axes.positionOf(planes[0]);
-    const auto slice = static_cast<int>(depthShareOf(view, m_source->info()) * m_report.depth);
-    return planes.size() != m_planes.size() || wanted.c != shown.c
-           || std::min(slice, m_report.depth - 1) != m_report.slice
+    const int slice = sliceAtDepth(depthShareOf(view, m_source->info()), m_report.depth);
+    return planes.size() != m_planes.size() || wanted.c != shown.c || slice != m_report.slice
            || (wanted.t != shown.t && (!recipe.reduces() || recipe.folding().along == Along::Z));
 }
 

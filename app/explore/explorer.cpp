@@ -281,8 +281,7 @@ void Explorer::moveTo(StackAxis axis, int place)
 int Explorer::placeOn(StackAxis axis) const
 {
     if (axis == StackAxis::Slice && m_depthOfResult > stack().axes.z)
-        return std::min(static_cast<int>(depthShareOf(view(), stack()) * m_depthOfResult),
-                        m_depthOfResult - 1);
+        return sliceAtDepth(depthShareOf(view(), stack()), m_depthOfResult);
     const Position position = stack().axes.positionOf(view().plane);
     return along(axis, position);
 }

@@ -59,8 +59,8 @@ Position RegionMeasurer::shownPosition() const
     if (!m_result)
         return at;
     const Axes& axes = stack().axes;
-    const auto slice = static_cast<int>(depthShareOf(view, m_explorer.stack()) * axes.z);
-    return {at.c, std::min(slice, axes.z - 1), std::min(at.t, axes.t - 1)};
+    return {at.c, sliceAtDepth(depthShareOf(view, m_explorer.stack()), axes.z),
+            std::min(at.t, axes.t - 1)};
 }
 
 int RegionMeasurer::shownPlace() const

@@ -46,12 +46,10 @@ private:
     void write(const Batch& planes) override
     {
         for (int i = 0; i < planes.count; ++i) {
-            const Position at = m_share.axes().positionOf(m_taken++);
+            const Position at = m_share.positionOf(m_taken++);
             addFiguresOf(planes[i], m_regions, m_figures);
-            if (at.c + 1 == m_share.axes().c) {
-                m_take({0, m_share.slices.begin + at.z, m_share.frames.begin + at.t},
-                       std::exchange(m_figures, {}));
-            }
+            if (at.c + 1 == m_share.whole.c)
+                m_take(at, std::exchange(m_figures, {}));
         }
     }
 

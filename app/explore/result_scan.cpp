@@ -1,5 +1,6 @@
 #include "app/explore/result_scan.h"
 
+#include "app/explore/view_state.h"
 #include "app/stream/volume_order.h"
 
 #include <numeric>
@@ -29,7 +30,7 @@ void ResultScan::start()
     m_places = m_column.count;
     if (recipe.volumes) {
         m_depth = plan(recipe, stack.shape).geometry.axes.z;
-        const int only = std::min(static_cast<int>(m_onlyAt.value_or(0) * m_depth), m_depth - 1);
+        const int only = sliceAtDepth(m_onlyAt.value_or(0), m_depth);
         m_slices = {only, m_onlyAt ? only + 1 : m_depth};
         const Position at = stack.axes.positionOf(m_column.first);
         const int frames = divideUp(m_column.count, stack.axes.z);

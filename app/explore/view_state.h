@@ -4,6 +4,7 @@
 #include "gpu/core/arithmetic.h"
 #include "gpu/recipe/recipe.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -111,6 +112,11 @@ std::vector<int> shownPlanes(const ViewState& view, const StackInfo& stack);
 
 // How far through its volume the view is, from 0 to 1.
 double depthShareOf(const ViewState& view, const StackInfo& stack);
+// The one of so many slices that lies at such a share of the depth.
+inline int sliceAtDepth(double share, int slices)
+{
+    return std::min(static_cast<int>(share * slices), slices - 1);
+}
 
 // A projection or a difference has no sections.
 bool hasSections(const ViewState& view, const Recipe& recipe, int side, const StackInfo& stack);

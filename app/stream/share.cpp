@@ -43,13 +43,17 @@ bool endsInItsOnlyReduction(const Recipe& recipe)
 
 } // namespace
 
+Position Share::positionOf(int ownPlane) const
+{
+    const Position at = axes().positionOf(ownPlane);
+    return {at.c, slices.begin + at.z, frames.begin + at.t};
+}
+
 std::vector<int> Share::planes() const
 {
     std::vector<int> all(static_cast<std::size_t>(axes().product()));
-    for (int i = 0; i < std::ssize(all); ++i) {
-        const Position at = axes().positionOf(i);
-        all[i] = whole.planeAt({at.c, slices.begin + at.z, frames.begin + at.t});
-    }
+    for (int i = 0; i < std::ssize(all); ++i)
+        all[i] = whole.planeAt(positionOf(i));
     return all;
 }
 

@@ -16,7 +16,9 @@ struct Share {
 
     Axes axes() const { return {whole.c, slices.length(), frames.length()}; }
     bool isEmpty() const { return axes().product() == 0; }
-    std::vector<int> planes() const; // Among those of the whole.
+    // These two are within the whole.
+    Position positionOf(int ownPlane) const;
+    std::vector<int> planes() const;
     Selection selection() const;
 };
 

@@ -46,7 +46,7 @@ SourceUnderlay::SourceUnderlay(SourcePointer source, const FigureLayer& layer)
 Underlay::Picture SourceUnderlay::pictureAt(double depth, int frame, const QRectF& wanted) const
 {
     const Axes& axes = m_source->info().axes;
-    Position place{0, std::min(static_cast<int>(depth * axes.z), axes.z - 1), frame};
+    Position place{0, sliceAtDepth(depth, axes.z), frame};
     const Shape whole = m_source->shape(axes.planeAt(place));
     const QRect seen = wanted.toAlignedRect() & QRect(0, 0, whole.width, whole.height);
     if (seen.isEmpty())
@@ -77,9 +77,9 @@ Underlay::Picture PinnedUnderlay::pictureAt(double depth, int frame, const QRect
     const auto within = [](int place, const SliceSpan& span) {
         return std::clamp(place, span.begin, span.end - 1);
     };
-    QImageReader reader(pathOfPicture(
-        m_folder.value(), within(static_cast<int>(depth * m_share.whole.z), m_share.slices),
-        within(frame, m_share.frames)));
+    QImageReader reader(pathOfPicture(m_folder.value(),
+                                      within(sliceAtDepth(depth, m_share.whole.z), m_share.slices),
+                                      within(frame, m_share.frames)));
     QImage image(reader.size(), QImage::Format_RGB32); // The reader would refuse a large one.
     if (!reader.read(&image))
         throw OutputError("A picture of the pinned result could not be read back.");

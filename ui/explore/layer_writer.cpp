@@ -9,7 +9,7 @@ Share shareShownBy(const Figure& figure, const Axes& axes)
         place = std::min(place, length - 1);
         return figure.movieAxis == axis ? SliceSpan{0, length} : SliceSpan{place, place + 1};
     };
-    return {axes, spanOf(StackAxis::Slice, static_cast<int>(figure.depthShare * axes.z), axes.z),
+    return {axes, spanOf(StackAxis::Slice, sliceAtDepth(figure.depthShare, axes.z), axes.z),
             spanOf(StackAxis::Frame, figure.frame, axes.t)};
 }
 
@@ -29,14 +29,12 @@ void LayerWriter::write(const Batch& planes)
     for (int i = 0; i < planes.count; ++i, ++m_taken) {
         if (m_taken % m_levels != m_shownLevel)
             continue;
-        const Position inShare = m_share.axes().positionOf(m_taken / m_levels);
-        if (inShare.c == 0)
+        const Position at = m_share.positionOf(m_taken / m_levels);
+        if (at.c == 0)
             m_picture = FigureColours::blankFor(planes[i].shape);
-        m_colours.add(m_picture, planes[i], inShare.c);
-        if (inShare.c + 1 == m_share.axes().c) {
-            take(std::move(m_picture),
-                 {0, m_share.slices.begin + inShare.z, m_share.frames.begin + inShare.t});
-        }
+        m_colours.add(m_picture, planes[i], at.c);
+        if (at.c + 1 == m_share.whole.c)
+            take(std::move(m_picture), at);
     }
 }
 
