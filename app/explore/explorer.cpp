@@ -80,6 +80,7 @@ void Explorer::adopt(const Opened& found)
         m_placeInFolder = stack().axes.positionOf(view().plane);
     const StackInfo& before = stack();
     const auto last = std::exchange(m_stack, found.stack);
+    m_tintsOfFile.clear();
     if (found.isUpdate)
         return startJob();
     m_player.setPlaying(false);
@@ -325,9 +326,13 @@ std::string Explorer::patientSidesOf(int side) const
 
 unsigned Explorer::tintOf(int channel) const
 {
-    const auto chosen = view().channelColours.find(channel);
-    return chosen != view().channelColours.end() ? chosen->second
-                                                 : stack().metadata.tintOf(channel, stack().axes.c);
+    if (const auto chosen = view().channelColours.find(channel);
+        chosen != view().channelColours.end())
+        return chosen->second;
+    const auto [own, isNew] = m_tintsOfFile.try_emplace(channel);
+    if (isNew)
+        own->second = stack().metadata.tintOf(channel, stack().axes.c);
+    return own->second;
 }
 
 void Explorer::post()

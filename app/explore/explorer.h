@@ -104,6 +104,8 @@ private:
     std::shared_ptr<const OpenStack> m_stack;
     std::optional<Recipe> m_savedPin; // As the workspace names it.
     SteadyLimits m_savedLimits;       // Until the first job has them.
+    // Finding one reads the names of all channels, which is too slow for every picture.
+    mutable std::map<int, unsigned> m_tintsOfFile;
     Sight m_sight;
     Excerpt m_excerpt;
     ExploreRequest m_request;
