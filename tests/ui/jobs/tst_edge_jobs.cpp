@@ -197,6 +197,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(dimFrames >= 3, patience);
         QVERIFY(farthest < 0.02);
         user.press(Qt::Key_Space);
+        user.press(Qt::Key_Home); // End would be no move if playing stopped on the last frame.
         user.press(Qt::Key_End);
         QTRY_VERIFY(place() > 1.5 * first);
     }
