@@ -17,6 +17,11 @@
 namespace slicewise {
 namespace {
 
+bool isNamedJson(const std::string& input)
+{
+    return qt(input).endsWith(".json", Qt::CaseInsensitive);
+}
+
 // The input's text as UTF-8, however an editor has saved it. Empty unless it starts like an object.
 QByteArray jsonIn(const std::string& input)
 {
@@ -32,7 +37,7 @@ QByteArray jsonIn(const std::string& input)
         return asUtf8(QByteArray::fromStdString(file.textUpTo(0, bytes)), u'{').trimmed();
     };
     if (const QByteArray start = textUpTo(4096); !start.startsWith('{')) {
-        if (qt(input).endsWith(".json", Qt::CaseInsensitive) && !start.contains('\0')) {
+        if (isNamedJson(input) && !start.contains('\0')) {
             file.fail(start.isEmpty() ? "it is empty"
                                       : "it is no workspace or comparison, which start with {");
         }
@@ -60,10 +65,14 @@ std::optional<QJsonObject> readJson(const std::string& input)
 
 std::optional<std::string> kindOfSavedFile(const std::string& input)
 {
-    // Raw pixels can start with a brace too, so the name has to agree.
-    const auto json =
-        qt(input).endsWith(".json", Qt::CaseInsensitive) ? readJson(input) : std::nullopt;
-    for (const QString& key : json.value_or(QJsonObject()).keys()) {
+    QJsonObject json;
+    try {
+        json = readJson(input).value_or(QJsonObject());
+    } catch (const InputError&) {
+        if (isNamedJson(input)) // Raw pixels can start with a brace too.
+            throw;
+    }
+    for (const QString& key : json.keys()) {
         if (isWord(key.toStdString(), "slicewise_workspace"))
             return "workspace";
         if (isWord(key.toStdString(), watch::watchKey))

@@ -21,7 +21,9 @@ namespace {
 void refuseStepsBesideSavedFile(const WindowRequest& request)
 {
     const std::string& path = request.input.paths[0];
-    if (const auto kind = request.namesSteps ? kindOfSavedFile(path) : std::nullopt) {
+    if (!request.namesSteps || request.input != path)
+        return;
+    if (const auto kind = kindOfSavedFile(path)) {
         throw UsageError("\"" + path + "\" is a " + *kind
                          + ", which takes no steps. Open it alone, and change them in the window.");
     }

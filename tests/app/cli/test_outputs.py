@@ -38,11 +38,17 @@ def test_a_screenshot_replaces_no_other_picture(tmp_path):
     assert described(tmp_path / "photo.png")["width"] == 6
 
 
-def test_steps_beside_a_workspace_are_refused(tmp_path):
-    (tmp_path / "work.json").write_text('{"slicewise_workspace": 1}')
-    result = call(tmp_path / "work.json", "--smooth", "2")
+@pytest.mark.parametrize("name", ["work.json", "work.json.bak", "work"])
+def test_steps_beside_a_workspace_are_refused(tmp_path, name):
+    (tmp_path / name).write_text('{"slicewise_workspace": 1}')
+    result = call(tmp_path / name, "--smooth", "2")
     assert result.returncode == 2
     assert "is a workspace, which takes no steps" in result.stderr
+
+
+def test_pixels_that_start_with_a_brace_are_no_workspace(tmp_path):
+    (tmp_path / "pixels.bin").write_bytes(b"{" * 64)
+    assert "JSON" not in call("info", tmp_path / "pixels.bin").stderr
 
 
 def test_steps_that_are_given_as_none_stay_none():
