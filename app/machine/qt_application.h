@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/io/resident_memory.h"
+
 #include <array>
 #include <string>
 
@@ -25,6 +27,7 @@ Application makeApplication()
     static std::string name = "slicewise";
     static std::array<char*, 2> words{name.data()};
     static int count = 1;
+    limitHeapArenas();
     requestSharedOpenGl();
     const PlatformFailureGuard guard;
     return Application(count, words.data());
