@@ -19,12 +19,6 @@ std::shared_ptr<HostStack> returnedWhenDropped(HostStack planes)
     return {new HostStack(std::move(planes)), drop};
 }
 
-void limitHeapArenas()
-{
-    constexpr int mostArenas = 8; // Threads that share one may have to wait for each other.
-    mallopt(M_ARENA_MAX, mostArenas);
-}
-
 void trimHeap()
 {
     malloc_trim(0);

@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 #include <QSurfaceFormat>
+#include <malloc.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -33,6 +34,12 @@ PlatformFailureGuard::PlatformFailureGuard()
 PlatformFailureGuard::~PlatformFailureGuard()
 {
     qInstallMessageHandler(usualMessageHandler);
+}
+
+void limitHeapArenas()
+{
+    constexpr int mostArenas = 8; // Threads that share one may have to wait for each other.
+    mallopt(M_ARENA_MAX, mostArenas);
 }
 
 void requestSharedOpenGl()

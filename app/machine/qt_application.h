@@ -1,11 +1,14 @@
 #pragma once
 
-#include "app/io/resident_memory.h"
-
 #include <array>
 #include <string>
 
 namespace slicewise {
+
+// malloc makes up to eight arenas for each core, and each keeps what its last thread has freed. The
+// threads that compile and read come and go all day, and would fill one arena after another.
+// The limit must be set before the first threads start.
+void limitHeapArenas();
 
 // Asks for OpenGL 3.3 contexts that share their textures. Call it before making the Qt application.
 void requestSharedOpenGl();
