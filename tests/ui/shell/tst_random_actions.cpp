@@ -220,8 +220,9 @@ private slots:
         QVERIFY(late.glObjects <= early.glObjects + panes * FrameExchange::slotCount);
         QVERIFY(late.qtObjects <= early.qtObjects + 20);
         QVERIFY(late.deviceMegabytes <= early.deviceMegabytes + 150);
-        // A sanitizer holds on to what is freed.
-        QVERIFY(isSanitized || late.hostMegabytes <= early.hostMegabytes + 150);
+        // A short run is still filling its caches, and a sanitizer holds on to what is freed.
+        const int allowedMegabytes = m_seconds < 600 ? 150 : 100;
+        QVERIFY(isSanitized || late.hostMegabytes <= early.hostMegabytes + allowedMegabytes);
     }
 };
 
