@@ -1,7 +1,6 @@
 #include "app/formats/tiff/tiff_page.h"
 
 #include "app/formats/tiff/jpeg2000.h"
-#include "app/formats/tiff/tiff_chain.h"
 #include "app/formats/tiff/tiff_checksum.h"
 #include "app/io/convert.h"
 #include "app/io/parallel.h"
@@ -38,25 +37,6 @@ StoredType storedTypeOfPage(const TiffHandle& tiff, int compression)
     if (!type.pixelType())
         tiff.file().fail(fmt::format("its {}-bit samples are not supported", type.bits));
     return type;
-}
-
-const char* otherColoursOf(int photometric, int compression)
-{
-    switch (photometric) {
-    case PHOTOMETRIC_SEPARATED:
-        return "CMYK";
-    case PHOTOMETRIC_YCBCR:
-        return compression == COMPRESSION_JPEG || isJpeg2000Compression(compression) ? nullptr
-                                                                                     : "YCbCr";
-    case PHOTOMETRIC_CIELAB:
-    case PHOTOMETRIC_ICCLAB:
-    case PHOTOMETRIC_ITULAB:
-        return "Lab";
-    case PHOTOMETRIC_LOGLUV:
-        return "XYZ";
-    default:
-        return nullptr;
-    }
 }
 
 double bestRatioOf(int compression)
@@ -110,34 +90,12 @@ TiffPage::TiffPage(TiffHandle& tiff, const PageRules& rules)
     if (samples > maxSamples || rules.samples == Channels
         || (rules.samples == AsTagged && !isOnePicture()))
         m_bands = samples;
-    m_shape = m_stored = file.checkedShape(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
-                                           tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
-                                           samples / m_bands, *m_type.pixelType());
-    chooseColours(rules.appliesColourTags);
+    m_stored = file.checkedShape(tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH, 0),
+                                 tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH, 0),
+                                 samples / m_bands, *m_type.pixelType());
+    m_colours = TiffColours(tiff, m_compression, m_type, m_stored, rules.appliesColourTags);
     if (rules.countsDecodedBytes && m_compression != COMPRESSION_NONE)
         shortenStripsToFile();
-}
-
-bool TiffPage::isOnePicture() const
-{
-    const int samples = m_tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
-    const int photometric = m_tiff.field<std::uint16_t>(
-        TIFFTAG_PHOTOMETRIC, samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
-    if (photometric > PHOTOMETRIC_RGB) {
-        std::array<char, 1024> whyNot{};
-        return photometric == PHOTOMETRIC_PALETTE || photometric == PHOTOMETRIC_YCBCR
-               || (m_type.bits == 8 && TIFFRGBAImageOK(m_tiff.get(), whyNot.data()));
-    }
-    const int colours = photometric == PHOTOMETRIC_RGB ? 3 : 1;
-    if (samples != colours + 1)
-        return samples == colours;
-    // libtiff makes up the tag where it is missing, as it often is for RGBA.
-    if (!readRawTags(m_tiff, TIFFCurrentDirOffset(m_tiff.get())).contains(TIFFTAG_EXTRASAMPLES))
-        return colours == 3;
-    std::uint16_t count = 0;
-    const std::uint16_t* kinds = nullptr;
-    TIFFGetField(m_tiff.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    return count == 1 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
 }
 
 void TiffPage::shortenStripsToFile()
@@ -150,55 +108,11 @@ void TiffPage::shortenStripsToFile()
     }
 }
 
-Palette TiffPage::readPalette() const
-{
-    std::array<const std::uint16_t*, 3> colours{};
-    if (!TIFFGetField(m_tiff.get(), TIFFTAG_COLORMAP, &colours[0], &colours[1], &colours[2]))
-        m_tiff.file().fail("its palette is missing");
-    Palette palette(std::size_t(1) << m_type.bits);
-    // Some programs write entries of 8 bits, where TIFF has 16.
-    const bool isNarrow = std::ranges::all_of(colours, [&](const std::uint16_t* entries) {
-        return *std::max_element(entries, entries + palette.size()) <= UINT8_MAX;
-    });
-    for (std::size_t i = 0; i < palette.size(); ++i) {
-        for (int colour = 0; colour < 3; ++colour)
-            palette[i][colour] = colours[colour][i] >> (isNarrow ? 0 : 8);
-    }
-    return palette;
-}
-
-void TiffPage::chooseColours(bool appliesColourTags)
-{
-    const int photometric =
-        m_tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    m_otherColours = otherColoursOf(photometric, m_compression);
-    std::array<char, 1024> whyNot{};
-    m_isConverted = m_otherColours && m_type.bits == 8 && m_stored.samples >= 3
-                    && TIFFRGBAImageOK(m_tiff.get(), whyNot.data());
-    if (photometric == PHOTOMETRIC_YCBCR && m_compression == COMPRESSION_JPEG)
-        TIFFSetField(m_tiff.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-
-    const bool applies = appliesColourTags && m_type.kind == StoredType::Kind::Unsigned;
-    m_isInverted = applies && photometric == PHOTOMETRIC_MINISWHITE;
-    m_showsInverted = !appliesColourTags && photometric == PHOTOMETRIC_MINISWHITE;
-    if (m_isConverted)
-        m_shape = {m_stored.width, m_stored.height, 3, PixelType::UInt8};
-    if (photometric != PHOTOMETRIC_PALETTE || m_type.bits > 8)
-        return;
-    Palette palette = readPalette();
-    const PaletteKind kind = kindOfPalette(palette);
-    m_showsInverted = kind == PaletteKind::FallingRamp;
-    if (applies && !isRamp(kind)) {
-        m_palette = std::move(palette);
-        m_shape.samples = kind == PaletteKind::Greys ? 1 : 3;
-    }
-}
-
 void TiffPage::requireRoom() const
 {
     constexpr double mostlyLeftOut = 1e5;
     const double bytes = static_cast<double>(m_stored.elements()) * m_bands * m_type.bits / 8;
-    const double ratio = bestRatioOf(m_compression) * (m_otherColours ? 3 : 1); // Subsampled.
+    const double ratio = bestRatioOf(m_compression) * (otherColours() ? 3 : 1); // Subsampled.
     const bool mayBeSparse = TIFFIsTiled(m_tiff.get()) || isLeftOut(m_tiff.get(), 0)
                              || isLeftOut(m_tiff.get(), tileCount(m_tiff.get()) - 1);
     m_tiff.file().requireRoomFor(bytes, mayBeSparse ? mostlyLeftOut : ratio);
@@ -221,8 +135,8 @@ bool TiffPage::isWithinFile() const
 std::optional<std::uint64_t> TiffPage::plainOffset() const
 {
     TIFF* tiff = m_tiff.get();
-    if (m_compression != COMPRESSION_NONE || TIFFIsTiled(tiff) || m_otherColours || m_bands > 1
-        || !m_palette.empty() || m_isInverted || !m_type.isWhole() || isLeftOut(tiff, 0)
+    if (m_compression != COMPRESSION_NONE || TIFFIsTiled(tiff) || otherColours() || m_bands > 1
+        || m_colours.changesValues() || !m_type.isWhole() || isLeftOut(tiff, 0)
         || m_tiff.field<std::uint16_t>(TIFFTAG_FILLORDER, FILLORDER_MSB2LSB) != FILLORDER_MSB2LSB)
         return std::nullopt;
     const Tiling strips = tiling();
@@ -241,7 +155,7 @@ StoredType TiffPage::plainType() const
 int TiffPage::partsOf(const PixelBox& box) const
 {
     const std::size_t bytesPerPart = isJpeg2000Compression(m_compression) ? 256 << 10 : 4 << 20;
-    if (m_compression == COMPRESSION_NONE || !m_palette.empty() || m_isInverted || m_isConverted)
+    if (m_compression == COMPRESSION_NONE || m_colours.changesValues())
         return 1;
     const std::size_t rows = divideUp<std::size_t>(box.height, tiling().height);
     return static_cast<int>(std::clamp<std::size_t>(
@@ -250,16 +164,16 @@ int TiffPage::partsOf(const PixelBox& box) const
 
 void TiffPage::read(const PixelBox& box, const Plane& destination, int band, int part, int parts)
 {
-    if (m_isConverted)
+    if (isConvertedToRgb())
         return readAsRgb(destination);
-    if (!m_palette.empty()) {
+    if (m_colours.hasPalette()) {
         const HostStack indices(shapeOf(box, m_stored), 1);
         readSamples(box, indices[0], band, part, parts);
-        return expandPalette(indices[0], destination);
+        return m_colours.expandPalette(indices[0], destination);
     }
     readSamples(box, destination, band, part, parts);
-    if (m_isInverted)
-        invert(destination);
+    if (m_colours.isInverted())
+        m_colours.invert(destination);
 }
 
 // A strip is a tile as wide as the page.
@@ -409,39 +323,16 @@ void TiffPage::readAsRgb(const Plane& destination)
     TIFFRGBAImage image{};
     if (!TIFFRGBAImageBegin(&image, m_tiff.get(), 1, whyNot.data()))
         m_tiff.file().fail(
-            fmt::format("its {} colours cannot be read ({})", m_otherColours, whyNot.data()));
+            fmt::format("its {} colours cannot be read ({})", otherColours(), whyNot.data()));
     const std::unique_ptr<TIFFRGBAImage, void (*)(TIFFRGBAImage*)> ends(&image, TIFFRGBAImageEnd);
     image.req_orientation = image.orientation; // Rows stay in the order of the file.
-    const HostStack rgba({m_shape.width, m_shape.height, 4, PixelType::UInt8}, 1);
-    if (!TIFFRGBAImageGet(&image, rgba[0].row<std::uint32_t>(0), m_shape.width, m_shape.height))
+    const HostStack rgba({shape().width, shape().height, 4, PixelType::UInt8}, 1);
+    if (!TIFFRGBAImageGet(&image, rgba[0].row<std::uint32_t>(0), shape().width, shape().height))
         m_tiff.fail("a page is damaged");
     if (m_compression != COMPRESSION_PACKBITS)
         refuseDamage(m_tiff.takeDamage());
     reorder(rgba[0].data, {rgba[0].pitch, 4, 1}, destination.data, {destination.pitch, 3, 1},
-            m_shape, 1);
-}
-
-void TiffPage::expandPalette(const Plane& indices, const Plane& destination) const
-{
-    for (int y = 0; y < indices.shape.height; ++y) {
-        auto* to = destination.row<std::uint8_t>(y);
-        for (int x = 0; x < indices.shape.rowElements(); x += m_stored.samples)
-            to = std::copy_n(m_palette[indices.row<std::uint8_t>(y)[x]].begin(), m_shape.samples,
-                             to);
-    }
-}
-
-void TiffPage::invert(const Plane& plane) const
-{
-    visitType(m_shape.type, [&](auto pixel) {
-        using Pixel = decltype(pixel);
-        const auto white = static_cast<Pixel>(~std::uint64_t(0) >> (64 - m_type.bits));
-        for (int y = 0; y < plane.shape.height; ++y) {
-            auto* row = plane.row<Pixel>(y);
-            for (int x = 0; x < plane.shape.rowElements(); x += m_shape.samples)
-                row[x] = static_cast<Pixel>(white - row[x]);
-        }
-    });
+            shape(), 1);
 }
 
 } // namespace slicewise

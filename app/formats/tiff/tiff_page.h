@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/common/palette.h"
+#include "app/formats/tiff/tiff_colours.h"
 #include "app/formats/tiff/tiff_handle.h"
 #include "app/io/stored_type.h"
 #include "gpu/core/geometry.h"
@@ -23,15 +23,13 @@ class TiffPage {
 public:
     TiffPage(TiffHandle& tiff, const PageRules& rules);
 
-    const Shape& shape() const { return m_shape; }
+    const Shape& shape() const { return m_colours.shape(); }
     // 1, unless each of a pixel's samples is a plane of its own.
     int bands() const { return m_bands; }
-    // Whether its tags make the samples grey or colours, with or without alpha.
-    bool isOnePicture() const;
-    bool showsInverted() const { return m_showsInverted; }
-    // What its colours are stored as, if not as grey, RGB or a palette.
-    const char* otherColours() const { return m_otherColours; }
-    bool isConvertedToRgb() const { return m_isConverted; }
+    bool isOnePicture() const { return tagsOnePicture(m_tiff, m_type.bits); }
+    bool showsInverted() const { return m_colours.showsInverted(); }
+    const char* otherColours() const { return m_colours.otherColours(); }
+    bool isConvertedToRgb() const { return m_colours.isConvertedToRgb(); }
 
     // Fails if the file is too small for it.
     void requireRoom() const;
@@ -44,7 +42,7 @@ public:
     int partsOf(const PixelBox& box) const;
     // Unless the page readsBoxes(), the box must be all of it.
     void read(const PixelBox& box, const Plane& destination, int band, int part, int parts);
-    bool readsBoxes() const { return TIFFIsTiled(m_tiff.get()) && !m_isConverted; }
+    bool readsBoxes() const { return TIFFIsTiled(m_tiff.get()) && !isConvertedToRgb(); }
 
 private:
     struct Tiling {
@@ -55,8 +53,6 @@ private:
         int layers; // Each holds samples of its own.
     };
 
-    void chooseColours(bool appliesColourTags);
-    Palette readPalette() const;
     void shortenStripsToFile();
     Tiling tiling() const;
     void readSamples(const PixelBox& box, const Plane& destination, int band, int part, int parts);
@@ -66,21 +62,14 @@ private:
                       int rows);
     void refuseDamage(const std::string& damage) const;
     void readAsRgb(const Plane& destination);
-    void expandPalette(const Plane& indices, const Plane& destination) const;
-    void invert(const Plane& plane) const;
 
     TiffHandle& m_tiff;
     int m_compression;
     StoredType m_type;
     Shape m_stored;
-    Shape m_shape;
     int m_bands = 1;
-    const char* m_otherColours = nullptr;
-    bool m_isConverted = false;
-    Palette m_palette; // Empty, unless the samples are to be looked up in it.
-    bool m_showsInverted = false;
+    TiffColours m_colours;
     double m_leftOutValue;
-    bool m_isInverted = false;
 };
 
 } // namespace slicewise
